@@ -1,0 +1,8 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// verbs lists every subcommand.
+func verbs() []*cobra.Command {
+	return []*cobra.Command{}
+}
