@@ -1,0 +1,100 @@
+version: "2"
+
+run:
+  build-tags: [novulkan]
+  allow-parallel-runners: true
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocritic
+    - intrange
+    - makezero
+    - misspell
+    - nilnesserr
+    - nolintlint
+    - reassign
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+
+  exclusions:
+    presets: [std-error-handling] # Close, Flush, Remove and printing
+    rules:
+      - path: _test\.go
+        linters: [errcheck]
+
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    gocritic:
+      disabled-checks: [ifElseChain, singleCaseSwitch]
+    staticcheck:
+      # ST1005 wants errors as lower-case fragments; Quay's are sentences for people and agents.
+      checks: [all, -ST1005, -ST1000, -QF1001, -QF1008]
+
+    # The import table of docs/architecture.md. In lax mode the longest matching
+    # prefix decides, so each rule denies the module and allows its part of it.
+    depguard:
+      rules:
+        term:
+          list-mode: lax
+          files: ["${base-path}/term/**"]
+          deny: [{pkg: quay/, desc: term imports nothing of Quay's}]
+          allow: [quay/term, quay/assets]
+        agents:
+          list-mode: lax
+          files: ["${base-path}/agents/**"]
+          deny: [{pkg: quay/, desc: agents imports nothing of Quay's}]
+          allow: [quay/agents, quay/assets]
+        memory:
+          list-mode: lax
+          files: ["${base-path}/memory/**"]
+          deny: [{pkg: quay/, desc: memory imports nothing of Quay's}]
+          allow: [quay/memory, quay/assets]
+        assets:
+          list-mode: lax
+          files: ["${base-path}/assets/**"]
+          deny: [{pkg: quay/, desc: assets imports nothing of Quay's}]
+          allow: [quay/assets]
+        panels:
+          list-mode: lax
+          files: ["${base-path}/panels/**"]
+          deny: [{pkg: quay/, desc: "panels imports only agents, memory and term"}]
+          allow: [quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
+        bridge:
+          list-mode: lax
+          files: ["${base-path}/bridge/**"]
+          deny: [{pkg: quay/, desc: bridge imports only panels and what it exposes}]
+          allow: [quay/bridge, quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
+        ui:
+          list-mode: lax
+          files: ["${base-path}/ui/**"]
+          deny: [{pkg: quay/, desc: ui imports only panels and what it exposes}]
+          allow: [quay/ui, quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
+        gio:
+          list-mode: lax
+          files: [$all, "!${base-path}/ui/**", "!${base-path}/cmd/quay/*.go"]
+          deny: [{pkg: gioui.org, desc: everything Gio is in ui}]
+        vt10x:
+          list-mode: lax
+          files: [$all, "!${base-path}/term/*.go"]
+          deny: [{pkg: github.com/hinshun/vt10x, desc: only package term sees the emulator}]
+        xpty:
+          list-mode: lax
+          files: [$all, "!${base-path}/term/pty/*.go"]
+          deny: [{pkg: github.com/charmbracelet/x/xpty, desc: only package term/pty opens terminals}]
