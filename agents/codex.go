@@ -1,0 +1,51 @@
+package agents
+
+import "slices"
+
+// CodexNotifyVerb is the hidden verb of Quay's executable that Codex runs when
+// a turn ends.
+const CodexNotifyVerb = "quay-codex-notify"
+
+func codex() CLI {
+	return CLI{
+		Kind:      Codex,
+		Title:     "Codex",
+		Level:     FullPeer,
+		Signals:   OSC7501 | CodexNotify,
+		Models:    []Model{{"gpt-6.1-sol", "GPT-6.1 Sol"}},
+		SkipFlag:  "--dangerously-bypass-approvals-and-sandbox",
+		Install:   "Install it with `npm install -g @openai/codex`.",
+		program:   "codex",
+		prompt:    afterDashes,
+		resume:    func(session string) []string { return []string{"resume", session} },
+		arguments: codexArguments,
+	}
+}
+
+// codexArguments puts Quay's overrides after the custom flags, because the
+// last -c for a key wins.
+func codexArguments(l *launch) []string {
+	overrides, prompt := codexOverrides(l), l.promptArguments()
+	if len(overrides) == 0 && len(prompt) == 1 {
+		// Nothing else ends a multi-value flag such as --image.
+		prompt = []string{"--", l.Prompt}
+	}
+	return slices.Concat(l.resumeArguments(), l.skipFlag(), l.customFlags(), overrides, prompt)
+}
+
+// codexOverrides writes its values as JSON, whose strings and arrays are also
+// valid TOML, backslashes and quotes included.
+func codexOverrides(l *launch) []string {
+	if !l.link.connected() {
+		return nil
+	}
+	var args []string
+	for _, server := range l.link.Servers {
+		key := "mcp_servers." + server.Name
+		args = append(args,
+			"-c", key+".url="+compactJSON(l.link.url(server.Path)),
+			"-c", key+`.bearer_token_env_var="QUAY_A2A_TOKEN"`,
+			"-c", key+`.default_tools_approval_mode="approve"`)
+	}
+	return append(args, "-c", "notify="+compactJSON([]string{l.host.Executable, CodexNotifyVerb}))
+}

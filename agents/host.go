@@ -1,0 +1,184 @@
+package agents
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+)
+
+// Host is everything that a launch knows of the machine.
+type Host struct {
+	// OS is a value of runtime.GOOS.
+	OS string
+	// Env is the environment that terminals inherit: see LoginEnvironment.
+	Env []string
+	// Exists reports whether path is a file that can be run.
+	Exists func(path string) bool
+	// ReadFile reads an npm shim, on Windows.
+	ReadFile func(path string) ([]byte, error)
+	// Executable is the absolute path of Quay's own program.
+	Executable string
+	// PluginDir is the folder that WriteClaudePlugin returned.
+	PluginDir string
+}
+
+// ThisHost describes the machine that Quay runs on.
+func ThisHost(env []string, executable, pluginDir string) Host {
+	return Host{OS: runtime.GOOS, Env: env, Exists: runnable, ReadFile: os.ReadFile, Executable: executable, PluginDir: pluginDir}
+}
+
+func runnable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+}
+
+// The helpers below follow h.OS, where path/filepath follows the running system.
+
+func (h Host) windows() bool { return h.OS == "windows" }
+
+func (h Host) listSeparator() string {
+	if h.windows() {
+		return ";"
+	}
+	return ":"
+}
+
+func (h Host) join(dir string, names ...string) string {
+	separator := "/"
+	if h.windows() {
+		separator = `\`
+	}
+	return strings.TrimRight(dir, "/"+separator) + separator + strings.Join(names, separator)
+}
+
+func (h Host) isAbs(path string) bool {
+	if h.windows() {
+		return strings.HasPrefix(path, `\\`) || len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
+	}
+	return strings.HasPrefix(path, "/")
+}
+
+// Find returns the first program of this name in a PATH. It passes over
+// relative folders, through which a repository could supply the program.
+//
+// On Windows an .exe and an npm shim rank by their folder, as in a shell.
+func (h Host) Find(name, pathList string) (string, bool) {
+	for dir := range strings.SplitSeq(pathList, h.listSeparator()) {
+		if h.windows() {
+			dir = strings.Trim(dir, `"`)
+		}
+		if !h.isAbs(dir) {
+			continue
+		}
+		if path, ok := h.withExtension(h.join(dir, name)); ok {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+func (h Host) withExtension(path string) (string, bool) {
+	if !h.windows() || hasExtension(path, ".exe") || hasExtension(path, ".cmd") {
+		return path, h.Exists(path)
+	}
+	if h.Exists(path + ".exe") {
+		return path + ".exe", true
+	}
+	return path + ".cmd", h.Exists(path + ".cmd")
+}
+
+func hasExtension(path, extension string) bool {
+	return strings.HasSuffix(strings.ToLower(path), extension)
+}
+
+// executable is a program that was found.
+type executable struct {
+	path string
+	name string   // its argv[0]
+	args []string // what selects the CLI inside it, as in `gh copilot`
+	// withoutSkipFlag marks a form of the CLI that takes no such flag.
+	withoutSkipFlag bool
+}
+
+// MissingError says that a CLI is not installed, and how to install it.
+type MissingError struct{ CLI CLI }
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("%s is not installed: there is no %q on this terminal's PATH. %s", e.CLI.Title, e.CLI.program, e.CLI.Install)
+}
+
+// Find returns the file that a launch with these options would run, or the
+// error that it would give for lack of one.
+func (c CLI) Find(options Options, host Host) (string, error) {
+	l := c.prepare(options, host, Link{})
+	if c.program == "" {
+		command, err := l.shellCommand()
+		return command.Path, err
+	}
+	program, err := l.executable()
+	return program.path, err
+}
+
+func (l *launch) executable() (executable, error) {
+	locate := l.cli.locate
+	if locate == nil {
+		locate = func(l *launch) (executable, bool) { return l.named(l.cli.program) }
+	}
+	program, ok := locate(l)
+	if !ok {
+		return executable{}, &MissingError{l.cli}
+	}
+	return program, nil
+}
+
+// named finds a program as a shell would: by its path, or else on PATH.
+func (l *launch) named(name string) (executable, bool) {
+	if !strings.Contains(name, "/") && (!l.host.windows() || !strings.Contains(name, `\`)) {
+		return l.onPath(name)
+	}
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return l.installedAt(l.home(), rest)
+	}
+	if !l.host.isAbs(name) {
+		return l.installedAt(l.Dir, name)
+	}
+	path, ok := l.host.withExtension(name)
+	return executable{path: path, name: path}, ok
+}
+
+// onPath searches the terminal's PATH, not Quay's, so that a workspace's own
+// PATH can point at another copy.
+func (l *launch) onPath(name string) (executable, bool) {
+	path, ok := l.host.Find(name, l.env.get("PATH"))
+	return executable{path: path, name: l.withExe(name)}, ok
+}
+
+func (l *launch) withExe(name string) string {
+	if l.host.windows() && !hasExtension(name, ".exe") && !hasExtension(name, ".cmd") {
+		return name + ".exe"
+	}
+	return name
+}
+
+func (l *launch) installedAt(dir string, names ...string) (executable, bool) {
+	if !l.host.isAbs(dir) {
+		return executable{}, false
+	}
+	path, ok := l.host.withExtension(l.host.join(dir, names...))
+	return executable{path: path, name: path}, ok
+}
+
+func (l *launch) home() string {
+	if l.host.windows() {
+		return l.env.get("USERPROFILE")
+	}
+	return l.env.get("HOME")
+}
+
+func (l *launch) localAppData() string {
+	if l.host.windows() {
+		return l.env.get("LOCALAPPDATA")
+	}
+	return ""
+}

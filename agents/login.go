@@ -1,0 +1,34 @@
+package agents
+
+import (
+	"slices"
+	"time"
+)
+
+// LoginTimeout is how long the login shell may take. Start-up files that load
+// nvm or conda take a second or two.
+const LoginTimeout = 5 * time.Second
+
+// LoginEnvironment returns what terminals inherit: the environment of the
+// user's login shell, started with own. A launcher gives Quay a bare PATH, and
+// the agents' folders are added by the shell's start-up files.
+//
+// It runs a shell, so call it once and off the frame loop. If the shell fails
+// or outlasts the timeout, it returns own and says why. On Windows, where the
+// environment comes from the registry, it returns own.
+func LoginEnvironment(own []string, timeout time.Duration) ([]string, error) {
+	login, err := readLoginShell(own, timeout)
+	if err != nil || login == nil {
+		return own, err
+	}
+	return withOwnPath(login, own), nil
+}
+
+// withOwnPath puts the entries of own's PATH that login's lacks in front of it.
+func withOwnPath(login, own []string) []string {
+	env := newEnvironment(Host{}, login)
+	path := env.getList("PATH")
+	lacking := slices.DeleteFunc(newEnvironment(Host{}, own).getList("PATH"), func(dir string) bool { return slices.Contains(path, dir) })
+	env.setList("PATH", append(lacking, path...))
+	return env.list()
+}

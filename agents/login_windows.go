@@ -1,0 +1,5 @@
+package agents
+
+import "time"
+
+func readLoginShell([]string, time.Duration) ([]string, error) { return nil, nil }

@@ -1,0 +1,58 @@
+package agents
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"quay/assets"
+)
+
+// ClaudeHookVerb is the hidden verb of Quay's executable that posts the hook
+// payload on its standard input. Claude Code sends SessionStart to no HTTP hook.
+const ClaudeHookVerb = "quay-claude-hook"
+
+const (
+	eventsPath = "/v1/events"
+	// pluginDirsVariable loads a plugin for one run, with no flag and no
+	// change to the user's configuration.
+	pluginDirsVariable = "CLAUDE_CODE_PLUGIN_DIRS"
+	pluginFolder       = "quay-bridge"
+)
+
+// isQuayPlugin recognises the plugin of a Quay that this one was started from.
+func isQuayPlugin(dir string) bool {
+	return strings.HasSuffix(dir, "/"+pluginFolder) || strings.HasSuffix(dir, `\`+pluginFolder)
+}
+
+// WriteClaudePlugin writes Quay's Claude Code plugin into a folder under parent,
+// and returns that folder for Host.PluginDir. One copy serves every terminal:
+// it holds the bridge's address, and only the name of the token's variable.
+func WriteClaudePlugin(parent string, bridgePort int, executable string) (string, error) {
+	dir := filepath.Join(parent, pluginFolder)
+	fill := strings.NewReplacer(
+		`"{{events_url}}"`, compactJSON(Link{BridgePort: bridgePort}.url(eventsPath)),
+		`"{{executable}}"`, compactJSON(executable),
+		`"{{hook_verb}}"`, compactJSON(ClaudeHookVerb))
+	plugin := assets.ClaudePlugin()
+	err := fs.WalkDir(plugin, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if entry.IsDir() {
+			return os.MkdirAll(path, 0o700)
+		}
+		template, err := fs.ReadFile(plugin, name)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path, []byte(fill.Replace(string(template))), 0o600)
+	})
+	if err != nil {
+		return "", fmt.Errorf("cannot write the Claude Code plugin, so Claude Code will report no turns: %w", err)
+	}
+	return dir, nil
+}
