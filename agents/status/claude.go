@@ -1,0 +1,150 @@
+package status
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
+
+// ClaudeHook is the payload of a Claude Code hook.
+type ClaudeHook struct {
+	Event     string `json:"hook_event_name"`
+	SessionID string `json:"session_id"`
+	// AgentID is set on events from inside a subagent.
+	AgentID         string            `json:"agent_id"`
+	PermissionMode  string            `json:"permission_mode"`
+	Prompt          string            `json:"prompt"`
+	ToolName        string            `json:"tool_name"`
+	ToolInput       json.RawMessage   `json:"tool_input"`
+	Suggestions     []json.RawMessage `json:"permission_suggestions"`
+	LastMessage     string            `json:"last_assistant_message"`
+	BackgroundTasks []json.RawMessage `json:"background_tasks"`
+}
+
+// The hook events that mean something to Quay.
+const (
+	HookSessionStart      = "SessionStart"
+	HookPrompt            = "UserPromptSubmit"
+	HookBeforeTool        = "PreToolUse"
+	HookPermissionRequest = "PermissionRequest"
+	HookAfterTool         = "PostToolUse"
+	HookToolFailed        = "PostToolUseFailure"
+	HookStop              = "Stop"
+	HookStopFailure       = "StopFailure"
+	HookSessionEnd        = "SessionEnd"
+)
+
+// ClaudeHook takes one of Claude Code's hook events.
+func (t *Tracker) ClaudeHook(hook ClaudeHook) {
+	if t.state.Status == Exited {
+		return
+	}
+	if hook.Event == HookAfterTool {
+		t.touched(hook.editedFile())
+	}
+	if hook.AgentID != "" {
+		return
+	}
+	switch hook.Event {
+	case HookSessionStart:
+		t.enterSession(hook.SessionID)
+		if t.unready() {
+			t.rest(false)
+		}
+	case HookPrompt:
+		t.enterSession(hook.SessionID)
+		t.claudePrompt(hook.Prompt)
+	case HookBeforeTool:
+		if t.inTurn() {
+			t.state.Tool = Headline(shortToolName(hook.ToolName))
+		}
+	case HookPermissionRequest:
+		if t.state.Status != Waiting {
+			t.wait("asks to use " + shortToolName(hook.ToolName))
+		}
+	case HookAfterTool, HookToolFailed:
+		t.state.Tool = ""
+		t.ApprovalSettled()
+	case HookStop:
+		t.claudeStop(hook)
+	case HookStopFailure:
+		t.fail(hook.LastMessage)
+	case HookSessionEnd:
+		// After /clear the old conversation's end can trail the new one's start.
+		if hook.SessionID == t.session.ID {
+			t.endSession()
+		}
+	}
+}
+
+// ApprovalSettled says that the approval which the agent waited for has been answered.
+func (t *Tracker) ApprovalSettled() {
+	if t.state.Status == Waiting && t.inTurn() && t.reported != Waiting {
+		t.work()
+	}
+}
+
+func (t *Tracker) claudePrompt(prompt string) {
+	// A background task's result goes on with the turn that started the task.
+	if !strings.HasPrefix(prompt, "<task-notification>") {
+		if t.promptsStale {
+			t.prompts = nil
+		}
+		t.prompts = append(t.prompts, prompt)
+		t.Prompted(prompt)
+	}
+	t.promptsStale = false
+	if t.reported != Waiting {
+		t.work()
+	}
+}
+
+// claudeStop answers the oldest prompt: one typed during a turn is announced at
+// once, but gets a Stop of its own.
+func (t *Tracker) claudeStop(hook ClaudeHook) {
+	answer := Answer{Text: hook.LastMessage, Provisional: len(hook.BackgroundTasks) > 0}
+	if len(t.prompts) > 0 {
+		answer.Prompts = []string{t.prompts[0]}
+		if !answer.Provisional {
+			t.prompts = t.prompts[1:]
+		}
+	}
+	t.Answered(answer)
+	if t.inTurn() && !answer.Provisional && t.reported != Working && t.reported != Waiting {
+		t.rest(true)
+	}
+}
+
+// claudeToolInput holds the arguments of Claude Code's own tools that Quay reads.
+type claudeToolInput struct {
+	Command      string `json:"command"`
+	FilePath     string `json:"file_path"`
+	NotebookPath string `json:"notebook_path"`
+	Content      string `json:"content"`
+	OldString    string `json:"old_string"`
+	NewString    string `json:"new_string"`
+	ReplaceAll   bool   `json:"replace_all"`
+	NoSandbox    bool   `json:"dangerouslyDisableSandbox"`
+}
+
+func (h ClaudeHook) input() (input claudeToolInput, ok bool) {
+	err := json.Unmarshal(h.ToolInput, &input)
+	return input, err == nil
+}
+
+func (h ClaudeHook) editedFile() string {
+	switch h.ToolName {
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		input, _ := h.input()
+		return cmp.Or(input.FilePath, input.NotebookPath)
+	}
+	return ""
+}
+
+// shortToolName drops the "mcp__server__" before an MCP tool's name.
+func shortToolName(name string) string {
+	if parts := strings.SplitN(name, "__", 3); len(parts) == 3 && parts[0] == "mcp" {
+		return parts[2]
+	}
+	return name
+}

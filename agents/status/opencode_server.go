@@ -1,0 +1,187 @@
+package status
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// OpenCode accepts a request sent just after its port opens and never answers it.
+	openCodeHeaderTimeout = 2 * time.Second
+	openCodeRetry         = 150 * time.Millisecond
+	// openCodePatience is how long the server may stay away before Follow reports it.
+	openCodePatience = 45 * time.Second
+	openCodeCallTime = 10 * time.Second
+	openCodeMaxBody  = 64 << 20
+)
+
+// openCodeClient has no proxy: the password must stay on this machine.
+var openCodeClient = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+
+// OpenCodeServer is the loopback server of one OpenCode terminal.
+type OpenCodeServer struct {
+	Port     int
+	Password string
+}
+
+// Follow passes on the server's events until ctx ends, connecting again
+// whenever the stream breaks. lost is called when it has been away too long.
+func (s OpenCodeServer) Follow(ctx context.Context, handle func(OpenCodeEvent), lost func(error)) {
+	follower := openCodeFollower{server: s, subagents: map[string]bool{}, busy: map[string]bool{}}
+	lastHeard, pause := time.Now(), openCodeRetry
+	for {
+		err := s.stream(ctx, func(event OpenCodeEvent) {
+			lastHeard, pause = time.Now(), openCodeRetry
+			handle(follower.complete(ctx, event))
+		})
+		if pause == openCodeRetry && time.Since(lastHeard) > openCodePatience {
+			pause = openCodeCallTime
+			lost(err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}
+
+// Decide passes on the user's answer to a permission request. It is the only
+// call that changes anything in OpenCode.
+func (s OpenCodeServer) Decide(ctx context.Context, requestID string, decision Decision) error {
+	word := map[Decision]string{Allow: "once", AllowAlways: "always", Deny: "reject"}[decision]
+	var accepted json.RawMessage
+	return s.call(ctx, http.MethodPost, "/permission/"+url.PathEscape(requestID)+"/reply", `{"reply":"`+word+`"}`, &accepted)
+}
+
+func (s OpenCodeServer) stream(ctx context.Context, handle func(OpenCodeEvent)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	unanswered := time.AfterFunc(openCodeHeaderTimeout, cancel)
+	body, err := s.open(ctx, http.MethodGet, "/event", "")
+	unanswered.Stop()
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	lines := bufio.NewScanner(body)
+	lines.Buffer(nil, openCodeMaxBody)
+	for lines.Scan() {
+		var event OpenCodeEvent
+		if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok && json.Unmarshal(data, &event) == nil {
+			handle(event)
+		}
+	}
+	return lines.Err()
+}
+
+func (s OpenCodeServer) call(ctx context.Context, method, path, payload string, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, openCodeCallTime)
+	defer cancel()
+	body, err := s.open(ctx, method, path, payload)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return json.NewDecoder(io.LimitReader(body, openCodeMaxBody)).Decode(result)
+}
+
+func (s OpenCodeServer) open(ctx context.Context, method, path, payload string) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, method, fmt.Sprintf("http://127.0.0.1:%d%s", s.Port, path), strings.NewReader(payload))
+	if err != nil {
+		return nil, err
+	}
+	request.SetBasicAuth("opencode", s.Password)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := openCodeClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		response.Body.Close()
+		return nil, fmt.Errorf("OpenCode's server answered %s", response.Status)
+	}
+	return response.Body, nil
+}
+
+// openCodeFollower adds to an event what the stream leaves out.
+type openCodeFollower struct {
+	server    OpenCodeServer
+	subagents map[string]bool
+	busy      map[string]bool
+}
+
+func (f *openCodeFollower) complete(ctx context.Context, event OpenCodeEvent) OpenCodeEvent {
+	about := event.Properties
+	if event.Type == "session.created" || event.Type == "session.updated" {
+		f.subagents[about.Info.ID] = about.Info.ParentID != ""
+	}
+	event.Subagent = f.subagents[about.SessionID]
+	if event.Type != "session.status" || event.Subagent {
+		return event
+	}
+	// A turn's prompt is read as it starts, and its answer as it ends.
+	if busy := about.Status.Type != "idle"; busy != f.busy[about.SessionID] {
+		f.busy[about.SessionID] = busy
+		event.Answer = f.lastTurn(ctx, about.SessionID)
+	}
+	return event
+}
+
+type openCodeMessage struct {
+	Info struct {
+		Role, Finish string
+		Error        json.RawMessage
+	}
+	Parts []struct {
+		Type, Text string
+		Synthetic  bool
+	}
+}
+
+// lastTurn reads further back until it has the turn's prompt: a turn has a
+// message for each request to the model.
+func (f *openCodeFollower) lastTurn(ctx context.Context, sessionID string) *Answer {
+	for _, limit := range []int{20, 2000} {
+		var messages []openCodeMessage
+		path := fmt.Sprintf("/session/%s/message?limit=%d", url.PathEscape(sessionID), limit)
+		if f.server.call(ctx, http.MethodGet, path, "", &messages) != nil || len(messages) == 0 {
+			return nil
+		}
+		if answer := lastOpenCodeTurn(messages); len(answer.Prompts) > 0 || len(messages) < limit {
+			return &answer
+		}
+	}
+	return nil
+}
+
+func lastOpenCodeTurn(messages []openCodeMessage) Answer {
+	last := messages[len(messages)-1]
+	answer := Answer{Text: last.text(), Provisional: last.Info.Role != "assistant" || last.Info.Error != nil || last.Info.Finish == "tool-calls"}
+	for _, message := range slices.Backward(messages) {
+		if message.Info.Role == "user" {
+			answer.Prompts = []string{message.text()}
+			break
+		}
+	}
+	return answer
+}
+
+func (m openCodeMessage) text() string {
+	var parts []string
+	for _, part := range m.Parts {
+		if part.Type == "text" && !part.Synthetic {
+			parts = append(parts, part.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}

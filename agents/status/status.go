@@ -1,0 +1,62 @@
+// Package status works out what an agent is doing from the signals that its
+// CLI gives: OSC 7501 reports, Claude Code's hooks, Codex's notify call,
+// OpenCode's event stream and Gemini's title. It knows no terminal and no bus.
+package status
+
+// Status is what a panel's program is doing. The words are part of the command
+// line's and the MCP tools' output.
+type Status string
+
+const (
+	Starting Status = "starting"
+	Idle     Status = "idle"
+	Working  Status = "working"
+	Waiting  Status = "waiting" // on the user
+	Error    Status = "error"   // the last turn failed
+	Exited   Status = "exited"
+	Unknown  Status = "unknown" // the CLI gives no signal
+)
+
+// NeedsUser reports whether the agent cannot go on without the user.
+func (s Status) NeedsUser() bool { return s == Waiting || s == Error }
+
+// State is a status with what is known around it. States compare with ==.
+type State struct {
+	Status Status
+	// Reason says what a Waiting agent waits for, or why a turn failed.
+	Reason string
+	// Presumed marks a Waiting that rests on silence at start-up, not on a report.
+	Presumed bool
+	// Finished tells an Idle that followed a complete turn from one that
+	// followed start-up or an interrupt.
+	Finished bool
+	// Turns counts the turns begun, so that a reader who sees only the latest
+	// State still notices a turn that came and went.
+	Turns int
+	// Task is the first line of the latest prompt, and Tool the tool in use.
+	Task, Tool string
+	// SessionID names the CLI's own conversation, for resuming it.
+	SessionID string
+}
+
+// Answer is an agent's last words in a turn.
+type Answer struct {
+	// Prompts are what the turn was asked. They tie an answer to its question.
+	Prompts []string
+	// Anonymous is set when the CLI does not say what was asked.
+	Anonymous bool
+	Text      string
+	// Provisional is set when the turn has not had its last word: background
+	// tasks still run, or it was cut short.
+	Provisional bool
+}
+
+// Session is what was seen of one conversation.
+type Session struct {
+	ID string
+	// Task is the conversation's first prompt, whole.
+	Task       string
+	LastAnswer string
+	// Files were edited by the agent's own tools, in first-touched order.
+	Files []string
+}

@@ -1,0 +1,225 @@
+package status
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// maxSessionFiles bounds what a runaway agent can make a Session hold.
+const maxSessionFiles = 500
+
+// Tracker folds one agent's signals into its State. It is not safe for
+// concurrent use, and its callbacks run inside the call that causes them.
+//
+// Signals travel by two routes, the terminal and HTTP, so they can overtake
+// each other. Where a program reports through OSC 7501, that report has the
+// last word: only it covers Esc, queued prompts and running subagents.
+type Tracker struct {
+	OnAnswer     func(Answer)
+	OnSessionEnd func(Session)
+
+	state   State
+	session Session
+	// reported is the status of the latest OSC 7501 report, or "" before one.
+	reported Status
+	// prompts are submitted and not yet answered, oldest first.
+	prompts []string
+	// promptsStale is set once a turn ends. The prompts stay, because an answer
+	// can trail its turn's end, but the next prompt replaces them.
+	promptsStale bool
+	// dialogs holds the ids of the dialogs that OpenCode has open.
+	dialogs map[string]bool
+}
+
+// NewTracker starts at Starting for a CLI that is known to give signals, and at
+// Unknown for any other program.
+func NewTracker(givesSignals bool) *Tracker {
+	if givesSignals {
+		return &Tracker{state: State{Status: Starting}}
+	}
+	return &Tracker{state: State{Status: Unknown}}
+}
+
+// State is the agent's present state.
+func (t *Tracker) State() State { return t.state }
+
+// Session is what has been seen of the present conversation.
+func (t *Tracker) Session() Session {
+	session := t.session
+	session.Files = slices.Clone(session.Files)
+	return session
+}
+
+// Report is an OSC 7501 record about the program itself, not a subtask.
+type Report struct {
+	State, Kind, Message string
+}
+
+// Report takes an OSC 7501 record.
+func (t *Tracker) Report(report Report) {
+	switch report.State {
+	case "working":
+		t.reported = Working
+		t.work()
+	case "idle":
+		t.reported = Idle
+		// Codex follows done with idle at the next key; the turn stays finished.
+		if t.state.Status != Idle {
+			t.rest(false)
+		}
+	case "done":
+		t.reported = Idle
+		t.rest(true)
+	case "blocked":
+		// Antigravity passes through this at every launch. A real sign-in
+		// screen stays, and Silent then reports it.
+		if report.Kind == "auth" && t.state.Status == Starting {
+			return
+		}
+		t.reported = Waiting
+		t.wait(blockedReason(report))
+	case "error":
+		t.reported = Error
+		t.fail(report.Message)
+	case "clear":
+		t.reported = ""
+		// The program is on its way out, so nothing more may be typed into it.
+		t.set(Starting, "")
+	}
+}
+
+func blockedReason(report Report) string {
+	if report.Message != "" {
+		return report.Message
+	}
+	switch report.Kind {
+	case "permission":
+		return "asks for permission"
+	case "question":
+		return "has a question"
+	case "auth":
+		return "needs signing in"
+	}
+	return "shows a dialog"
+}
+
+// Silent says that the CLI has drawn its screen and gone quiet without a
+// signal, which is what a trust, consent or sign-in dialog looks like.
+func (t *Tracker) Silent() {
+	if t.state.Status == Starting {
+		t.wait("not ready yet; look for a start-up dialog")
+		t.state.Presumed = true
+	}
+}
+
+// LostSignals says that no more signals are to be expected.
+func (t *Tracker) LostSignals(reason string) {
+	t.reported = ""
+	t.set(Unknown, reason)
+}
+
+// Exit says that the process has ended. No later signal changes the state.
+func (t *Tracker) Exit(reason string) {
+	t.endSession()
+	t.set(Exited, reason)
+}
+
+// Prompted records a prompt as the agent's task.
+func (t *Tracker) Prompted(prompt string) {
+	if t.session.Task == "" {
+		t.session.Task = prompt
+	}
+	t.state.Task = Headline(prompt)
+}
+
+// Answered passes on an answer.
+func (t *Tracker) Answered(answer Answer) {
+	if answer.Text != "" {
+		t.session.LastAnswer = answer.Text
+	}
+	if t.OnAnswer != nil {
+		t.OnAnswer(answer)
+	}
+}
+
+func (t *Tracker) set(status Status, reason string) {
+	if t.state.Status == Exited {
+		return
+	}
+	t.state.Status, t.state.Reason = status, Headline(reason)
+	t.state.Presumed, t.state.Finished = false, false
+	if status != Working && status != Waiting {
+		t.state.Tool = ""
+		t.promptsStale = true
+	}
+}
+
+func (t *Tracker) inTurn() bool {
+	return t.state.Status == Working || t.state.Status == Waiting && !t.state.Presumed
+}
+
+func (t *Tracker) unready() bool { return t.state.Status == Starting || t.state.Presumed }
+
+func (t *Tracker) work() {
+	if !t.inTurn() {
+		t.state.Turns++
+	}
+	t.set(Working, "")
+}
+
+func (t *Tracker) rest(finished bool) {
+	t.set(Idle, "")
+	t.state.Finished = finished && t.state.Status == Idle
+}
+
+func (t *Tracker) wait(reason string) { t.set(Waiting, reason) }
+
+func (t *Tracker) fail(reason string) {
+	if reason == "" && t.state.Status == Error {
+		return
+	}
+	t.set(Error, reason)
+}
+
+// enterSession ends the conversation before it when the id is a new one.
+func (t *Tracker) enterSession(id string) {
+	if id == "" || id == t.session.ID {
+		return
+	}
+	if t.session.ID != "" {
+		t.endSession()
+	}
+	t.session.ID, t.state.SessionID = id, id
+}
+
+func (t *Tracker) endSession() {
+	ended := t.session
+	t.session, t.state.Task = Session{}, ""
+	if t.OnSessionEnd != nil && (ended.ID != "" || ended.Task != "") {
+		t.OnSessionEnd(ended)
+	}
+}
+
+func (t *Tracker) touched(path string) {
+	if path != "" && len(t.session.Files) < maxSessionFiles && !slices.Contains(t.session.Files, path) {
+		t.session.Files = append(t.session.Files, path)
+	}
+}
+
+// Headline is the start of text's first line that is not blank, fit for a label.
+func Headline(text string) string {
+	const maxRunes = 200
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	var runes []rune
+	for _, r := range line {
+		if len(runes) == maxRunes {
+			return string(runes) + "…"
+		}
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			r = ' '
+		}
+		runes = append(runes, r)
+	}
+	return strings.TrimSpace(string(runes))
+}
