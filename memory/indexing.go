@@ -1,0 +1,201 @@
+package memory
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"quay/memory/search"
+)
+
+const (
+	// indexDelay gathers a burst of captures into one write of the index. A search never waits for it.
+	indexDelay = time.Second
+	// indexBatch threads are indexed at a time, which bounds memory and how long Close waits.
+	indexBatch = 2000
+	// progressFrom threads take long enough to index for somebody to wonder.
+	progressFrom = 500
+	numberBytes  = 8
+)
+
+// repoIndex is a repository's search index, which follows the repository's log of changes. Its mark is the last
+// change that it holds: the key and the value.
+type repoIndex struct {
+	store     *Store
+	repo, dir string
+
+	mu    sync.Mutex
+	index *search.Index // nil until used, and after a fault
+	timer *time.Timer   // guarded by store.mu
+}
+
+func (s *Store) indexOf(repo string) (*repoIndex, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errClosed
+	}
+	if s.indexes[repo] == nil {
+		digest := sha256.Sum256([]byte(repo))
+		s.indexes[repo] = &repoIndex{store: s, repo: repo, dir: filepath.Join(s.dir, "index", hex.EncodeToString(digest[:8]))}
+	}
+	return s.indexes[repo], nil
+}
+
+// indexSoon brings the index up to date in the background, so that the next search has nothing to catch up on.
+func (s *Store) indexSoon(repo string) {
+	r, err := s.indexOf(repo)
+	if err != nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.timer == nil {
+		// The next search meets the same error, and has somebody to tell.
+		r.timer = time.AfterFunc(indexDelay, func() { _ = s.catchUp(repo) })
+	}
+	r.timer.Reset(indexDelay)
+}
+
+func (s *Store) catchUp(repo string) error {
+	return s.withIndex(repo, func(*search.Index) error { return nil })
+}
+
+// withIndex calls use with an index that holds every card saved so far. If anything about the index fails, it is
+// built afresh for one more try.
+func (s *Store) withIndex(repo string, use func(*search.Index) error) error {
+	r, err := s.indexOf(repo)
+	if err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for rebuilt := false; ; rebuilt = true {
+		if err = r.follow(); err == nil {
+			err = use(r.index)
+		}
+		if !errors.Is(err, search.ErrUnusable) {
+			return err
+		}
+		_ = r.closeIndex()
+		if rebuilt {
+			return fmt.Errorf("The cards are safe, but memory cannot build their index in %s: %w.", r.dir, err)
+		}
+		if err := os.RemoveAll(r.dir); err != nil {
+			return fmt.Errorf("The cards are safe, but memory cannot remove their damaged index: %w.", err)
+		}
+	}
+}
+
+// change is a thread that was written, and the mark of an index that holds it.
+type change struct {
+	sessionID string
+	mark      []byte
+}
+
+func (r *repoIndex) follow() (err error) {
+	if _, err := r.store.open(); err != nil {
+		return err // The lock on the cards is what makes the index this process's to write.
+	}
+	if r.index == nil {
+		if r.index, err = search.Open(r.dir); err != nil {
+			return err
+		}
+	}
+	pending, err := r.changesAfter(r.index.Mark())
+	if err != nil || len(pending) == 0 {
+		return err
+	}
+	report := func(int) {}
+	if len(pending) >= progressFrom {
+		report = func(done int) { r.store.progress(Progress{r.repo, done, len(pending)}) }
+		defer report(len(pending))
+	}
+	done := 0
+	for batch := range slices.Chunk(pending, indexBatch) {
+		report(done)
+		if err := r.apply(batch); err != nil {
+			return err
+		}
+		done += len(batch)
+	}
+	if len(pending) > indexBatch {
+		return r.index.Compact()
+	}
+	return nil
+}
+
+// changesAfter lists the threads written since mark, each at its last change.
+func (r *repoIndex) changesAfter(mark []byte) (pending []change, err error) {
+	err = r.store.view(func(tx *bolt.Tx) error {
+		changes := tx.Bucket(changesBucket).Bucket([]byte(r.repo))
+		if len(mark) > 0 && (changes == nil || len(mark) <= numberBytes || !bytes.Equal(changes.Get(mark[:numberBytes]), mark[numberBytes:])) {
+			return fmt.Errorf("%w: it was built from other cards", search.ErrUnusable)
+		}
+		if changes == nil {
+			return nil
+		}
+		seen, cursor := map[string]bool{}, changes.Cursor()
+		for key, value := cursor.Last(); key != nil && !bytes.HasPrefix(mark, key); key, value = cursor.Prev() {
+			if sessionID := string(value[changeNonceBytes:]); !seen[sessionID] {
+				seen[sessionID] = true
+				pending = append(pending, change{sessionID, slices.Concat(key, value)})
+			}
+		}
+		return nil
+	})
+	slices.Reverse(pending)
+	return pending, err
+}
+
+func (r *repoIndex) apply(batch []change) error {
+	var documents []search.Document
+	var removed []string
+	err := r.store.view(func(tx *bolt.Tx) error {
+		for _, change := range batch {
+			card, err := currentCard(tx, change.sessionID)
+			switch {
+			case errors.As(err, new(NoCardError)) || err == nil && card.Repo != r.repo:
+				removed = append(removed, change.sessionID)
+			case err != nil:
+				return err
+			default:
+				documents = append(documents, card.document())
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return r.index.Apply(documents, removed, batch[len(batch)-1].mark)
+}
+
+func (r *repoIndex) close() error {
+	r.store.mu.Lock()
+	if r.timer != nil {
+		r.timer.Stop()
+	}
+	r.store.mu.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.closeIndex()
+}
+
+func (r *repoIndex) closeIndex() error {
+	if r.index == nil {
+		return nil
+	}
+	index := r.index
+	r.index = nil
+	return index.Close()
+}

@@ -1,0 +1,205 @@
+// Package search ranks documents against questions in plain words.
+//
+// Bleve's scorch index holds the postings. The scoring is done here, because Bleve's own BM25 departs from the
+// textbook one in ways that rank notes worse, and only scorch is imported, because Bleve's top package costs every
+// process start for parts that memory does not use.
+package search
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	index "github.com/blevesearch/bleve_index_api"
+	segment "github.com/blevesearch/scorch_segment_api/v2"
+
+	"quay/memory/words"
+)
+
+// ErrUnusable is wrapped by every error of an index. The cure is to remove its folder and build it again.
+var ErrUnusable = errors.New("the index is unusable")
+
+// layoutVersion changes whenever a document would be indexed differently.
+const layoutVersion = "1." + words.Version + ":"
+
+var markKey = []byte("mark")
+
+// persistWait bounds how long Close waits for the disk. What is not written by then is indexed again later.
+const persistWait = 10 * time.Second
+
+// Index is a searchable set of documents in one folder, for use by one goroutine at a time.
+type Index struct {
+	scorch   *scorch.Scorch
+	queue    *index.AnalysisQueue
+	mark     []byte
+	splitter words.Splitter
+	// persisted is closed when the last change is on disk, and is nil before the first.
+	persisted chan struct{}
+	// meanLength is that of the documents, or zero when it has to be measured again.
+	meanLength float64
+}
+
+// guard, deferred, marks the function's error as ErrUnusable. Bleve trusts its files, so damage to them can also
+// show as a panic or a memory fault, which guard turns into the same error.
+func guard(err *error, panickedOnFault bool) {
+	debug.SetPanicOnFault(panickedOnFault)
+	if fault := recover(); fault != nil {
+		*err = fmt.Errorf("%v", fault)
+	}
+	if *err != nil {
+		*err = fmt.Errorf("%w: %w", ErrUnusable, *err)
+	}
+}
+
+// Open opens the index in dir, or makes an empty one.
+func Open(dir string) (_ *Index, err error) {
+	defer guard(&err, debug.SetPanicOnFault(true))
+	queue := index.NewAnalysisQueue(1)
+	opened, err := scorch.NewScorch(scorch.Name, map[string]any{"path": dir, "unsafe_batch": true, "bolt_timeout": "1s"}, queue)
+	if err == nil {
+		err = opened.Open()
+	}
+	if err != nil {
+		queue.Close()
+		return nil, err
+	}
+	x := &Index{scorch: opened.(*scorch.Scorch), queue: queue}
+	if err := x.verify(); err != nil {
+		_ = x.Close()
+		return nil, err
+	}
+	return x, nil
+}
+
+func (x *Index) verify() error {
+	reader, err := x.scorch.Reader()
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	segments := reader.(*scorch.IndexSnapshot).Segments()
+	for _, snapshot := range segments {
+		if file, ok := snapshot.Segment().(segment.PersistedSegment); ok {
+			if err := verifyChecksum(file.Path()); err != nil {
+				return err
+			}
+		}
+	}
+	stored, err := reader.GetInternal(markKey)
+	if err != nil || len(stored) == 0 && len(segments) == 0 {
+		return err
+	}
+	mark, current := bytes.CutPrefix(stored, []byte(layoutVersion))
+	if !current {
+		return errors.New("another version of Quay built it")
+	}
+	x.mark = bytes.Clone(mark)
+	return nil
+}
+
+// verifyChecksum checks the CRC-32 that ends a segment file. Bleve writes it but never reads it, and would answer
+// from a damaged file with wrong results.
+func verifyChecksum(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	sum := crc32.NewIEEE()
+	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil {
+		return err
+	}
+	var stored uint32
+	if err := binary.Read(file, binary.BigEndian, &stored); err != nil || stored != sum.Sum32() {
+		return fmt.Errorf("%s is damaged", path)
+	}
+	return nil
+}
+
+// Mark is what the last Apply was given, even by an earlier process.
+func (x *Index) Mark() []byte { return x.mark }
+
+// Apply adds or replaces documents, removes others and records mark, all at once. Searches see the change when it
+// returns; the disk gets it soon after.
+func (x *Index) Apply(documents []Document, removed []string, mark []byte) (err error) {
+	defer guard(&err, debug.SetPanicOnFault(true))
+	batch := index.NewBatch()
+	for _, document := range x.analyseAll(documents) {
+		batch.Update(document)
+	}
+	for _, id := range removed {
+		batch.Delete(id)
+	}
+	batch.SetInternal(markKey, append([]byte(layoutVersion), mark...))
+	persisted := make(chan struct{})
+	batch.SetPersistedCallback(func(error) { close(persisted) })
+	if err := x.scorch.Batch(batch); err != nil {
+		return err
+	}
+	x.mark, x.persisted, x.meanLength = mark, persisted, 0
+	return nil
+}
+
+// analyseAll spreads a large batch over the processors.
+func (x *Index) analyseAll(documents []Document) []index.Document {
+	const perWorker = 250
+	analysed := make([]index.Document, len(documents))
+	workers := min(runtime.GOMAXPROCS(0), len(documents)/perWorker+1)
+	var group sync.WaitGroup
+	for worker := range workers {
+		splitter := &x.splitter
+		if worker > 0 {
+			splitter = new(words.Splitter)
+		}
+		group.Go(func() {
+			var tokens []words.Token
+			for i := worker; i < len(documents); i += workers {
+				analysed[i], tokens = analyse(documents[i], splitter, tokens)
+			}
+		})
+	}
+	group.Wait()
+	return analysed
+}
+
+// Compact merges the index into one file, which is the fastest to open and to search.
+func (x *Index) Compact() (err error) {
+	defer guard(&err, debug.SetPanicOnFault(true))
+	x.awaitDisk()
+	if err := x.scorch.ForceMerge(context.Background(), nil); err != nil {
+		return err
+	}
+	// The merge counts only once a later change has been written.
+	return x.Apply(nil, nil, x.mark)
+}
+
+func (x *Index) awaitDisk() {
+	if x.persisted != nil {
+		select {
+		case <-x.persisted:
+		case <-time.After(persistWait):
+		}
+	}
+}
+
+// Close writes what is pending and releases the files.
+func (x *Index) Close() (err error) {
+	defer guard(&err, debug.SetPanicOnFault(true))
+	x.awaitDisk()
+	x.queue.Close()
+	return x.scorch.Close()
+}

@@ -1,0 +1,131 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	index "github.com/blevesearch/bleve_index_api"
+)
+
+// postings reads one snapshot of the index. It keeps its first error, and after that finds nothing.
+type postings struct {
+	snapshot  *scorch.IndexSnapshot
+	documents int
+	// slots exceeds every document's number. Replaced documents keep theirs until a merge.
+	slots  int
+	counts map[string]int
+	err    error
+}
+
+func newPostings(reader index.IndexReader) *postings {
+	p := &postings{snapshot: reader.(*scorch.IndexSnapshot), counts: map[string]int{}}
+	for _, segment := range p.snapshot.Segments() {
+		p.documents += int(segment.Count())
+		p.slots += int(segment.FullSize())
+	}
+	return p
+}
+
+func (p *postings) ok(err error) bool {
+	p.err = cmp.Or(p.err, err)
+	return p.err == nil
+}
+
+// each visits the documents that have term in field. Only textField has frequencies and lengths.
+func (p *postings) each(field, term string, visit func(document int, frequency, length float64)) {
+	counted := field == textField
+	reader, err := p.snapshot.TermFieldReader(context.Background(), []byte(term), field, counted, counted, false)
+	if !p.ok(err) {
+		return
+	}
+	defer reader.Close()
+	var scratch index.TermFieldDoc
+	for {
+		posting, err := reader.Next(&scratch)
+		if !p.ok(err) || posting == nil {
+			return
+		}
+		// Bleve's norm is one over the square root of the length.
+		visit(int(posting.ID.Value()), float64(posting.Freq), 1/(posting.Norm*posting.Norm))
+	}
+}
+
+func (p *postings) countIn(field, term string) int {
+	reader, err := p.snapshot.TermFieldReader(context.Background(), []byte(term), field, false, false, false)
+	if !p.ok(err) {
+		return 0
+	}
+	defer reader.Close()
+	return int(reader.Count())
+}
+
+// count is the number of documents that have term.
+func (p *postings) count(term string) int {
+	count, known := p.counts[term]
+	if !known {
+		count = p.countIn(textField, term)
+		p.counts[term] = count
+	}
+	return count
+}
+
+// rarity is BM25's inverse document frequency.
+func (p *postings) rarity(term string) float64 {
+	count := float64(p.count(term))
+	return math.Log(1 + (float64(p.documents)-count+0.5)/(count+0.5))
+}
+
+func (p *postings) meanLength() float64 {
+	var total float64
+	p.each(textField, everyDocument, func(_ int, _, length float64) { total += length })
+	return total / float64(p.documents)
+}
+
+// startingWith lists the commonest indexed words and terms that begin with prefix.
+func (p *postings) startingWith(prefix string, limit int) []string {
+	return p.commonest(limit, func(field string) (index.FieldDict, error) {
+		return p.snapshot.FieldDictPrefix(field, []byte(prefix))
+	})
+}
+
+// near lists the commonest indexed words and terms within so many edits of word. A swap of neighbours is one edit.
+func (p *postings) near(word string, edits, limit int) []string {
+	return p.commonest(limit, func(field string) (index.FieldDict, error) {
+		return p.snapshot.FieldDictFuzzy(field, word, edits, "")
+	})
+}
+
+// maxScanned entries of a dictionary are looked at, which bounds the cost of a one-letter prefix.
+const maxScanned = 1000
+
+func (p *postings) commonest(limit int, open func(field string) (index.FieldDict, error)) (found []string) {
+	var entries []index.DictEntry
+	for _, field := range []string{textField, spellingField} {
+		dictionary, err := open(field)
+		if !p.ok(err) {
+			return nil
+		}
+		for range maxScanned {
+			entry, err := dictionary.Next()
+			if !p.ok(err) || entry == nil {
+				break
+			}
+			entries = append(entries, *entry)
+		}
+		p.ok(dictionary.Close())
+	}
+	slices.SortStableFunc(entries, func(a, b index.DictEntry) int { return cmp.Compare(b.Count, a.Count) })
+	for _, entry := range entries[:min(limit, len(entries))] {
+		found = append(found, entry.Term)
+	}
+	return found
+}
+
+func (p *postings) id(document int) string {
+	id, err := p.snapshot.ExternalID(index.NewIndexInternalID(nil, uint64(document)))
+	p.ok(err)
+	return id
+}

@@ -1,0 +1,127 @@
+package search
+
+import (
+	"cmp"
+	"runtime/debug"
+	"slices"
+)
+
+// BM25's usual constants, and what the other signals add to it.
+const (
+	k1            = 1.2
+	b             = 0.75
+	headingWeight = 0.6
+	passageWeight = 1.0
+	phraseWeight  = 0.3
+)
+
+// minCandidates documents are read for their passages.
+const minCandidates = 40
+
+// Query is a question, asked in one or more ways.
+type Query struct {
+	// Wordings has the question itself first.
+	Wordings []string
+	Limit    int
+	// Typing says that the last word of the question may be unfinished.
+	Typing bool
+}
+
+// Result is a document that matched.
+type Result struct {
+	ID                       string
+	Excerpt                  string
+	TitleMarks, ExcerptMarks []Span
+}
+
+type candidate struct {
+	number int
+	score  float64
+}
+
+// Search ranks in two steps. BM25 over the postings picks candidates. Then load gives each one's text, and those
+// that have the query's words close together move up.
+func (x *Index) Search(query Query, load func(id string) (Document, bool)) (results []Result, err error) {
+	defer guard(&err, debug.SetPanicOnFault(true))
+	reader, err := x.scorch.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	index := newPostings(reader)
+	if index.documents == 0 {
+		return nil, nil
+	}
+	if x.meanLength == 0 {
+		x.meanLength = index.meanLength()
+	}
+	ideas := plan(query, index, &x.splitter)
+
+	matcher := newMatcher(ideas, &x.splitter)
+	var readings []reading
+	for _, candidate := range best(scoreAll(ideas, index, x.meanLength), max(minCandidates, query.Limit)) {
+		if document, exists := load(index.id(candidate.number)); exists {
+			reading := matcher.read(document)
+			reading.score += candidate.score
+			readings = append(readings, reading)
+		}
+	}
+	if index.err != nil {
+		return nil, index.err
+	}
+	slices.SortFunc(readings, func(a, b reading) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.document.ID, b.document.ID))
+	})
+	for _, reading := range readings[:min(query.Limit, len(readings))] {
+		results = append(results, reading.result())
+	}
+	return results, nil
+}
+
+// scoreAll returns the BM25 score of every document, by number.
+func scoreAll(ideas []idea, index *postings, meanLength float64) []float32 {
+	scores, ideaScores := make([]float32, index.slots), make([]float32, index.slots)
+	var touched []int
+	// bestOf adds to each document's score the most that any variant of the idea gives it in field.
+	bestOf := func(idea idea, field string, score func(frequency, length float64) float64) {
+		for _, variant := range idea.variants {
+			index.each(field, variant.term, func(document int, frequency, length float64) {
+				if ideaScores[document] == 0 {
+					touched = append(touched, document)
+				}
+				ideaScores[document] = max(ideaScores[document], float32(variant.worth*score(frequency, length)))
+			})
+		}
+		for _, document := range touched {
+			scores[document] += ideaScores[document]
+			ideaScores[document] = 0
+		}
+		touched = touched[:0]
+	}
+	for _, idea := range ideas {
+		bestOf(idea, textField, func(frequency, length float64) float64 {
+			return frequency * (k1 + 1) / (frequency + k1*(1-b+b*length/meanLength))
+		})
+		bestOf(idea, headingField, func(_, _ float64) float64 { return headingWeight })
+	}
+	return scores
+}
+
+// best returns the highest scores above zero, highest first. Of equals it prefers those indexed later.
+func best(scores []float32, limit int) (top []candidate) {
+	var floor float32
+	for number, score := range slices.Backward(scores) {
+		if score <= floor {
+			continue
+		}
+		at := len(top)
+		for at > 0 && top[at-1].score < float64(score) {
+			at--
+		}
+		if top = slices.Insert(top, at, candidate{number, float64(score)}); len(top) >= limit {
+			top = top[:limit]
+			floor = float32(top[limit-1].score)
+		}
+	}
+	return top
+}

@@ -1,0 +1,149 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// formatVersion is that of cards.db. Changing the layout below needs a new version and a tested migration.
+//
+//	meta     "format"             → formatVersion
+//	cards    session, 0, time     → Card as JSON; a thread's last key is its current card
+//	repos    name                 → repoRecord as JSON
+//	recent   name / time, session → nothing; one key for each thread
+//	changes  name / number        → random bytes, session; one key for each write, which indexes follow
+const formatVersion = "1"
+
+var (
+	metaBucket    = []byte("meta")
+	cardsBucket   = []byte("cards")
+	reposBucket   = []byte("repos")
+	recentBucket  = []byte("recent")
+	changesBucket = []byte("changes")
+	formatKey     = []byte("format")
+)
+
+// lockWait outlasts another command that is using the cards.
+const lockWait = 10 * time.Second
+
+// Store is the memory kept in one folder. Its methods may be called from any goroutine.
+type Store struct {
+	dir      string
+	progress func(Progress)
+
+	mu      sync.Mutex
+	db      *bolt.DB
+	indexes map[string]*repoIndex
+	closed  bool
+}
+
+// Progress says how far a long run of indexing has come. The last report has Done equal to Total.
+type Progress struct {
+	Repo        string
+	Done, Total int
+}
+
+// New returns the store in dir, and touches no file until it is used. progress may be nil.
+func New(dir string, progress func(Progress)) *Store {
+	if progress == nil {
+		progress = func(Progress) {}
+	}
+	return &Store{dir: dir, progress: progress, indexes: map[string]*repoIndex{}}
+}
+
+var errClosed = errors.New("Memory is closed, because Quay is stopping.")
+
+// Close releases the store's files. It interrupts indexing, which goes on from there at the next search.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	db, indexes := s.db, s.indexes
+	s.db, s.indexes, s.closed = nil, nil, true
+	s.mu.Unlock()
+
+	var errs []error
+	for _, index := range indexes {
+		errs = append(errs, index.close())
+	}
+	if db != nil {
+		errs = append(errs, db.Close())
+	}
+	return errors.Join(errs...)
+}
+
+func (s *Store) view(read func(*bolt.Tx) error) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	return db.View(read)
+}
+
+// update returns once the write is on disk.
+func (s *Store) update(write func(*bolt.Tx) error) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	return db.Update(write)
+}
+
+func (s *Store) open() (*bolt.DB, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errClosed
+	}
+	if s.db != nil {
+		return s.db, nil
+	}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, fmt.Errorf("Memory has no folder to keep its cards in: %w.", err)
+	}
+	path := filepath.Join(s.dir, "cards.db")
+	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: lockWait, FreelistType: bolt.FreelistMapType})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, fmt.Errorf("Another process is using %s. Try again when it has finished.", path)
+	}
+	if err == nil {
+		if err = checkFormat(db); err != nil {
+			_ = db.Close()
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("Memory cannot open %s, and has left it as it is: %w.", path, err)
+	}
+	s.db = db
+	return db, nil
+}
+
+// checkFormat lays out a new file, and refuses one that this version might misread.
+func checkFormat(db *bolt.DB) error {
+	var format string
+	err := db.View(func(tx *bolt.Tx) error {
+		if meta := tx.Bucket(metaBucket); meta != nil {
+			format = string(meta.Get(formatKey))
+		}
+		return nil
+	})
+	switch {
+	case err != nil || format == formatVersion:
+		return err
+	case format != "":
+		return fmt.Errorf("it is in format %s, which needs a newer Quay", format)
+	}
+	return db.Update(func(tx *bolt.Tx) error {
+		for _, name := range [][]byte{metaBucket, cardsBucket, reposBucket, recentBucket, changesBucket} {
+			if _, err := tx.CreateBucket(name); err != nil {
+				return err
+			}
+		}
+		return tx.Bucket(metaBucket).Put(formatKey, []byte(formatVersion))
+	})
+}

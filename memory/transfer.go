@@ -1,0 +1,224 @@
+package memory
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	bolt "go.etcd.io/bbolt"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxLineBytes has room for the largest card with every byte escaped.
+const maxLineBytes = 8 * MaxCardBytes
+
+// record is one line of an export.
+type record struct {
+	Card
+	// RepoPath keeps two repositories with one folder name apart when an export is imported where it was made.
+	RepoPath string `json:"repo_path,omitempty"`
+	line     int
+}
+
+// Export writes each thread's current card as a line of JSON, or with history all its cards, oldest first.
+func (s *Store) Export(out io.Writer, history bool) error {
+	repos, err := s.Repos()
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(out)
+	encoder := json.NewEncoder(buffered)
+	encoder.SetEscapeHTML(false)
+	for _, repo := range repos {
+		// Writing waits on the reader, so it happens outside the transaction.
+		cards, err := s.Latest(repo.Name, repo.Cards)
+		if err != nil {
+			return err
+		}
+		for _, current := range slices.Backward(cards) {
+			thread := []Card{current}
+			if history {
+				if thread, err = s.History(current.SessionID); err != nil && !errors.As(err, new(NoCardError)) {
+					return err
+				}
+			}
+			for _, card := range thread {
+				if err := encoder.Encode(record{Card: card, RepoPath: repo.Path}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return buffered.Flush()
+}
+
+// Imported counts the lines of an import.
+type Imported struct {
+	Added int `json:"added"`
+	Known int `json:"known"`
+}
+
+// Import adds the cards of an export: all of them, or on any error none. A card that its thread already has is
+// skipped, so importing again changes nothing.
+func (s *Store) Import(in io.Reader) (Imported, error) {
+	records, err := readRecords(in)
+	var added int
+	if err == nil {
+		err = s.update(func(tx *bolt.Tx) error {
+			added, err = addRecords(tx, records)
+			return err
+		})
+	}
+	if err != nil {
+		return Imported{}, fmt.Errorf("%w Nothing was imported.", err)
+	}
+	repos := map[string]bool{}
+	for _, record := range records {
+		repos[record.Repo] = true
+	}
+	for repo := range repos {
+		// The cards are safe, and the next search reports an index that cannot be written.
+		_ = s.catchUp(repo)
+	}
+	return Imported{Added: added, Known: len(records) - added}, nil
+}
+
+func readRecords(in io.Reader) (records []record, err error) {
+	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLineBytes)
+	number := 1
+	for ; lines.Scan(); number++ {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		record, err := parseRecord(line)
+		if err != nil {
+			return nil, fmt.Errorf("Line %d: %w", number, err)
+		}
+		record.line = number
+		records = append(records, record)
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, fmt.Errorf("Line %d: It is longer than %d bytes.", number, maxLineBytes)
+	} else if err != nil {
+		return nil, fmt.Errorf("Line %d cannot be read: %w.", number, err)
+	}
+	return records, nil
+}
+
+func parseRecord(line []byte) (r record, err error) {
+	if !utf8.Valid(line) {
+		return r, errors.New("It is not UTF-8. Save the file as UTF-8.")
+	}
+	if line[0] != '{' {
+		return r, errors.New("It is not a JSON object. Each line must hold one card, in braces.")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&r)
+	var wrongType *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &wrongType):
+		return r, fmt.Errorf("The field %q must be a string.", wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:])
+	case errors.As(err, new(*time.ParseError)):
+		return r, errors.New("The field \"saved_at\" must be a time such as 2026-05-01T09:30:00Z.")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return r, errors.New("The card is not complete. Each line must hold one whole card.")
+	case err != nil:
+		return r, fmt.Errorf("It is not a card: %s.", strings.TrimPrefix(err.Error(), "json: "))
+	case decoder.InputOffset() < int64(len(line)):
+		return r, errors.New("There is text after the card. Each line must hold one card and nothing else.")
+	}
+	r.SavedAt = r.SavedAt.UTC()
+	return r, r.clean()
+}
+
+func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
+	threads, paths := map[string][]record{}, map[string]string{}
+	for _, record := range records {
+		threads[record.SessionID] = append(threads[record.SessionID], record)
+		if record.RepoPath != "" {
+			paths[record.Repo] = record.RepoPath
+		}
+	}
+	w, now := writer{tx: tx}, time.Now().UTC()
+	for _, sessionID := range slices.Sorted(maps.Keys(threads)) {
+		history, err := threadCards(tx, sessionID)
+		if err != nil {
+			return 0, err
+		}
+		cards, err := newCards(history, threads[sessionID], now)
+		if err == nil && len(cards) > 0 {
+			err = w.add(history, cards...)
+		}
+		if err != nil {
+			return 0, err
+		}
+		added += len(cards)
+	}
+	if err := w.finish(); err != nil {
+		return 0, err
+	}
+	return added, restorePaths(tx, paths)
+}
+
+// newCards returns those of a thread's records that its history lacks, each with a time of its own. Records without
+// a time count as written now, in the order of their lines.
+func newCards(history []Card, records []record, now time.Time) ([]Card, error) {
+	thread := history
+	for _, record := range records {
+		card := record.Card
+		if len(thread) > 0 && thread[0].Repo != card.Repo {
+			return nil, fmt.Errorf("Line %d: The session_id %q already belongs to the repo %q.", record.line, card.SessionID, thread[0].Repo)
+		}
+		if slices.ContainsFunc(thread, func(known Card) bool {
+			return known.Notes == card.Notes && (card.SavedAt.IsZero() || known.SavedAt.Sub(card.SavedAt).Abs() < time.Millisecond)
+		}) {
+			continue
+		}
+		if card.SavedAt.IsZero() {
+			card.SavedAt = now.Add(time.Duration(record.line))
+			if len(thread) > 0 {
+				card.SavedAt = after(slices.MaxFunc(thread, bySavedAt).SavedAt, card.SavedAt)
+			}
+		}
+		for slices.ContainsFunc(thread, func(known Card) bool { return known.SavedAt.Equal(card.SavedAt) }) {
+			card.SavedAt = card.SavedAt.Add(time.Nanosecond)
+		}
+		thread = append(thread, card)
+	}
+	return thread[len(history):], nil
+}
+
+// restorePaths ties imported repositories to their folders, where those exist here and have no other name.
+func restorePaths(tx *bolt.Tx, paths map[string]string) error {
+	for name, path := range paths {
+		repo, err := repoAt(tx, path)
+		if err != nil {
+			return err
+		}
+		if _, err := os.Stat(path); err != nil || repo.Path == path {
+			continue
+		}
+		err = updateRepo(tx, name, func(record *repoRecord) {
+			if record.Path == "" {
+				record.Path = path
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
