@@ -1,0 +1,247 @@
+// Package bus carries messages between agents by typing them into their input
+// boxes, and brings back the answers.
+//
+// Enter approves whatever dialog is showing, so the bus presses it only after
+// it has seen its own text in the input box. See Mailbox.
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Timing holds every wait of the bus.
+type Timing struct {
+	// Patience is how long an agent waits for a reply before it is told that the
+	// reply is pending. Only under 30 s is a wait one plain call in every CLI.
+	Patience time.Duration
+	// Echo is how long pasted text may take to show.
+	Echo time.Duration
+	// Settle separates a paste from Enter where the paste cannot be seen to be over.
+	Settle time.Duration
+	// Quiet is how long the user, or a CLI with no status, must be still.
+	Quiet time.Duration
+	// Stall is how long a turn may take to begin.
+	Stall time.Duration
+	// Answer is how far an answer may trail the end of its turn.
+	Answer time.Duration
+	// Background is how long an idle agent's background tasks may delay its answer.
+	Background time.Duration
+}
+
+// DefaultTiming suits the real CLIs on a busy machine.
+var DefaultTiming = Timing{
+	Patience:   25 * time.Second,
+	Echo:       2 * time.Second,
+	Settle:     150 * time.Millisecond,
+	Quiet:      700 * time.Millisecond,
+	Stall:      10 * time.Second,
+	Answer:     5 * time.Second,
+	Background: 2 * time.Minute,
+}
+
+// Bus is safe for concurrent use. One lock covers it and its mailboxes.
+type Bus struct {
+	timing   Timing
+	onChange func()
+
+	mu        sync.Mutex
+	numbered  int
+	mailboxes map[string]*Mailbox
+	trail     trail
+	// consents holds the user's answers to Escalation gates.
+	consents map[pair]bool
+}
+
+type pair struct{ from, to string }
+
+// New returns an empty bus. onChange is called, with the bus locked, whenever
+// the trail changes; it must not block or call the bus.
+func New(timing Timing, onChange func()) *Bus {
+	return &Bus{timing: timing, onChange: onChange, mailboxes: map[string]*Mailbox{}, consents: map[pair]bool{}}
+}
+
+// Send queues text for the agent with the id to. With wait, it returns when the
+// message is answered or has failed; an agent is kept only for Timing.Patience.
+func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) (Result, error) {
+	text, err := Clean(text)
+	if err != nil {
+		return Result{}, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	target, sender := b.mailboxes[to], b.mailboxes[from.ID]
+	if target == nil {
+		return Result{}, errors.New("That agent has exited, so it cannot be sent a message.")
+	}
+	if len(target.queue) >= MaxQueued {
+		return Result{}, fmt.Errorf("%s already has %d messages queued, which is the limit. Wait until it has caught up.", target.peer.Name, MaxQueued)
+	}
+	if allowed, asked := b.consents[pair{from.ID, to}]; asked && !allowed {
+		return Result{}, fmt.Errorf("The user does not allow you to message %s, which runs without permission checks.", target.peer.Name)
+	}
+	sent := &letter{Message: Message{From: from, Text: text}, depth: 1}
+	if sender != nil {
+		sent.depth += sender.turnDepth()
+		if target.peer.SkipsPermissions && !sender.peer.SkipsPermissions && !b.consents[pair{from.ID, to}] {
+			sent.Gate = Escalation
+		}
+	}
+	b.post(sent, target)
+	if !wait {
+		return Result{Message: sent.Message}, nil
+	}
+	return b.awaitReply(ctx, sent, sender, target), nil
+}
+
+func (b *Bus) post(l *letter, target *Mailbox) {
+	b.numbered++
+	l.Number, l.Project, l.To = b.numbered, target.peer.Project, target.peer.Party
+	l.Sent, l.Stage, l.settled = time.Now(), Queued, make(chan struct{})
+	if l.Gate == NoGate && l.depth > MaxChain {
+		l.Gate = LongChain
+	}
+	b.trail.add(l)
+	target.queue = append(target.queue, l)
+	target.changed()
+}
+
+// awaitReply unlocks the bus while it waits.
+func (b *Bus) awaitReply(ctx context.Context, sent *letter, sender, target *Mailbox) Result {
+	var patience <-chan time.Time
+	if sender != nil {
+		if b.waitsFor(target, sender) {
+			sent.owed = true
+			result := Result{Message: sent.Message, Pending: true}
+			result.Note = target.peer.Name + " is itself waiting for you, so end your turn with your answer to it"
+			return result
+		}
+		sender.awaited = append(sender.awaited, sent)
+		defer func() { sender.awaited = without(sender.awaited, sent) }()
+		limit := b.timing.Patience
+		if !target.peer.Replies {
+			limit = min(limit, b.timing.Stall/2)
+		}
+		patience = time.After(limit)
+	}
+	b.mu.Unlock()
+	select {
+	case <-sent.settled:
+	case <-patience:
+	case <-ctx.Done():
+	}
+	b.mu.Lock()
+	sent.owed = sender != nil && !sent.isSettled() && target.peer.Replies
+	result := Result{Message: sent.Message, Pending: sent.owed}
+	if !target.peer.Replies && !sent.isSettled() {
+		result.Note = joinNotes(result.Note, cannotReply(target.peer))
+	}
+	return result
+}
+
+// waitsFor reports whether waiter is blocked on other, directly or through others.
+// Such a wait is never begun where it would close a circle, so this ends.
+func (b *Bus) waitsFor(waiter, other *Mailbox) bool {
+	return slices.ContainsFunc(waiter.awaited, func(l *letter) bool {
+		next := b.mailboxes[l.To.ID]
+		return !l.isSettled() && next != nil && (next == other || b.waitsFor(next, other))
+	})
+}
+
+// settle ends a message's course, and sends word of it to a sender that was
+// told to expect it.
+func (b *Bus) settle(l *letter, stage Stage, note string) {
+	if l.isSettled() {
+		return
+	}
+	l.Stage, l.Note, l.Gate = stage, note, NoGate
+	close(l.settled)
+	b.trail.settled(l)
+	b.onChange()
+	sender := b.mailboxes[l.From.ID]
+	if !l.owed || sender == nil {
+		return
+	}
+	word := &letter{Message: Message{From: Quay, ReplyTo: l.Number}, depth: l.depth + 1}
+	text := Result{Message: l.Message}.Sentence()
+	if stage == Answered {
+		word.From, text = l.To, l.Reply
+	}
+	const cutNote = "\n(The reply was longer than a message may be, and is cut here.)"
+	text = fmt.Sprintf("(Reply to your message #%d. No answer is needed.)\n%s", l.Number, text)
+	if len(text) > MaxMessageBytes {
+		text = cutAt(text, MaxMessageBytes-len(cutNote)) + cutNote
+	}
+	word.Text, _ = Clean(text) // neither empty nor too long, by construction
+	b.post(word, sender)
+}
+
+// Deliver lets a queued message past its gate, a draft or an error. It does not
+// let one into a running turn or a reported dialog. Passing an Escalation
+// answers for the pair.
+func (b *Bus) Deliver(number int) error {
+	return b.withQueued(number, func(l *letter, target *Mailbox) {
+		switch l.Gate {
+		case Escalation:
+			b.answerEscalation(l, target, true)
+		case LongChain:
+			l.Gate, l.depth = NoGate, 1
+		case NoGate:
+			l.urged = true
+		}
+	})
+}
+
+// Drop gives up a queued message. Dropping one at an Escalation answers for the pair.
+func (b *Bus) Drop(number int) error {
+	return b.withQueued(number, func(l *letter, target *Mailbox) {
+		if l.Gate == Escalation {
+			b.answerEscalation(l, target, false)
+		} else {
+			target.discard(l, "the user dropped it")
+		}
+	})
+}
+
+func (b *Bus) answerEscalation(asked *letter, target *Mailbox, allowed bool) {
+	b.consents[pair{asked.From.ID, asked.To.ID}] = allowed
+	for _, l := range slices.Clone(target.queue) {
+		switch {
+		case l.Gate != Escalation || l.From.ID != asked.From.ID:
+		case allowed:
+			l.Gate, l.depth = NoGate, 1
+		default:
+			target.discard(l, "the user did not allow messages to an agent that runs without permission checks")
+		}
+	}
+}
+
+func (b *Bus) withQueued(number int, change func(*letter, *Mailbox)) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, target := range b.mailboxes {
+		if i := slices.IndexFunc(target.queue, func(l *letter) bool { return l.Number == number }); i >= 0 {
+			change(target.queue[i], target)
+			target.changed()
+			return nil
+		}
+	}
+	return fmt.Errorf("Message #%d is no longer queued.", number)
+}
+
+func without(letters []*letter, gone *letter) []*letter {
+	return slices.DeleteFunc(letters, func(l *letter) bool { return l == gone })
+}
+
+func joinNotes(first, second string) string {
+	if first == "" {
+		return second
+	}
+	return first + "; " + second
+}
+
+func cannotReply(peer Peer) string { return peer.Name + " is a listener and cannot reply" }

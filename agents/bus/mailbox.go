@@ -1,0 +1,317 @@
+package bus
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"quay/agents/status"
+)
+
+// Terminal is the part of an agent's terminal that the bus uses. Its methods
+// are called with the bus locked, and must not block or call the bus.
+type Terminal interface {
+	Screen() []string
+	// TakesPastes reports whether bracketed paste is on. Without it the letters
+	// of a message would be keys, and keys answer dialogs.
+	TakesPastes() bool
+	Send([]byte) error
+}
+
+// Peer describes an agent to the bus.
+type Peer struct {
+	Party
+	Project string
+	// Replies is set for a CLI that reports its answers.
+	Replies          bool
+	SkipsPermissions bool
+	// ShortPastes is set for a CLI that tells its model to distrust a long paste.
+	ShortPastes bool
+	// FindAnswer, if set, looks for an answer that the CLI failed to report.
+	FindAnswer func(prefix string, since time.Time) (string, bool)
+}
+
+// Mailbox delivers one agent's messages, in order and one a turn. The agent's
+// owner feeds it the agent's state, answers, output and the user's keys.
+type Mailbox struct {
+	bus      *Bus
+	terminal Terminal
+	wake     chan struct{}
+	// attentive spares a terminal's output the cost of waking an idle mailbox.
+	attentive atomic.Bool
+
+	// The rest is guarded by the bus's lock.
+	peer    Peer
+	state   status.State
+	draft   draft
+	queue   []*letter
+	typing  *typing
+	turn    *turn
+	awaited []*letter // what this agent's blocked calls wait on
+	// deaf is set while pastes do not show, which is how dialogs behave.
+	deaf bool
+	left bool
+}
+
+// Join puts an agent on the bus until its mailbox's Leave.
+func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
+	m := &Mailbox{bus: b, terminal: terminal, peer: peer, state: state, wake: make(chan struct{}, 1)}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.mailboxes[peer.ID] = m
+	go m.run()
+	return m
+}
+
+// Leave takes the agent off the bus, and fails its messages with the reason,
+// such as "exited".
+func (m *Mailbox) Leave(reason string) {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	if m.left {
+		return
+	}
+	m.left = true
+	delete(m.bus.mailboxes, m.peer.ID)
+	for key := range m.bus.consents {
+		if key.from == m.peer.ID || key.to == m.peer.ID {
+			delete(m.bus.consents, key)
+		}
+	}
+	if m.turn != nil {
+		m.bus.settle(m.turn.letter, Failed, fmt.Sprintf("%s %s before it answered", m.peer.Name, reason))
+	}
+	for len(m.queue) > 0 {
+		m.discard(m.queue[0], fmt.Sprintf("%s %s before it was delivered", m.peer.Name, reason))
+	}
+	m.changed()
+}
+
+// Describe changes what may change about a running agent.
+func (m *Mailbox) Describe(name string, skipsPermissions bool) {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	m.peer.Name, m.peer.SkipsPermissions = name, skipsPermissions
+}
+
+// Observe takes the agent's state after each change.
+func (m *Mailbox) Observe(state status.State) {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	if state.Turns > m.state.Turns {
+		m.draft.turnBegan()
+	}
+	if m.turn != nil {
+		m.turn.observe(state)
+	}
+	m.state = state
+	m.changed()
+}
+
+// Answered takes an answer. One to any other prompt is ignored.
+func (m *Mailbox) Answered(answer status.Answer) {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	if m.turn == nil || !m.turn.isAnsweredBy(answer) {
+		return
+	}
+	m.turn.answer = &answer
+	if !answer.Provisional {
+		m.finishTurn()
+	}
+	m.changed()
+}
+
+// Keys takes the user's input. It must be called before that input reaches the
+// program, so that a half-typed message can get out of its way.
+func (m *Mailbox) Keys(keys ...Keystroke) {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	if m.state.Status != status.Waiting {
+		m.yieldToUser()
+	}
+	dialog := m.deaf || m.state.Status == status.Unknown || m.state.Status == status.Starting
+	for _, key := range keys {
+		m.draft.take(key, m.state, dialog)
+		if key.Effect == Submit && m.turn != nil && m.state.Status != status.Waiting {
+			m.turn.userSpoke = true
+		}
+	}
+	m.changed()
+}
+
+// ScreenChanged takes note of output. It takes no lock.
+func (m *Mailbox) ScreenChanged() {
+	if m.attentive.Load() {
+		m.nudge()
+	}
+}
+
+// Queue returns the messages that wait for this agent, next first.
+func (m *Mailbox) Queue() []Message {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	var messages []Message
+	for _, l := range m.queue {
+		messages = append(messages, l.Message)
+	}
+	return messages
+}
+
+func (m *Mailbox) run() {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	for !m.left {
+		m.attentive.Store(false)
+		m.await(forever, func() bool { return len(m.queue) > 0 })
+		m.attentive.Store(true)
+		if l := m.awaitDeliverable(); l != nil && m.typeIn(l) {
+			m.followTurn()
+		}
+	}
+}
+
+// awaitDeliverable returns nil if the queue empties first.
+func (m *Mailbox) awaitDeliverable() *letter {
+	for !m.left && len(m.queue) > 0 {
+		l := m.next()
+		switch quiet := time.Until(m.draft.lastKey.Add(m.bus.timing.Quiet)); {
+		case l == nil || m.obstacle(l) != "":
+			m.explainHolds()
+			m.sleep(forever)
+		case m.draft.certainty == unsure && quiet > 0 && !l.urged:
+			m.sleep(quiet)
+		case m.draft.submitted && quiet > 0:
+			// The user's own turn is about to begin.
+			m.sleep(quiet)
+		default:
+			return l
+		}
+	}
+	return nil
+}
+
+// next is the oldest message that no gate holds. A gate also holds what its
+// sender sent after it, so that each sender's order is kept.
+func (m *Mailbox) next() *letter {
+	var gated []string
+	for _, l := range m.queue {
+		if l.Gate != NoGate {
+			gated = append(gated, l.From.ID)
+		} else if !slices.Contains(gated, l.From.ID) {
+			return l
+		}
+	}
+	return nil
+}
+
+// obstacle says what about the agent keeps l from being typed now, if anything.
+func (m *Mailbox) obstacle(l *letter) string {
+	name := m.peer.Name
+	switch m.state.Status {
+	case status.Starting, status.Exited:
+		return name + " is not ready"
+	case status.Working:
+		return name + " is working"
+	case status.Waiting:
+		if !l.urged || !m.state.Presumed {
+			return name + " is waiting for the user"
+		}
+	case status.Error:
+		if !l.urged {
+			return name + "'s last turn failed"
+		}
+	case status.Idle, status.Unknown:
+	}
+	if m.draft.certainty == present && !l.urged {
+		return "the user has a draft in " + name
+	}
+	if !m.terminal.TakesPastes() {
+		return name + " is not showing an input box"
+	}
+	return ""
+}
+
+// explainHolds keeps the note of each queued message current.
+func (m *Mailbox) explainHolds() {
+	next, anyChanged := m.next(), false
+	for _, l := range m.queue {
+		note := m.obstacle(l)
+		switch {
+		case l.Gate == Escalation:
+			note = fmt.Sprintf("the user must allow it, because %s runs without permission checks", m.peer.Name)
+		case l.Gate == LongChain:
+			note = fmt.Sprintf("the user must allow it, because %d messages have followed one another", MaxChain)
+		case note != "":
+		case m.deaf:
+			note = m.peer.Name + " is not taking text and may be showing a dialog"
+		case l != next || m.turn != nil:
+			note = "an earlier message comes first"
+		}
+		anyChanged = anyChanged || l.Note != note
+		l.Note = note
+	}
+	if anyChanged {
+		m.bus.onChange()
+	}
+}
+
+func (m *Mailbox) discard(l *letter, why string) {
+	if m.typing != nil && m.typing.letter == l {
+		m.withdraw()
+	}
+	m.queue = without(m.queue, l)
+	m.bus.settle(l, Failed, why)
+}
+
+// turnDepth is the place in its chain of the message that began the present turn.
+func (m *Mailbox) turnDepth() int {
+	if m.turn == nil {
+		return 0
+	}
+	return m.turn.letter.depth
+}
+
+func (m *Mailbox) changed() {
+	if len(m.queue) > 0 {
+		m.explainHolds()
+		m.bus.onChange()
+	}
+	m.nudge()
+}
+
+func (m *Mailbox) nudge() {
+	select {
+	case m.wake <- struct{}{}:
+	default:
+	}
+}
+
+const forever = time.Duration(1 << 62)
+
+// await reports whether condition came to hold within limit. The bus is
+// unlocked between looks, so anything about the mailbox may change across it.
+func (m *Mailbox) await(limit time.Duration, condition func() bool) bool {
+	for began := time.Now(); !m.left; {
+		if condition() {
+			return true
+		}
+		left := limit - time.Since(began)
+		if left <= 0 {
+			break
+		}
+		m.sleep(left)
+	}
+	return false
+}
+
+// sleep unlocks the bus until something changes or limit passes.
+func (m *Mailbox) sleep(limit time.Duration) {
+	m.bus.mu.Unlock()
+	defer m.bus.mu.Lock()
+	select {
+	case <-m.wake:
+	case <-time.After(limit):
+	}
+}

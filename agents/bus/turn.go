@@ -1,0 +1,126 @@
+package bus
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"quay/agents/status"
+)
+
+// turn is the agent's work on a delivered message.
+type turn struct {
+	letter       *letter
+	submitted    time.Time
+	turnsBefore  int
+	screenBefore string
+
+	began bool
+	// end is the state that the turn ended in, or nil while it runs.
+	end *status.State
+	// userSpoke is set once the user submits a prompt: a later turn is theirs.
+	userSpoke bool
+	answer    *status.Answer
+}
+
+func (t *turn) observe(state status.State) {
+	t.began = t.began || state.Turns > t.turnsBefore || state.Status == status.Waiting && !state.Presumed
+	running := state.Status == status.Working || state.Status == status.Waiting
+	switch {
+	case !t.began:
+	case !running && t.end == nil:
+		t.end = &state
+	case running && t.end != nil && !t.userSpoke:
+		// Work that nobody else asked for is this turn going on: Codex pauses
+		// after connecting its tools, and Claude Code for background tasks.
+		t.end = nil
+	}
+}
+
+func (t *turn) isAnsweredBy(answer status.Answer) bool {
+	if answer.Anonymous {
+		return t.began && !t.userSpoke
+	}
+	return slices.ContainsFunc(answer.Prompts, t.letter.asks)
+}
+
+// followTurn sees a delivered message through to its answer.
+func (m *Mailbox) followTurn() {
+	t, timing, name := m.turn, m.bus.timing, m.peer.Name
+	defer func() { m.turn = nil }()
+	silent := m.state.Status == status.Unknown
+	if !m.await(timing.Stall, func() bool { return t.began || t.letter.isSettled() || silent && m.screen() != t.screenBefore }) {
+		m.draft.doubt()
+		m.bus.settle(t.letter, Failed, name+" stalled: the text was typed and Enter pressed, but no turn began")
+		return
+	}
+	if !m.peer.Replies {
+		m.bus.settle(t.letter, Delivered, cannotReply(m.peer))
+		if !t.began {
+			// With no status, a screen at rest is the only sign that a turn is over.
+			m.awaitStill(timing.Quiet, timing.Patience, func() bool { return t.began })
+		}
+		return
+	}
+	for !t.letter.isSettled() {
+		m.await(forever, func() bool { return t.letter.isSettled() || t.end != nil })
+		if m.left || t.letter.isSettled() {
+			return
+		}
+		if !m.awaitLastWord(t) {
+			m.finishTurn()
+		}
+	}
+}
+
+// awaitLastWord gives an ended turn time to report its answer or to go on, and
+// reports whether it did.
+func (m *Mailbox) awaitLastWord(t *turn) bool {
+	timing := m.bus.timing
+	moved := func() bool { return t.letter.isSettled() || t.end == nil }
+	switch {
+	case t.answer != nil:
+		return m.await(timing.Background, func() bool { return moved() || t.userSpoke || len(m.queue) > 0 }) && moved()
+	case !t.end.Finished:
+		return m.await(timing.Quiet, moved)
+	case m.peer.FindAnswer == nil:
+		return m.await(timing.Answer, moved)
+	}
+	for began := time.Now(); time.Since(began) < timing.Answer && !m.left; {
+		if m.await(2*timing.Settle, moved) {
+			return true
+		}
+		find, prefix := m.peer.FindAnswer, strings.TrimSpace(t.letter.prefix())
+		m.bus.mu.Unlock()
+		text, found := find(prefix, t.submitted)
+		m.bus.mu.Lock()
+		if found {
+			t.answer = &status.Answer{Text: text}
+			return false
+		}
+	}
+	return moved()
+}
+
+// finishTurn settles the delivered message with what its turn came to.
+func (m *Mailbox) finishTurn() {
+	t, name := m.turn, m.peer.Name
+	switch l := t.letter; {
+	case l.isSettled():
+	case t.answer != nil && !t.answer.Provisional:
+		l.Reply = t.answer.Text
+		m.bus.settle(l, Answered, "")
+	case t.end.Status == status.Error:
+		m.bus.settle(l, Failed, name+"'s turn ended in an error ("+cmp.Or(t.end.Reason, "it gave no reason")+")")
+	case t.end.Status != status.Idle:
+		m.bus.settle(l, Failed, name+" stopped before it answered")
+	case t.answer != nil:
+		l.Reply = t.answer.Text + "\n\n(" + name + " still had background tasks running when it wrote this.)"
+		m.bus.settle(l, Answered, "")
+	case t.end.Finished:
+		m.bus.settle(l, Failed, name+" finished its turn, but its CLI did not report the answer")
+	default:
+		m.bus.settle(l, Failed, name+" was interrupted before it answered")
+	}
+}

@@ -1,0 +1,179 @@
+package bus
+
+import (
+	"bytes"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"quay/agents/status"
+)
+
+// maxRetryPause is the longest pause between pastes that a dialog drops.
+const maxRetryPause = 30 * time.Second
+
+// typing is a message on its way into an input box.
+type typing struct {
+	letter *letter
+	// stale counts the copies of the marker that were on screen beforehand.
+	stale int
+	// pasted is when the prefix was last sent.
+	pasted time.Time
+	// whole is set once the body has been sent and only Enter is missing.
+	whole bool
+}
+
+// typeIn pastes the prefix, waits to see it, pastes the body and presses Enter.
+// It reports whether Enter was pressed; if not, the message is still queued, or
+// has been settled.
+func (m *Mailbox) typeIn(l *letter) bool {
+	t := &typing{letter: l, stale: strings.Count(m.screen(), l.marker())}
+	m.typing = t
+	if m.pastePrefix(t) && m.landedAlone(t) {
+		m.pasteBody(t)
+	}
+	if m.typing == t {
+		m.typing = nil
+	}
+	return m.turn != nil
+}
+
+func (m *Mailbox) screen() string { return squeezed(m.terminal.Screen()) }
+
+// echoes counts the copies of the prefix that typing has put on screen.
+func (m *Mailbox) echoes(t *typing) int {
+	return strings.Count(m.screen(), t.letter.marker()) - t.stale
+}
+
+// pastePrefix goes on until the prefix shows while the agent is ready for the rest.
+func (m *Mailbox) pastePrefix(t *typing) bool {
+	over := func() bool { return m.typing != t || m.left }
+	ready := func() bool { return m.obstacle(t.letter) == "" }
+	shown := func() bool { return over() || m.echoes(t) > 0 }
+	for tries, pause := 1, m.bus.timing.Echo; ; tries, pause = tries+1, min(2*pause, maxRetryPause) {
+		before, state := m.screen(), m.state
+		t.pasted = time.Now()
+		if !m.send(t.letter, paste(t.letter.prefix())) {
+			return false
+		}
+		if !m.await(m.bus.timing.Echo, shown) {
+			m.deaf = true
+			m.explainHolds()
+			m.await(pause-m.bus.timing.Echo, func() bool { return shown() || m.state != state })
+			// A CLI that has drawn nothing since may just not have read it yet.
+			m.await(forever, func() bool { return shown() || m.state != state || m.screen() != before })
+		}
+		if tries > 1 {
+			m.await(m.bus.timing.Settle, over)
+		}
+		m.await(forever, func() bool { return over() || ready() })
+		if over() {
+			return false
+		}
+		if echoes := m.echoes(t); echoes > 0 {
+			m.deaf = false
+			m.erase(t, min(echoes, tries)-1)
+			return true
+		}
+	}
+}
+
+// landedAlone takes the prefix back if it has joined the user's text or a question.
+func (m *Mailbox) landedAlone(t *typing) bool {
+	rows, prefix := m.terminal.Screen(), t.letter.prefix()
+	if answersQuestion(rows, prefix) || m.draft.certainty == unsure && !t.letter.urged && joinsDraft(rows, prefix) {
+		m.withdraw()
+		m.draft.certainty, m.draft.lost, t.letter.urged = present, true, false
+		return false
+	}
+	return true
+}
+
+func (m *Mailbox) pasteBody(t *typing) {
+	l, before := t.letter, m.screen()
+	if !m.send(l, l.body(m.peer.ShortPastes)) {
+		return
+	}
+	t.whole = true
+	over := func() bool { return m.typing != t }
+	// Some CLIs take an Enter that comes with a paste for a line break. A CLI
+	// that replies is past the paste once it shows the end of it; a long paste
+	// may show only as a placeholder, and then the screen must come to rest.
+	ending := squeezed([]string{l.Text})
+	ending = ending[max(0, len(ending)-24):]
+	seen := strings.Count(before, ending)
+	pasteIsOver := func() bool { return over() || m.peer.Replies && strings.Count(m.screen(), ending) > seen }
+	m.await(m.bus.timing.Echo, func() bool { return over() || m.screen() != before })
+	m.awaitStill(m.bus.timing.Settle, m.bus.timing.Echo, pasteIsOver)
+	if m.await(forever, func() bool { return over() || m.obstacle(l) == "" }) && !over() {
+		m.submit(t)
+	}
+}
+
+// awaitStill waits until the screen has not changed for pause, or done holds,
+// or limit has passed.
+func (m *Mailbox) awaitStill(pause, limit time.Duration, done func() bool) {
+	for began := time.Now(); time.Since(began) < limit && !done(); {
+		before := m.screen()
+		if !m.await(pause, func() bool { return done() || m.screen() != before }) {
+			return
+		}
+	}
+}
+
+func (m *Mailbox) submit(t *typing) {
+	l, before := t.letter, m.screen()
+	m.typing = nil
+	if !m.send(l, []byte{'\r'}) {
+		return
+	}
+	m.queue = without(m.queue, l)
+	l.Stage, l.Note = Delivered, ""
+	m.turn = &turn{letter: l, submitted: time.Now(), turnsBefore: m.state.Turns, screenBefore: before}
+	m.draft.clear()
+	m.explainHolds()
+	m.bus.onChange()
+}
+
+// yieldToUser clears the way for a key of the user's: a whole message is
+// submitted ahead of it, and a lone prefix is taken back.
+func (m *Mailbox) yieldToUser() {
+	if t := m.typing; t != nil && t.whole && m.obstacle(t.letter) == "" {
+		m.submit(t)
+	} else if t != nil {
+		m.withdraw()
+	}
+}
+
+// withdraw stops typing. A prefix is erased; a body cannot be counted back out,
+// so it is left to the user as their draft and is not typed again.
+func (m *Mailbox) withdraw() {
+	t := m.typing
+	m.typing = nil
+	switch {
+	case t.whole:
+		m.draft.certainty, m.draft.lost = present, true
+		m.queue = without(m.queue, t.letter)
+		m.bus.settle(t.letter, Failed, "it was typed into "+m.peer.Name+" but not submitted")
+	case m.state.Status == status.Waiting:
+		m.draft.doubt()
+	case m.echoes(t) > 0, !m.deaf && m.draft.certainty == empty && time.Since(t.pasted) < m.bus.timing.Echo:
+		m.erase(t, 1)
+	}
+}
+
+func (m *Mailbox) erase(t *typing, copies int) {
+	if copies > 0 {
+		// A terminal that takes no input has lost the prefix along with its program.
+		_ = m.terminal.Send(bytes.Repeat([]byte{0x7f}, copies*utf8.RuneCountInString(t.letter.prefix())))
+	}
+}
+
+func (m *Mailbox) send(l *letter, data []byte) bool {
+	err := m.terminal.Send(data)
+	if err != nil {
+		m.typing = nil
+		m.discard(l, m.peer.Name+" is not reading its input")
+	}
+	return err == nil
+}
