@@ -1,0 +1,168 @@
+// Package relay hands a window's input to its widgets in the order in which it happened.
+//
+// Gio gives each widget all of a frame's events that match its filters, so when several keys arrive
+// within one frame, who gets them depends on who asks first. "ls, Enter, Alt+2" could press Enter in the
+// second pane, and a Tab between two words is lost. A Relay takes all input itself and replays it
+// through a router of its own, laying the window out again (without drawing it) after each press.
+package relay
+
+import (
+	"bytes"
+	"image"
+	"io"
+	"math"
+	"time"
+
+	"gioui.org/io/clipboard"
+	"gioui.org/io/event"
+	"gioui.org/io/input"
+	"gioui.org/io/key"
+	"gioui.org/io/pointer"
+	"gioui.org/io/transfer"
+	"gioui.org/layout"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+)
+
+// maxPasses bounds the layouts that follow one press: a dialog closes, the focus moves, its new
+// holder hears of it.
+const maxPasses = 4
+
+const textMIME = "application/text"
+
+// Relay stands between a window and everything in it. Its zero value is ready.
+type Relay struct {
+	router  input.Router
+	ops     op.Ops
+	drawing op.CallOp // the last layout, in ops
+	caret   caretTracker
+
+	started bool
+	queued  bool // the router holds events that no layout has seen
+	pressed bool // and a press is among them
+	wake    bool
+	wakeAt  time.Time
+}
+
+// Frame lays out content, as often as this frame's input needs, and draws the last layout.
+func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
+	if !r.started {
+		r.started = true
+		gtx.Execute(key.FocusCmd{Tag: r})
+	}
+	everywhere := pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32}
+	const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
+	filters := []event.Filter{
+		key.FocusFilter{Target: r},
+		key.Filter{Optional: anyModifier},
+		key.Filter{Name: key.NameTab, Optional: anyModifier},
+		transfer.TargetFilter{Target: r, Type: textMIME},
+		pointer.Filter{
+			Target: r, ScrollX: everywhere, ScrollY: everywhere,
+			Kinds: pointer.Press | pointer.Release | pointer.Move | pointer.Drag | pointer.Scroll | pointer.Leave | pointer.Cancel,
+		},
+	}
+	for {
+		e, ok := gtx.Event(filters...)
+		if !ok {
+			break
+		}
+		r.replay(gtx, e, content)
+	}
+	r.settle(gtx, content)
+	r.publish(gtx)
+}
+
+func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Context)) {
+	switch typed := e.(type) {
+	case key.Event:
+		if typed.State != key.Press {
+			break
+		}
+		isTab := typed.Name == key.NameTab && typed.Modifiers&^key.ModShift == 0
+		if r.pressed || isTab && r.queued {
+			r.settle(gtx, content)
+		}
+		r.pressed = true
+		if isTab {
+			r.tab(gtx, typed)
+			return
+		}
+	case pointer.Event:
+		if typed.Kind == pointer.Press {
+			if r.pressed {
+				r.settle(gtx, content)
+			}
+			r.pressed = true
+		}
+		// A router works out for itself which moves are drags, and a click acts on its release.
+		if typed.Kind == pointer.Drag {
+			typed.Kind = pointer.Move
+		}
+		r.pressed = r.pressed || typed.Kind == pointer.Release
+		typed.Priority = pointer.Shared
+		e = typed
+	default:
+		e = r.caret.translate(e)
+	}
+	r.router.Queue(e)
+	r.queued = true
+}
+
+// tab moves the focus unless the widget that has it takes Tab itself, as a terminal does.
+func (r *Relay) tab(gtx layout.Context, e key.Event) {
+	r.queued = true
+	r.router.Queue(input.SystemEvent{Event: e})
+	if _, taken := r.router.WakeupTime(); taken {
+		return
+	}
+	direction := key.FocusForward
+	if e.Modifiers.Contain(key.ModShift) {
+		direction = key.FocusBackward
+	}
+	r.router.MoveFocus(direction)
+	r.router.RevealFocus(image.Rectangle{Max: gtx.Constraints.Max})
+}
+
+// settle lays content out until it stops asking for another frame at once.
+func (r *Relay) settle(gtx layout.Context, content func(layout.Context)) {
+	gtx.Ops, gtx.Source = &r.ops, r.router.Source()
+	for range maxPasses {
+		r.ops.Reset()
+		recording := op.Record(&r.ops)
+		content(gtx)
+		r.drawing = recording.Stop()
+		r.drawing.Add(&r.ops)
+		r.router.Frame(&r.ops)
+		r.wakeAt, r.wake = r.router.WakeupTime()
+		if !r.wake || !r.wakeAt.IsZero() {
+			break
+		}
+	}
+	r.queued, r.pressed = false, false
+	r.caret.actual = r.router.EditorState().Selection.Range
+}
+
+// publish draws the last layout, and asks of the window what the widgets asked of the router.
+func (r *Relay) publish(gtx layout.Context) {
+	r.drawing.Add(gtx.Ops)
+	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
+	event.Op(gtx.Ops, r)
+	r.router.Cursor().Add(gtx.Ops)
+	hint, _ := r.router.TextInputHint()
+	key.InputHintOp{Tag: r, Hint: hint}.Add(gtx.Ops)
+
+	if r.wake {
+		gtx.Execute(op.InvalidateCmd{At: r.wakeAt})
+	}
+	if mime, data, ok := r.router.WriteClipboard(); ok {
+		gtx.Execute(clipboard.WriteCmd{Type: mime, Data: io.NopCloser(bytes.NewReader(data))})
+	}
+	if r.router.ClipboardRequested() {
+		gtx.Execute(clipboard.ReadCmd{Tag: r})
+	}
+	if state := r.router.TextInputState(); state != input.TextInputKeep {
+		gtx.Execute(key.SoftKeyboardCmd{Show: state == input.TextInputOpen})
+	}
+	r.caret.publish(gtx, r, r.router.EditorState())
+}
