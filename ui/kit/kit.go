@@ -1,0 +1,68 @@
+// Package kit is the set of controls that Quay's views are built from.
+//
+// A control's state is a plain struct with a useful zero value, kept by its view. A method of Kit
+// turns that state into a layout.Widget for one frame. Everything but the text inside a Field is
+// drawn as rectangles and cached images, because Gio redraws vector paths in every frame.
+// Nothing here is safe for use outside the frame loop's goroutine.
+package kit
+
+import (
+	"image"
+
+	"gioui.org/io/event"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+
+	"quay/assets"
+	"quay/ui/fonts"
+)
+
+// Kit draws controls in one theme. Its colours are at hand as k.Text, k.Accent and so on.
+type Kit struct {
+	assets.UIColors
+	Theme *assets.Theme
+	Fonts *fonts.Set
+
+	sprites spriteCache
+	pointer image.Point // in the window's coordinates
+	tip     tooltip
+	toasts  []*toast
+
+	// submitted carries Enter from a one-line Field to the Modal around it.
+	submitted bool
+}
+
+// New returns a Kit that draws with theme and set.
+func New(theme *assets.Theme, set *fonts.Set) *Kit {
+	k := &Kit{Fonts: set}
+	k.SetTheme(theme)
+	return k
+}
+
+// SetTheme changes the colours of all that is drawn from now on.
+func (k *Kit) SetTheme(theme *assets.Theme) {
+	k.Theme, k.UIColors = theme, theme.UI
+}
+
+// Overlay draws the toasts and the tooltip. The window calls it last in each frame, over its whole area.
+func (k *Kit) Overlay(gtx layout.Context) {
+	k.trackPointer(gtx)
+	k.layoutToasts(gtx)
+	k.layoutTooltip(gtx)
+}
+
+func (k *Kit) trackPointer(gtx layout.Context) {
+	for {
+		e, ok := gtx.Event(pointer.Filter{Target: &k.pointer, Kinds: pointer.Move | pointer.Enter})
+		if !ok {
+			break
+		}
+		if e, ok := e.(pointer.Event); ok {
+			k.pointer = e.Position.Round()
+		}
+	}
+	defer pointer.PassOp{}.Push(gtx.Ops).Pop()
+	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
+	event.Op(gtx.Ops, &k.pointer)
+}

@@ -1,0 +1,124 @@
+package kit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gioui.org/layout"
+	"github.com/sahilm/fuzzy"
+)
+
+// Entry is one row of a Picker.
+type Entry struct {
+	Title  string
+	Detail string        // shown dimmed after the title, and searched too
+	Hint   string        // shown at the right: a key, a kind
+	Mark   layout.Widget // may be nil
+}
+
+// Picker is a list that typing narrows. Give Query the focus.
+type Picker struct {
+	Query   Field
+	Entries []Entry
+
+	list List
+}
+
+// Picked applies input, and returns the index in Entries of the one chosen by Enter or a click.
+func (p *Picker) Picked(gtx layout.Context) (int, bool) {
+	p.list.Navigate(gtx, p.Query.Tag(), len(Rank(p.Query.Text(), p.Entries)))
+	if p.Query.Changed(gtx) {
+		p.list.Select(0)
+	}
+	if p.Query.Submitted(gtx) || p.list.Clicked(gtx) {
+		if matches := Rank(p.Query.Text(), p.Entries); p.list.Selected < len(matches) {
+			return matches[p.list.Selected], true
+		}
+	}
+	return 0, false
+}
+
+// Picker draws p. hint stands in the empty query, and none in place of an empty list.
+func (k *Kit) Picker(p *Picker, hint, none string) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		matches := Rank(p.Query.Text(), p.Entries)
+		rows := k.List(&p.list, len(matches), func(i int) layout.Widget { return k.EntryRow(p.Entries[matches[i]]) })
+		if len(matches) == 0 {
+			rows = Pad(10, 8, k.Label(none).Muted().Wrap().Layout)
+		}
+		return Column(0, Pad(16, 13, k.BareField(&p.Query, hint)), Rule(k.Border), Pad(6, 6, MaxHeight(12*entryHeight, rows)))(gtx)
+	}
+}
+
+const entryHeight = 30
+
+// EntryRow draws e as one row of a list.
+func (k *Kit) EntryRow(e Entry) layout.Widget {
+	if e.Mark == nil {
+		e.Mark = Width(IconSize, Nothing)
+	}
+	return Height(entryHeight, Pad(8, 0, Row(8,
+		Fit(e.Mark),
+		Grow(Row(8, Fit(k.Label(e.Title).Layout), Grow(k.Label(e.Detail).Small().Muted().Layout))),
+		Fit(k.Label(e.Hint).Small().Muted().Layout),
+	)))
+}
+
+// Rank returns the indexes of the entries that match every word of query, best first. Equally good
+// entries keep their order.
+func Rank(query string, entries []Entry) []int {
+	query = strings.ToLower(strings.TrimSpace(query))
+	words := strings.Fields(query)
+	scores := make([]int, len(entries))
+	var matches []int
+entries:
+	for i, e := range entries {
+		title := strings.ToLower(e.Title)
+		for _, word := range words {
+			score := wordScore(word, title, strings.ToLower(e.Detail))
+			if score == 0 {
+				continue entries
+			}
+			scores[i] += score
+		}
+		if title == query && query != "" {
+			scores[i] += tier
+		}
+		matches = append(matches, i)
+	}
+	slices.SortStableFunc(matches, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	return matches
+}
+
+// tier separates the kinds of match, so that no scattered match outranks a whole word.
+const tier = 1000
+
+// wordScore is 0 for no match. All three texts are in lower case.
+func wordScore(word, title, detail string) int {
+	switch {
+	case strings.HasPrefix(title, word):
+		return 5 * tier
+	case startsAWord(word, title):
+		return 4 * tier
+	case strings.Contains(title, word):
+		return 3 * tier
+	case strings.Contains(detail, word):
+		return 2 * tier
+	}
+	if found := fuzzy.Find(word, []string{title}); len(found) > 0 {
+		return min(max(1, tier+found[0].Score), 2*tier-1)
+	}
+	return 0
+}
+
+func startsAWord(word, text string) bool {
+	for i, r := range text {
+		if !unicode.IsLetter(r) && strings.HasPrefix(text[min(len(text), i+utf8.RuneLen(r)):], word) {
+			return true
+		}
+	}
+	return false
+}
