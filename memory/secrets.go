@@ -19,6 +19,9 @@ type secretRule struct {
 	guessed bool
 }
 
+// bareValue is a value without quotes, less any punctuation that follows it.
+const bareValue = `([^\s"',;&\x60]{5,}[^\s"',;&\x60.)\]}])`
+
 var secretRules = sync.OnceValue(func() []secretRule {
 	rule := func(hints, pattern string, guessed bool) secretRule {
 		return secretRule{strings.Split(hints, ","), regexp.MustCompile(pattern), guessed}
@@ -37,8 +40,10 @@ var secretRules = sync.OnceValue(func() []secretRule {
 		rule("eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`, false),
 		rule("@", `://[^\s/:@]*:([^\s/@$<{\[][^\s/]*)@`, false),
 		rule("bearer ,n: basic ", `(?i)(?:bearer|authorization: basic) +([\w.~+/-]{12,}=*)`, true),
-		rule("passw,pwd,secret,token,key", `(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private|account|signing)[_. -]?key)["']?`+
-			`(?: *(?:=|:=?| is ) *)(?:"([^"\s]{6,})"|'([^'\s]{6,})'|([^\s"',;&`+"`"+`]{5,}[^\s"',;&.)\]}`+"`"+`]))`, true),
+		rule("passw,secret,token,key", `(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret|private|account|signing)[_. -]?key)["']?`+
+			` *(?:=|:=?) *(?:"([^"\s]{6,})"|'([^'\s]{6,})'|`+bareValue+`)`, true),
+		rule("password is ", `(?i)password is ["'\x60]?`+bareValue, true),
+		rule("password=,secret=,token=,key=", `\b[A-Z_]*(?:PASSWORD|SECRET|TOKEN|API_KEY)=["']?([A-Za-z][\w+/=-]{5,})(?:$|[\s"'\x60;])`, false),
 	}
 })
 

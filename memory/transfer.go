@@ -183,7 +183,7 @@ func newCards(history []Card, records []record, now time.Time) ([]Card, error) {
 			return nil, fmt.Errorf("Line %d: The session_id %q already belongs to the repo %q.", record.line, card.SessionID, thread[0].Repo)
 		}
 		if slices.ContainsFunc(thread, func(known Card) bool {
-			return known.Notes == card.Notes && (card.SavedAt.IsZero() || known.SavedAt.Sub(card.SavedAt).Abs() < time.Millisecond)
+			return known.Notes == card.Notes && (card.SavedAt.IsZero() || known.SavedAt.Sub(card.SavedAt).Abs() < time.Microsecond)
 		}) {
 			continue
 		}

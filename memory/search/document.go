@@ -113,7 +113,10 @@ func (f *field) count(term string) {
 		entry = &index.TokenFreq{}
 		f.terms[term] = entry
 	}
-	entry.SetFrequency(entry.Frequency() + 1)
+	// Scorch does not apply this option itself, and its merges lose a counted term of a field that has no length.
+	if !f.options.SkipFreqNorm() {
+		entry.SetFrequency(entry.Frequency() + 1)
+	}
 }
 
 func (f *field) Name() string                                     { return f.name }

@@ -1,0 +1,80 @@
+package memory
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The made-up secrets are assembled here so that no scanner takes this file for a leak.
+var random36 = strings.Repeat("aB3", 12)
+
+func TestSecretsAreMasked(t *testing.T) {
+	for text, want := range map[string]string{
+		"key sk-ant-api03-" + random36 + " works":                                    "key [masked] works",
+		"(ghp_" + random36 + ")":                                                     "([masked])",
+		"AKIA" + strings.Repeat("Q7", 8):                                             "[masked]",
+		"sk_live_" + random36 + ", xoxb-12-" + random36:                              "[masked], [masked]",
+		"AIza" + random36:                                                            "[masked]",
+		"eyJ" + random36 + ".eyJ" + random36 + "." + random36:                        "[masked]",
+		"postgres://app:s3cr@t@db:5432/x":                                            "postgres://app:[masked]@db:5432/x",
+		"Authorization: Bearer " + random36:                                          "Authorization: Bearer [masked]",
+		"DB_PASSWORD=hunter22 ./run":                                                 "DB_PASSWORD=[masked] ./run",
+		"DB_PASSWORD=correcthorse ./run":                                             "DB_PASSWORD=[masked] ./run",
+		`{"api_key": "abc123def", "n": 1}`:                                           `{"api_key": "[masked]", "n": 1}`,
+		"The admin password is Tr0ub4dor.":                                           "The admin password is [masked].",
+		"aws_secret_access_key = " + random36:                                        "aws_secret_access_key = [masked]",
+		"a\n-----BEGIN RSA PRIVATE KEY-----\nAAAA\n-----END RSA PRIVATE KEY-----\nb": "a\n[masked]\nb",
+		"-----BEGIN PRIVATE KEY-----\n" + random36 + "\ncut short":                   "[masked]\ncut short",
+	} {
+		if got := maskSecrets(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOrdinaryNotesAreNotMasked(t *testing.T) {
+	for _, text := range []string{
+		"The token is refreshed hourly; password: required.",
+		"API_KEY=$API_KEY, token = os.Getenv(\"T1\"), secret: <your-secret-1>, max_token=100000",
+		"task-runner-configuration-defaults and commit 3f786850e387550fdab836ed7e6dc881de23001b",
+		"https://example.com:8080/a@b and git@example.com:x/y, postgres://app:${PASS}@db",
+		"Bearer authentication is used. PWD=/home/app2 and the password is bcrypt-hashed. The token is base64 text.",
+		"The access token is RS256-signed.",
+	} {
+		if got := maskSecrets(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestNoWayInPutsASecretOnDisk(t *testing.T) {
+	dir, secret := t.TempDir(), "ghp_"+random36
+	store := openStore(t, dir)
+	save(t, store, "a", Notes{Title: secret, Next: secret})
+	store.Edit("a", Notes{Title: "t", Gotchas: secret})
+	// The title is cut in the middle of the secret.
+	store.Conclude(Session{ID: "b", Repo: "shop", Task: strings.Repeat("x", titleLimit-20) + "/" + secret, LastAnswer: secret})
+	mustImport(t, store, `{"session_id":"c","repo":"shop","title":"`+secret+`"}`)
+	stored, _ := os.ReadFile(filepath.Join(dir, "cards.db"))
+	if bytes.Contains(stored, []byte(secret[:10])) || !bytes.Contains(stored, []byte(masked)) {
+		t.Error("cards.db holds the secret, or no mask")
+	}
+}
+
+func FuzzCleanTwiceChangesNothing(f *testing.F) {
+	f.Add("password=sk-" + random36 + " a://b:c@d Bearer " + random36)
+	f.Add(" \r\r\n\x00token: '\xff12345a' ")
+	f.Fuzz(func(t *testing.T, text string) {
+		card := Card{SessionID: "a", Repo: "r", Notes: Notes{Title: text, Status: text}}
+		if card.clean() != nil {
+			return
+		}
+		again := card
+		if err := again.clean(); err != nil || again != card {
+			t.Errorf("%q became %q: %v", card.Notes, again.Notes, err)
+		}
+	})
+}
