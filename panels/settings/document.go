@@ -1,0 +1,90 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// formatVersion is the version of both settings files.
+const formatVersion = 1
+
+// contents is what one settings file holds.
+type contents interface{ check() *valueError }
+
+// document is one settings file as it was read.
+type document[T contents] struct {
+	path     string
+	text     []byte
+	defaults T
+	value    T
+	// ignored reports keys that Quay does not know. The rest still applies.
+	ignored error
+}
+
+// readDocument reads a settings file. A missing one reads as its template.
+func readDocument[T contents](path string, template []byte, defaults T) (document[T], error) {
+	text, err := readText(path, maxSettingsSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		text, err = template, nil
+	}
+	if err != nil {
+		return document[T]{}, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return parseDocument(path, text, defaults)
+}
+
+func parseDocument[T contents](path string, text []byte, defaults T) (document[T], error) {
+	d := document[T]{path: path, text: text, defaults: defaults, value: defaults}
+	// The version comes first: a newer format may fail to parse in any way.
+	var header struct{ Version int }
+	if toml.Unmarshal(text, &header) == nil && header.Version > formatVersion {
+		return d, d.errorAt(lineOf(text, keyPath{"version"}), newerFormat(header.Version, formatVersion).Error())
+	}
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&d.value)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		d.ignored = d.errorAt(line, fmt.Sprintf("there is no setting called %s, so it has no effect", keyPath(unknown.Errors[0].Key())))
+	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return d, d.errorAt(line, strings.TrimPrefix(malformed.Error(), "toml: "))
+	} else if err != nil {
+		return d, fmt.Errorf("%s: %w", path, err)
+	}
+	if bad := d.value.check(); bad != nil {
+		return d, d.errorAt(lineOf(text, bad.key), bad.Error())
+	}
+	return d, nil
+}
+
+func (d document[T]) errorAt(line int, problem string) error {
+	return fmt.Errorf("%s, line %d: %s", d.path, line, problem)
+}
+
+// withValue returns the document edited to hold value. The result is read back
+// and compared, so a fault in the editor cannot reach the disk.
+func (d document[T]) withValue(value T) (document[T], error) {
+	if bad := value.check(); bad != nil {
+		return d, bad.error
+	}
+	before, err := toTable(d.value)
+	if err != nil {
+		return d, err
+	}
+	after, err := toTable(value)
+	if err != nil {
+		return d, err
+	}
+	edited, err := parseDocument(d.path, edit(d.text, before, after), d.defaults)
+	if err == nil {
+		var result table
+		if result, err = toTable(edited.value); err == nil && len(edited.text) <= maxSettingsSize && len(differences(nil, result, after)) == 0 {
+			return edited, nil
+		}
+	}
+	return d, fmt.Errorf("cannot make this change to %s without disturbing the rest of it; edit the file by hand", d.path)
+}

@@ -1,0 +1,119 @@
+// Package settings holds the user's settings and says where Quay keeps things.
+//
+// Settings are two TOML files that the user and Quay both edit. A project's
+// settings are kept here too and never in its repository, so opening a
+// repository runs nothing from it.
+package settings
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"quay/agents"
+)
+
+// Settings is one state of the settings. What a Store hands out is shared:
+// change it only inside Store.Update.
+type Settings struct {
+	// Theme and FontFamily are empty for the window's own choice.
+	Theme        string  `toml:"theme"`
+	FontFamily   string  `toml:"font_family"`
+	FontSize     float64 `toml:"font_size"`
+	HistoryLines int     `toml:"history_lines"`
+	// Notifications shows a desktop notification when an agent needs the user.
+	Notifications bool `toml:"notifications"`
+	// Keys maps a command's id to its key. An empty key unbinds the command.
+	Keys map[string]string `toml:"keys,omitempty"`
+	CLIs []agents.Custom   `toml:"cli,omitempty"`
+	// Projects are keyed by folder. They have a file of their own, because
+	// their variables hold secrets and the other file is often shared.
+	Projects map[string]Project `toml:"-"`
+}
+
+// Project is one project's Workspace Settings.
+type Project struct {
+	Env                map[string]string `toml:"env,omitempty"`
+	DefaultClaudeFlags string            `toml:"default_claude_flags,omitempty"`
+	// DefaultFlags, even an empty entry, replace DefaultClaudeFlags for one CLI.
+	DefaultFlags map[agents.Kind]string `toml:"default_flags,omitempty"`
+	// WorktreeSetup is a shell command that runs in each new worktree.
+	WorktreeSetup string `toml:"worktree_setup,omitempty"`
+}
+
+// Default returns the settings of a user who has changed nothing.
+func Default() Settings {
+	return Settings{FontSize: 13, HistoryLines: 10_000, Notifications: true}
+}
+
+// The limits of the numeric settings.
+const (
+	MinFontSize     = 4
+	MaxFontSize     = 96
+	MaxHistoryLines = 10_000_000
+)
+
+// Catalog returns the built-in CLIs and the user's own.
+func (s *Settings) Catalog() agents.Catalog {
+	catalog, _ := agents.NewCatalog(s.CLIs) // checked when the settings were read
+	return catalog
+}
+
+// clone copies deeply, and makes the top-level maps so that Update's caller
+// can assign to them.
+func (s *Settings) clone() *Settings {
+	c := *s
+	c.Keys, c.Projects = map[string]string{}, map[string]Project{}
+	maps.Copy(c.Keys, s.Keys)
+	c.CLIs = slices.Clone(s.CLIs)
+	for i, cli := range c.CLIs {
+		c.CLIs[i].Command, c.CLIs[i].Models = slices.Clone(cli.Command), slices.Clone(cli.Models)
+	}
+	for dir, project := range s.Projects {
+		project.Env, project.DefaultFlags = maps.Clone(project.Env), maps.Clone(project.DefaultFlags)
+		c.Projects[dir] = project
+	}
+	return &c
+}
+
+// valueError is a value that parses and cannot be used.
+type valueError struct {
+	key keyPath
+	error
+}
+
+// generalFile is the contents of settings.toml.
+type generalFile struct {
+	Version int `toml:"version"`
+	Settings
+}
+
+func (f generalFile) check() *valueError {
+	if !(f.FontSize >= MinFontSize && f.FontSize <= MaxFontSize) { // NaN too
+		return &valueError{keyPath{"font_size"}, fmt.Errorf("font_size is %v; it must be from %d to %d", f.FontSize, MinFontSize, MaxFontSize)}
+	}
+	if f.HistoryLines < 0 || f.HistoryLines > MaxHistoryLines {
+		return &valueError{keyPath{"history_lines"}, fmt.Errorf("history_lines is %d; it must be from 0 to %d", f.HistoryLines, MaxHistoryLines)}
+	}
+	if _, err := agents.NewCatalog(f.CLIs); err != nil {
+		return &valueError{keyPath{"cli"}, err}
+	}
+	return nil
+}
+
+// projectsFile is the contents of projects.toml.
+type projectsFile struct {
+	Version  int                `toml:"version"`
+	Projects map[string]Project `toml:"projects,omitempty"`
+}
+
+func (f projectsFile) check() *valueError {
+	for _, dir := range slices.Sorted(maps.Keys(f.Projects)) {
+		for name, value := range f.Projects[dir].Env {
+			if err := agents.CheckVariables(map[string]string{name: value}); err != nil {
+				return &valueError{keyPath{"projects", dir, "env", name}, err}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package settings
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// settleTime lets an editor finish saving. Some empty or rename the file first,
+// which would read as the defaults.
+const settleTime = 100 * time.Millisecond
+
+// Watch reloads the settings whenever a file changes, until stop is called, and
+// calls onChange after any change to Current or Problem, Update's included.
+// The call comes from the goroutine that noticed the change. Nothing polls.
+//
+// After an error, hand edits go unnoticed, but Update still calls onChange.
+func (s *Store) Watch(onChange func()) (stop func(), err error) {
+	s.mu.Lock()
+	s.onChange = onChange
+	s.mu.Unlock()
+
+	watcher, err := s.newWatcher()
+	if err != nil {
+		return func() {}, fmt.Errorf("edits to the settings in %s will apply only after a restart: %w", s.dir, err)
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		s.follow(watcher)
+	}()
+	return func() {
+		watcher.Close()
+		<-done
+	}, nil
+}
+
+// newWatcher watches folders, not files, since editors save by replacing a file.
+func (s *Store) newWatcher() (*fsnotify.Watcher, error) {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, err
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	if err := watcher.Add(s.dir); err != nil {
+		watcher.Close()
+		return nil, err
+	}
+	return watcher, nil
+}
+
+func (s *Store) follow(watcher *fsnotify.Watcher) {
+	names := map[string]bool{}
+	// The first reading covers an edit made between Open and Watch.
+	settled := time.NewTimer(0)
+	defer settled.Stop()
+	for {
+		select {
+		case event, open := <-watcher.Events:
+			if !open {
+				return
+			}
+			if names[filepath.Base(event.Name)] {
+				settled.Reset(settleTime)
+			}
+		case <-watcher.Errors:
+			settled.Reset(settleTime) // events may have been lost
+		case <-settled.C:
+			for _, path := range []string{s.generalPath(), s.projectsPath()} {
+				names[filepath.Base(path)] = true
+				// A link's target changes with no event in our own folder.
+				if target, err := filepath.EvalSymlinks(path); err == nil && watcher.Add(filepath.Dir(target)) == nil {
+					names[filepath.Base(target)] = true
+				}
+			}
+			s.Reload()
+		}
+	}
+}
