@@ -1,0 +1,108 @@
+// Package git asks the git program about repositories, and makes and removes
+// worktrees. Every call that takes a context starts a process, so none belongs
+// on the frame loop or under a lock that the window needs.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ErrNotInstalled is the error of any call when there is no git on PATH.
+var ErrNotInstalled = errors.New("git is not on Quay's PATH; install it to use branches and worktrees")
+
+// runner runs git in one folder.
+type runner struct {
+	ctx context.Context
+	dir string
+	env []string
+}
+
+// inspecting returns a runner for commands that Quay runs unasked. They take no
+// lock, which would fail an agent's own git in the middle of a rebase, and they
+// start nothing that the repository's configuration names: no file-system
+// monitor, and no transport to fetch a missing object.
+func inspecting(ctx context.Context, dir string) runner {
+	r := runner{ctx, dir, append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")}
+	return r.withConfig("core.fsmonitor", "")
+}
+
+// acting returns a runner for what the user asked for. Hooks and filters run as
+// they would from a terminal with this environment; nil means Quay's own.
+func acting(ctx context.Context, dir string, env []string) runner {
+	if env == nil {
+		env = os.Environ()
+	}
+	return runner{ctx, dir, append(slices.Clip(env), "GIT_TERMINAL_PROMPT=0")}
+}
+
+// withConfig overrides one setting. Unlike -c, the variables can carry any key.
+func (r runner) withConfig(key, value string) runner {
+	count := 0
+	for _, entry := range r.env {
+		_, _ = fmt.Sscanf(entry, "GIT_CONFIG_COUNT=%d", &count) // the last one counts
+	}
+	r.env = append(slices.Clip(r.env),
+		fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key),
+		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value),
+		fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1))
+	return r
+}
+
+// withoutOwnFilters turns off the content filters that the repository itself
+// configures, which git runs to compare a file. The user's own, such as Git
+// LFS, stay.
+func (r runner) withoutOwnFilters() runner {
+	fields, _ := r.list("config", "-z", "--show-scope", "--name-only", "--get-regexp", `^filter\.`)
+	for pair := range slices.Chunk(fields, 2) {
+		if len(pair) == 2 && (pair[0] == "local" || pair[0] == "worktree") {
+			r = r.withConfig(pair[1], "")
+		}
+	}
+	return r
+}
+
+// output returns what git printed, less the last line break, even on failure.
+func (r runner) output(args ...string) (string, error) {
+	cmd := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.dir}, args...)...)
+	// Quay may have been started from a hook, where these name another repository.
+	cmd.Env = slices.DeleteFunc(slices.Clone(r.env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_COMMON_DIR"
+	})
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.WaitDelay = time.Second // a hook may leave a daemon holding the pipes
+	detach(cmd)
+	err := cmd.Run()
+	text := strings.TrimSuffix(stdout.String(), "\n")
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return text, nil
+	case errors.Is(err, exec.ErrNotFound):
+		return "", ErrNotInstalled
+	case stderr.Len() > 0:
+		return text, fmt.Errorf("git %s failed: %s", args[0], strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: "))
+	default:
+		return text, fmt.Errorf("git %s failed: %w", args[0], err)
+	}
+}
+
+// list returns the NUL-terminated fields of a command given -z.
+func (r runner) list(args ...string) ([]string, error) {
+	text, err := r.output(args...)
+	return strings.FieldsFunc(text, func(c rune) bool { return c == 0 }), err
+}
+
+// lines returns the lines that a command printed.
+func (r runner) lines(args ...string) ([]string, error) {
+	text, err := r.output(args...)
+	return strings.FieldsFunc(text, func(c rune) bool { return c == '\n' }), err
+}
