@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 // Limits, in characters, on what Quay copies from a session into a card.
@@ -30,7 +32,8 @@ func (s *Store) Conclude(seen Session) error {
 	if answer == "" && len(seen.Touched) == 0 && task == "" {
 		return nil
 	}
-	_, err := s.revise(seen.ID, func(history []Card) (Card, bool) {
+	_, err := s.revise(seen.ID, func(tx *bolt.Tx) (Card, error) {
+		history, err := threadCards(tx, seen.ID)
 		card := Card{SessionID: seen.ID, Repo: seen.Repo, Agent: seen.Agent, Author: ByQuay}
 		if len(history) > 0 {
 			card.Notes = history[len(history)-1].Notes
@@ -41,7 +44,7 @@ func (s *Store) Conclude(seen Session) error {
 		if answer != "" {
 			card.Status = withAnswer(writtenStatus(history), answer)
 		}
-		return card, true
+		return card, err
 	})
 	return err
 }

@@ -130,6 +130,7 @@ func FuzzSearch(f *testing.F) {
 			return
 		}
 		save(t, store, "fuzz", Notes{Title: "t " + text, Status: text})
+		defer store.Delete("fuzz")
 		hits, err := store.Search(Query{Repo: "shop", Text: query, Typing: typing})
 		if err != nil {
 			t.Fatal(err)

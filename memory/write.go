@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // Save makes card the current one of its thread, and returns it as stored. The card is on disk when Save returns.
 // Saving what the thread already says adds nothing to its history.
 func (s *Store) Save(card Card) (Card, error) {
-	return s.revise(card.SessionID, func([]Card) (Card, bool) { return card, true })
+	return s.revise(card.SessionID, func(*bolt.Tx) (Card, error) { return card, nil })
 }
 
 // Edit replaces what an existing thread says with the user's own words.
@@ -28,37 +29,35 @@ func (s *Store) Edit(sessionID string, notes Notes) (Card, error) {
 	return s.Save(card)
 }
 
-// revise saves the card that next makes of a thread's history, if it makes one.
-func (s *Store) revise(sessionID string, next func(history []Card) (Card, bool)) (card Card, err error) {
+// revise saves the card that compose makes, in the transaction that compose reads from.
+func (s *Store) revise(sessionID string, compose func(*bolt.Tx) (Card, error)) (card Card, err error) {
 	err = s.update(func(tx *bolt.Tx) error {
-		history, err := threadCards(tx, sessionID)
-		if err != nil {
+		if card, err = compose(tx); err != nil {
 			return err
-		}
-		var wanted bool
-		if card, wanted = next(history); !wanted {
-			return nil
 		}
 		card.SavedAt = time.Now().UTC()
 		if err := card.clean(); err != nil {
 			return err
 		}
-		w := writer{tx: tx}
-		if len(history) > 0 {
-			current := history[len(history)-1]
+		var history []Card
+		if current, err := currentCard(tx, sessionID); err == nil {
 			if current.Notes == card.Notes {
 				card = current
 				return nil
 			}
 			// A thread stays in its repository, and its order holds when the clock is set back.
 			card.Repo, card.SavedAt = current.Repo, after(current.SavedAt, card.SavedAt)
+			history = []Card{current}
+		} else if !errors.As(err, new(NoCardError)) {
+			return err
 		}
+		w := writer{tx: tx}
 		if err := w.add(history, card); err != nil {
 			return err
 		}
 		return w.finish()
 	})
-	if err == nil && card.Repo != "" {
+	if err == nil {
 		s.indexSoon(card.Repo)
 	}
 	return card, err
@@ -99,7 +98,7 @@ type writer struct {
 	replaced, current []Card
 }
 
-// add stores new cards of the thread whose cards so far are history. Call it once for a thread.
+// add stores new cards of the thread whose cards so far end with history. Call it once for a thread.
 func (w *writer) add(history []Card, cards ...Card) error {
 	for _, card := range cards {
 		stored, err := json.Marshal(card)
