@@ -16,7 +16,7 @@ BUILD_PACKAGES := gcc=gcc libc6-dev pkg-config=pkg-config libegl-dev libgles-dev
 RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri \
 	fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
 TEST_PACKAGES := $(RUN_PACKAGES) npm=npm libatomic1 chromium=chromium \
-	xvfb openbox xdotool xclip imagemagick x11-xkb-utils fonts-dejavu-core \
+	xvfb openbox xdotool xclip x11-utils imagemagick x11-xkb-utils fonts-dejavu-core \
 	procps ncurses-term vim htop tmux less zsh fish
 
 .PHONY: run build test test-agents bench lint setup setup-run setup-build

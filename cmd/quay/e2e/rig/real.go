@@ -1,0 +1,107 @@
+package rig
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// RealKinds are the kinds of agent whose real CLI is pinned.
+var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot"}
+
+// A recipe takes a CLI straight to its input box, talking to the mock model with a made-up
+// key. $URL and $PROJECT are filled in.
+type recipe struct {
+	env   []string
+	files map[string]string
+}
+
+var recipes = map[string]recipe{
+	"claude": {
+		env: []string{"ANTHROPIC_BASE_URL=$URL", "ANTHROPIC_API_KEY=made-up-key", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"},
+		files: map[string]string{
+			".claude.json": `{"hasCompletedOnboarding":true,"theme":"dark","customApiKeyResponses":{"approved":["made-up-key"]},
+				"projects":{"$PROJECT":{"hasTrustDialogAccepted":true}}}`,
+			// A fresh home would start in auto mode, whose classifier the mock cannot play.
+			".claude/settings.json": `{"permissions":{"defaultMode":"default"},"skipDangerousModePermissionPrompt":true}`,
+		},
+	},
+	"codex": {
+		env: []string{"MOCK_API_KEY=made-up-key"},
+		files: map[string]string{".codex/config.toml": `model = "mock-model"
+model_provider = "mock"
+check_for_update_on_startup = false
+[analytics]
+enabled = false
+[model_providers.mock]
+name = "mock"
+base_url = "$URL/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+[projects."$PROJECT"]
+trust_level = "trusted"
+`},
+	},
+	"opencode": {
+		env: []string{"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1"},
+		files: map[string]string{".config/opencode/opencode.json": `{"autoupdate":false,"share":"disabled","model":"mock/m","permission":{"bash":"ask"},
+			"provider":{"mock":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"$URL/v1","apiKey":"made-up-key"},"models":{"m":{"name":"Mock"}}}}}`},
+	},
+	"gemini": {
+		env: []string{"GEMINI_API_KEY=made-up-key", "GOOGLE_GEMINI_BASE_URL=$URL", "GEMINI_MODEL=gemini-2.5-flash"},
+		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"},"folderTrust":{"enabled":false}},
+			"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},"privacy":{"usageStatisticsEnabled":false}}`},
+	},
+	"pi": {
+		env: []string{"PI_OFFLINE=1"},
+		files: map[string]string{
+			".pi/agent/models.json":   `{"providers":{"mock":{"baseUrl":"$URL/v1","api":"openai-completions","apiKey":"made-up-key","models":[{"id":"m"}]}}}`,
+			".pi/agent/settings.json": `{"defaultProvider":"mock","defaultModel":"m"}`,
+		},
+	},
+	"copilot": {
+		env:   []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=$URL/v1", "COPILOT_PROVIDER_API_KEY=made-up-key", "COPILOT_MODEL=m", "COPILOT_AUTO_UPDATE=false"},
+		files: map[string]string{".copilot/config.json": `{"trustedFolders":["$PROJECT"]}`},
+	},
+}
+
+// InstallReal puts the pinned CLI of a kind on PATH, set up to use the mock model.
+func (h *Home) InstallReal(kind string) error {
+	recipe, ok := recipes[kind]
+	if !ok {
+		return fmt.Errorf("no real %s is pinned; the pinned CLIs are %v", kind, RealKinds)
+	}
+	if err := h.InstallPinned("node"); err != nil {
+		return err
+	}
+	pinned, _ := pinnedTools() // InstallPinned has reported its error
+	fill := strings.NewReplacer("$URL", h.modelURL+"/"+kind, "$PROJECT", h.Project)
+	for path, text := range recipe.files {
+		if err := h.Write(path, fill.Replace(text)); err != nil {
+			return err
+		}
+	}
+	// Whatever a CLI would fetch for itself goes to the mock, which refuses it.
+	env := []string{"HTTPS_PROXY=" + h.modelURL, "HTTP_PROXY=" + h.modelURL, "NO_PROXY=127.0.0.1,localhost"}
+	for _, variable := range recipe.env {
+		env = append(env, fill.Replace(variable))
+	}
+	return h.installCommand(kind, env, filepath.Join(pinned, kind))
+}
+
+// InstallPinned puts a pinned tool that needs no set-up on PATH: node or conformance.
+func (h *Home) InstallPinned(name string) error {
+	pinned, err := pinnedTools()
+	if err != nil {
+		return err
+	}
+	if err := os.Symlink(filepath.Join(pinned, name), filepath.Join(h.Bin, name)); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}

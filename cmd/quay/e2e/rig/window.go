@@ -1,0 +1,171 @@
+package rig
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// The screen's size at scale 1. The window is maximised to fill it, so screen and window
+// coordinates are the same.
+const (
+	ScreenWidth  = 1440
+	ScreenHeight = 900
+)
+
+const openboxConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc">
+<focus><focusNew>yes</focusNew></focus>
+<applications><application class="*"><decor>no</decor><maximized>yes</maximized></application></applications>
+<keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
+</openbox_config>`
+
+// A Window is an X display of the test's own. Input goes through the X server, so the program
+// cannot tell it from a keyboard and a mouse. Coordinates are in pixels.
+type Window struct {
+	q      *Quay
+	server *exec.Cmd
+}
+
+// Display starts Xvfb and a window manager, at a scale of 1 or 2, and adds DISPLAY to Env.
+// Window calls it if the test has not.
+func (q *Quay) Display(scale int) *Window {
+	q.t.Helper()
+	number, numberOut, err := os.Pipe()
+	q.check(err)
+	defer number.Close()
+	size := fmt.Sprintf("%dx%dx24", ScreenWidth*scale, ScreenHeight*scale)
+	w := &Window{q: q, server: q.Command("Xvfb", "-displayfd", "3", "-screen", "0", size, "-nolisten", "tcp", "-noreset")}
+	w.server.ExtraFiles = []*os.File{numberOut}
+	q.check(w.server.Start())
+	numberOut.Close()
+	display, err := bufio.NewReader(number).ReadString('\n')
+	if err != nil {
+		q.t.Fatalf("Xvfb did not start (make setup installs it): %v", err)
+	}
+	q.window, q.Env["DISPLAY"] = w, ":"+strings.TrimSpace(display)
+	q.Exec("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", fmt.Sprintf("Xft.dpi: %d", 96*scale))
+
+	config, ready := filepath.Join(q.Root, "openbox.xml"), filepath.Join(q.Root, "openbox-ready")
+	q.WriteFile(config, openboxConfig)
+	manager := q.Command("openbox", "--sm-disable", "--config-file", config, "--startup", "touch "+ready)
+	q.check(manager.Start())
+	go func() { _ = manager.Wait() }()
+	q.Wait("the window manager", func() bool { return q.Exists(ready) })
+	return w
+}
+
+// stopServer lets Xvfb remove its socket, which it cannot when killed.
+func (w *Window) stopServer() {
+	_ = w.server.Process.Signal(syscall.SIGTERM)
+	_ = w.server.Wait()
+}
+
+// Window runs `quay ARG...` and waits until its window has the keyboard and is drawn.
+func (q *Quay) Window(args ...string) *Window {
+	q.t.Helper()
+	if q.window == nil {
+		q.Display(1)
+	}
+	q.start(args...)
+	w := q.window
+	q.Wait("the window to take the keyboard", func() bool { return w.Title() != "" })
+	w.WaitFor("the first frame", func(screen image.Image) bool {
+		// X gives a window that is not yet drawn, or not yet at its full size, a black corner.
+		corner := screen.Bounds().Max.Sub(image.Pt(1, 1))
+		r, g, b, _ := screen.At(corner.X, corner.Y).RGBA()
+		return r|g|b != 0
+	})
+	return w
+}
+
+// Title is the title of the window that has the keyboard, or "" if none has.
+func (w *Window) Title() string {
+	title, _ := output(w.q.Command("xdotool", "getactivewindow", "getwindowname"))
+	return title
+}
+
+// Key presses keys in turn, by their X names: "ctrl+shift+t", "alt+1", "Return", "Escape".
+func (w *Window) Key(keys ...string) {
+	w.q.t.Helper()
+	w.q.Exec("xdotool", append([]string{"key"}, keys...)...)
+}
+
+// Type types text, key by key.
+func (w *Window) Type(text string) {
+	w.q.t.Helper()
+	w.q.Exec("xdotool", "type", "--", text)
+}
+
+// Click clicks the left button.
+func (w *Window) Click(x, y int) {
+	w.q.t.Helper()
+	w.Pointer(x, y, "click", "1")
+}
+
+// Drag drags with the left button.
+func (w *Window) Drag(from, to image.Point) {
+	w.q.t.Helper()
+	middle := from.Add(to).Div(2)
+	w.Pointer(from.X, from.Y, "mousedown", "1")
+	w.Pointer(middle.X, middle.Y)
+	w.Pointer(to.X, to.Y, "mouseup", "1")
+}
+
+// Pointer moves the pointer and then runs any further xdotool commands: "click", "4" is the wheel.
+func (w *Window) Pointer(x, y int, then ...string) {
+	w.q.t.Helper()
+	w.q.Exec("xdotool", append([]string{"mousemove", strconv.Itoa(x), strconv.Itoa(y)}, then...)...)
+}
+
+// Close closes the window as its title bar's button would.
+func (w *Window) Close() {
+	w.q.t.Helper()
+	w.Key("alt+F4")
+	w.q.Wait("the window to close", func() bool { return w.Title() == "" })
+}
+
+// Image is what the screen shows now.
+func (w *Window) Image() image.Image {
+	w.q.t.Helper()
+	// Compressing would take ten times as long as the rest.
+	data := w.q.Exec("import", "-silent", "-window", "root", "-define", "png:compression-level=0", "-define", "png:compression-filter=0", "png24:-")
+	screen, err := png.Decode(strings.NewReader(data))
+	w.q.check(err)
+	return screen
+}
+
+// WaitFor waits until the screen looks as done wants, and returns it.
+func (w *Window) WaitFor(what string, done func(image.Image) bool) (screen image.Image) {
+	w.q.t.Helper()
+	w.q.Wait(what, func() bool {
+		screen = w.Image()
+		return done(screen)
+	})
+	return screen
+}
+
+// Screenshot saves the screen for a person to look at, under bin/e2e/screenshots or $QUAY_SCREENSHOTS.
+func (w *Window) Screenshot(name string) {
+	w.q.t.Helper()
+	path, err := w.save(name)
+	w.q.check(err)
+	w.q.t.Log("screenshot:", path)
+}
+
+func (w *Window) save(name string) (string, error) {
+	dir := cmp.Or(os.Getenv("QUAY_SCREENSHOTS"), filepath.Join(repository(), "bin", "e2e", "screenshots"))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, strings.ReplaceAll(w.q.t.Name(), "/", "-")+"-"+name+".png")
+	_, err := output(w.q.Command("import", "-silent", "-window", "root", "png24:"+path))
+	return path, err
+}
