@@ -33,6 +33,8 @@ type Style struct {
 	LineHeight float32
 	// Tracking is extra space between letters, in ems.
 	Tracking float32
+	// Lit picks out characters of a text of one paragraph.
+	Lit Lit
 }
 
 func (s Style) variant() variant {
@@ -136,7 +138,8 @@ func (s *Set) renderLabel(key labelKey) *label {
 func (s *Set) renderLine(line shaping.Line, key labelKey) (pixels *image.RGBA, width int) {
 	type placed struct {
 		*Glyph
-		at image.Point
+		at  image.Point
+		ink color.NRGBA
 	}
 	var glyphs []placed
 	var bounds image.Rectangle
@@ -151,16 +154,15 @@ func (s *Set) renderLine(line shaping.Line, key labelKey) (pixels *image.RGBA, w
 			}
 			glyph := s.labelGlyph(labelGlyph{s.faces[run.Face], shaped.GlyphID, key.style.variant(), key.pixels, quarters & (phases - 1)})
 			at := image.Pt(quarters>>2, -shaped.YOffset.Round())
-			glyphs = append(glyphs, placed{glyph, at})
+			glyphs = append(glyphs, placed{glyph, at, key.style.inkAt(shaped.TextIndex())})
 			bounds = bounds.Union(glyph.Bounds().Add(at))
 		}
 	}
 	pixels = image.NewRGBA(bounds)
-	ink := key.style.Color
 	for _, glyph := range glyphs {
-		glyph.Draw(pixels, glyph.at, color.RGBA(ink))
+		glyph.Draw(pixels, glyph.at, color.RGBA(glyph.ink))
 	}
-	finish(pixels, ink)
+	finish(pixels, key.style.Color)
 	return pixels, pen.Ceil()
 }
 

@@ -55,6 +55,12 @@ func (l Label) Wrap() Label { l.style.Wrap, l.style.MaxLines = true, 0; return l
 // Lines wraps the text onto at most count lines.
 func (l Label) Lines(count int) Label { l.style.Wrap, l.style.MaxLines = true, count; return l }
 
+// Lit picks out the characters of a one-paragraph text that mask, from fonts.Mask, names.
+func (l Label) Lit(mask string) Label {
+	l.style.Lit = fonts.Lit{Mask: mask, Color: l.kit.Warning}
+	return l
+}
+
 // Layout draws the label.
 func (l Label) Layout(gtx layout.Context) layout.Dimensions {
 	return l.kit.Fonts.Label(gtx, l.style, l.text)
