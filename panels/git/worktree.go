@@ -1,0 +1,143 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Worktree is one checkout of a repository.
+type Worktree struct {
+	Dir string
+	// Branch is empty when HEAD is detached.
+	Branch string
+}
+
+// Worktrees lists the linked worktrees of a place's repository whose folders exist.
+func Worktrees(ctx context.Context, p Place) ([]Worktree, error) {
+	if !p.IsRepository() {
+		return nil, nil
+	}
+	all, err := inspecting(ctx, p.Root).worktrees()
+	var linked []Worktree
+	for i, tree := range all {
+		if _, missing := os.Stat(tree.Dir); i > 0 && missing == nil {
+			linked = append(linked, tree)
+		}
+	}
+	return linked, err
+}
+
+// worktrees lists all that git knows of, the main checkout first.
+func (r runner) worktrees() ([]Worktree, error) {
+	lines, err := r.lines("worktree", "list", "--porcelain")
+	var trees []Worktree
+	for _, line := range lines {
+		if dir, ok := strings.CutPrefix(line, "worktree "); ok {
+			trees = append(trees, Worktree{Dir: canonicalToBe(dir)})
+		} else if branch, ok := strings.CutPrefix(line, "branch refs/heads/"); ok && len(trees) > 0 {
+			trees[len(trees)-1].Branch = branch
+		}
+	}
+	return trees, err
+}
+
+// ownBranchFile, in a worktree's git directory, names the branch that was made
+// for it. Only that branch may be deleted with the worktree.
+const ownBranchFile = "quay-branch"
+
+// Create makes a planned worktree, and copies into it the untracked files that
+// .worktreeinclude names. Git's hooks run with env, or Quay's own if it is nil.
+//
+// When the worktree was made and only something after that failed, such as a
+// hook or a copy, the Place is valid beside the error.
+func Create(ctx context.Context, plan Plan, env []string) (Place, error) {
+	if err := os.MkdirAll(filepath.Dir(plan.Dir), 0o700); err != nil {
+		return Place{}, fmt.Errorf("cannot make a folder for the worktree: %w", err)
+	}
+	// Making the folder first settles a race between two plans for one name.
+	if err := os.Mkdir(plan.Dir, 0o777); err != nil {
+		return Place{}, fmt.Errorf("cannot make a folder for the worktree: %w", err)
+	}
+	args := []string{"worktree", "add", "--quiet", "-b", plan.Branch, "--", plan.Dir, plan.commit}
+	if plan.Reused {
+		args = []string{"worktree", "add", "--quiet", "--", plan.Dir, plan.Branch}
+	}
+	// A worker for each core: most of the time goes to writing files.
+	_, addErr := acting(ctx, plan.source.Checkout, env).withConfig("checkout.workers", "0").output(args...)
+	place := Identify(ctx, plan.Dir)
+	if !place.IsWorktree() || place.Checkout != plan.Dir {
+		_ = os.Remove(plan.Dir) // only if it is still empty
+		return Place{}, errors.Join(errors.New("the worktree was not made"), addErr)
+	}
+	var markErr error
+	if !plan.Reused {
+		markErr = os.WriteFile(filepath.Join(place.gitDir, ownBranchFile), []byte(plan.Branch), 0o600)
+	}
+	return place, errors.Join(addErr, markErr, copyIncluded(ctx, plan.source, plan.Dir))
+}
+
+// includeFile lists, in the syntax of .gitignore, untracked files such as .env
+// that a checkout needs in order to work.
+const includeFile = ".worktreeinclude"
+
+func copyIncluded(ctx context.Context, source Place, dir string) error {
+	if _, err := os.Stat(filepath.Join(source.Checkout, includeFile)); err != nil || source.Bare {
+		return nil //nolint:nilerr // Most repositories have no such file.
+	}
+	names, err := inspecting(ctx, source.Checkout).list("ls-files", "-z", "--others", "--ignored", "--exclude-from="+includeFile)
+	if err != nil {
+		return err
+	}
+	// A Root keeps a link on the new branch from leading a copy out of the worktree.
+	to, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer to.Close()
+	var firstErr error
+	for _, name := range names {
+		// What the branch itself tracks under that name stays.
+		err := copyFile(filepath.Join(source.Checkout, name), to, filepath.Clean(name))
+		if err != nil && !errors.Is(err, fs.ErrExist) && firstErr == nil {
+			firstErr = fmt.Errorf("cannot copy %s, which %s names: %w", name, includeFile, err)
+		}
+	}
+	return firstErr
+}
+
+func copyFile(from string, to *os.Root, name string) error {
+	info, err := os.Lstat(from)
+	if err != nil {
+		return err
+	}
+	if err := to.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	if info.Mode()&fs.ModeSymlink != 0 {
+		target, err := os.Readlink(from)
+		if err != nil {
+			return err
+		}
+		return to.Symlink(target, name)
+	}
+	if !info.Mode().IsRegular() {
+		return nil // a nested repository
+	}
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
