@@ -76,7 +76,8 @@ func decodeCard(stored []byte) (card Card, err error) {
 
 func currentCard(tx *bolt.Tx, sessionID string) (Card, error) {
 	cursor := tx.Bucket(cardsBucket).Cursor()
-	key, stored := cursor.Seek(append([]byte(sessionID), 1))
+	var stored []byte
+	key, _ := cursor.Seek(append([]byte(sessionID), 1))
 	if key == nil {
 		key, stored = cursor.Last()
 	} else {

@@ -176,5 +176,5 @@ func logChange(tx *bolt.Tx, card Card) error {
 	}
 	nonce := make([]byte, changeNonceBytes)
 	rand.Read(nonce)
-	return changes.Put(binary.BigEndian.AppendUint64(nil, number), append(nonce, card.SessionID...))
+	return changes.Put(binary.BigEndian.AppendUint64(nil, number), slices.Concat(nonce, []byte(card.SessionID)))
 }
