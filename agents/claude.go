@@ -37,7 +37,11 @@ func claudePrompt(prompt string) []string {
 }
 
 func claudeArguments(l *launch) []string {
-	flags := slices.Concat(claudePermissions(l), l.customFlags(), l.resumeArguments())
+	custom := l.customFlags()
+	if l.Resume != "" {
+		custom = withoutSessionFlags(custom)
+	}
+	flags := slices.Concat(claudePermissions(l), custom, l.resumeArguments())
 	var mcp []string
 	if l.link.connected() {
 		mcp = []string{"--mcp-config", claudeMCPConfig(l.link)}
@@ -46,6 +50,23 @@ func claudeArguments(l *launch) []string {
 		return slices.Concat(flags, mcp, []string{"--"}, l.promptArguments())
 	}
 	return slices.Concat(flags, l.promptArguments(), mcp)
+}
+
+// withoutSessionFlags drops the flags that chose the session of an earlier
+// launch, which would override or clash with --resume.
+func withoutSessionFlags(flags []string) []string {
+	var kept []string
+	dropping := false
+	for _, arg := range flags {
+		if looksLikeFlag(arg) {
+			name, _, _ := strings.Cut(arg, "=")
+			dropping = slices.Contains([]string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session"}, name)
+		}
+		if !dropping {
+			kept = append(kept, arg)
+		}
+	}
+	return kept
 }
 
 // claudePermissions skips every prompt, or else just those for Quay's tools.
@@ -69,7 +90,8 @@ func claudeSwallowsNext(flags []string) bool {
 		case "--add-dir", "--allowedTools", "--allowed-tools", "--disallowedTools", "--disallowed-tools",
 			"--betas", "--file", "--mcp-config", "--tools", "--channels":
 			return true // any number of values
-		case "-d", "--debug", "-r", "--resume", "-w", "--worktree", "--from-pr", "--remote-control", "--teleport":
+		case "-d", "--debug", "-r", "--resume", "-w", "--worktree", "--from-pr", "--remote-control", "--teleport",
+			"--cloud", "--prompt-suggestions":
 			return i == len(flags)-1 // an optional value
 		}
 		if looksLikeFlag(flag) {

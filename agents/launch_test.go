@@ -1,0 +1,341 @@
+package agents
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const (
+	token  = "secret-token"
+	prompt = "Fix the \"bug\" & 100% of $it\nin two lines"
+)
+
+var link = Link{
+	TerminalID: "term-a1b2c3d4", Token: token, BridgePort: 50362,
+	Servers:      []Server{{"quay", "/mcp"}, {"quay-panels", "/mcp/panels"}},
+	OpenCodePort: 4096, OpenCodePassword: "password",
+}
+
+// machine is a host that has just these files, each with its contents.
+func machine(os string, files map[string]string) Host {
+	host := Host{
+		OS: os, Env: []string{"HOME=/home/me", "LANG=C", "PATH=/opt/bin:/bin", "SHELL=/bin/fish"},
+		Executable: "/opt/Quay/quay", PluginDir: "/data/quay-bridge",
+		Exists: func(path string) bool { _, ok := files[path]; return ok },
+		ReadFile: func(path string) ([]byte, error) {
+			if text, ok := files[path]; ok {
+				return []byte(text), nil
+			}
+			return nil, fs.ErrNotExist
+		},
+	}
+	if os == "windows" {
+		host.Env = []string{`LOCALAPPDATA=C:\Local`, `Path=C:\npm;"C:\bin"`, `SystemRoot=C:\Win`, `USERPROFILE=C:\Me`}
+		host.Executable, host.PluginDir = `C:\Program Files\Quay's\quay.exe`, `C:\Local\quay-bridge`
+	}
+	return host
+}
+
+func having(os string, paths ...string) Host {
+	files := map[string]string{}
+	for _, path := range paths {
+		files[path] = ""
+	}
+	return machine(os, files)
+}
+
+// complete is a host with every program on its PATH.
+func complete(os string) Host {
+	if os == "windows" {
+		paths := []string{`C:\npm\pi.cmd`, `C:\npm\pi.ps1`, `C:\npm\gemini.cmd`, `C:\npm\gemini.ps1`, `C:\Local\GitHub CLI\copilot\copilot.exe`}
+		for _, name := range strings.Fields("claude codex opencode agy agent aider kiro-cli archon pwsh") {
+			paths = append(paths, `C:\bin\`+name+".exe")
+		}
+		return having(os, paths...)
+	}
+	var paths []string
+	for _, name := range strings.Fields("claude codex opencode agy pi gemini agent aider kiro-cli copilot archon sh fish") {
+		paths = append(paths, "/bin/"+name)
+	}
+	return having(os, paths...)
+}
+
+func lookup(t *testing.T, kind Kind) CLI {
+	t.Helper()
+	cli, err := BuiltIn().Lookup(kind)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cli
+}
+
+func start(t *testing.T, kind Kind, options Options, host Host) Command {
+	t.Helper()
+	command, err := lookup(t, kind).Launch(options, host, link)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return command
+}
+
+func variables(entries []string) map[string]string {
+	env := map[string]string{}
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	return env
+}
+
+// argv splits a command line at spaces, and expands the words in capitals.
+func argv(os, line string) []string {
+	notify := `notify=["/opt/Quay/quay","quay-codex-notify"]`
+	if os == "windows" {
+		notify = `notify=["C:\\Program Files\\Quay's\\quay.exe","quay-codex-notify"]`
+	}
+	long := map[string][]string{
+		"PROMPT":  {prompt},
+		"COMMAND": {"make && echo 'done'"},
+		"ALLOW":   {"--allowedTools=mcp__quay,mcp__quay-panels"},
+		"MCP": {"--mcp-config", `{"mcpServers":{` +
+			`"quay":{"type":"http","url":"http://127.0.0.1:50362/mcp","headers":{"Authorization":"Bearer ${CLAUDE_EVENTS_TOKEN}"}},` +
+			`"quay-panels":{"type":"http","url":"http://127.0.0.1:50362/mcp/panels","headers":{"Authorization":"Bearer ${CLAUDE_EVENTS_TOKEN}"}}}}`},
+		"OVERRIDES": {
+			"-c", `mcp_servers.quay.url="http://127.0.0.1:50362/mcp"`,
+			"-c", `mcp_servers.quay.bearer_token_env_var="QUAY_A2A_TOKEN"`,
+			"-c", `mcp_servers.quay.default_tools_approval_mode="approve"`,
+			"-c", `mcp_servers.quay-panels.url="http://127.0.0.1:50362/mcp/panels"`,
+			"-c", `mcp_servers.quay-panels.bearer_token_env_var="QUAY_A2A_TOKEN"`,
+			"-c", `mcp_servers.quay-panels.default_tools_approval_mode="approve"`,
+			"-c", notify,
+		},
+	}
+	var args []string
+	for word := range strings.FieldsSeq(line) {
+		if expanded, ok := long[word]; ok {
+			args = append(args, expanded...)
+		} else {
+			args = append(args, strings.ReplaceAll(word, "·", " "))
+		}
+	}
+	return args
+}
+
+// TestEveryLaunch pins the command line and the whole environment of each kind,
+// on each system, in both permission modes, with and without a launch prompt.
+func TestEveryLaunch(t *testing.T) {
+	const pwsh = "pwsh.exe -NoProfile -NoLogo"
+	// In a line, SKIP stands for ask or skip, FLAGS for the custom flags, and
+	// START for the prompt's arguments. A dot in the middle is a space.
+	cases := []struct {
+		kind                          Kind
+		unix, windows, windowsPrompt  string
+		ask, skip, start, darwinExtra string
+		env                           map[string]string
+	}{
+		{kind: Claude, unix: "claude SKIP FLAGS START MCP", windows: "claude.exe SKIP FLAGS START MCP",
+			ask: "ALLOW", skip: "--dangerously-skip-permissions", start: "PROMPT", env: map[string]string{
+				"CLAUDE_EVENTS_URL": "http://127.0.0.1:50362", "CLAUDE_EVENTS_TOKEN": token,
+				"CLAUDE_EVENTS_TAG": "term-a1b2c3d4", "CLAUDE_EVENTS_TOOLS": "full",
+			}},
+		{kind: Codex, unix: "codex SKIP FLAGS OVERRIDES START", windows: "codex.exe SKIP FLAGS OVERRIDES START",
+			skip: "--dangerously-bypass-approvals-and-sandbox", start: "PROMPT"},
+		{kind: OpenCode, unix: "opencode --port 4096 SKIP FLAGS START", windows: "opencode.exe --port 4096 SKIP FLAGS START",
+			skip: "--auto", start: "--prompt PROMPT", env: map[string]string{
+				"OPENCODE_SERVER_USERNAME": "opencode", "OPENCODE_SERVER_PASSWORD": "password",
+				"OPENCODE_PERMISSION": `{"quay_*":"allow","quay-panels_*":"allow"}`,
+				"OPENCODE_CONFIG_CONTENT": `{"mcp":{` +
+					`"quay":{"type":"remote","url":"http://127.0.0.1:50362/mcp","headers":{"Authorization":"Bearer {env:QUAY_A2A_TOKEN}"},"oauth":false},` +
+					`"quay-panels":{"type":"remote","url":"http://127.0.0.1:50362/mcp/panels","headers":{"Authorization":"Bearer {env:QUAY_A2A_TOKEN}"},"oauth":false}}}`,
+			}},
+		{kind: Antigravity, unix: "agy SKIP FLAGS", windows: "agy.exe SKIP FLAGS",
+			skip: "--dangerously-skip-permissions", env: map[string]string{"AGY_CLI_OSC7501": "on"}},
+		{kind: Pi, unix: "pi FLAGS START", windows: "cmd.exe /c pi FLAGS", start: "PROMPT",
+			windowsPrompt: pwsh + " -Command &·pi·'--model'·'m'·'--x'·'y'·$env:QUAY_LAUNCH_PROMPT"},
+		{kind: Gemini, unix: "gemini FLAGS START", windows: "cmd.exe /c gemini FLAGS", start: "-i PROMPT",
+			windowsPrompt: pwsh + " -Command &·gemini·'--model'·'m'·'--x'·'y'·'-i'·$env:QUAY_LAUNCH_PROMPT"},
+		{kind: Grok, unix: "agent FLAGS", windows: "agent.exe FLAGS"},
+		{kind: Aider, unix: "aider SKIP FLAGS", windows: "aider.exe SKIP FLAGS", skip: "--yes-always"},
+		{kind: Kiro, unix: "kiro-cli chat SKIP FLAGS START", windows: "kiro-cli.exe chat SKIP FLAGS START", skip: "--trust-all-tools", start: "PROMPT"},
+		{kind: Copilot, unix: "copilot SKIP FLAGS START", windows: `C:\Local\GitHub·CLI\copilot\copilot.exe SKIP FLAGS START`,
+			skip: "--allow-all-tools", start: "-i PROMPT"},
+		{kind: Shell, unix: "/bin/fish", darwinExtra: " -l", windows: "pwsh.exe -NoLogo"},
+		{kind: PowerShell, unix: "sh", windows: pwsh},
+		{kind: CustomCommand, unix: "sh -c COMMAND", windows: pwsh + " -NoExit -Command COMMAND"},
+		{kind: Archon, unix: "archon --x y", windows: "archon.exe --x y"},
+	}
+	if len(cases) != len(BuiltIn()) {
+		t.Fatalf("%d cases for %d kinds", len(cases), len(BuiltIn()))
+	}
+	for _, c := range cases {
+		for _, os := range []string{"linux", "darwin", "windows"} {
+			for _, mode := range []string{"ask", "skip", "ask with prompt", "skip with prompt"} {
+				t.Run(string(c.kind)+"/"+os+"/"+mode, func(t *testing.T) {
+					host, onBus := complete(os), !slices.Contains([]Kind{Shell, PowerShell, CustomCommand, Archon}, c.kind)
+					options := Options{Model: "m", Flags: " --x\ty ", Command: "make && echo 'done'", Variables: map[string]string{"MINE": "1"}}
+					line := map[string]string{"linux": c.unix, "darwin": c.unix + c.darwinExtra, "windows": c.windows}[os]
+					env := variables(append(host.Env, "MINE=1", "TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=Quay"))
+					maps.Copy(env, c.env)
+					permission, permissions, promptArgs, unsent := c.ask, "host", "", ""
+					if strings.HasPrefix(mode, "skip") {
+						options.SkipPermissions, permission, permissions = true, c.skip, "off"
+					}
+					if strings.HasSuffix(mode, "prompt") {
+						options.Prompt, promptArgs = prompt, c.start
+						if onBus && c.start == "" {
+							unsent = prompt
+						}
+						if os == "windows" && c.windowsPrompt != "" {
+							line, env["QUAY_LAUNCH_PROMPT"] = c.windowsPrompt, prompt
+						}
+					}
+					if strings.HasPrefix(line, "cmd.exe") {
+						env["NoDefaultCurrentDirectoryInExePath"] = "1"
+					}
+					if onBus {
+						env["QUAY_TERMINAL_ID"], env["QUAY_A2A_TOKEN"] = "term-a1b2c3d4", token
+						env["QUAY_MCP_URL"], env["QUAY_EVENTS_URL"] = "http://127.0.0.1:50362/mcp", "http://127.0.0.1:50362/v1/events"
+					}
+					if c.kind == Claude {
+						env["CLAUDE_EVENTS_PERMISSIONS"], env["CLAUDE_CODE_PLUGIN_DIRS"] = permissions, host.PluginDir
+					}
+					want := argv(os, strings.NewReplacer("SKIP", permission, "FLAGS", "--model m --x y", "START", promptArgs).Replace(line))
+
+					got := start(t, c.kind, options, host)
+					if diff := cmp.Diff(want, got.Args) + cmp.Diff(env, variables(got.Env)) + cmp.Diff(unsent, got.UnsentPrompt); diff != "" {
+						t.Error(diff)
+					}
+					if !strings.HasSuffix(got.Path, want[0]) || !host.isAbs(got.Path) {
+						t.Errorf("runs %s as %s", got.Path, want[0])
+					}
+				})
+			}
+		}
+	}
+}
+
+func TestCommandLineVariants(t *testing.T) {
+	defaults := Options{DefaultClaudeFlags: "--verbose", DefaultFlags: map[Kind]string{Codex: "--search", Aider: ""}}
+	withFlags := defaults
+	withFlags.Flags = `--name "a b"`
+	for _, c := range []struct {
+		name    string
+		kind    Kind
+		options Options
+		want    string
+	}{
+		{"Claude's defaults go to any agent", Grok, defaults, "agent --verbose"},
+		{"a CLI's own defaults win", Codex, defaults, "codex --search OVERRIDES"},
+		{"even when empty", Aider, defaults, "aider"},
+		{"Archon is no agent", Archon, defaults, "archon"},
+		{"flags replace defaults, and quotes are text", Grok, withFlags, `agent --name "a b"`},
+		{"so does a model", Grok, Options{Model: "m", DefaultClaudeFlags: "--verbose"}, "agent --model m"},
+
+		{"dash prompt", Claude, Options{Prompt: "- a"}, "claude ALLOW MCP -- -·a"},
+		{"dash prompt", Codex, Options{Prompt: "- a"}, "codex OVERRIDES -- -·a"},
+		{"dash prompt", OpenCode, Options{Prompt: "- a"}, "opencode --port 4096 --prompt=-·a"},
+		{"dash prompt", Gemini, Options{Prompt: "- a"}, "gemini --prompt-interactive=-·a"},
+		{"dash prompt", Pi, Options{Prompt: "- a"}, "pi ·-·a"},
+		{"dash prompt", Kiro, Options{Prompt: "- a"}, "kiro-cli chat -- -·a"},
+		{"dash prompt", Copilot, Options{Prompt: "- a"}, "copilot --interactive=-·a"},
+		{"not a file to attach", Pi, Options{Prompt: "@me"}, "pi ·@me"},
+		{"not a subcommand", Claude, Options{Prompt: "update"}, "claude ALLOW update· MCP"},
+		{"not a subcommand", Codex, Options{Prompt: "logout"}, "codex OVERRIDES -- logout"},
+		{"after a multi-value flag", Claude, Options{Flags: "--add-dir a b", Prompt: prompt}, "claude ALLOW --add-dir a b MCP -- PROMPT"},
+		{"after an optional value", Claude, Options{Flags: "--debug", Prompt: prompt}, "claude ALLOW --debug MCP -- PROMPT"},
+		{"after a flag that ends the list", Claude, Options{Flags: "--add-dir a --debug api", Prompt: prompt}, "claude ALLOW --add-dir a --debug api PROMPT MCP"},
+
+		{"resume", Claude, Options{Resume: "id", Flags: "--verbose"}, "claude ALLOW --verbose --resume id MCP"},
+		{"resume drops flags that pick a session", Claude, Options{Resume: "id", Flags: "-c --session-id old --resume=x -r --verbose"}, "claude ALLOW --verbose --resume id MCP"},
+		{"resume", Codex, Options{Resume: "id", Prompt: prompt}, "codex resume id OVERRIDES PROMPT"},
+		{"resume", OpenCode, Options{Resume: "id", Prompt: prompt}, "opencode --port 4096 --session id"},
+		{"a program with no shell", CustomCommand, Options{Argv: []string{"fish", "-c", "a b"}}, "fish -c a·b"},
+		{"a program by relative path", CustomCommand, Options{Dir: "/bin", Argv: []string{"./sh"}}, "/bin/./sh"},
+	} {
+		t.Run(string(c.kind)+"/"+c.name, func(t *testing.T) {
+			host := complete("linux")
+			exists := host.Exists
+			host.Exists = func(path string) bool { return exists(strings.ReplaceAll(path, "/./", "/")) }
+			if diff := cmp.Diff(argv("linux", c.want), start(t, c.kind, c.options, host).Args); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestWithoutABridgeAnAgentStartsUnconnected(t *testing.T) {
+	for kind, want := range map[Kind]string{Claude: "claude PROMPT", Codex: "codex -- PROMPT", OpenCode: "opencode --prompt PROMPT"} {
+		got, err := lookup(t, kind).Launch(Options{Prompt: prompt}, complete("linux"), Link{})
+		if diff := cmp.Diff(argv("linux", want), got.Args); err != nil || diff != "" || strings.Contains(strings.Join(got.Env, " "), "127.0.0.1") {
+			t.Errorf("%s: %v %v\n%s", kind, err, got.Env, diff)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct {
+		kind    Kind
+		host    Host
+		options Options
+		want    string
+	}{
+		{Claude, having("linux"), Options{}, "no \"claude\" on this terminal's PATH. Install it with `npm install -g @anthropic-ai/claude-code`."},
+		{Claude, having("linux", "./claude", "bin/claude", "/claude"), Options{Variables: map[string]string{"PATH": ".:bin::"}}, "not installed"},
+		{PowerShell, having("windows", `C:\bin\powershell.exe`), Options{}, "install PowerShell 7"},
+		{Pi, having("windows", `C:\npm\pi.cmd`, `C:\npm\pi.ps1`), Options{Prompt: prompt}, "needs pwsh.exe"},
+		{Claude, having("windows", `C:\npm\claude.cmd`), Options{}, "is a batch file"},
+		{CustomCommand, complete("linux"), Options{Command: " "}, "needs a command"},
+		{CustomCommand, complete("linux"), Options{Argv: []string{"nope"}}, `cannot run "nope"`},
+		{Aider, complete("linux"), Options{Resume: "id"}, "cannot resume"},
+		{Claude, complete("linux"), Options{Resume: "--help"}, "not a session id"},
+		{Claude, complete("linux"), Options{Prompt: "a\x00b"}, "NUL"},
+		{Claude, complete("linux"), Options{Prompt: strings.Repeat("a b ", 1<<15)}, "the limit is 131071"},
+		{Claude, complete("windows"), Options{Prompt: strings.Repeat("a b ", 1<<13)}, "Windows allows 32766"},
+		{Shell, complete("linux"), Options{Variables: map[string]string{"A=B": ""}}, "cannot name an environment variable"},
+	} {
+		if _, err := lookup(t, c.kind).Launch(c.options, c.host, link); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.kind, err, c.want)
+		}
+	}
+}
+
+func TestPreview(t *testing.T) {
+	options := Options{Model: "m", Prompt: "it's one\nand two", Command: "make test"}
+	for kind, want := range map[Kind]string{
+		Claude:        `claude --allowedTools=<Quay's tools> --model m 'it'\''s one…' --mcp-config <json>`,
+		Codex:         `codex --model m -c <Quay's overrides> 'it'\''s one…'`,
+		OpenCode:      `opencode --port <free port> --model m --prompt 'it'\''s one…'`,
+		Shell:         "$SHELL",
+		CustomCommand: "sh -c 'make test'",
+	} {
+		if got := lookup(t, kind).Preview(options, "linux"); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+	if got, want := lookup(t, Kiro).Preview(Options{Prompt: "it's"}, "windows"), "kiro-cli.exe chat 'it''s'"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAUsersOwnCLI(t *testing.T) {
+	catalog, err := NewCatalog([]Custom{
+		{Kind: "goose", Command: []string{"~/bin/goose", "session"}, SkipFlag: "--yes", Prompt: "--text"},
+		{Kind: "goose", Command: []string{"again"}},
+		{Kind: "Two Words", Command: []string{"x"}},
+		{Kind: "empty"},
+		{Kind: "odd", Command: []string{"x"}, Prompt: "last"},
+	})
+	if err == nil || strings.Count(err.Error(), "\n") != 3 || len(catalog) != len(BuiltIn())+1 {
+		t.Fatalf("%d kinds, problems:\n%v", len(catalog), err)
+	}
+	goose, _ := catalog.Lookup("goose")
+	got, err := goose.Launch(Options{SkipPermissions: true, Prompt: prompt}, having("linux", "/home/me/bin/goose"), link)
+	if diff := cmp.Diff(argv("linux", "/home/me/bin/goose session --yes --text PROMPT"), got.Args); err != nil || diff != "" || goose.Level != Listener {
+		t.Errorf("%v, level %v\n%s", err, goose.Level, diff)
+	}
+}
