@@ -1,0 +1,133 @@
+package cell
+
+import (
+	"encoding/binary"
+	"unicode/utf8"
+)
+
+// Reader decodes a line, a row at a time.
+type Reader struct {
+	Rest  []byte // what has not been read
+	Fill  Color  // set once the line's end is reached
+	style Style
+}
+
+// Read decodes into cells until the next cluster does not fit, the line ends or it
+// jumps. It returns the number of columns filled.
+func (r *Reader) Read(cells []Cell) int { return r.advance(cells, len(cells)) }
+
+// Skip is Read for a caller that wants only the count.
+func (r *Reader) Skip(columns int) int { return r.advance(nil, columns) }
+
+// Jump reads the jump at which Read stopped, if it stopped at one.
+func (r *Reader) Jump() (column int, ok bool) {
+	if len(r.Rest) == 0 || r.Rest[0] != markJump {
+		return 0, false
+	}
+	column = int(binary.LittleEndian.Uint16(r.Rest[1:]))
+	r.Rest, r.style = r.Rest[3:], Style{}
+	return column, true
+}
+
+func (r *Reader) advance(cells []Cell, columns int) int {
+	rest, x := r.Rest, 0
+	for len(rest) > 0 && rest[0] != markJump {
+		first, size, width := rune(rest[0]), 1, 1
+		if first < ' ' {
+			rest = r.marker(rest)
+			continue
+		}
+		if first >= utf8.RuneSelf {
+			first, size = utf8.DecodeRune(rest)
+			width = Classify(first).Width()
+		}
+		end := size
+		for end < len(rest) && (rest[end] == markJoin || rest[end] == markJoinWide) {
+			if rest[end] == markJoinWide {
+				width = 2
+			}
+			_, n := utf8.DecodeRune(rest[end+1:])
+			end += 1 + n
+		}
+		if x+width > columns {
+			break
+		}
+		if cells != nil {
+			cells[x] = Cell{Rune: first, Width: uint8(width), Style: r.style}
+			if end > size {
+				var buffer [MaxClusterBytes]byte
+				cells[x].Cluster = string(AppendPlainText(buffer[:0], rest[:end]))
+			}
+			if width == 2 {
+				cells[x+1] = Cell{Style: r.style}
+			}
+		}
+		x += width
+		rest = rest[end:]
+	}
+	r.Rest = rest
+	return x
+}
+
+// marker applies the marker that starts line and returns what follows it.
+func (r *Reader) marker(line []byte) []byte {
+	switch line[0] {
+	case markFill:
+		r.Fill = Color(binary.LittleEndian.Uint32(line[1:]))
+		return line[5:]
+	case markPlain:
+		r.style = Style{}
+		return line[1:]
+	}
+	fields, rest := line[1], line[2:]
+	r.style = Style{}
+	r.style.FG, rest = readColor(fields&3, rest)
+	r.style.BG, rest = readColor(fields>>2&3, rest)
+	r.style.UnderlineColor, rest = readColor(fields>>4&3, rest)
+	if fields&hasAttrs != 0 {
+		r.style.Attrs, rest = Attrs(binary.LittleEndian.Uint16(rest)), rest[2:]
+	}
+	if fields&hasLink != 0 {
+		end := 2 + int(binary.LittleEndian.Uint16(rest))
+		r.style.Link, rest = string(rest[2:end]), rest[end:]
+	}
+	return rest
+}
+
+func readColor(kind byte, data []byte) (Color, []byte) {
+	switch kind {
+	case kindIndexed:
+		return Indexed(data[0]), data[1:]
+	case kindRGB:
+		return RGB(data[0], data[1], data[2]), data[3:]
+	}
+	return 0, data
+}
+
+// AppendPlainText appends the text of a line that has no jumps, without its markers.
+func AppendPlainText(text, line []byte) []byte {
+	var r Reader
+	for len(line) > 0 {
+		n := 0
+		for n < len(line) && line[n] >= ' ' {
+			n++
+		}
+		text, line = append(text, line[:n]...), line[n:]
+		switch {
+		case len(line) == 0:
+		case line[0] == markJoin || line[0] == markJoinWide:
+			line = line[1:]
+		default:
+			line = r.marker(line)
+		}
+	}
+	return text
+}
+
+// Encoded is the content of one row as a line.
+type Encoded struct {
+	Row
+	Line []byte
+	// Wide is false only if no cell is wide, in which case wrapping the line is arithmetic.
+	Wide bool
+}

@@ -1,0 +1,72 @@
+package grid
+
+import "quay/term/cell"
+
+// compose fills cells, a full row of them, with what r shows.
+func (g *Grid) compose(r *row, cells []cell.Cell) []cell.Cell {
+	if r.dropOverwritten(); !r.whole() {
+		g.store.read(r.slot, cells[:r.Used])
+	}
+	r.replay(cells)
+	cell.Fill(cells[r.Used:], cell.Blank(r.Fill))
+	cell.Mend(cells[:r.Used])
+	return cells
+}
+
+// Read fills cells, a full row of them, with row y, and sends vt10x what was queued.
+func (g *Grid) Read(y int, cells []cell.Cell) cell.Row {
+	r := g.rows[y]
+	g.compose(r, cells)
+	if len(r.queue) > 0 {
+		g.store.write(r.slot, cells[:r.Used])
+		if r.clearQueue(); cap(r.queue) > keptQueueBytes {
+			r.queue = nil
+		}
+	}
+	return r.Row
+}
+
+// Set replaces row y with the first info.Used of cells.
+func (g *Grid) Set(y int, cells []cell.Cell, info cell.Row) {
+	r := g.rows[y]
+	r.clearQueue()
+	r.Row = info
+	r.writeCells(0, cells[:info.Used])
+}
+
+// Edit lets change rearrange the cells of row y, and mends the wide cells that it cuts.
+func (g *Grid) Edit(y int, change func(cells []cell.Cell)) {
+	r := g.rows[y]
+	cells := g.compose(r, g.scratch)
+	change(cells)
+	cell.Mend(cells)
+	info := r.Row
+	info.Used, info.Fill = g.cols, cells[g.cols-1].Style.BG
+	blank := cell.Blank(info.Fill)
+	// The blanks that end a wrapped row are part of its line.
+	for info.Used > 0 && cells[info.Used-1] == blank && (!r.Wrapped || info.Used > r.Used) {
+		info.Used--
+	}
+	if info.Used == g.cols {
+		info.Fill = 0
+	}
+	g.Set(y, cells, info)
+}
+
+// Encode describes row y for the history, without the spaces that end its line.
+// The result is valid until the grid changes.
+func (g *Grid) Encode(y int, into *cell.Encoded) {
+	r := g.rows[y]
+	if !r.whole() {
+		g.Set(y, g.compose(r, g.scratch), r.Row)
+	}
+	into.Row, into.Wide = r.Row, r.wide
+	end := len(r.queue)
+	if !r.Wrapped && r.Fill == 0 && !r.pen.ShowsOnBlank() {
+		for end > r.text && r.queue[end-1] == ' ' {
+			end--
+			into.Used--
+		}
+	}
+	into.Line = r.queue[r.span:end]
+}

@@ -1,0 +1,153 @@
+package term
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"quay/term/cell"
+)
+
+// ASCII implements token.Handler.
+func (e *emulator) ASCII(text []byte) {
+	if e.charsets.translates() {
+		e.Text(text)
+		return
+	}
+	e.afterSpecial, e.lastPrinted = false, rune(text[len(text)-1])
+	for len(text) > 0 {
+		n := min(len(text), e.makeRoom(1))
+		e.put(text[:n], n, false)
+		text = text[n:]
+	}
+}
+
+// Text implements token.Handler.
+func (e *emulator) Text(text []byte) {
+	for len(text) > 0 {
+		n := 0
+		if !e.afterSpecial && !e.pendingWrap && !e.charsets.translates() {
+			n = e.printSimple(text)
+		}
+		if n < len(text) {
+			r, size := utf8.DecodeRune(text[n:])
+			e.printRune(e.charsets.translate(r))
+			n += size
+		}
+		text = text[n:]
+	}
+}
+
+// printSimple prints, in one piece, as much of text as is simple and fits in the row.
+// It returns how many bytes that was.
+func (e *emulator) printSimple(text []byte) int {
+	room := e.rightStop() - e.x
+	n, columns, wide, last := 0, 0, false, rune(0)
+	for n < len(text) && columns < room {
+		if text[n] < utf8.RuneSelf {
+			last = rune(text[n])
+			n++
+			columns++
+			continue
+		}
+		r, size := utf8.DecodeRune(text[n:])
+		class := cell.Classify(r)
+		if !class.Simple() || columns+class.Width() > room {
+			break
+		}
+		last, wide = r, wide || class.Width() == 2
+		n += size
+		columns += class.Width()
+	}
+	if n > 0 {
+		e.lastPrinted = last
+		e.put(text[:n], columns, wide)
+	}
+	return n
+}
+
+func (e *emulator) printRune(r rune) {
+	if 0x80 <= r && r < 0xa0 {
+		return // C1 controls have no meaning in UTF-8
+	}
+	class := cell.Classify(r)
+	mayJoin := r >= utf8.RuneSelf && (e.afterSpecial || !class.Simple())
+	e.afterSpecial = !class.Simple()
+	if mayJoin && e.join(r, class.Width()) || class.Width() == 0 {
+		return
+	}
+	e.lastPrinted = r
+	if e.makeRoom(class.Width()) >= class.Width() {
+		e.cluster = utf8.AppendRune(e.cluster[:0], r)
+		e.put(e.cluster, class.Width(), class.Width() == 2)
+	}
+}
+
+// join adds r to the cell before the cursor if it belongs there. Looking at the
+// screen rather than at the input is what makes cuts in the input harmless.
+func (e *emulator) join(r rune, width int) bool {
+	end := e.x
+	if e.pendingWrap {
+		end++
+	}
+	if end == 0 || width > 0 && !e.modes.graphemes {
+		return false
+	}
+	var have int
+	e.cluster, have = e.screen.ClusterBefore(end, e.y, e.cluster[:0])
+	if have == 0 || width > 0 && !cell.Continues(e.cluster, r) {
+		return false
+	}
+	if len(e.cluster)+utf8.RuneLen(r) > cell.MaxClusterBytes {
+		return true
+	}
+	widen := have == 1 && e.modes.graphemes && !e.pendingWrap && cell.Widens(e.cluster, r)
+	if widen && e.modes.insert {
+		e.shiftCells(e.x, e.rightStop(), e.y, 1)
+		e.screen.ClusterBefore(end, e.y, e.cluster[:0])
+	}
+	e.screen.Join(e.y, r, widen)
+	if widen {
+		e.advance(1)
+	}
+	return true
+}
+
+// makeRoom wraps if a cell of this width needs it, and returns the columns left in the row.
+func (e *emulator) makeRoom(width int) int {
+	room := e.rightStop() - e.x
+	if !e.modes.autoWrap || !e.pendingWrap && room >= width {
+		return room
+	}
+	if !e.pendingWrap {
+		e.erase(e.x, e.rightStop(), e.y, false)
+	}
+	// Below the region, the last row wraps onto itself.
+	if row := e.screen.Row(e.y); e.fullWidth() && (e.y < e.rows-1 || e.bottom == e.rows) {
+		row.Wrapped = true
+	}
+	e.index()
+	e.x = e.left
+	return e.right - e.left
+}
+
+// put writes text that fits in the row.
+func (e *emulator) put(text []byte, columns int, wide bool) {
+	if e.modes.insert {
+		e.shiftCells(e.x, e.rightStop(), e.y, columns)
+	}
+	e.screen.Write(e.x, e.y, &e.pen, text, columns, wide)
+	e.advance(columns)
+}
+
+func (e *emulator) advance(columns int) {
+	stop := e.rightStop()
+	e.pendingWrap = e.x+columns >= stop
+	e.x = min(e.x+columns, stop-1)
+}
+
+// repeat is REP. More than a screenful is cut to that.
+func (e *emulator) repeat(n int) {
+	if e.lastPrinted != 0 {
+		e.Text(bytes.Repeat(utf8.AppendRune(nil, e.lastPrinted), min(n, e.cols*e.rows)))
+	}
+}

@@ -1,0 +1,193 @@
+package term
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"quay/term/input"
+)
+
+// MaxInputBytes bounds the input that may wait for a program to read it.
+const MaxInputBytes = 16 << 20
+
+const (
+	// maxReportBytes bounds the replies and reports that wait; further ones are dropped.
+	maxReportBytes = 256 << 10
+	// writeBytes is how much of a paste is committed to at a time.
+	writeBytes = 1024
+	// stuckAfter is how long a write must have blocked for the program to count as not reading.
+	stuckAfter = 20 * time.Millisecond
+)
+
+var (
+	// ErrInputFull means that the program is not reading and MaxInputBytes are waiting.
+	ErrInputFull = fmt.Errorf("the program has not read its input, and no more than %d MB can wait for it; "+
+		"press Ctrl+C to drop what is waiting, or send less", MaxInputBytes>>20)
+	// ErrClosed means that the program has ended.
+	ErrClosed = errors.New("the program in this terminal has ended, so it takes no more input")
+)
+
+// inputDiscarder is a PTY that can drop the input which its program has not read.
+type inputDiscarder interface{ DiscardInput() error }
+
+// inputQueue carries bytes to the program without ever blocking the sender.
+// It has a goroutine only while there is something to write.
+type inputQueue struct {
+	mu      sync.Mutex
+	pty     io.Writer
+	closed  bool
+	items   []inputItem
+	size    int
+	reports int       // bytes of size
+	writing time.Time // when the write under way began; zero if the goroutine is not running
+}
+
+type inputItem struct {
+	data []byte
+	sent int
+	kind itemKind
+}
+
+type itemKind uint8
+
+const (
+	typedItem  itemKind = iota
+	bulkItem            // a paste, which an interrupt cancels
+	reportItem          // a reply, or a report of focus or the mouse
+)
+
+func (q *inputQueue) open(pty io.Writer) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pty, q.closed = pty, false
+	q.start()
+}
+
+func (q *inputQueue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pty, q.closed, q.items, q.size, q.reports = nil, true, nil, 0, 0
+}
+
+// admits reports why n more bytes would be refused.
+func (q *inputQueue) admits(n int) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.refusal(n)
+}
+
+func (q *inputQueue) refusal(n int) error {
+	switch {
+	case q.closed:
+		return ErrClosed
+	case q.size+n > MaxInputBytes:
+		return ErrInputFull
+	}
+	return nil
+}
+
+// push takes ownership of data.
+func (q *inputQueue) push(data []byte) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	err := q.refusal(len(data))
+	if err == nil && len(data) > writeBytes {
+		q.add(inputItem{data: data, kind: bulkItem})
+	} else if err == nil && len(data) > 0 {
+		q.add(inputItem{data: data, kind: typedItem})
+	}
+	return err
+}
+
+// report drops data if the program asks faster than it reads.
+func (q *inputQueue) report(data []byte) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.closed && q.reports < maxReportBytes {
+		q.reports += len(data)
+		q.add(inputItem{data: data, kind: reportItem})
+	}
+}
+
+func (q *inputQueue) add(item inputItem) {
+	q.items = append(q.items, item)
+	q.size += len(item.data)
+	q.start()
+}
+
+// cancelBulk clears the way for an interrupt. A bracketed paste that is partly sent is closed.
+func (q *inputQueue) cancelBulk() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	stuck := !q.writing.IsZero() && time.Since(q.writing) > stuckAfter
+	if len(q.items) > 0 {
+		first := &q.items[0]
+		if first.kind == bulkItem && first.sent > 0 && bytes.HasSuffix(first.data, []byte(input.PasteEnd)) {
+			left := min(len(first.data)-first.sent, len(input.PasteEnd))
+			*first = inputItem{data: slices.Clone(first.data[len(first.data)-left:])}
+		}
+	}
+	q.items = slices.DeleteFunc(q.items, func(item inputItem) bool {
+		return item.kind == bulkItem || item.kind == reportItem && stuck
+	})
+	q.size, q.reports = 0, 0
+	for _, item := range q.items {
+		q.account(item, len(item.data)-item.sent)
+	}
+	// The kernel does not look at Ctrl+C while its own buffer is full.
+	if pty, ok := q.pty.(inputDiscarder); ok && stuck {
+		_ = pty.DiscardInput() // the interrupt then waits its turn
+	}
+}
+
+func (q *inputQueue) account(item inputItem, n int) {
+	if q.size += n; item.kind == reportItem {
+		q.reports += n
+	}
+}
+
+func (q *inputQueue) start() {
+	if q.pty != nil && q.writing.IsZero() && len(q.items) > 0 {
+		q.writing = time.Now()
+		go q.drain()
+	}
+}
+
+func (q *inputQueue) drain() {
+	for pty, data := q.next(); data != nil; pty, data = q.next() {
+		_, _ = pty.Write(data) // it fails once the program has gone, and Run then closes the queue
+	}
+}
+
+func (q *inputQueue) next() (io.Writer, []byte) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.items) == 0 || q.pty == nil {
+		q.writing = time.Time{}
+		return nil, nil
+	}
+	q.writing = time.Now()
+	item := &q.items[0]
+	data := item.data[item.sent:min(item.sent+writeBytes, len(item.data))]
+	q.account(*item, -len(data))
+	if item.sent += len(data); item.sent == len(item.data) {
+		*item, q.items = inputItem{}, q.items[1:]
+	}
+	return q.pty, data
+}
+
+func (q *inputQueue) take() []byte {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	var data []byte
+	for _, item := range q.items {
+		data = append(data, item.data[item.sent:]...)
+	}
+	q.items, q.size, q.reports = nil, 0, 0
+	return data
+}

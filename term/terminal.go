@@ -1,0 +1,202 @@
+// Package term emulates a terminal: a program's output goes in, and rows, replies and
+// events come out. It knows no window and starts no process.
+package term
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"quay/term/cell"
+	"quay/term/input"
+	"quay/term/token"
+)
+
+type (
+	// Cell is one column of one row.
+	Cell = cell.Cell
+	// KeyEvent is a key going down or coming up.
+	KeyEvent = input.KeyEvent
+	// MouseEvent is something the mouse did over the terminal.
+	MouseEvent = input.MouseEvent
+)
+
+// The limits on a terminal's size. Two columns are the least that hold a wide character.
+const (
+	MinCols = 2
+	MaxCols = 1000
+	MaxRows = 500
+)
+
+// DefaultHistoryLines is how many lines a terminal keeps unless told otherwise.
+const DefaultHistoryLines = 10_000
+
+// Output is parsed in slices, and the lock is let go between two once it has been held
+// for lockBudget, so that no output can keep the window waiting for a snapshot.
+const (
+	sliceBytes = 1024
+	lockBudget = 2 * time.Millisecond
+)
+
+// Options configures a Terminal. The zero value gives 80x24 in xterm's colours.
+type Options struct {
+	Cols, Rows   int
+	HistoryLines int // 0 means DefaultHistoryLines, and a negative number none
+	Palette      Palette
+	Version      string // reported to programs after the name
+	// OnEvent and OnChange are called without the terminal's lock, on the goroutine that
+	// caused them. OnChange follows every write, so it must be cheap.
+	OnEvent  func(Event)
+	OnChange func()
+}
+
+// Terminal is an emulated terminal. It is safe for concurrent use.
+type Terminal struct {
+	onEvent func(Event)
+	queue   inputQueue
+
+	mu       sync.Mutex
+	parser   token.Parser
+	e        *emulator
+	output   uint64
+	watchers []*func() // replaced, never changed, so it can be used without the lock
+	view     viewport
+	frame    frameSync
+	size     sizing
+	pointer  MouseEvent // the last one reported
+	held     []input.Key
+}
+
+// New returns a blank terminal.
+func New(o Options) *Terminal {
+	o.Cols, o.Rows = clampSize(cmp.Or(o.Cols, 80), cmp.Or(o.Rows, 24))
+	o.HistoryLines, o.Palette = historyLimit(o.HistoryLines), cmp.Or(o.Palette, DefaultPalette())
+	t := &Terminal{onEvent: o.OnEvent, e: newEmulator(o)}
+	t.size.wanted = dimensions{o.Cols, o.Rows}
+	t.e.frameEnded = t.frameEnded
+	if o.OnChange != nil {
+		t.Watch(o.OnChange)
+	}
+	return t
+}
+
+func clampSize(cols, rows int) (int, int) {
+	return clamp(cols, MinCols, MaxCols), clamp(rows, 1, MaxRows)
+}
+
+func historyLimit(lines int) int { return max(cmp.Or(lines, DefaultHistoryLines), 0) }
+
+// Watch calls changed, as Options.OnChange is called, until stop is.
+func (t *Terminal) Watch(changed func()) (stop func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.watchers = append(slices.Clip(t.watchers), &changed)
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.watchers = slices.DeleteFunc(slices.Clone(t.watchers), func(w *func()) bool { return w == &changed })
+	}
+}
+
+// update runs change under the lock, sends the replies that it made, and tells the listeners.
+func (t *Terminal) update(change func()) {
+	events, watchers := t.locked(change)
+	for _, event := range events {
+		t.deliver(event)
+	}
+	for _, changed := range watchers {
+		(*changed)()
+	}
+}
+
+// locked unlocks even if change panics, so that a fault stays in its own pane.
+func (t *Terminal) locked(change func()) (events []Event, watchers []*func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change()
+	if len(t.e.replies) > 0 {
+		t.queue.report(t.e.replies)
+	}
+	events, t.e.events, t.e.replies = t.e.events, nil, nil
+	return events, t.watchers
+}
+
+func (t *Terminal) deliver(event Event) {
+	if t.onEvent != nil {
+		t.onEvent(event)
+	}
+}
+
+// Write takes the program's output. It never fails.
+func (t *Terminal) Write(p []byte) (int, error) {
+	for rest := p; len(rest) > 0; {
+		t.update(func() { rest = t.feed(rest) })
+	}
+	return len(p), nil
+}
+
+// Restore takes output from the past: it answers no query and raises no event.
+func (t *Terminal) Restore(p []byte) {
+	for len(p) > 0 {
+		t.update(func() {
+			p = t.feed(p)
+			t.e.replies, t.e.events = nil, nil
+		})
+	}
+}
+
+// feed parses for about lockBudget at most, and returns what is left.
+func (t *Terminal) feed(p []byte) []byte {
+	began := time.Now()
+	for n := 0; len(p) > 0 && (n == 0 || time.Since(began) < lockBudget); p = p[n:] {
+		n = min(len(p), sliceBytes)
+		t.parser.Feed(t.e, p[:n])
+		t.output += uint64(n)
+	}
+	t.frame.note(t.e, began)
+	return p
+}
+
+// SetPalette changes the theme. It undoes the program's own changes of colour.
+func (t *Terminal) SetPalette(p Palette) {
+	t.update(func() {
+		if p = cmp.Or(p, DefaultPalette()); p == t.e.palette {
+			return
+		}
+		t.e.palette, t.e.colors = p, p.colors()
+		if t.e.modes.SchemeReports {
+			t.e.reportScheme()
+		}
+	})
+}
+
+// SetHistoryLines changes Options.HistoryLines.
+func (t *Terminal) SetHistoryLines(lines int) {
+	t.update(func() { t.e.history.SetLimit(historyLimit(lines)) })
+}
+
+// ClearHistory drops the lines that have scrolled off.
+func (t *Terminal) ClearHistory() { t.update(t.e.history.Clear) }
+
+// SetFocused says whether the terminal has the keyboard, and tells a program that asked.
+func (t *Terminal) SetFocused(focused bool) {
+	t.locked(func() {
+		if focused == t.e.focused {
+			return
+		}
+		t.e.focused, t.held = focused, nil
+		switch {
+		case !t.e.modes.FocusReports:
+		case focused:
+			t.e.reply("\x1b[I")
+		default:
+			t.e.reply("\x1b[O")
+		}
+	})
+}
+
+// SetCellSize gives the size of a cell in pixels, for programs that ask.
+func (t *Terminal) SetCellSize(width, height int) {
+	t.locked(func() { t.e.cellWidth, t.e.cellHeight = width, height })
+}

@@ -1,0 +1,98 @@
+package term
+
+import "quay/term/cell"
+
+// Rows are numbered as the history numbers them, and the screen's rows follow.
+
+// screenTop returns the number of the screen's first row.
+func (e *emulator) screenTop() int { return e.history.End() }
+
+// firstRow returns the number of the oldest row in view. The alternate screen hides the history.
+func (e *emulator) firstRow() int {
+	if e.onAltScreen() {
+		return e.screenTop()
+	}
+	return e.history.First()
+}
+
+func (e *emulator) endRow() int { return e.screenTop() + e.rows }
+
+// readRow fills cells, a full row of them, with a row of the history or of the screen.
+func (e *emulator) readRow(row int, cells []Cell) cell.Row {
+	if row < e.screenTop() {
+		return e.history.Read(row, cells)
+	}
+	return e.screen.Read(row-e.screenTop(), cells)
+}
+
+func (e *emulator) rowTexts(first, end int) []string {
+	texts := make([]string, 0, end-first)
+	for row := first; row < end; row++ {
+		used := e.readRow(row, e.rowCells).Used
+		texts = append(texts, cell.Text(e.rowCells[:used]))
+	}
+	return texts
+}
+
+// Screen returns the text of each row of the screen, without trailing spaces.
+func (t *Terminal) Screen() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.e.rowTexts(t.e.screenTop(), t.e.endRow())
+}
+
+// History returns the rows that have scrolled off the main screen, oldest first,
+// as they are displayed.
+func (t *Terminal) History() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.e.rowTexts(t.e.history.First(), t.e.screenTop())
+}
+
+// Cursor is the place and look of the cursor.
+type Cursor struct {
+	Col, Row       int
+	Visible, Blink bool
+	Shape          CursorShape
+}
+
+func (e *emulator) publicCursor() Cursor {
+	return Cursor{e.x, e.y, e.modes.cursorVisible, e.modes.cursorBlinks, e.modes.cursorShape}
+}
+
+// Cursor returns the cursor on the screen, wherever the viewport is.
+func (t *Terminal) Cursor() Cursor {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.e.publicCursor()
+}
+
+// CursorRow returns the cells of the row that the cursor is in.
+func (t *Terminal) CursorRow() []Cell {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	cells := make([]Cell, t.e.cols)
+	t.e.screen.Read(t.e.y, cells)
+	return cells
+}
+
+// Modes returns what the program has asked for.
+func (t *Terminal) Modes() Modes {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.e.publicModes()
+}
+
+// Title returns the title that the program has set.
+func (t *Terminal) Title() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.e.title
+}
+
+// Directory returns the working directory that the program last reported, if any.
+func (t *Terminal) Directory() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.e.directory
+}

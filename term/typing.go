@@ -1,0 +1,137 @@
+package term
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"quay/term/input"
+)
+
+// maxHeldKeys bounds the keys remembered as down, in case releases get lost.
+const maxHeldKeys = 16
+
+// Key takes a key's press or release. A press that just types a character sends nothing:
+// the character comes through Text.
+func (t *Terminal) Key(key KeyEvent) error {
+	var data []byte
+	t.locked(func() {
+		held := slices.Contains(t.held, key.Key)
+		switch {
+		case key.Release && !held:
+			return // the press was a shortcut of Quay's, or went to another pane
+		case key.Release:
+			t.held = slices.DeleteFunc(t.held, func(k input.Key) bool { return k == key.Key })
+		case held:
+			key.Repeat = true
+		default:
+			t.held = append(t.held[max(len(t.held)-maxHeldKeys, 0):], key.Key)
+		}
+		data = input.EncodeKey(key, t.e.publicModes().Modes)
+	})
+	if key.Release && len(data) > 0 {
+		return t.queue.push(data)
+	}
+	return t.userInput(InputEvent{Kind: InputKey, Key: key}, data)
+}
+
+// Text takes typed text, as the keyboard layout or an input method composed it.
+func (t *Terminal) Text(text string) error {
+	return t.userInput(InputEvent{Kind: InputText, Text: text}, []byte(text))
+}
+
+// Paste takes pasted text. Control characters are removed from it.
+func (t *Terminal) Paste(text string) error {
+	if len(text) > MaxInputBytes {
+		return ErrInputFull
+	} else if text == "" {
+		return nil
+	}
+	return t.userInput(InputEvent{Kind: InputPaste, Text: text}, input.EncodePaste(text, t.Modes().BracketedPaste))
+}
+
+// PasteNeedsConfirmation reports whether pasting text would press Enter.
+func (t *Terminal) PasteNeedsConfirmation(text string) bool {
+	return strings.ContainsAny(text, "\r\n") && !t.Modes().BracketedPaste
+}
+
+// Type takes bytes as if the user had typed them.
+func (t *Terminal) Type(raw []byte) error {
+	return t.userInput(InputEvent{Kind: InputRaw, Text: string(raw)}, bytes.Clone(raw))
+}
+
+func (t *Terminal) userInput(event InputEvent, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	if string(data) == "\x03" || event.Key.Key == 'c' && event.Key.Mods == input.Ctrl {
+		t.queue.cancelBulk()
+	}
+	if err := t.queue.admits(len(data)); err != nil {
+		return err
+	}
+	t.deliver(event)
+	err := t.queue.push(data)
+	t.returnToBottom()
+	return err
+}
+
+// Send queues Quay's own input. It raises no event and leaves the viewport alone.
+func (t *Terminal) Send(raw []byte) error { return t.queue.push(bytes.Clone(raw)) }
+
+// BracketedPaste returns text as one bracketed paste, with LF for its line ends and
+// no other control character but the tab.
+func BracketedPaste(text string) []byte { return input.EncodePaste(text, true) }
+
+// TakeInput removes and returns what waits for the program, replies included.
+// It is for a terminal that is not running one.
+func (t *Terminal) TakeInput() []byte { return t.queue.take() }
+
+// Mouse offers a mouse event to the program. If it is not taken, it is the
+// caller's to select or scroll with. Shift keeps the mouse for the user.
+func (t *Terminal) Mouse(event MouseEvent) (taken bool) {
+	if event.Mods&input.Shift != 0 {
+		return false
+	}
+	t.locked(func() {
+		modes := t.e.publicModes()
+		if modes.Mouse == input.TrackNothing {
+			taken = t.alternateScroll(event, modes)
+			return
+		}
+		// Rows of the history mean nothing to the program.
+		if taken = !t.viewport().scrolled; !taken {
+			return
+		}
+		event.Col, event.Row = clamp(event.Col, 0, t.e.cols-1), clamp(event.Row, 0, t.e.rows-1)
+		if modes.MouseFormat != input.FormatPixels {
+			event.X, event.Y = 0, 0
+		}
+		last := t.pointer
+		if t.pointer = event; event.Action != input.Move || event != last && !stillInPressedCell(last, event) {
+			t.e.replies = input.EncodeMouse(event, modes.Modes)
+		}
+	})
+	return taken
+}
+
+func stillInPressedCell(last, move MouseEvent) bool {
+	move.Action = input.Press
+	return last == move && last.Button != input.NoButton
+}
+
+func (t *Terminal) alternateScroll(event MouseEvent, modes Modes) bool {
+	key := input.Up
+	if event.Button == input.WheelDown {
+		key = input.Down
+	} else if event.Button != input.WheelUp {
+		return false
+	}
+	if !modes.AltScreen || !modes.AlternateScroll {
+		return false
+	}
+	if event.Action == input.Press {
+		t.e.replies = input.EncodeKey(KeyEvent{Key: key}, modes.Modes)
+	}
+	return true
+}
