@@ -1,0 +1,18 @@
+// Package xkbfix mends Gio's keyboard on X11 and Wayland for the whole window.
+//
+// Gio v0.10.3 feeds key releases to the compose table, so a dead key cancels
+// itself; it drops every key that has no Latin name, so Ctrl+C does nothing in a
+// Russian or Greek layout; and it has no name for Insert. None of that can be
+// seen from Go. The linker puts the functions of xkbfix_linux.c between Gio and
+// the libraries that it calls, which needs no fork of Gio.
+package xkbfix
+
+import (
+	"runtime"
+
+	"gioui.org/io/key"
+)
+
+// IsInsert reports whether a key event's name stands for Insert. It borrows
+// the name of the Super key, whose own presses nothing needs.
+func IsInsert(name key.Name) bool { return runtime.GOOS == "linux" && name == key.NameSuper }
