@@ -23,7 +23,7 @@ type emulator struct {
 	savedModes               map[int]bool // XTSAVE
 	// afterSpecial says that the last code point printed may take in the next.
 	afterSpecial bool
-	lastPrinted  rune // for REP
+	lastPrinted  rune // for REP, which must follow it directly
 
 	palette               Palette
 	colors                Colors // the palette with the program's changes
@@ -82,7 +82,6 @@ func (e *emulator) reset() {
 		e.alt.Clear(0, e.rows, 0)
 	}
 	e.cursor, e.modes, e.savedModes, e.titles = cursor{}, defaultModes(), nil, nil
-	e.lastPrinted = 0
 	e.colors = e.palette.colors()
 	e.resetMargins()
 	e.tabs = nil
@@ -118,6 +117,7 @@ func (e *emulator) useAltScreen(alt bool) {
 
 // Control implements token.Handler.
 func (e *emulator) Control(c byte) {
+	e.lastPrinted = 0
 	switch c {
 	case '\n', '\v', '\f':
 		e.index()

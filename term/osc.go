@@ -16,6 +16,7 @@ const maxOSCBytes = 8192
 
 // OSC implements token.Handler.
 func (e *emulator) OSC(data []byte, bell bool) {
+	e.lastPrinted = 0
 	if selection, ok := bytes.CutPrefix(data, []byte("52;")); ok {
 		e.writeClipboard(selection)
 		return

@@ -4,6 +4,7 @@ import "quay/term/token"
 
 // Escape implements token.Handler.
 func (e *emulator) Escape(s *token.Sequence) {
+	e.lastPrinted = 0
 	switch s.Intermediate {
 	case 0:
 		e.plainEscape(s.Final)
@@ -60,6 +61,7 @@ func (e *emulator) CSI(s *token.Sequence) {
 	case !e.movementCSI(s) && !e.editingCSI(s):
 		e.settingCSI(s)
 	}
+	e.lastPrinted = 0
 }
 
 func (e *emulator) movementCSI(s *token.Sequence) bool {
