@@ -92,8 +92,8 @@ linters:
           deny: [{pkg: gioui.org, desc: everything Gio is in ui}]
         vt10x:
           list-mode: lax
-          files: [$all, "!${base-path}/term/*.go"]
-          deny: [{pkg: github.com/hinshun/vt10x, desc: only package term sees the emulator}]
+          files: [$all, "!${base-path}/term/grid/store.go"]
+          deny: [{pkg: github.com/hinshun/vt10x, desc: one file imports vt10x}]
         xpty:
           list-mode: lax
           files: [$all, "!${base-path}/term/pty/*.go"]
