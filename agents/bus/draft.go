@@ -18,8 +18,9 @@ const (
 	EraseLine               // Ctrl+U
 	Cancel                  // Ctrl+C
 	Escape
-	Move // the cursor moves and the text stays
-	Edit // anything else: it may bring text or take it away
+	Move   // the cursor moves and the text stays
+	Recall // may bring text: history, a completion, a yank
+	Edit   // anything else: it may bring text or take it away
 )
 
 // Keystroke is one piece of the user's input.
@@ -48,12 +49,15 @@ type draft struct {
 	lastKey   time.Time
 	// submitted is set from an Enter until the next key or turn.
 	submitted bool
+	// prompt is what that Enter sent, if that is known.
+	prompt string
 }
 
 // take follows a key. dialog says that the key may have gone to a dialog.
 func (d *draft) take(key Keystroke, state status.State, dialog bool) {
-	d.lastKey, d.submitted = time.Now(), key.Effect == Submit
-	if state.Status == status.Waiting {
+	waiting := state.Status == status.Waiting
+	d.lastKey, d.submitted, d.prompt = time.Now(), key.Effect == Submit && !waiting, ""
+	if waiting {
 		d.certainty, d.lost = max(d.certainty, unsure), true
 		return
 	}
@@ -86,6 +90,8 @@ func (d *draft) take(key Keystroke, state status.State, dialog bool) {
 		d.cancel(key.Effect, state.Status)
 	case Move:
 		d.lost = d.lost || d.certainty != empty
+	case Recall:
+		d.certainty, d.lost = max(d.certainty, unsure), true
 	case Edit:
 		d.doubt()
 	}
@@ -102,7 +108,9 @@ func (d *draft) submit() {
 		d.text, d.multiline = "", false
 		d.doubt()
 	default:
+		text := d.text
 		d.clear()
+		d.prompt = text
 	}
 }
 

@@ -148,6 +148,16 @@ func (m *Mailbox) ScreenChanged() {
 	}
 }
 
+// Prompt is what was last submitted to the agent, as far as the bus knows.
+func (m *Mailbox) Prompt() string {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	if m.turn != nil && !m.turn.userSpoke {
+		return m.turn.letter.prefix() + m.turn.letter.Text
+	}
+	return m.draft.prompt
+}
+
 // Queue returns the messages that wait for this agent, next first.
 func (m *Mailbox) Queue() []Message {
 	m.bus.mu.Lock()

@@ -51,7 +51,7 @@ func (t *Tracker) OpenCodeEvent(event OpenCodeEvent) {
 	// A subagent's dialogs and edits are the terminal's; its turns are not.
 	switch event.Type {
 	case "server.connected":
-		if t.unready() || t.state.Status == Unknown {
+		if t.unready() || t.state.Status == Error {
 			t.rest(false)
 		}
 	case OpenCodePermissionAsked:

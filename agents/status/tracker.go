@@ -223,3 +223,9 @@ func Headline(text string) string {
 	}
 	return strings.TrimSpace(string(runes))
 }
+
+// Resumed names the conversation that the program was started to go on with.
+func (t *Tracker) Resumed(sessionID string) { t.enterSession(sessionID) }
+
+// Failed says that the agent cannot be worked with until it signals again.
+func (t *Tracker) Failed(reason string) { t.fail(reason) }

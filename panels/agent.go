@@ -1,0 +1,188 @@
+package panels
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"quay/agents"
+	"quay/agents/bus"
+	"quay/agents/status"
+	"quay/term"
+)
+
+// An agent that has drawn something and not reported is taken to be at a dialog
+// once its screen has rested for startQuiet, or has kept moving for startLimit.
+const (
+	startQuiet = 4 * time.Second
+	startLimit = 30 * time.Second
+)
+
+// busTerminal is a terminal as the bus sees it.
+type busTerminal struct{ *term.Terminal }
+
+func (t busTerminal) TakesPastes() bool { return t.Modes().BracketedPaste }
+
+// beginAgent puts a started agent on the bus and follows its signals.
+func (w *Workspace) beginAgent(p *panel, r *run) {
+	peer := bus.Peer{
+		Party: bus.Party{ID: p.id, Name: p.name}, Project: p.project.dir,
+		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
+		ShortPastes: p.cli.Kind == agents.Claude,
+	}
+	if p.cli.Signals.Has(agents.CodexNotify) {
+		home := codexHome(r.command.Env)
+		peer.FindAnswer = func(prefix string, since time.Time) (string, bool) {
+			return status.CodexRolloutAnswer(home, prefix, since)
+		}
+	}
+	r.mailbox = w.bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
+	r.tracker.OnAnswer = r.mailbox.Answered
+	if r.tracker.State().Status == status.Starting {
+		go w.watchStart(p, r)
+	}
+	if p.cli.Signals.Has(agents.OpenCodeEvents) {
+		go w.followOpenCode(p, r)
+	}
+}
+
+func codexHome(environment []string) string {
+	variables := map[string]string{}
+	for _, entry := range environment {
+		name, value, _ := strings.Cut(entry, "=")
+		variables[name] = value
+	}
+	return cmp.Or(variables["CODEX_HOME"], filepath.Join(cmp.Or(variables["USERPROFILE"], variables["HOME"]), ".codex"))
+}
+
+func (p *panel) describeToBus() {
+	if p.run != nil && p.run.mailbox != nil {
+		p.run.mailbox.Describe(p.name, p.run.skipsPermissions)
+	}
+}
+
+// signal gives r's tracker a signal under the lock, unless r has ended.
+func (w *Workspace) signal(p *panel, r *run, give func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if r.alive.Err() == nil {
+		give()
+		w.observe(p)
+	}
+}
+
+// watchStart notices an agent that stops at a dialog before it first reports.
+func (w *Workspace) watchStart(p *panel, r *run) {
+	ticker := time.NewTicker(startQuiet / 8)
+	defer ticker.Stop()
+	for began, starting := time.Now(), true; starting; {
+		<-ticker.C
+		drawn := strings.TrimSpace(strings.Join(r.terminal.Screen(), "")) != ""
+		stuck := drawn && time.Since(time.Unix(0, r.lastOutput.Load())) > startQuiet || time.Since(began) > startLimit
+		starting = false
+		w.signal(p, r, func() {
+			if stuck {
+				r.tracker.Silent()
+			}
+			starting = r.tracker.State().Status == status.Starting
+		})
+	}
+}
+
+func (w *Workspace) report(p *panel, event term.StatusEvent) {
+	r := p.run
+	wasBlocked := r.blocked
+	if r.blocked = event.State == term.StateBlocked; wasBlocked && !r.blocked {
+		// The dialog was answered in the terminal.
+		w.withdrawApprovals(p, func(*approval) bool { return true })
+	}
+	if event.State == term.StateClear && !p.cli.IsAgent() {
+		// A program run from a shell has left, and the shell reports nothing.
+		r.tracker.LostSignals("")
+	} else {
+		r.tracker.Report(status.Report{State: string(event.State), Kind: event.Kind, Message: event.Message})
+	}
+	w.observe(p)
+	if event.State == term.StateDone && p.cli.Signals.Has(agents.AnswerInOSC7501) {
+		r.tracker.Answered(status.Answer{Anonymous: true, Text: event.Message})
+	}
+}
+
+// running returns the live agent with that id. Its token says who is calling.
+func (w *Workspace) running(id string) (*panel, *run) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if p := w.panel(id); p != nil && p.run != nil && p.run.mailbox != nil {
+		return p, p.run
+	}
+	return nil, nil
+}
+
+// ClaudeHook takes a hook of the agent with that id. For an approval it blocks
+// until the user decides, here or in the terminal, or ctx ends.
+func (w *Workspace) ClaudeHook(ctx context.Context, id string, hook status.ClaudeHook) status.ClaudeReply {
+	p, r := w.running(id)
+	if p == nil {
+		return status.ClaudeReply{}
+	}
+	request, asks := hook.Request()
+	var asked *approval
+	w.signal(p, r, func() {
+		r.tracker.ClaudeHook(hook)
+		// The user can change mode from inside Claude Code.
+		if skips := hook.PermissionMode == "bypassPermissions"; hook.PermissionMode != "" && hook.AgentID == "" && skips != r.skipsPermissions {
+			r.skipsPermissions = skips
+			p.describeToBus()
+			w.changed()
+		}
+		call := hook.ToolName + string(hook.ToolInput)
+		switch {
+		case asks && !r.options.SkipPermissions:
+			asked = w.ask(p, request, call)
+		case hook.Event == status.HookAfterTool || hook.Event == status.HookToolFailed:
+			w.withdrawApprovals(p, func(a *approval) bool { return a.key == call })
+		}
+	})
+	if asked == nil {
+		return status.ClaudeReply{}
+	}
+	return hook.Reply(w.awaitDecision(ctx, p, asked))
+}
+
+// CodexNotice takes a notify call of the agent with that id.
+func (w *Workspace) CodexNotice(id string, notice status.CodexNotice) {
+	if p, r := w.running(id); p != nil {
+		w.signal(p, r, func() { r.tracker.CodexNotice(notice) })
+	}
+}
+
+func (w *Workspace) followOpenCode(p *panel, r *run) {
+	server := status.OpenCodeServer{Port: r.link.OpenCodePort, Password: r.link.OpenCodePassword}
+	relay := func(asked *approval) {
+		decision := w.awaitDecision(r.alive, p, asked)
+		if decision == status.Undecided {
+			return
+		}
+		if err := server.Decide(r.alive, asked.key, decision); err != nil {
+			w.update(func() { w.notice("OpenCode did not take your answer (" + err.Error() + "). Answer in its terminal.") })
+		}
+	}
+	handle := func(event status.OpenCodeEvent) {
+		w.signal(p, r, func() {
+			r.tracker.OpenCodeEvent(event)
+			switch {
+			case event.Type == status.OpenCodePermissionAsked && !r.skipsPermissions:
+				go relay(w.ask(p, event.Request(), event.Properties.ID))
+			case event.Type == status.OpenCodePermissionReplied:
+				w.withdrawApprovals(p, func(a *approval) bool { return a.key == event.Properties.RequestID })
+			}
+		})
+	}
+	server.Follow(r.alive, handle, func(error) {
+		w.signal(p, r, func() {
+			r.tracker.Failed("OpenCode's server does not answer; its port may be taken. Close it and start it again.")
+		})
+	})
+}

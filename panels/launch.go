@@ -1,0 +1,217 @@
+package panels
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"quay/agents"
+	"quay/agents/bus"
+	"quay/agents/status"
+	"quay/term/pty"
+)
+
+// Spec is the user's choices for a new panel.
+type Spec struct {
+	Kind agents.Kind `json:"kind"`
+	// Dir is where the program starts. The panel joins that folder's project.
+	Dir string `json:"dir"`
+	// Name defaults to one made from the kind or the command.
+	Name            string `json:"name,omitempty"`
+	SkipPermissions bool   `json:"skip_permissions,omitempty"`
+	Model           string `json:"model,omitempty"`
+	Flags           string `json:"flags,omitempty"`
+	Prompt          string `json:"prompt,omitempty"`
+	// Command is shell text, and Argv a program run without a shell. Both are
+	// for the kind agents.CustomCommand.
+	Command string   `json:"command,omitempty"`
+	Argv    []string `json:"argv,omitempty"`
+	// Variables are added to the project's for this panel.
+	Variables map[string]string `json:"variables,omitempty"`
+
+	Place Place `json:"place,omitempty"`
+	// Focus gives the new panel the keyboard. Only the user's own action may set it.
+	Focus bool `json:"focus,omitempty"`
+}
+
+// Preview is the command line that spec would run in an open project.
+func (w *Workspace) Preview(spec Spec, project string) string {
+	cli, err := w.Catalog().Lookup(spec.Kind)
+	if err != nil {
+		return ""
+	}
+	return cli.Preview(w.launchOptions(spec, project), runtime.GOOS)
+}
+
+// NewPanel starts a terminal and returns its id. It blocks, at first until the
+// login shell has answered.
+func (w *Workspace) NewPanel(spec Spec) (string, error) {
+	cli, err := w.Catalog().Lookup(spec.Kind)
+	if err != nil {
+		return "", err
+	}
+	spec.Name = strings.TrimSpace(spec.Name)
+	if err := checkName(spec.Name); err != nil {
+		return "", err
+	}
+	if spec.Dir, err = ExistingFolder(spec.Dir); err != nil {
+		return "", err
+	}
+	p, root := &panel{id: newPanelID("term"), spec: spec, cli: cli}, projectRoot(spec.Dir)
+	r, err := w.start(p, root, w.launchOptions(spec, root))
+	if err != nil {
+		return "", err
+	}
+	return p.id, w.adopt(p, r, func() {
+		p.project, p.name = w.openProject(root), cmp.Or(spec.Name, w.unusedName(defaultName(spec)))
+		w.add(p, spec.Place, spec.Focus)
+	})
+}
+
+func defaultName(spec Spec) string {
+	if len(spec.Argv) > 0 {
+		return status.Headline(filepath.Base(spec.Argv[0]))
+	}
+	return cmp.Or(status.Headline(spec.Command), string(spec.Kind))
+}
+
+// Relaunch starts an exited panel's program again in the same place, afresh or
+// resuming its conversation. The launch prompt is not given again. It blocks.
+func (w *Workspace) Relaunch(reference string, resume bool) error {
+	var p *panel
+	var options agents.Options
+	err := w.withPanel(reference, func(found *panel) error {
+		switch {
+		case found.run == nil || found.state.Status != status.Exited || found.relaunching:
+			return fmt.Errorf("%s is still running.", found.name)
+		case resume && !found.view().CanResume:
+			return fmt.Errorf("%s has no conversation that Quay can resume. Relaunch it instead.", found.name)
+		}
+		p, options = found, w.launchOptions(found.spec, found.project.dir)
+		p.relaunching, options.Prompt = true, ""
+		if resume {
+			options.Resume = p.state.SessionID
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	defer w.update(func() { p.relaunching = false })
+	if _, err := ExistingFolder(options.Dir); err != nil {
+		return err
+	}
+	r, err := w.start(p, p.project.dir, options)
+	if err != nil {
+		return err
+	}
+	return w.adopt(p, r, func() {})
+}
+
+func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
+	saved := w.config.Settings.Current().Project(project)
+	options := agents.Options{
+		Dir: spec.Dir, SkipPermissions: spec.SkipPermissions, Model: spec.Model, Flags: spec.Flags,
+		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv,
+		DefaultClaudeFlags: saved.DefaultClaudeFlags, DefaultFlags: saved.DefaultFlags,
+		Variables: map[string]string{}, QuayVariables: map[string]string{},
+	}
+	maps.Copy(options.Variables, saved.Variables)
+	maps.Copy(options.Variables, spec.Variables)
+	// So that `quay` in a shell of this Quay's reaches this Quay.
+	for _, entry := range w.config.Environment {
+		if home, ok := strings.CutPrefix(entry, "QUAY_HOME="); ok && home != "" {
+			options.QuayVariables["QUAY_HOME"] = home
+		}
+	}
+	return options
+}
+
+// start runs p's program. It reads only p's fields that never change.
+func (w *Workspace) start(p *panel, project string, options agents.Options) (r *run, err error) {
+	var link agents.Link
+	if p.cli.IsAgent() {
+		link = w.config.Bridge.Grant(p.id)
+		defer func() {
+			if err != nil {
+				w.config.Bridge.Revoke(p.id)
+			}
+		}()
+	}
+	if p.cli.Signals.Has(agents.OpenCodeEvents) {
+		link.OpenCodePassword = rand.Text()
+		if link.OpenCodePort, err = freePort(); err != nil {
+			return nil, err
+		}
+	}
+	command, err := w.command(p.cli, options, link)
+	if err != nil {
+		return nil, err
+	}
+	r = w.newRun(p, command, options, link)
+	columns, rows := r.terminal.Size()
+	r.process, err = pty.Start(pty.Command{Path: command.Path, Args: command.Args, Env: command.Env, Dir: options.Dir}, columns, rows)
+	if err != nil {
+		return nil, fmt.Errorf("%s could not be started: %w", command.Path, err)
+	}
+	if p.cli.IsAgent() && w.config.Mark != nil {
+		w.config.Mark(r.process.Pid())
+	}
+	return r, nil
+}
+
+func (w *Workspace) command(cli agents.CLI, options agents.Options, link agents.Link) (agents.Command, error) {
+	// A program named on Quay's command line starts at once, as in any terminal,
+	// unless it takes the login shell's PATH to find it.
+	if len(options.Argv) > 0 {
+		if command, err := cli.Launch(options, agents.ThisHost(w.config.Environment, w.config.Executable, ""), link); err == nil {
+			return command, nil
+		}
+	}
+	host := agents.ThisHost(w.machine.environment(), w.config.Executable, "")
+	if cli.Signals.Has(agents.ClaudeHooks) && link.BridgePort != 0 {
+		var err error
+		if host.PluginDir, err = w.machine.pluginDir(); err != nil {
+			return agents.Command{}, err
+		}
+	}
+	return cli.Launch(options, host, link)
+}
+
+// adopt makes r the program of p, after place has put p in the workspace.
+func (w *Workspace) adopt(p *panel, r *run, place func()) error {
+	w.mu.Lock()
+	if w.quitting || p.closed {
+		w.mu.Unlock()
+		w.config.Bridge.Revoke(p.id)
+		return errors.Join(errors.New("The panel was closed while it started."), r.process.Close())
+	}
+	place()
+	w.begin(p, r)
+	if r.command.Notice != "" {
+		w.notice(r.command.Notice)
+	}
+	w.mu.Unlock()
+	if r.command.UnsentPrompt != "" {
+		if _, err := w.bus.Send(context.Background(), bus.User, p.id, r.command.UnsentPrompt, false); err != nil {
+			w.update(func() { w.notice("The launch prompt was not sent. " + err.Error()) })
+		}
+	}
+	return nil
+}
+
+func freePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, fmt.Errorf("No loopback port is free: %w", err)
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port, nil
+}

@@ -1,0 +1,181 @@
+package panels
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"quay/agents"
+	"quay/agents/bus"
+	"quay/agents/status"
+	"quay/assets"
+	"quay/term"
+	"quay/term/pty"
+)
+
+// A terminal has this size until a pane gives it one.
+const defaultColumns, defaultRows = 120, 40
+
+// run is one life of a terminal panel's program.
+type run struct {
+	terminal *term.Terminal
+	process  *pty.Process
+	command  agents.Command
+	options  agents.Options
+	link     agents.Link
+	// alive ends with the program.
+	alive context.Context
+	stop  context.CancelFunc
+	// mailbox is set before the terminal has output, and is nil off the bus.
+	mailbox *bus.Mailbox
+	// lastOutput is in Unix nanoseconds.
+	lastOutput atomic.Int64
+
+	// The rest is guarded by the workspace's lock.
+	tracker          *status.Tracker
+	title            string
+	skipsPermissions bool
+	// blocked is set while the latest OSC 7501 report says so.
+	blocked bool
+}
+
+func (w *Workspace) terminalOptions() term.Options {
+	current := w.config.Settings.Current()
+	colors := assets.ThemeNamed(current.Theme).Terminal
+	return term.Options{
+		Cols: defaultColumns, Rows: defaultRows, HistoryLines: current.HistoryLines, Version: w.config.Version,
+		Palette: term.Palette{Foreground: colors.Foreground, Background: colors.Background, Cursor: colors.Cursor, ANSI: colors.ANSI},
+	}
+}
+
+func (w *Workspace) newRun(p *panel, command agents.Command, options agents.Options, link agents.Link) *run {
+	r := &run{command: command, options: options, link: link, skipsPermissions: p.cli.SkipsPermissions(command.Args)}
+	r.alive, r.stop = context.WithCancel(context.Background())
+	r.tracker = status.NewTracker(p.cli.Signals&^agents.AnswerInOSC7501 != 0)
+	terminal := w.terminalOptions()
+	terminal.OnEvent = func(event term.Event) { w.terminalEvent(p, r, event) }
+	if p.cli.IsAgent() {
+		terminal.OnChange = func() {
+			r.lastOutput.Store(time.Now().UnixNano())
+			r.mailbox.ScreenChanged()
+		}
+	}
+	r.terminal = term.New(terminal)
+	return r
+}
+
+// begin connects a started program to its panel.
+func (w *Workspace) begin(p *panel, r *run) {
+	p.run = r
+	if r.options.Prompt != "" {
+		r.tracker.Prompted(r.options.Prompt)
+	}
+	r.tracker.Resumed(r.options.Resume)
+	if p.cli.IsAgent() {
+		w.beginAgent(p, r)
+	}
+	w.observe(p)
+	go w.pump(p, r)
+}
+
+// pump feeds the terminal until the program ends.
+func (w *Workspace) pump(p *panel, r *run) {
+	var reason string
+	if err := r.terminal.Run(r.process); err != nil {
+		slog.Error("a terminal failed", "panel", p.id, "error", err)
+		reason = "was stopped because its terminal failed"
+	} else if code := r.process.Wait(); code != 0 {
+		reason = fmt.Sprintf("exited with status %d", code)
+	} else {
+		reason = "exited"
+	}
+	w.update(func() {
+		if p.run == r {
+			w.end(p, reason)
+		}
+	})
+}
+
+// end takes the panel's program off the bridge and the bus at once, and ends
+// its processes in the background. reason follows the panel's name in a sentence.
+func (w *Workspace) end(p *panel, reason string) {
+	r := p.run
+	if r == nil || r.alive.Err() != nil {
+		return
+	}
+	r.stop()
+	w.config.Bridge.Revoke(p.id)
+	if r.mailbox != nil {
+		r.mailbox.Leave(reason)
+	}
+	r.tracker.Exit(reason)
+	w.observe(p)
+	w.ending.Go(func() {
+		if err := r.process.Close(); err != nil {
+			slog.Warn("ending a terminal", "panel", p.id, "error", err)
+		}
+	})
+}
+
+func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
+	if input, ok := event.(term.InputEvent); ok {
+		if r.mailbox != nil {
+			r.mailbox.Keys(keystrokes(input)...)
+		}
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if r.alive.Err() != nil {
+		return
+	}
+	switch event := event.(type) {
+	case term.StatusEvent:
+		if event.ID == "" {
+			w.report(p, event)
+		}
+	case term.TitleEvent:
+		if p.cli.Signals.Has(agents.GeminiTitle) {
+			r.tracker.GeminiTitle(event.Title)
+			w.observe(p)
+		} else if title := status.Headline(event.Title); !p.cli.IsAgent() && title != r.title {
+			r.title = title
+			w.changed()
+		}
+	case term.BellEvent:
+		w.rang(p, "")
+	case term.NotificationEvent:
+		w.rang(p, strings.Trim(event.Title+": "+event.Body, ": "))
+	case term.ClipboardEvent:
+		w.serial++
+		w.clipboard = Notice{w.serial, event.Text}
+		w.changed()
+	}
+}
+
+// observe publishes the tracker's state after it has been given a signal.
+func (w *Workspace) observe(p *panel) {
+	r, before := p.run, p.state
+	if state := r.tracker.State(); state.Turns > before.Turns && r.mailbox != nil && !p.cli.Signals.Has(agents.ClaudeHooks) {
+		// Only Claude Code says what it was asked as the turn starts.
+		if prompt := r.mailbox.Prompt(); prompt != "" {
+			r.tracker.Prompted(prompt)
+		}
+	}
+	if p.state = r.tracker.State(); p.state == before {
+		return
+	}
+	if r.mailbox != nil {
+		r.mailbox.Observe(p.state)
+	}
+	if p.state.Status != before.Status || p.state.Finished != before.Finished {
+		w.statusChanged(p)
+	}
+	if p.state.Status != status.Waiting && p.state.Status != status.Working && before.Status != p.state.Status {
+		w.withdrawApprovals(p, func(*approval) bool { return true })
+	}
+	w.changed()
+}
