@@ -186,3 +186,15 @@ func (w *Workspace) followOpenCode(p *panel, r *run) {
 		})
 	})
 }
+
+// IsAgentProcess reports whether pid is the program of an agent's panel.
+func (w *Workspace) IsAgentProcess(pid int) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for p := range w.allPanels {
+		if p.isLivePeer() && p.run.process.Pid() == pid {
+			return true
+		}
+	}
+	return false
+}

@@ -65,7 +65,7 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 		return "", err
 	}
 	p, root := &panel{id: newPanelID("term"), spec: spec, cli: cli}, projectRoot(spec.Dir)
-	r, err := w.start(p, root, w.launchOptions(spec, root))
+	r, err := w.start(p, w.launchOptions(spec, root))
 	if err != nil {
 		return "", err
 	}
@@ -108,7 +108,7 @@ func (w *Workspace) Relaunch(reference string, resume bool) error {
 	if _, err := ExistingFolder(options.Dir); err != nil {
 		return err
 	}
-	r, err := w.start(p, p.project.dir, options)
+	r, err := w.start(p, options)
 	if err != nil {
 		return err
 	}
@@ -116,14 +116,14 @@ func (w *Workspace) Relaunch(reference string, resume bool) error {
 }
 
 func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
-	saved := w.config.Settings.Current().Project(project)
+	saved := w.config.Settings.Current().Projects[project]
 	options := agents.Options{
 		Dir: spec.Dir, SkipPermissions: spec.SkipPermissions, Model: spec.Model, Flags: spec.Flags,
 		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv,
 		DefaultClaudeFlags: saved.DefaultClaudeFlags, DefaultFlags: saved.DefaultFlags,
 		Variables: map[string]string{}, QuayVariables: map[string]string{},
 	}
-	maps.Copy(options.Variables, saved.Variables)
+	maps.Copy(options.Variables, saved.Env)
 	maps.Copy(options.Variables, spec.Variables)
 	// So that `quay` in a shell of this Quay's reaches this Quay.
 	for _, entry := range w.config.Environment {
@@ -135,7 +135,7 @@ func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
 }
 
 // start runs p's program. It reads only p's fields that never change.
-func (w *Workspace) start(p *panel, project string, options agents.Options) (r *run, err error) {
+func (w *Workspace) start(p *panel, options agents.Options) (r *run, err error) {
 	var link agents.Link
 	if p.cli.IsAgent() {
 		link = w.config.Bridge.Grant(p.id)

@@ -27,7 +27,7 @@ func newMachine(config Config) *machine {
 		}),
 		pluginDir: func() (string, error) {
 			port, _ := config.Bridge.Port() // With no port the plugin is not loaded.
-			return agents.WriteClaudePlugin(config.Folders.Data, port, config.Executable)
+			return agents.WriteClaudePlugin(config.Folders.Runtime, port, config.Executable)
 		},
 	}
 }
@@ -40,11 +40,7 @@ type FoundCLI struct {
 }
 
 // Catalog lists the kinds of terminal, with the user's own.
-func (w *Workspace) Catalog() agents.Catalog {
-	// The settings store has refused descriptions that are wrong.
-	catalog, _ := agents.NewCatalog(w.config.Settings.Current().CLIs)
-	return catalog
-}
+func (w *Workspace) Catalog() agents.Catalog { return w.config.Settings.Current().Catalog() }
 
 // FindCLIs looks again for the programs of the catalog, on the shown project's
 // PATH, and puts the result in the snapshot. It blocks.

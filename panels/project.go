@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"quay/panels/git"
 	"quay/panels/layout"
 )
 
@@ -85,7 +87,7 @@ func (w *Workspace) openProject(root string) *project {
 }
 
 // projectRoot is the folder of the project that dir belongs to.
-func projectRoot(dir string) string { return dir }
+func projectRoot(dir string) string { return git.Identify(context.Background(), dir).Root }
 
 // ExistingFolder returns dir as an absolute path without links, or says what is wrong with it.
 func ExistingFolder(dir string) (string, error) {

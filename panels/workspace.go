@@ -25,7 +25,7 @@ type Bridge interface {
 
 // Config is what a workspace is built from.
 type Config struct {
-	Folders  settings.Paths
+	Folders  settings.Dirs
 	Settings *settings.Store
 	Bridge   Bridge
 	// Environment is Quay's own, and Executable its absolute path.

@@ -1,0 +1,142 @@
+// Package bridge is how agents reach the workspace: an HTTP server on the
+// loopback address with a token for each panel, the MCP servers and the event
+// endpoint. It translates, and the workspace decides.
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"quay/agents"
+	"quay/panels"
+)
+
+// PortVariable pins the bridge's port.
+const PortVariable = "QUAY_BRIDGE_PORT"
+
+// Bridge implements panels.Bridge. One that could not start says why from
+// Port, and grants nothing.
+type Bridge struct {
+	listener net.Listener
+	err      error
+	version  string
+	tokens   tokens
+	server   http.Server
+}
+
+// Listen binds the port that PortVariable's value names, or a free one if it is
+// empty. It never falls back from a port that was asked for.
+func Listen(pinned, version string) *Bridge {
+	b := &Bridge{version: version}
+	if b.listener, b.err = listen(pinned); b.err != nil {
+		slog.Error("the bridge did not start", "error", b.err)
+	}
+	return b
+}
+
+func listen(pinned string) (net.Listener, error) {
+	if pinned == "" {
+		listener, err := net.Listen("tcp4", "127.0.0.1:0")
+		if err != nil {
+			return nil, fmt.Errorf("The bridge could not get a loopback port: %w.", err)
+		}
+		return listener, nil
+	}
+	port, err := strconv.ParseUint(pinned, 10, 16)
+	if err != nil || port == 0 {
+		return nil, fmt.Errorf("%s is %q, which is not a whole number from 1 to 65535. Correct or unset it, and start Quay again.", PortVariable, pinned)
+	}
+	listener, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return nil, fmt.Errorf("Port %d, which %s names, cannot be used (%w). Free it or change the variable, and start Quay again.", port, PortVariable, errors.Unwrap(err))
+	}
+	return listener, nil
+}
+
+// Port is the bridge's port, or why it has none.
+func (b *Bridge) Port() (int, error) {
+	if b.err != nil {
+		return 0, b.err
+	}
+	return b.listener.Addr().(*net.TCPAddr).Port, nil
+}
+
+// Grant makes a token for a panel, in place of any that it had.
+func (b *Bridge) Grant(panelID string) agents.Link {
+	link := agents.Link{TerminalID: panelID}
+	if b.err != nil {
+		return link
+	}
+	link.BridgePort, _ = b.Port()
+	link.Token = b.tokens.grant(panelID)
+	for _, server := range mcpServers {
+		link.Servers = append(link.Servers, agents.Server{Name: server.name, Path: server.path})
+	}
+	return link
+}
+
+// Revoke ends a panel's token and cancels its requests.
+func (b *Bridge) Revoke(panelID string) { b.tokens.revoke(panelID) }
+
+// Serve answers requests in the background until Close.
+func (b *Bridge) Serve(workspace *panels.Workspace) {
+	if b.err != nil {
+		return
+	}
+	routes := http.NewServeMux()
+	routes.Handle("POST /v1/events", eventHandler(workspace))
+	for _, server := range mcpServers {
+		routes.Handle(server.path, server.handler(workspace, b.version))
+	}
+	b.server.Handler = b.guard(routes)
+	b.server.ReadHeaderTimeout, b.server.IdleTimeout, b.server.MaxHeaderBytes = 10*time.Second, 5*time.Minute, 64<<10
+	go func() {
+		if err := b.server.Serve(b.listener); !errors.Is(err, http.ErrServerClosed) {
+			slog.Error("the bridge stopped", "error", err)
+		}
+	}()
+}
+
+// Close stops the server and cuts its connections.
+func (b *Bridge) Close() error { return b.server.Close() }
+
+// guard admits a request that names this machine, comes from no web page and
+// carries a live token within its rate.
+func (b *Bridge) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+		if origin := request.Header.Get("Origin"); !isLoopback(request.Host) || origin != "" && origin != "http://"+request.Host {
+			http.Error(response, "The bridge answers only programs on this machine, not web pages or other host names.", http.StatusForbidden)
+			return
+		}
+		scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+		holder := b.tokens.holder(token)
+		if holder == nil || !strings.EqualFold(scheme, "Bearer") {
+			http.Error(response, "The bridge needs the bearer token of a running Quay panel.", http.StatusUnauthorized)
+			return
+		}
+		if !holder.limiter.Allow() {
+			response.Header().Set("Retry-After", "1")
+			http.Error(response, fmt.Sprintf("This panel is making more than %d requests a second. Slow down.", requestRate), http.StatusTooManyRequests)
+			return
+		}
+		ctx, cancel := context.WithCancel(context.WithValue(request.Context(), grantKey{}, holder))
+		defer cancel()
+		defer context.AfterFunc(holder.alive, cancel)()
+		next.ServeHTTP(response, request.WithContext(ctx))
+	})
+}
+
+func isLoopback(hostPort string) bool {
+	host, _, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		host = hostPort
+	}
+	return host == "127.0.0.1" || strings.EqualFold(host, "localhost")
+}

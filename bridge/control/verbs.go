@@ -1,0 +1,95 @@
+package control
+
+import (
+	"context"
+	"errors"
+
+	"quay/agents/bus"
+	"quay/panels"
+)
+
+// The verbs that act on panels. None arms a panel, confirms a proposal, answers
+// an approval or lets a held message through: those take the window.
+const (
+	New   = Verb[panels.Spec, string]("new")
+	List  = Verb[None, []Entry]("list")
+	Read  = Verb[ReadArguments, []string]("read")
+	Type  = Verb[TypeArguments, None]("type")
+	Send  = Verb[SendArguments, string]("send")
+	Close = Verb[string, None]("close")
+	Quit  = Verb[None, None]("quit")
+)
+
+// Entry is a panel as `quay list --json` prints it.
+type Entry struct {
+	ID      string `json:"id"`
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Project string `json:"project"`
+	Status  string `json:"status"`
+	Level   string `json:"level"`
+	PID     int    `json:"pid"`
+	URL     string `json:"url"`
+	Driver  string `json:"driver"`
+}
+
+// ReadArguments are those of `quay read`.
+type ReadArguments struct {
+	Panel   string
+	History bool
+}
+
+// TypeArguments are those of `quay type`. Keys need not be valid UTF-8.
+type TypeArguments struct {
+	Panel string
+	Keys  []byte
+}
+
+// SendArguments are those of `quay send`.
+type SendArguments struct {
+	Panel, Text string
+	Wait        bool
+}
+
+// HandlePanels has the server answer the verbs above from a workspace.
+func HandlePanels(server *Server, workspace *panels.Workspace) {
+	New.Handle(server, func(_ context.Context, spec panels.Spec) (string, error) { return workspace.NewPanel(spec) })
+	List.Handle(server, func(context.Context, None) ([]Entry, error) { return entries(workspace.Snapshot()), nil })
+	Read.Handle(server, func(_ context.Context, in ReadArguments) ([]string, error) {
+		return workspace.Read(in.Panel, in.History)
+	})
+	Type.Handle(server, func(_ context.Context, in TypeArguments) (None, error) {
+		return None{}, workspace.Type(in.Panel, in.Keys)
+	})
+	Send.Handle(server, func(ctx context.Context, in SendArguments) (string, error) {
+		result, err := workspace.Send(ctx, panels.ByUser, in.Panel, in.Text, in.Wait)
+		switch {
+		case err != nil:
+			return "", err
+		case result.Stage == bus.Failed:
+			return "", errors.New(result.Sentence())
+		case result.Stage == bus.Answered:
+			return result.Reply, nil
+		}
+		return result.Sentence(), nil
+	})
+	Close.Handle(server, func(_ context.Context, panel string) (None, error) { return None{}, workspace.Close(panel) })
+	Quit.Handle(server, func(context.Context, None) (None, error) {
+		workspace.Quit()
+		<-server.Closed()
+		return None{}, nil
+	})
+}
+
+func entries(snapshot *panels.Snapshot) []Entry {
+	list := []Entry{}
+	for _, project := range snapshot.Projects {
+		for _, p := range project.Panels {
+			list = append(list, Entry{
+				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
+				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
+			})
+		}
+	}
+	return list
+}

@@ -1,0 +1,56 @@
+package bridge
+
+import (
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"quay/panels"
+)
+
+// mcpServers are given to every full peer.
+var mcpServers = []mcpServer{
+	busServer,
+}
+
+// mcpServer describes one of the bridge's MCP servers. Each panel has its own
+// instance, so a tool knows its caller and no argument can claim another.
+type mcpServer struct {
+	name, path   string
+	instructions func(caller) string
+	tools        func(caller) []tool
+}
+
+// caller is the agent that an instance serves.
+type caller struct {
+	*panels.Workspace
+	id string
+}
+
+// maxCallBytes leaves room for the largest message with every byte escaped.
+const maxCallBytes = 1 << 20
+
+func (s mcpServer) handler(workspace *panels.Workspace, version string) http.Handler {
+	instance := func(request *http.Request) *mcp.Server {
+		holder := grantOf(request)
+		server, ok := holder.servers.Load(s.path)
+		if !ok {
+			server, _ = holder.servers.LoadOrStore(s.path, s.instance(caller{workspace, holder.panelID}, version))
+		}
+		return server.(*mcp.Server)
+	}
+	// Stateless: the token is the session, and there is nothing to expire.
+	return mcp.NewStreamableHTTPHandler(instance, &mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: maxCallBytes})
+}
+
+func (s mcpServer) instance(c caller, version string) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: s.name, Version: version}, &mcp.ServerOptions{
+		Instructions: s.instructions(c),
+		// The lists never change, and saying so spares each client a standing stream.
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	for _, t := range s.tools(c) {
+		server.AddTool(t.Tool, t.handle)
+	}
+	return server
+}
