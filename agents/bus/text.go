@@ -16,17 +16,24 @@ func Clean(text string) (string, error) {
 	if len(text) > MaxMessageBytes {
 		return "", fmt.Errorf("The message has %d bytes and the limit is %d. Put the text in a file and send its path.", len(text), MaxMessageBytes)
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
-	text = strings.TrimSpace(strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return -1
-		}
-		return r
-	}, text))
+	text = strings.TrimSpace(Printable(text))
 	if text == "" {
 		return "", errors.New("The message is empty.")
 	}
 	return defused(text), nil
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n")
+
+// Printable is text without the characters that a terminal would act on, other
+// than line breaks and tabs.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return -1
+		}
+		return r
+	}, lineBreaks.Replace(text))
 }
 
 var prefixShape = regexp.MustCompile(`^\[from.*#\d+\]`)

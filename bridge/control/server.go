@@ -34,7 +34,7 @@ type Server struct {
 	listener *net.UnixListener
 	handlers map[string]func(context.Context, json.RawMessage) (json.RawMessage, error)
 	calls    sync.WaitGroup
-	closed chan struct{}
+	closed   chan struct{}
 }
 
 // Listen claims dir, or returns ErrRunning. Callers wait until Serve.

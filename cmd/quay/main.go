@@ -2,8 +2,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -12,10 +15,74 @@ import (
 var version = "dev"
 
 func main() {
-	root := &cobra.Command{Use: "quay", Version: version, SilenceErrors: true, SilenceUsage: true}
-	root.AddCommand(verbs()...)
-	if err := root.Execute(); err != nil {
+	exit(rootCommand(os.Args[1:]).Execute())
+}
+
+func exit(err error) {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "quay:", err)
 		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func rootCommand(args []string) *cobra.Command {
+	var program []string
+	root := &cobra.Command{
+		Use:   "quay [DIR] [-e PROGRAM ARG...]",
+		Short: "Run coding agents side by side, and let them talk to each other",
+		Long:  "Opens Quay's window on the project in DIR, or in this folder.\nWith -e, it adds a focused panel that runs PROGRAM.",
+		Example: `  quay ~/src/shop
+  quay -e htop
+  quay new codex --name reviewer
+  quay send reviewer "Is the rounding in total.go right?" --wait`,
+		Version:               version,
+		Args:                  cobra.MaximumNArgs(1),
+		SilenceErrors:         true,
+		SilenceUsage:          true,
+		DisableFlagsInUseLine: true,
+		RunE: func(command *cobra.Command, args []string) error {
+			if program != nil && len(program) == 0 {
+				return errors.New("-e needs a program to run, as in `quay -e htop`.")
+			}
+			dir, err := folderArgument(args)
+			if err != nil {
+				return withSuggestions(command, args, err)
+			}
+			return open(dir, program)
+		},
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w. See `%s --help`.", err, command.CommandPath())
+	})
+	root.AddCommand(verbs()...)
+	// Everything after -e is the program's, flags too.
+	if at := slices.Index(args, "-e"); at >= 0 {
+		if command, _, _ := root.Find(args[:at]); command == root {
+			args, program = args[:at], args[at+1:]
+		}
+	}
+	root.SetArgs(args)
+	return root
+}
+
+// withSuggestions covers a mistyped verb, which reads as a missing folder.
+func withSuggestions(root *cobra.Command, args []string, err error) error {
+	if len(args) == 1 {
+		if similar := root.SuggestionsFor(args[0]); len(similar) > 0 {
+			return fmt.Errorf("%w Or did you mean `quay %s`?", err, strings.Join(similar, "` or `quay "))
+		}
+	}
+	return err
+}
+
+// takes requires exactly the arguments that the command's usage names.
+func takes(count int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != count {
+			return fmt.Errorf("The usage is `%s %s`. Put text that has spaces in quotes.", command.Parent().CommandPath(), command.Use)
+		}
+		return nil
 	}
 }

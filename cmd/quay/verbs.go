@@ -4,5 +4,16 @@ import "github.com/spf13/cobra"
 
 // verbs lists every subcommand.
 func verbs() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		serveCommand(),
+		newCommand(),
+		listCommand(),
+		readCommand(),
+		typeCommand(),
+		sendCommand(),
+		closeCommand(),
+		quitCommand(),
+		codexNotifyCommand(),
+		claudeHookCommand(),
+	}
 }

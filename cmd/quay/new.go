@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"quay/agents"
+	"quay/bridge/control"
+	"quay/panels"
+)
+
+func newCommand() *cobra.Command {
+	var spec panels.Spec
+	var variables, kinds []string
+	for _, cli := range agents.BuiltIn() {
+		kinds = append(kinds, string(cli.Kind))
+	}
+	command := &cobra.Command{
+		Use:   "new KIND",
+		Short: "Open a panel and print its id",
+		Long:  "Opens a panel and prints its id.\nKIND is one of " + strings.Join(kinds, ", ") + ", or a CLI from your settings.",
+		Example: `  quay new claude --name builder --prompt="Round invoice totals per line"
+  quay new command --command="npm run dev" --env PORT=5173`,
+		Args:      takes(1),
+		ValidArgs: kinds,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			spec.Kind, spec.Variables = agents.Kind(args[0]), map[string]string{}
+			for _, variable := range variables {
+				name, value, ok := strings.Cut(variable, "=")
+				if !ok {
+					return fmt.Errorf("--env takes NAME=VALUE, and %q has no equals sign.", variable)
+				}
+				spec.Variables[name] = value
+			}
+			if spec.Dir, err = panels.ExistingFolder(spec.Dir); err != nil {
+				return err
+			}
+			id, err := call(control.New, spec)
+			return printLines(command, err, id)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&spec.Dir, "project", ".", "the `DIR` to start in")
+	flags.StringVar(&spec.Name, "name", "", "the panel's name")
+	flags.BoolVar(&spec.SkipPermissions, "skip-permissions", false, "let the agent act without asking")
+	flags.StringVar(&spec.Model, "model", "", "the agent's model")
+	flags.StringVar(&spec.Flags, "flags", "", "custom CLI arguments, split on white space")
+	flags.StringVar(&spec.Prompt, "prompt", "", "the agent's first prompt")
+	flags.StringVar(&spec.Command, "command", "", "the shell text that the kind \"command\" runs")
+	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
+	return command
+}

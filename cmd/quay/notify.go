@@ -1,0 +1,23 @@
+package main
+
+import (
+	"html"
+	"log/slog"
+	"runtime"
+
+	"github.com/gen2brain/beeep"
+)
+
+func init() { beeep.AppName = "Quay" }
+
+// notify raises a desktop notification. Both texts may be an agent's.
+func notify(title, body string) {
+	if runtime.GOOS == "linux" {
+		// Notification servers read markup in the body, and notify-send would
+		// read a leading "-" as an option.
+		title, body = "\u2060"+title, "\u2060"+html.EscapeString(body)
+	}
+	if err := beeep.Notify(title, body, ""); err != nil {
+		slog.Debug("no desktop notification", "error", err)
+	}
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"quay/agents"
+	"quay/bridge/control"
+	"quay/panels"
+	"quay/panels/settings"
+)
+
+// showVerb is how a second `quay` hands its arguments to the first.
+const showVerb = control.Verb[opening, control.None]("show")
+
+// opening is what `quay [DIR] [-e PROGRAM ARG...]` asks for.
+type opening struct {
+	Dir     string
+	Program []string
+	// Display holds the caller's variables that say where windows go. A Quay
+	// that was started with `serve` may have none.
+	Display map[string]string
+}
+
+var displayVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"}
+
+func folderArgument(args []string) (string, error) {
+	return panels.ExistingFolder(append(args, ".")[0])
+}
+
+// open becomes the Quay, or hands over to the one that is running.
+func open(dir string, program []string) error {
+	asked := opening{Dir: dir, Program: program, Display: map[string]string{}}
+	for _, name := range displayVariables {
+		if value := os.Getenv(name); value != "" {
+			asked.Display[name] = value
+		}
+	}
+	if err := checkDisplay(); err != nil {
+		return err
+	}
+	// A Quay that is starting or stopping has the lock for a moment without the socket.
+	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		quay, err := startInstance()
+		if err == nil {
+			return quay.run(func() error { return quay.show(asked) })
+		} else if !errors.Is(err, control.ErrRunning) {
+			return err
+		}
+		if _, err := showVerb.Call(settings.Folders().Runtime, asked); !errors.Is(err, control.ErrNotRunning) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+func (q *instance) show(asked opening) error {
+	if _, err := q.workspace.OpenProject(asked.Dir); err != nil {
+		return err
+	}
+	if len(asked.Program) > 0 {
+		spec := panels.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true}
+		if _, err := q.workspace.NewPanel(spec); err != nil {
+			return err
+		}
+	}
+	for name, value := range asked.Display {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return q.window.show()
+}
+
+func (q *instance) handleShow(_ context.Context, asked opening) (control.None, error) {
+	return control.None{}, q.show(asked)
+}
+
+func serveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve [DIR]",
+		Short: "Run Quay in the foreground with no window",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir, err := folderArgument(args)
+			if err != nil {
+				return err
+			}
+			quay, err := startInstance()
+			if err != nil {
+				return err
+			}
+			return quay.run(func() error {
+				project, err := quay.workspace.OpenProject(dir)
+				if err == nil {
+					fmt.Printf("Quay is serving %s. Stop it with `quay quit` or Ctrl+C.\n", project)
+				}
+				return err
+			})
+		},
+	}
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"quay/agents/bus"
+	"quay/bridge/control"
+	"quay/panels/settings"
+)
+
+// call asks the running Quay.
+func call[In, Out any](verb control.Verb[In, Out], in In) (Out, error) {
+	return verb.Call(settings.Folders().Runtime, in)
+}
+
+// printLines prints a call's result, unless the call failed.
+func printLines(command *cobra.Command, err error, lines ...string) error {
+	if err == nil && len(lines) > 0 {
+		_, err = fmt.Fprintln(command.OutOrStdout(), strings.Join(lines, "\n"))
+	}
+	return err
+}
+
+func listCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "list", Short: "List the panels", Args: takes(0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			entries, err := call(control.List, control.None{})
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return json.NewEncoder(command.OutOrStdout()).Encode(entries)
+			}
+			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "ID\tKIND\tSTATUS\tLEVEL\tNAME\tPROJECT")
+			for _, e := range entries {
+				fmt.Fprintln(table, strings.Join([]string{e.ID, e.Kind, e.Status, cmp.Or(e.Level, "-"), e.Name, e.Project}, "\t"))
+			}
+			return table.Flush()
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
+	return command
+}
+
+func readCommand() *cobra.Command {
+	var history bool
+	command := &cobra.Command{
+		Use: "read ID", Short: "Print a terminal's text", Args: takes(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			rows, err := call(control.Read, control.ReadArguments{Panel: args[0], History: history})
+			return printLines(command, err, rows...)
+		},
+	}
+	command.Flags().BoolVar(&history, "history", false, "print the history before the screen")
+	return command
+}
+
+func typeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "type ID TEXT", Short: "Send bytes to a terminal as if you typed them",
+		Long:    "Sends exactly these bytes, as if you typed them. It is refused while the panel is waiting.",
+		Example: `  quay type shell $'make test\r'`,
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 3 && args[1] == "--" {
+				args = []string{args[0], args[2]}
+			}
+			if err := takes(2)(command, args); err != nil {
+				return err
+			}
+			_, err := call(control.Type, control.TypeArguments{Panel: args[0], Keys: []byte(args[1])})
+			return err
+		},
+	}
+	command.Flags().SetInterspersed(false) // TEXT may begin with "-".
+	return command
+}
+
+func sendCommand() *cobra.Command {
+	var wait bool
+	command := &cobra.Command{
+		Use: "send ID TEXT", Short: "Send an agent a message", Args: takes(2),
+		Long:    "Queues a message, which is typed into the agent once it is idle. Put -- before a TEXT that begins with \"-\".",
+		Example: `  quay send reviewer "Is the rounding in total.go right?" --wait`,
+		RunE: func(command *cobra.Command, args []string) error {
+			text, err := call(control.Send, control.SendArguments{Panel: args[0], Text: args[1], Wait: wait})
+			return printLines(command, err, bus.Printable(text))
+		},
+	}
+	command.Flags().BoolVar(&wait, "wait", false, "wait for the reply and print it")
+	return command
+}
+
+func closeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "close ID", Short: "Close a panel and end its processes", Args: takes(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			_, err := call(control.Close, args[0])
+			return err
+		},
+	}
+}
+
+func quitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "quit", Short: "Stop Quay and its agents", Args: takes(0),
+		RunE: func(*cobra.Command, []string) error {
+			_, err := call(control.Quit, control.None{})
+			return err
+		},
+	}
+}
