@@ -21,7 +21,9 @@ type turn struct {
 	end *status.State
 	// userSpoke is set once the user submits a prompt: a later turn is theirs.
 	userSpoke bool
-	answer    *status.Answer
+	// superseded is set once such a turn has begun.
+	superseded bool
+	answer     *status.Answer
 }
 
 func (t *turn) observe(state status.State) {
@@ -31,7 +33,9 @@ func (t *turn) observe(state status.State) {
 	case !t.began:
 	case !running && t.end == nil:
 		t.end = &state
-	case running && t.end != nil && !t.userSpoke:
+	case running && t.end != nil && t.userSpoke:
+		t.superseded = true
+	case running && t.end != nil:
 		// Work that nobody else asked for is this turn going on: Codex pauses
 		// after connecting its tools, and Claude Code for background tasks.
 		t.end = nil
@@ -42,7 +46,10 @@ func (t *turn) isAnsweredBy(answer status.Answer) bool {
 	if answer.Anonymous {
 		return t.began && !t.userSpoke
 	}
-	return slices.ContainsFunc(answer.Prompts, t.letter.asks)
+	// Codex lists the prompts of earlier turns too. Later ones are part of this
+	// turn only if they joined it before it ended.
+	at := slices.IndexFunc(answer.Prompts, t.letter.asks)
+	return at >= 0 && (at == len(answer.Prompts)-1 || !t.superseded)
 }
 
 // followTurn sees a delivered message through to its answer.
