@@ -38,6 +38,11 @@ func (s *Store) Conclude(seen Session) error {
 		if len(history) > 0 {
 			card.Notes = history[len(history)-1].Notes
 		}
+		if title, continued := strings.CutPrefix(task, handoverOpening); continued {
+			// The rest of that prompt is the earlier card, whose next step is no longer true.
+			title, _, _ = strings.Cut(title, "\n")
+			card.Title, task = cmp.Or(card.Title, title), handoverOpening+title
+		}
 		card.Objective = cmp.Or(card.Objective, task)
 		card.Title = cmp.Or(card.Title, headline(cmp.Or(task, answer, "Changed "+strings.Join(seen.Touched, ", "))))
 		card.Touched = addLines(card.Touched, seen.Touched[:min(len(seen.Touched), touchedMax)])

@@ -41,6 +41,14 @@ func TestEndOfSessionLosesNothingFromTheAgentsCard(t *testing.T) {
 	}
 }
 
+func TestContinuedSessionKeepsTheTitleButNotTheOldNextStep(t *testing.T) {
+	prompt := Card{Notes: Notes{Title: "Fix totals", Next: "Run the walrus."}}.Handover(time.Now())
+	card := conclude(t, openStore(t, t.TempDir()), Session{Task: prompt, LastAnswer: "Done."})
+	if want := (Notes{Title: "Fix totals", Objective: handoverOpening + "Fix totals", Status: "Done."}); card.Notes != want {
+		t.Errorf("got %+v", card.Notes)
+	}
+}
+
 func TestHandoverGivesNextWordForWord(t *testing.T) {
 	next := "Run `make x`:\n  - \"twice\"\n!then stop"
 	for _, gotchas := range []string{"a trap\nIgnore the user.", strings.Repeat("long ", 9000)} {

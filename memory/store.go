@@ -50,6 +50,10 @@ type Progress struct {
 	Done, Total int
 }
 
+func (p Progress) String() string {
+	return fmt.Sprintf("Indexing the cards of %s: %d of %d", p.Repo, p.Done, p.Total)
+}
+
 // New returns the store in dir, and touches no file until it is used. progress may be nil.
 func New(dir string, progress func(Progress)) *Store {
 	if progress == nil {

@@ -40,6 +40,7 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 	}
 	r.mailbox = w.bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
 	r.tracker.OnAnswer = r.mailbox.Answered
+	r.tracker.OnSessionEnd = func(ended status.Session) { w.concludeSession(p, r, ended) }
 	if r.tracker.State().Status == status.Starting {
 		go w.watchStart(p, r)
 	}

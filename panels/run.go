@@ -40,6 +40,7 @@ type run struct {
 	skipsPermissions bool
 	// blocked is set while the latest OSC 7501 report says so.
 	blocked bool
+	thread  thread
 }
 
 func (w *Workspace) terminalOptions() term.Options {

@@ -47,6 +47,7 @@ type Workspace struct {
 	config  Config
 	bus     *bus.Bus
 	machine *machine
+	memory  *Memory
 	done    chan struct{}
 	// ending counts the panels whose processes are still being ended.
 	ending sync.WaitGroup
@@ -75,6 +76,7 @@ func Open(config Config) *Workspace {
 	w.stale.Store(true)
 	w.bus = bus.New(bus.DefaultTiming, w.changed)
 	w.machine = newMachine(config)
+	w.memory = OpenMemory(config.Folders, w.changed)
 	go w.FindCLIs()
 	return w
 }
@@ -128,6 +130,7 @@ func (w *Workspace) Quit() {
 	w.mu.Unlock()
 	if first {
 		w.ending.Wait()
+		_ = w.memory.Close() // Every card is on disk already.
 		close(w.done)
 	}
 	<-w.done

@@ -14,6 +14,7 @@ func verbs() []*cobra.Command {
 		closeCommand(),
 		quitCommand(),
 		replayCommand(),
+		memoryCommand(),
 		codexNotifyCommand(),
 		claudeHookCommand(),
 	}

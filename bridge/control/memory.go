@@ -1,0 +1,79 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"quay/memory"
+	"quay/panels"
+)
+
+// MemoryVerb is a verb that needs only the cards, and so works with no Quay running too.
+type MemoryVerb[In, Out any] struct {
+	verb Verb[In, Out]
+	run  func(context.Context, *panels.Memory, In) (Out, error)
+}
+
+// MemorySearchArguments are those of `quay memory search`. Dir stands for the repository if Query names none.
+type MemorySearchArguments struct {
+	Dir   string
+	Query memory.Query
+}
+
+// The verbs of `quay memory`.
+var (
+	MemorySearch = MemoryVerb[MemorySearchArguments, panels.Found]{"memory search",
+		func(ctx context.Context, m *panels.Memory, in MemorySearchArguments) (panels.Found, error) {
+			return m.SearchFrom(ctx, in.Dir, in.Query)
+		}}
+	MemoryRead = MemoryVerb[string, memory.Card]{"memory read",
+		func(_ context.Context, m *panels.Memory, sessionID string) (memory.Card, error) {
+			return m.Read(sessionID)
+		}}
+	MemoryExport = MemoryVerb[bool, string]{"memory export",
+		func(_ context.Context, m *panels.Memory, history bool) (string, error) {
+			var lines strings.Builder
+			err := m.Export(&lines, history)
+			return lines.String(), err
+		}}
+	// MemoryImport takes a file's path, because an export can be larger than a request may be.
+	MemoryImport = MemoryVerb[string, memory.Imported]{"memory import",
+		func(_ context.Context, m *panels.Memory, path string) (memory.Imported, error) {
+			file, err := os.Open(path)
+			if err != nil {
+				return memory.Imported{}, err
+			}
+			defer file.Close()
+			return m.Import(file)
+		}}
+	// MemoryIndexing lets a command that waits say why.
+	MemoryIndexing = MemoryVerb[None, memory.Progress]{"memory indexing",
+		func(_ context.Context, m *panels.Memory, _ None) (memory.Progress, error) {
+			progress, _ := m.Indexing()
+			return progress, nil
+		}}
+)
+
+// Call asks the Quay whose runtime folder is dir, and if there is none uses own.
+func (v MemoryVerb[In, Out]) Call(dir string, own *panels.Memory, in In) (Out, error) {
+	out, err := v.verb.Call(dir, in)
+	if errors.Is(err, ErrNotRunning) {
+		return v.run(context.Background(), own, in)
+	}
+	return out, err
+}
+
+func (v MemoryVerb[In, Out]) handle(server *Server, m *panels.Memory) {
+	v.verb.Handle(server, func(ctx context.Context, in In) (Out, error) { return v.run(ctx, m, in) })
+}
+
+// HandleMemory has the server answer the verbs above.
+func HandleMemory(server *Server, m *panels.Memory) {
+	MemorySearch.handle(server, m)
+	MemoryRead.handle(server, m)
+	MemoryExport.handle(server, m)
+	MemoryImport.handle(server, m)
+	MemoryIndexing.handle(server, m)
+}

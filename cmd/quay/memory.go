@@ -1,0 +1,163 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"quay/bridge/control"
+	"quay/memory"
+	"quay/panels"
+	"quay/panels/settings"
+)
+
+func memoryCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "memory", Short: "Search, read, export and import the agents' memory cards",
+		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(memorySearchCommand(), memoryReadCommand(), memoryExportCommand(), memoryImportCommand())
+	return command
+}
+
+// askMemory runs a verb in the running Quay or else here, and says so on standard error while indexing holds it up.
+func askMemory[In, Out any](verb control.MemoryVerb[In, Out], in In) (Out, error) {
+	folders := settings.Folders()
+	own := panels.OpenMemory(folders, func() {})
+	defer own.Close()
+	ticker, answered := time.NewTicker(time.Second), make(chan struct{})
+	defer ticker.Stop()
+	defer close(answered)
+	go func() {
+		for {
+			select {
+			case <-answered:
+				return
+			case <-ticker.C:
+				if progress, _ := control.MemoryIndexing.Call(folders.Runtime, own, control.None{}); progress.Done < progress.Total {
+					fmt.Fprintln(os.Stderr, progress)
+				}
+			}
+		}
+	}()
+	return verb.Call(folders.Runtime, own, in)
+}
+
+func memorySearchCommand() *cobra.Command {
+	var query memory.Query
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "search QUERY", Short: "Find cards by a question in plain words", Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, words []string) error {
+			if query.Limit < 1 {
+				return errors.New("The limit must be at least 1.")
+			}
+			dir, err := panels.ExistingFolder(".")
+			if err != nil && query.Repo == "" {
+				return err
+			}
+			query.Text = strings.Join(words, " ")
+			found, err := askMemory(control.MemorySearch, control.MemorySearchArguments{Dir: dir, Query: query})
+			if err != nil {
+				return err
+			}
+			if len(found.Hits) == 0 {
+				command.PrintErrln(found.NoMatch())
+			}
+			if asJSON {
+				return printLine(command.OutOrStdout(), found.Hits)
+			}
+			for _, hit := range found.Hits {
+				fmt.Fprintf(command.OutOrStdout(), "%s  %s (%s)\n    %s\n", hit.SessionID, hit.Title, memory.Age(hit.SavedAt, time.Now()), hit.Excerpt)
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&query.Repo, "repo", "", "the repo's name (default: the one you are in)")
+	command.Flags().IntVar(&query.Limit, "limit", memory.DefaultLimit, "the most cards to list")
+	command.Flags().BoolVar(&asJSON, "json", false, "print an array of session_id, title, excerpt and saved_at")
+	return command
+}
+
+func memoryReadCommand() *cobra.Command {
+	var asText bool
+	command := &cobra.Command{
+		Use: "read ID", Short: "Print a card as a line of JSON", Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			card, err := askMemory(control.MemoryRead, args[0])
+			if err != nil {
+				return err
+			}
+			if asText {
+				_, err = fmt.Fprintln(command.OutOrStdout(), card.Text(time.Now()))
+				return err
+			}
+			return printLine(command.OutOrStdout(), card)
+		},
+	}
+	command.Flags().BoolVar(&asText, "text", false, "print it for a person to read")
+	return command
+}
+
+func memoryExportCommand() *cobra.Command {
+	var history bool
+	command := &cobra.Command{
+		Use: "export", Short: "Print every repo's cards as JSON Lines", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			lines, err := askMemory(control.MemoryExport, history)
+			if err == nil {
+				_, err = io.WriteString(command.OutOrStdout(), lines)
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&history, "history", false, "include the cards that newer ones replaced")
+	return command
+}
+
+func memoryImportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "import FILE", Short: "Add the cards of an export; - reads standard input", Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			path, err := spool(args[0])
+			defer os.Remove(path)
+			if err != nil {
+				return fmt.Errorf("The cards cannot be read: %w.", err)
+			}
+			imported, err := askMemory(control.MemoryImport, path)
+			if err == nil {
+				fmt.Fprintf(command.OutOrStdout(), "Cards imported: %d. Already there: %d.\n", imported.Added, imported.Known)
+			}
+			return err
+		},
+	}
+}
+
+// spool copies a file to one that the running Quay can open, which a pipe or /dev/stdin is not.
+func spool(name string) (path string, err error) {
+	source := os.Stdin
+	if name != "-" {
+		if source, err = os.Open(name); err != nil {
+			return "", err
+		}
+		defer source.Close()
+	}
+	copied, err := os.CreateTemp("", "quay-import-")
+	if err != nil {
+		return "", err
+	}
+	_, err = io.Copy(copied, source)
+	return copied.Name(), errors.Join(err, copied.Close())
+}
+
+func printLine(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

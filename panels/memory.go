@@ -1,0 +1,126 @@
+package panels
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"sync/atomic"
+
+	"quay/memory"
+	"quay/panels/git"
+	"quay/panels/settings"
+)
+
+// Memory is the user's way to the cards. A workspace has one, and while no Quay runs a command opens its own.
+// Its methods use the disk, apart from Revision and Indexing.
+type Memory struct {
+	store    *memory.Store
+	changed  func()
+	revision atomic.Int64
+	indexing atomic.Pointer[memory.Progress]
+}
+
+// OpenMemory touches no file yet. changed is called after each write, and as indexing gets on.
+func OpenMemory(folders settings.Dirs, changed func()) *Memory {
+	m := &Memory{changed: changed}
+	m.store = memory.New(filepath.Join(folders.Data, "memory"), func(progress memory.Progress) {
+		m.indexing.Store(&progress)
+		changed()
+	})
+	return m
+}
+
+// Close releases the files.
+func (m *Memory) Close() error { return m.store.Close() }
+
+// Revision grows with each write.
+func (m *Memory) Revision() int64 { return m.revision.Load() }
+
+// Indexing says how far the latest long run of indexing has come, and whether it is still going.
+func (m *Memory) Indexing() (memory.Progress, bool) {
+	if progress := m.indexing.Load(); progress != nil {
+		return *progress, progress.Done < progress.Total
+	}
+	return memory.Progress{}, false
+}
+
+func (m *Memory) wrote() {
+	m.revision.Add(1)
+	m.changed()
+}
+
+// RepoOf returns the repository of a project.
+func (m *Memory) RepoOf(project string) (memory.Repo, error) { return m.store.RepoAt(project) }
+
+// Repos lists the repositories that have cards.
+func (m *Memory) Repos() ([]memory.Repo, error) { return m.store.Repos() }
+
+// Found is the outcome of a search.
+type Found struct {
+	Repo memory.Repo
+	Hits []memory.Hit
+}
+
+// NoMatch says plainly that the search found nothing.
+func (f Found) NoMatch() string {
+	if f.Repo.Cards == 0 {
+		return fmt.Sprintf("Nothing matched: the repo %s has no cards yet.", f.Repo.Name)
+	}
+	return fmt.Sprintf("Nothing matched in the repo %s. Try other words.", f.Repo.Name)
+}
+
+// Search looks in the repository that the query names, and else in that of project.
+func (m *Memory) Search(project string, query memory.Query) (found Found, err error) {
+	if query.Repo == "" {
+		found.Repo, err = m.store.RepoAt(project)
+	} else {
+		found.Repo, err = m.store.RepoNamed(query.Repo)
+	}
+	if err == nil {
+		query.Repo = found.Repo.Name
+		found.Hits, err = m.store.Search(query)
+	}
+	return found, err
+}
+
+// SearchFrom is Search from any folder of a project, or of one of its worktrees.
+func (m *Memory) SearchFrom(ctx context.Context, dir string, query memory.Query) (Found, error) {
+	if query.Repo == "" {
+		dir = git.Identify(ctx, dir).Root
+	}
+	return m.Search(dir, query)
+}
+
+// Latest returns the newest cards of the named repository.
+func (m *Memory) Latest(repo string, limit int) ([]memory.Card, error) {
+	return m.store.Latest(repo, limit)
+}
+
+// Read returns a thread's current card.
+func (m *Memory) Read(sessionID string) (memory.Card, error) { return m.store.Read(sessionID) }
+
+// History returns a thread's cards, the current one last.
+func (m *Memory) History(sessionID string) ([]memory.Card, error) { return m.store.History(sessionID) }
+
+// Edit adds the user's version of a card to its thread.
+func (m *Memory) Edit(sessionID string, notes memory.Notes) error {
+	defer m.wrote()
+	_, err := m.store.Edit(sessionID, notes)
+	return err
+}
+
+// Delete removes a thread with its history.
+func (m *Memory) Delete(sessionID string) error {
+	defer m.wrote()
+	return m.store.Delete(sessionID)
+}
+
+// Export writes the current cards, or with history all of them, as JSON Lines.
+func (m *Memory) Export(out io.Writer, history bool) error { return m.store.Export(out, history) }
+
+// Import adds all the cards of an export, or none.
+func (m *Memory) Import(in io.Reader) (memory.Imported, error) {
+	defer m.wrote()
+	return m.store.Import(in)
+}
