@@ -38,14 +38,15 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 			return status.CodexRolloutAnswer(home, prefix, since)
 		}
 	}
+	peer.OnFault = func(fault any) { w.Fault(p.id, fault) }
 	r.mailbox = w.bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
 	r.tracker.OnAnswer = r.mailbox.Answered
 	r.tracker.OnSessionEnd = func(ended status.Session) { w.concludeSession(p, r, ended) }
 	if r.tracker.State().Status == status.Starting {
-		go w.watchStart(p, r)
+		go w.contain(p.id, func() { w.watchStart(p, r) })
 	}
 	if p.cli.Signals.Has(agents.OpenCodeEvents) {
-		go w.followOpenCode(p, r)
+		go w.contain(p.id, func() { w.followOpenCode(p, r) })
 	}
 }
 

@@ -12,6 +12,14 @@ import (
 // flag grants, go without a notification.
 const notifyDelay = time.Second
 
+// SetWindowOpen tells the workspace whether it has a window.
+func (w *Workspace) SetWindowOpen(open bool) {
+	w.update(func() {
+		w.windowOpen = open
+		w.inFront = w.inFront && open
+	})
+}
+
 // SetInFront tells the workspace whether the user is looking at the window.
 func (w *Workspace) SetInFront(inFront bool) {
 	w.update(func() {

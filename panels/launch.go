@@ -159,7 +159,7 @@ func (w *Workspace) start(p *panel, options agents.Options) (r *run, err error) 
 	columns, rows := r.terminal.Size()
 	r.process, err = pty.Start(pty.Command{Path: command.Path, Args: command.Args, Env: command.Env, Dir: options.Dir}, columns, rows)
 	if err != nil {
-		return nil, fmt.Errorf("%s could not be started: %w", command.Path, err)
+		return nil, err
 	}
 	if p.cli.IsAgent() && w.config.Mark != nil {
 		w.config.Mark(r.process.Pid())

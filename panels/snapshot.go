@@ -24,6 +24,7 @@ type Snapshot struct {
 	// BridgePort is 0 if the bridge could not start, and BridgeError says why.
 	BridgePort  int
 	BridgeError string
+	WindowOpen  bool
 	// CLIs is nil until the search for them has ended.
 	CLIs []FoundCLI
 	// Notices are the latest sentences for the user, oldest first.
@@ -86,7 +87,7 @@ func (w *Workspace) Snapshot() *Snapshot {
 }
 
 func (w *Workspace) takeSnapshot() *Snapshot {
-	s := &Snapshot{Notices: slices.Clone(w.notices), Clipboard: w.clipboard}
+	s := &Snapshot{Notices: slices.Clone(w.notices), Clipboard: w.clipboard, WindowOpen: w.windowOpen}
 	var err error
 	if s.BridgePort, err = w.config.Bridge.Port(); err != nil {
 		s.BridgeError = err.Error()

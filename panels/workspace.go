@@ -56,16 +56,17 @@ type Workspace struct {
 	stale       atomic.Bool
 	subscribers sync.Map // chan struct{} → nothing
 
-	mu        sync.Mutex
-	snapshot  *Snapshot
-	projects  []*project
-	active    *project
-	inFront   bool
-	quitting  bool
-	serial    int // numbers approvals, notices and clipboard writes
-	notices   []Notice
-	clipboard Notice
-	found     []FoundCLI
+	mu         sync.Mutex
+	snapshot   *Snapshot
+	projects   []*project
+	active     *project
+	windowOpen bool
+	inFront    bool
+	quitting   bool
+	serial     int // numbers approvals, notices and clipboard writes
+	notices    []Notice
+	clipboard  Notice
+	found      []FoundCLI
 }
 
 var errQuitting = errors.New("Quay is quitting.")

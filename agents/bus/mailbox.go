@@ -30,6 +30,8 @@ type Peer struct {
 	ShortPastes bool
 	// FindAnswer, if set, looks for an answer that the CLI failed to report.
 	FindAnswer func(prefix string, since time.Time) (string, bool)
+	// OnFault is told of a panic in the mailbox, which then delivers no more.
+	OnFault func(fault any)
 }
 
 // Mailbox delivers one agent's messages, in order and one a turn. The agent's
@@ -170,6 +172,11 @@ func (m *Mailbox) Queue() []Message {
 }
 
 func (m *Mailbox) run() {
+	defer func() {
+		if fault := recover(); fault != nil {
+			m.peer.OnFault(fault)
+		}
+	}()
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	for !m.left {
