@@ -154,7 +154,7 @@ func (m *Monitor) watch(ctx context.Context, gitDir string) {
 func (m *Monitor) dispatch(watcher *fsnotify.Watcher) {
 	for {
 		select {
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // Events were lost; Refresh makes up for them.
 		case event, open := <-watcher.Events:
 			if !open {
 				return

@@ -68,8 +68,8 @@ func (s *Store) follow(watcher *fsnotify.Watcher) {
 			if names[filepath.Base(event.Name)] {
 				settled.Reset(settleTime)
 			}
-		case <-watcher.Errors:
-			settled.Reset(settleTime) // events may have been lost
+		case <-watcher.Errors: //nolint:errcheck // Whichever it is, events may have been lost.
+			settled.Reset(settleTime)
 		case <-settled.C:
 			for _, path := range []string{s.generalPath(), s.projectsPath()} {
 				names[filepath.Base(path)] = true
