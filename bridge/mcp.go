@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -11,6 +12,7 @@ import (
 // mcpServers are given to every full peer.
 var mcpServers = []mcpServer{
 	busServer,
+	panelsServer,
 }
 
 // mcpServer describes one of the bridge's MCP servers. Each panel has its own
@@ -19,6 +21,8 @@ type mcpServer struct {
 	name, path   string
 	instructions func(caller) string
 	tools        func(caller) []tool
+	// refusals answer calls to tools that are left out by design.
+	refusals map[string]string
 }
 
 // caller is the agent that an instance serves.
@@ -52,5 +56,16 @@ func (s mcpServer) instance(c caller, version string) *mcp.Server {
 	for _, t := range s.tools(c) {
 		server.AddTool(t.Tool, t.handle)
 	}
+	server.AddReceivingMiddleware(s.refuse)
 	return server
+}
+
+// refuse gives a sentence where "unknown tool" would make an agent try again.
+func (s mcpServer) refuse(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil && s.refusals[call.Params.Name] != "" {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: s.refusals[call.Params.Name]}}, IsError: true}, nil
+		}
+		return next(ctx, method, request)
+	}
 }

@@ -23,6 +23,9 @@ func (w *Workspace) SetWindowOpen(open bool) {
 // SetInFront tells the workspace whether the user is looking at the window.
 func (w *Workspace) SetInFront(inFront bool) {
 	w.update(func() {
+		if inFront && !w.inFront {
+			w.refreshBranches()
+		}
 		w.inFront = inFront
 		w.markSeen()
 	})

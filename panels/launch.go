@@ -10,11 +10,13 @@ import (
 	"net"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
+	"quay/panels/git"
 	"quay/term/pty"
 )
 
@@ -35,10 +37,18 @@ type Spec struct {
 	Argv    []string `json:"argv,omitempty"`
 	// Variables are added to the project's for this panel.
 	Variables map[string]string `json:"variables,omitempty"`
+	// Worktree starts the program in a new worktree of Dir's repository, if it can have one.
+	Worktree bool `json:"worktree,omitempty"`
 
 	Place Place `json:"place,omitempty"`
 	// Focus gives the new panel the keyboard. Only the user's own action may set it.
 	Focus bool `json:"focus,omitempty"`
+
+	// task, if set, is what a panel with no Name is named after.
+	task string
+	// place and port are found from Dir by locate.
+	place git.Place
+	port  int
 }
 
 // Preview is the command line that spec would run in an open project.
@@ -64,7 +74,13 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	if spec.Dir, err = ExistingFolder(spec.Dir); err != nil {
 		return "", err
 	}
-	p, root := &panel{id: newPanelID("term"), spec: spec, cli: cli}, projectRoot(spec.Dir)
+	if spec.Worktree {
+		return w.newInWorktree(spec, cli)
+	}
+	if err := w.locate(&spec); err != nil {
+		return "", err
+	}
+	p, root := &panel{id: newPanelID("term"), spec: spec, cli: cli}, spec.place.Root
 	r, err := w.start(p, w.launchOptions(spec, root))
 	if err != nil {
 		return "", err
@@ -76,6 +92,9 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 }
 
 func defaultName(spec Spec) string {
+	if spec.task != "" {
+		return git.Slug(spec.task)
+	}
 	if len(spec.Argv) > 0 {
 		return status.Headline(filepath.Base(spec.Argv[0]))
 	}
@@ -125,6 +144,9 @@ func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
 	}
 	maps.Copy(options.Variables, saved.Env)
 	maps.Copy(options.Variables, spec.Variables)
+	if spec.port != 0 {
+		options.QuayVariables["QUAY_PORT"] = strconv.Itoa(spec.port)
+	}
 	// So that `quay` in a shell of this Quay's reaches this Quay.
 	for _, entry := range w.config.Environment {
 		if home, ok := strings.CutPrefix(entry, "QUAY_HOME="); ok && home != "" {

@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/time/rate"
+
 	"quay/agents"
 	"quay/agents/status"
 	"quay/term"
@@ -38,6 +40,14 @@ type panel struct {
 	approvals    []*approval
 	relaunching  bool
 	closed       bool
+
+	edits *editHints
+	typed typedShell
+	// asking paces an agent's proposals and shells.
+	asking *rate.Limiter
+	// shells are the ones that an agent opened, and openingShells those on their way.
+	shells        []*panel
+	openingShells int
 }
 
 func newPanelID(prefix string) string {
@@ -165,6 +175,7 @@ func (w *Workspace) close(p *panel) {
 	p.closed = true
 	w.end(p, "was closed")
 	p.project.remove(p)
+	w.leaveCheckout(p)
 	w.markSeen()
 	w.changed()
 }

@@ -21,6 +21,9 @@ type project struct {
 	// focused has a pane whenever there are panels.
 	focused string
 	zoomed  bool
+	// branches has the status of each checkout that a panel is in.
+	branches  map[string]git.Status
+	proposals []Proposal
 }
 
 // OpenProject opens dir's project if need be, switches to it and returns its
@@ -80,7 +83,8 @@ func (w *Workspace) project(id string) *project {
 func (w *Workspace) openProject(root string) *project {
 	p := w.project(root)
 	if p == nil {
-		p = &project{dir: root}
+		p = &project{dir: root, branches: map[string]git.Status{}}
+		go w.Next(root) //nolint:errcheck // The list shows its own error.
 		w.projects = append(w.projects, p)
 	}
 	return p

@@ -78,6 +78,7 @@ func (w *Workspace) begin(p *panel, r *run) {
 	if p.cli.IsAgent() {
 		w.beginAgent(p, r)
 	}
+	w.followCheckout(p, r)
 	w.observe(p)
 	go w.pump(p, r)
 }
@@ -125,6 +126,8 @@ func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
 	if input, ok := event.(term.InputEvent); ok {
 		if r.mailbox != nil {
 			r.mailbox.Keys(keystrokes(input)...)
+		} else {
+			w.userTyped(p, keystrokes(input))
 		}
 		return
 	}
@@ -169,6 +172,7 @@ func (w *Workspace) observe(p *panel) {
 	if p.state = r.tracker.State(); p.state == before {
 		return
 	}
+	p.edits.expect()
 	if r.mailbox != nil {
 		r.mailbox.Observe(p.state)
 	}

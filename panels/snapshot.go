@@ -8,6 +8,7 @@ import (
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
+	"quay/panels/git"
 	"quay/panels/layout"
 	"quay/term"
 )
@@ -44,6 +45,9 @@ type Project struct {
 	Zoomed  bool
 	// Messages is the length of the trail.
 	Messages int
+	Next     NextList
+	// Proposals wait for the user, oldest first.
+	Proposals []Proposal
 }
 
 // Panel is one entry of the rail.
@@ -61,6 +65,13 @@ type Panel struct {
 	// Title is what a program that is not an agent calls itself.
 	Title            string
 	SkipsPermissions bool
+	// Git is empty outside a repository, and until the checkout has been measured.
+	Git git.Status
+	// Worktree is the top of the linked worktree that the panel is in, if it is
+	// in one, and Port that worktree's QUAY_PORT.
+	Worktree string
+	Port     int
+	Typed    Typed
 
 	status.State
 	// Since is when the status last changed.
@@ -98,6 +109,7 @@ func (w *Workspace) takeSnapshot() *Snapshot {
 			ID: project.dir, Name: filepath.Base(project.dir),
 			Layout: project.layout, Focused: project.focused, Zoomed: project.zoomed,
 			Messages: w.bus.Count(project.dir),
+			Next:     w.next.shown[project.dir], Proposals: slices.Clone(project.proposals),
 		}
 		for _, p := range project.panels {
 			panel := p.view()
@@ -121,6 +133,10 @@ func (p *panel) view() *Panel {
 		Kind: p.cli.Kind, KindTitle: p.cli.Title, Level: p.cli.Level,
 		State: p.state, Since: p.since, Unread: p.unread,
 		CanResume: p.state.Status == status.Exited && p.state.SessionID != "" && p.cli.CanResume(),
+		Git:       p.project.branches[p.spec.place.Checkout], Typed: p.typed.Typed,
+	}
+	if p.spec.place.IsWorktree() {
+		view.Worktree, view.Port = p.spec.place.Checkout, p.spec.port
 	}
 	if r := p.run; r != nil {
 		view.Terminal, view.Title, view.SkipsPermissions = r.terminal, r.title, r.skipsPermissions
@@ -156,4 +172,14 @@ func (s *Snapshot) Focused() *Panel {
 		return nil
 	}
 	return s.Panel(s.Active.Focused)
+}
+
+// PanelsBeside lists the panels of the calling agent's project.
+func (w *Workspace) PanelsBeside(caller string) ([]*Panel, error) {
+	for _, project := range w.Snapshot().Projects {
+		if slices.ContainsFunc(project.Panels, func(p *Panel) bool { return p.ID == caller }) {
+			return project.Panels, nil
+		}
+	}
+	return nil, errCallerGone
 }

@@ -10,6 +10,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/bus"
+	"quay/panels/git"
 	"quay/panels/settings"
 )
 
@@ -48,7 +49,11 @@ type Workspace struct {
 	bus     *bus.Bus
 	machine *machine
 	memory  *Memory
-	done    chan struct{}
+	monitor *git.Monitor
+	next    nextLists
+	// worktrees is held while one is made, and ports while one is chosen.
+	worktrees, ports sync.Mutex
+	done             chan struct{}
 	// ending counts the panels whose processes are still being ended.
 	ending sync.WaitGroup
 
@@ -77,6 +82,8 @@ func Open(config Config) *Workspace {
 	w.stale.Store(true)
 	w.bus = bus.New(bus.DefaultTiming, w.changed)
 	w.machine = newMachine(config)
+	w.monitor = git.NewMonitor(w.branchChanged)
+	w.next.deleted, w.next.shown = map[string][]deletedItem{}, map[string]NextList{}
 	w.memory = OpenMemory(config.Folders, w.changed)
 	go w.FindCLIs()
 	return w
@@ -130,6 +137,7 @@ func (w *Workspace) Quit() {
 	}
 	w.mu.Unlock()
 	if first {
+		w.monitor.Close()
 		w.ending.Wait()
 		_ = w.memory.Close() // Every card is on disk already.
 		close(w.done)

@@ -37,6 +37,7 @@ func newCommand() *cobra.Command {
 			if spec.Dir, err = panels.ExistingFolder(spec.Dir); err != nil {
 				return err
 			}
+			explainWorktree(command, spec)
 			id, err := call(control.New, spec)
 			return printLines(command, err, id)
 		},
@@ -48,7 +49,19 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&spec.Model, "model", "", "the agent's model")
 	flags.StringVar(&spec.Flags, "flags", "", "custom CLI arguments, split on white space")
 	flags.StringVar(&spec.Prompt, "prompt", "", "the agent's first prompt")
+	flags.BoolVar(&spec.Worktree, "worktree", false, "start in a new git worktree, on a branch named after --name or --prompt")
 	flags.StringVar(&spec.Command, "command", "", "the shell text that the kind \"command\" runs")
 	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
 	return command
+}
+
+// explainWorktree says how --worktree is about to be resolved, as the window's
+// dialog does. Standard output is kept for the id.
+func explainWorktree(command *cobra.Command, spec panels.Spec) {
+	if !spec.Worktree {
+		return
+	}
+	if explanation, err := call(control.ExplainWorktree, spec); err == nil {
+		fmt.Fprintln(command.ErrOrStderr(), explanation)
+	}
 }

@@ -13,6 +13,7 @@ func verbs() []*cobra.Command {
 		sendCommand(),
 		closeCommand(),
 		quitCommand(),
+		nextCommand(),
 		replayCommand(),
 		memoryCommand(),
 		codexNotifyCommand(),

@@ -66,7 +66,7 @@ func NewPlanner(ctx context.Context, dir, parent string) *Planner {
 	}
 	// The hash tells apart repositories of one name.
 	hash := sha256.Sum256([]byte(p.place.Root))
-	p.folder = filepath.Join(canonicalToBe(parent), fmt.Sprintf("%s-%x", slug(p.place.Name()), hash[:3]))
+	p.folder = filepath.Join(canonicalToBe(parent), fmt.Sprintf("%s-%x", Slug(p.place.Name()), hash[:3]))
 	p.branches, _ = git.lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
 	entries, _ := os.ReadDir(p.folder)
 	for _, entry := range entries {
@@ -98,7 +98,7 @@ func (p *Planner) Plan(task string) Plan {
 	}
 	wanted := strings.TrimSpace(task)
 	if !slices.Contains(p.branches, wanted) {
-		wanted = slug(task)
+		wanted = Slug(task)
 	}
 	plan := Plan{Branch: wanted, source: p.place, commit: p.commit}
 	switch {
@@ -111,7 +111,7 @@ func (p *Planner) Plan(task string) Plan {
 	default:
 		plan.Explanation = fmt.Sprintf("A new branch, %s, from the last commit on %s.", wanted, p.from)
 	}
-	plan.Dir = filepath.Join(p.folder, firstFree(slug(plan.Branch), func(name string) bool {
+	plan.Dir = filepath.Join(p.folder, firstFree(Slug(plan.Branch), func(name string) bool {
 		return slices.ContainsFunc(p.taken, func(taken string) bool { return strings.EqualFold(taken, name) })
 	}))
 	return plan
@@ -137,10 +137,10 @@ func firstFree(name string, taken func(string) bool) string {
 // maxSlug, in characters, keeps paths within Windows' limit and the rail legible.
 const maxSlug = 40
 
-// slug makes a name for a branch and a folder from a task's first line. Latin
+// Slug makes a name for a branch and a folder from a task's first line. Latin
 // letters lose their accents, which macOS and Linux would store differently;
 // other scripts are kept.
-func slug(task string) string {
+func Slug(task string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(task), "\n")
 	var letters []rune
 	for _, r := range norm.NFD.String(strings.ToLower(line[:min(len(line), 50*maxSlug)])) {

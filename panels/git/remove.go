@@ -25,6 +25,11 @@ type Contents struct {
 // HoldsWork reports whether removal needs the user to confirm a loss.
 func (c Contents) HoldsWork() bool { return len(c.Uncommitted)+len(c.Unmerged) > 0 }
 
+// Within reports whether seen lists all of this work.
+func (c Contents) Within(seen Contents) bool {
+	return within(c.Uncommitted, seen.Uncommitted) && within(c.Unmerged, seen.Unmerged)
+}
+
 // Inspect lists what removing the worktree at dir would affect.
 func Inspect(ctx context.Context, dir string) (Contents, error) {
 	_, contents, err := inspect(ctx, dir)
@@ -73,7 +78,7 @@ func Remove(ctx context.Context, dir string, confirmed Contents) error {
 	if err != nil {
 		return err
 	}
-	if !within(now.Uncommitted, confirmed.Uncommitted) || !within(now.Unmerged, confirmed.Unmerged) {
+	if !now.Within(confirmed) {
 		return fmt.Errorf("the worktree %s was not removed: %w", filepath.Base(dir), ErrHoldsWork)
 	}
 	ownBranch, _ := os.ReadFile(filepath.Join(p.gitDir, ownBranchFile))

@@ -140,7 +140,7 @@ func FuzzSlugIsABranchName(f *testing.F) {
 		f.Add(task)
 	}
 	f.Fuzz(func(t *testing.T, task string) {
-		name := slug(task)
+		name := Slug(task)
 		if err := exec.Command("git", "check-ref-format", "refs/heads/"+name).Run(); err != nil || len(name) > 200 || name[0] == '-' || strings.Contains(name, "/") {
 			t.Errorf("%q gives %q: %v", task, name, err)
 		}
