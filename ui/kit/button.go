@@ -38,6 +38,12 @@ func (b *Button) Clicks(gtx layout.Context) int {
 	return clicks
 }
 
+// Tabbed makes Tab stop at an icon button, as it should where no command does the same. It returns b.
+func (b *Button) Tabbed() *Button {
+	b.tabbed = true
+	return b
+}
+
 // Hovered reports whether the pointer is over the button.
 func (b *Button) Hovered() bool { return b.click.Hovered() }
 
@@ -64,11 +70,11 @@ func Pressed(gtx layout.Context, tag event.Tag, names ...key.Name) key.Name {
 	for _, name := range names {
 		filters = append(filters, key.Filter{Focus: tag, Name: name})
 	}
-	return lastPress(gtx, filters...).Name
+	return LastPress(gtx, filters...).Name
 }
 
-// lastPress takes all events that match filters, and returns the last key press among them.
-func lastPress(gtx layout.Context, filters ...event.Filter) (pressed key.Event) {
+// LastPress takes all events that match filters, and returns the last key press among them.
+func LastPress(gtx layout.Context, filters ...event.Filter) (pressed key.Event) {
 	for {
 		e, ok := gtx.Event(filters...)
 		if !ok {
@@ -143,6 +149,9 @@ func (k *Kit) IconButton(b *Button, icon Icon, does, shortcut string) layout.Wid
 		box, c := Box{Radius: controlRadius}, k.Muted
 		if b.Hovered() {
 			box.Fill, c = k.Selected, k.Text
+		}
+		if gtx.Focused(b) {
+			box.Edge = k.Accent
 		}
 		gtx.Constraints.Min = image.Point{}
 		return k.Boxed(box, Pad(4, 4, k.Icon(icon, c)))(gtx)

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"gioui.org/io/clipboard"
 	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/widget"
@@ -46,6 +47,10 @@ func (f *Field) Submitted(gtx layout.Context) bool {
 
 func (f *Field) update(gtx layout.Context) {
 	f.SingleLine, f.Submit = f.Rows <= 1, f.Rows <= 1
+	// Hands that live in a terminal paste with Shift.
+	if LastPress(gtx, key.Filter{Focus: f.Tag(), Name: "V", Required: key.ModCtrl | key.ModShift}).Name != "" {
+		gtx.Execute(clipboard.ReadCmd{Tag: f.Tag()})
+	}
 	for {
 		e, ok := f.Update(gtx)
 		if !ok {

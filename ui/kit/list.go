@@ -85,7 +85,7 @@ func (l *List) Select(i int) {
 // reports whether it moved. Call it before laying out that Field, which would take the keys itself.
 func (l *List) Navigate(gtx layout.Context, focus event.Tag, count int) bool {
 	before, page := l.Selected, max(1, l.Position.Count-1)
-	pressed := lastPress(gtx,
+	pressed := LastPress(gtx,
 		key.Filter{Focus: focus, Name: key.NameUpArrow}, key.Filter{Focus: focus, Name: key.NameDownArrow},
 		key.Filter{Focus: focus, Name: key.NamePageUp}, key.Filter{Focus: focus, Name: key.NamePageDown})
 	if count == 0 {

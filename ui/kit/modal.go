@@ -28,13 +28,14 @@ const (
 // Tab and Shift+Tab move between its controls. In a field of several lines, Ctrl+Enter confirms.
 type Modal struct {
 	Title   string
-	Confirm string      // the main button's text; "" leaves the button out
-	Cancel  string      // "Cancel" unless set
-	Tint    color.NRGBA // of the main button; Accent unless set
-	Width   unit.Dp     // 480 unless set
-	Focus   event.Tag   // what has the keyboard at first
-	Err     error       // shown above the buttons
-	Footer  layout.Widget
+	Confirm string        // the main button's text; "" leaves the button out
+	Cancel  string        // "Cancel" unless set
+	Tint    color.NRGBA   // of the main button; Accent unless set
+	Width   unit.Dp       // 480 unless set
+	Focus   event.Tag     // what has the keyboard at first
+	Err     error         // shown above the buttons
+	Busy    bool          // what was confirmed is under way
+	Footer  layout.Widget // left of the buttons
 
 	confirm, cancel Button
 	scroll          Scroll
@@ -81,10 +82,13 @@ func (k *Kit) modalFoot(m *Modal) layout.Widget {
 	if tint.A == 0 {
 		tint = k.Accent
 	}
+	if m.Busy {
+		footer = Row(6, Fit(k.Mark(MarkDots, k.Muted)), Grow(k.Label("Working…").Muted().Layout))
+	}
 	if footer == nil {
 		footer = Nothing
 	}
-	buttons := []layout.FlexChild{Grow(footer), Fit(k.Tip(&m.cancel, cancel, "Esc", k.Button(&m.cancel, cancel)))}
+	buttons := []layout.FlexChild{Grow(Align(layout.W, footer)), Fit(k.Tip(&m.cancel, cancel, "Esc", k.Button(&m.cancel, cancel)))}
 	if m.Confirm != "" {
 		buttons = append(buttons, Fit(k.Tip(&m.confirm, m.Confirm, ConfirmKey(), k.Primary(&m.confirm, m.Confirm, tint))))
 	}
@@ -138,7 +142,7 @@ func (k *Kit) modalCard(gtx layout.Context, m *Modal, closesOnScrim bool, conten
 	area.Pop()
 
 	// These come after the content, so a focused control that wants one of the keys has had it.
-	pressed := lastPress(gtx, key.Filter{Name: key.NameEscape},
+	pressed := LastPress(gtx, key.Filter{Name: key.NameEscape},
 		key.Filter{Name: key.NameReturn, Optional: key.ModShortcut}, key.Filter{Name: key.NameEnter, Optional: key.ModShortcut})
 	switch {
 	case pressed.Name == key.NameEscape:

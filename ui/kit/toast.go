@@ -17,19 +17,22 @@ const (
 
 // A toast is a passing note. It never takes the keyboard; a click or its time removes it.
 type toast struct {
-	text    string
-	failure bool
-	until   time.Time // set when first drawn
-	button  Button
+	text   string
+	mark   Mark
+	until  time.Time // set when first drawn
+	button Button
 }
 
 // Toast tells the user that something happened.
-func (k *Kit) Toast(text string) { k.addToast(&toast{text: text}) }
+func (k *Kit) Toast(text string) { k.addToast(&toast{text: text, mark: MarkCheck}) }
+
+// Warn tells the user of something that did not go as they may expect.
+func (k *Kit) Warn(text string) { k.addToast(&toast{text: text, mark: MarkTriangle}) }
 
 // Report shows err, unless it is nil, and reports whether it was nil.
 func (k *Kit) Report(err error) bool {
 	if err != nil {
-		k.addToast(&toast{text: Sentence(err), failure: true})
+		k.addToast(&toast{text: Sentence(err), mark: MarkCross})
 	}
 	return err == nil
 }
@@ -43,7 +46,7 @@ func (k *Kit) layoutToasts(gtx layout.Context) {
 	k.toasts = slices.DeleteFunc(k.toasts, func(t *toast) bool {
 		if t.until.IsZero() || t.button.Hovered() {
 			t.until = gtx.Now.Add(noteLife)
-			if t.failure {
+			if t.mark != MarkCheck {
 				t.until = gtx.Now.Add(errorLife)
 			}
 		}
@@ -55,9 +58,12 @@ func (k *Kit) layoutToasts(gtx layout.Context) {
 	top := gtx.Dp(46)
 	for _, t := range k.toasts {
 		gtx.Execute(op.InvalidateCmd{At: t.until})
-		mark, box := k.Mark(MarkCheck, k.Success), Box{Fill: k.Raised, Edge: k.Outline, Radius: 7}
-		if t.failure {
-			mark, box.Edge = k.Mark(MarkCross, k.Danger), k.Danger
+		mark, box := k.Mark(t.mark, k.Success), Box{Fill: k.Raised, Edge: k.Outline, Radius: 7}
+		if t.mark == MarkTriangle {
+			mark = k.Mark(t.mark, k.Warning)
+		}
+		if t.mark == MarkCross {
+			mark, box.Edge = k.Mark(t.mark, k.Danger), k.Danger
 		}
 		call, size := Measure(gtx, t.button.Area(k.Boxed(box, Pad(12, 9, Row(8, Fit(mark), Fit(k.Label(t.text).Lines(8).Layout))))))
 		Place(gtx, image.Pt(window.X-margin-size.X, top), call)

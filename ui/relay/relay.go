@@ -37,6 +37,13 @@ type Relay struct {
 	drawing op.CallOp // the last layout, in ops
 	caret   caretTracker
 
+	holds int           // calls of Hold that are not yet released
+	held  []event.Event // what was typed meanwhile
+
+	// pasteTag is new for each read of the clipboard. An empty clipboard never answers, and Gio ignores
+	// a read for a tag that is still waiting.
+	pasteTag *int
+
 	started bool
 	queued  bool // the router holds events that no layout has seen
 	pressed bool // and a press is among them
@@ -44,11 +51,34 @@ type Relay struct {
 	wakeAt  time.Time
 }
 
+// Hold keeps what is typed from now on from the widgets, until as many calls of Release.
+func (r *Relay) Hold() { r.holds++ }
+
+// Release ends a Hold. What was typed meanwhile is replayed in the next frame, or else dropped.
+func (r *Relay) Release(replay bool) {
+	r.holds--
+	if !replay {
+		r.held = nil
+	}
+}
+
 // Frame lays out content, as often as this frame's input needs, and draws the last layout.
 func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 	if !r.started {
-		r.started = true
+		r.started, r.pasteTag = true, new(int)
 		gtx.Execute(key.FocusCmd{Tag: r})
+	}
+	if held := r.held; r.holds == 0 && len(held) > 0 {
+		r.held = nil
+		r.settle(gtx, content)
+		believed := r.caret.believed
+		for _, e := range held {
+			if edit, ok := e.(key.EditEvent); ok {
+				r.caret.believed = edit.Range
+			}
+			r.replay(gtx, e, content)
+		}
+		r.caret.believed = believed
 	}
 	everywhere := pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32}
 	const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
@@ -56,7 +86,7 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 		key.FocusFilter{Target: r},
 		key.Filter{Optional: anyModifier},
 		key.Filter{Name: key.NameTab, Optional: anyModifier},
-		transfer.TargetFilter{Target: r, Type: textMIME},
+		transfer.TargetFilter{Target: r.pasteTag, Type: textMIME},
 		pointer.Filter{
 			Target: r, ScrollX: everywhere, ScrollY: everywhere,
 			Kinds: pointer.Press | pointer.Release | pointer.Move | pointer.Drag | pointer.Scroll | pointer.Leave | pointer.Cancel,
@@ -76,12 +106,16 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Context)) {
 	switch typed := e.(type) {
 	case key.Event:
-		if typed.State != key.Press {
+		if typed.State != key.Press && len(r.held) == 0 {
 			break
 		}
 		isTab := typed.Name == key.NameTab && typed.Modifiers&^key.ModShift == 0
 		if r.pressed || isTab && r.queued {
 			r.settle(gtx, content)
+		}
+		if r.holds > 0 {
+			r.held = append(r.held, e)
+			return
 		}
 		r.pressed = true
 		if isTab {
@@ -102,7 +136,11 @@ func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Co
 		r.pressed = r.pressed || typed.Kind == pointer.Release
 		typed.Priority = pointer.Shared
 		e = typed
-	default:
+	case key.EditEvent, key.SelectionEvent:
+		if r.holds > 0 {
+			r.held = append(r.held, e)
+			return
+		}
 		e = r.caret.translate(e)
 	}
 	r.router.Queue(e)
@@ -159,7 +197,8 @@ func (r *Relay) publish(gtx layout.Context) {
 		gtx.Execute(clipboard.WriteCmd{Type: mime, Data: io.NopCloser(bytes.NewReader(data))})
 	}
 	if r.router.ClipboardRequested() {
-		gtx.Execute(clipboard.ReadCmd{Tag: r})
+		r.pasteTag = new(int)
+		gtx.Execute(clipboard.ReadCmd{Tag: r.pasteTag})
 	}
 	if state := r.router.TextInputState(); state != input.TextInputKeep {
 		gtx.Execute(key.SoftKeyboardCmd{Show: state == input.TextInputOpen})

@@ -1,0 +1,65 @@
+package ui
+
+import (
+	"image"
+
+	"gioui.org/layout"
+	"gioui.org/unit"
+
+	"quay/ui/kit"
+)
+
+// fits reports whether w, given all the room that it wants, stays within the width there is.
+func fits(gtx layout.Context, w layout.Widget) bool {
+	width := gtx.Constraints.Max.X
+	gtx.Constraints.Max.X *= 2
+	_, size := kit.Measure(gtx, w)
+	return size.X <= width
+}
+
+// withFoot puts foot right below body, and makes body shorter if there is no room for both.
+func withFoot(gap unit.Dp, body, foot layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		call, size := kit.Measure(gtx, foot)
+		gtx.Constraints.Min.Y, gtx.Constraints.Max.Y = 0, max(0, gtx.Constraints.Max.Y-size.Y-gtx.Dp(gap))
+		top := body(gtx).Size.Y + gtx.Dp(gap)
+		kit.Place(gtx, image.Pt(0, top), call)
+		return layout.Dimensions{Size: image.Pt(gtx.Constraints.Max.X, top+size.Y)}
+	}
+}
+
+// withTail puts tail right after head, and cuts head short if there is no room for both.
+func withTail(gap unit.Dp, head, tail layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		call, size := kit.Measure(gtx, tail)
+		return kit.Row(gap,
+			kit.Fit(func(gtx layout.Context) layout.Dimensions {
+				gtx.Constraints.Max.X = max(0, gtx.Constraints.Max.X-size.X)
+				return head(gtx)
+			}),
+			kit.Fit(func(gtx layout.Context) layout.Dimensions {
+				call.Add(gtx.Ops)
+				return layout.Dimensions{Size: size}
+			}),
+		)(gtx)
+	}
+}
+
+// besideOrAbove puts text left of buttons if all of it fits there, and otherwise above them.
+func besideOrAbove(text, buttons layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		width, gap := gtx.Constraints.Max.X, gtx.Dp(8)
+		buttonsCall, buttonsSize := kit.Measure(gtx, buttons)
+		gtx.Constraints.Max.Y = max(0, gtx.Constraints.Max.Y-buttonsSize.Y-gap)
+		textCall, textSize := kit.Measure(gtx, text)
+		height := textSize.Y + gap + buttonsSize.Y
+		textAt, buttonsAt := image.Point{}, image.Pt(width-buttonsSize.X, textSize.Y+gap)
+		if textSize.X+gap+buttonsSize.X <= width {
+			height = max(textSize.Y, buttonsSize.Y)
+			textAt.Y, buttonsAt.Y = (height-textSize.Y)/2, (height-buttonsSize.Y)/2
+		}
+		kit.Place(gtx, textAt, textCall)
+		kit.Place(gtx, buttonsAt, buttonsCall)
+		return layout.Dimensions{Size: image.Pt(width, height)}
+	}
+}

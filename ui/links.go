@@ -1,0 +1,88 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/pkg/browser"
+
+	"quay/agents"
+	"quay/panels"
+	"quay/term"
+)
+
+// openLink follows a Ctrl+click in p's terminal. The program chose the link, so only a web or mail address
+// goes to the system's opener, which would run a script or start any scheme's handler; a file goes to an editor.
+func (w *Window) openLink(p *panels.Panel, link term.Link) {
+	if link.URL != "" {
+		address, err := url.Parse(link.URL)
+		switch {
+		case err == nil && address.Scheme == "file":
+			link.Path = address.Path
+		case err == nil && (address.Scheme == "http" || address.Scheme == "https" || address.Scheme == "mailto"):
+			w.openURL(address.String())
+			return
+		default:
+			w.kit.Warn("Quay opens only http, https, mailto and file links. Select this one to copy it.")
+			return
+		}
+	}
+	dir := cmp.Or(p.Terminal.Directory(), p.Dir)
+	w.doThenType(func() error { return w.editFile(resolvePath(link.Path, dir), link.Line, p.Dir) }, func(err error) { w.kit.Report(err) })
+}
+
+func (w *Window) openURL(address string) {
+	for _, f := range w.features {
+		if f.openURL != nil && f.openURL(address) {
+			return
+		}
+	}
+	w.do(func() error {
+		if err := browser.OpenURL(address); err != nil {
+			return fmt.Errorf("Your browser could not be asked to open the link (%w). Select the link to copy it.", err)
+		}
+		return nil
+	})
+}
+
+// resolvePath makes a path that a program printed in dir absolute.
+func resolvePath(path, dir string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		home, _ := os.UserHomeDir() // Without one, the file is not found.
+		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// editScript starts the user's editor at a line. The file's name comes in a variable, so that it stays text.
+const editScript = `e=${VISUAL:-${EDITOR:-vi}}
+case ${e##*/} in
+code*|cursor*|windsurf*) exec $e -g "$EDIT_FILE:$EDIT_LINE" ;;
+subl*|zed*|hx*) exec $e "$EDIT_FILE:$EDIT_LINE" ;;
+*) exec $e "+$EDIT_LINE" "$EDIT_FILE" ;;
+esac`
+
+// editFile opens an absolute path in the user's editor, in a panel that starts in dir. It blocks.
+func (w *Window) editFile(path string, line int, dir string) error {
+	if _, err := os.Stat(path); err != nil {
+		return fmt.Errorf("There is no file %s to open.", path)
+	}
+	spec := panels.Spec{Kind: agents.CustomCommand, Dir: dir, Name: "edit", Focus: true}
+	if runtime.GOOS == "windows" {
+		spec.Argv = []string{"notepad.exe", path}
+	} else {
+		spec.Command = editScript
+		spec.Variables = map[string]string{"EDIT_FILE": path, "EDIT_LINE": strconv.Itoa(max(1, line))}
+	}
+	_, err := w.workspace.NewPanel(spec)
+	return err
+}

@@ -1,0 +1,250 @@
+package ui
+
+import (
+	"cmp"
+	"image"
+	"io"
+	"strings"
+	"sync"
+
+	"gioui.org/io/clipboard"
+	"gioui.org/layout"
+	"gioui.org/op/paint"
+
+	"quay/panels"
+	"quay/panels/settings"
+	"quay/term"
+	"quay/ui/kit"
+	"quay/ui/relay"
+)
+
+// Window is the state of one window. It belongs to the frame loop: other goroutines reach it through post.
+type Window struct {
+	workspace *panels.Workspace
+	kit       *kit.Kit
+	// invalidate asks for a frame, from any goroutine.
+	invalidate func()
+	cacheDir   string
+
+	// What is being drawn. With no project open, project is an empty one.
+	snapshot *panels.Snapshot
+	project  *panels.Project
+	settings *settings.Settings
+
+	features []feature
+	commands commandTable
+	input    relay.Relay
+
+	rail      rail
+	panes     paneArea
+	welcome   welcome
+	statusBar statusBar
+	dialog    dialog
+	view      *view
+	viewClose kit.Button
+
+	keyboard keyboardOwner
+	inFront  bool
+	// The serials of the last notice shown and the last text copied for a program.
+	lastNotice, lastCopied int
+
+	postedMu sync.Mutex
+	posted   []func()
+}
+
+// keyboardOwner names what should have the keyboard. The focus moves only when this changes, so a
+// control inside the owner keeps it otherwise.
+type keyboardOwner struct {
+	dialog   dialog
+	view     *view
+	panel    string
+	terminal *term.Terminal
+	// known is false before the first frame.
+	known bool
+}
+
+func newWindow(workspace *panels.Workspace, cacheDir string, invalidate func()) *Window {
+	w := &Window{workspace: workspace, cacheDir: cacheDir, invalidate: invalidate}
+	w.readWorkspace()
+	// What a program copied while no window was open must not replace what the user has copied since.
+	w.lastCopied = w.snapshot.Clipboard.Serial
+	w.features = features(w)
+	w.commands.gather(w.features)
+	w.applySettings()
+	return w
+}
+
+func (w *Window) release() {
+	w.setInFront(false)
+	w.panes.releaseAll()
+}
+
+func (w *Window) setInFront(inFront bool) {
+	if inFront != w.inFront {
+		w.inFront = inFront
+		w.workspace.SetInFront(inFront)
+	}
+}
+
+func (w *Window) title() string {
+	parts := []string{"Quay"}
+	if w.project.Name != "" {
+		parts = []string{w.project.Name, "Quay"}
+	}
+	if p := w.snapshot.Focused(); p != nil {
+		parts = append([]string{p.Name}, parts...)
+	}
+	return strings.Join(parts, " — ")
+}
+
+// post runs f on the frame loop. It may be called from any goroutine.
+func (w *Window) post(f func()) {
+	w.postedMu.Lock()
+	w.posted = append(w.posted, f)
+	w.postedMu.Unlock()
+	w.invalidate()
+}
+
+// do runs work, which may block, off the frame loop, and shows its error.
+func (w *Window) do(work func() error) {
+	w.doThen(work, func(err error) { w.kit.Report(err) })
+}
+
+// doThen runs work off the frame loop, and then done on it.
+func (w *Window) doThen(work func() error, done func(error)) {
+	go func() {
+		err := work()
+		w.post(func() { done(err) })
+	}()
+}
+
+// doThenType is doThen for work that moves the keyboard, such as opening a panel. What the user types
+// meanwhile waits, so that it reaches the new panel and never the old one; if work fails it is dropped.
+func (w *Window) doThenType(work func() error, done func(error)) {
+	w.input.Hold()
+	w.doThen(work, func(err error) {
+		done(err)
+		w.input.Release(err == nil)
+	})
+}
+
+func (w *Window) frame(gtx layout.Context) {
+	w.postedMu.Lock()
+	posted := w.posted
+	w.posted = nil
+	w.postedMu.Unlock()
+	for _, f := range posted {
+		f()
+	}
+	w.input.Frame(gtx, w.layout)
+}
+
+func (w *Window) readWorkspace() {
+	w.snapshot = w.workspace.Snapshot()
+	w.project = cmp.Or(w.snapshot.Active, &noProject)
+}
+
+var noProject panels.Project
+
+func (w *Window) layout(gtx layout.Context) {
+	w.readWorkspace()
+	if w.runPressedCommands(gtx) {
+		w.readWorkspace()
+	}
+	w.applySettings()
+	w.takeNotices(gtx)
+	w.moveKeyboard(gtx)
+
+	// A fill of the whole window costs nothing: it becomes the frame's clear colour.
+	paint.Fill(gtx.Ops, w.kit.Background)
+	shownDialog, behind := w.dialog, gtx
+	if shownDialog != nil {
+		behind = gtx.Disabled()
+	}
+	w.layoutChrome(behind)
+	if shownDialog != nil {
+		shownDialog.layout(gtx)
+	}
+	w.kit.Overlay(gtx)
+
+	if w.workspace.Snapshot() != w.snapshot || w.keyboardOwner() != w.keyboard {
+		kit.Refresh(gtx)
+	}
+}
+
+func (w *Window) layoutChrome(gtx layout.Context) {
+	size := gtx.Constraints.Max
+	foot, side := size.Y-gtx.Dp(statusBarHeight), w.rail.width(gtx)
+	if side > 0 {
+		kit.Within(gtx, image.Rect(0, 0, side, foot), w.layoutRail)
+	}
+	kit.Within(gtx, image.Rect(side, 0, size.X, foot).Inset(gtx.Dp(paneGap)), w.layoutMain)
+	kit.Within(gtx, image.Rect(0, foot, size.X, size.Y), w.layoutStatusBar)
+}
+
+func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
+	area := image.Rectangle{Max: gtx.Constraints.Max}
+	for _, f := range w.features {
+		if f.banner == nil {
+			continue
+		}
+		if call, size := kit.Measure(gtx, kit.Wide(f.banner)); size.Y > 0 {
+			kit.Place(gtx, area.Min, call)
+			area.Min.Y += size.Y + gtx.Dp(paneGap)
+		}
+	}
+	// What is drawn follows the keyboard's owner, which a click earlier in this layout has yet to change.
+	switch {
+	case w.keyboard.view != nil:
+		kit.Within(gtx, area, w.viewFrame(w.keyboard.view))
+	case w.project.Layout == nil:
+		kit.Within(gtx, area, w.layoutWelcome)
+	default:
+		kit.Within(gtx, area, w.layoutPanes)
+	}
+	w.panes.releaseUndrawn(w.snapshot)
+	return layout.Dimensions{Size: gtx.Constraints.Max}
+}
+
+func (w *Window) keyboardOwner() keyboardOwner {
+	owner := keyboardOwner{dialog: w.dialog, view: w.view, known: true}
+	if p := w.snapshot.Focused(); p != nil && w.view == nil {
+		owner.panel, owner.terminal = p.ID, p.Terminal
+	}
+	return owner
+}
+
+func (w *Window) moveKeyboard(gtx layout.Context) {
+	owner := w.keyboardOwner()
+	if owner == w.keyboard {
+		return
+	}
+	w.keyboard = owner
+	switch {
+	case owner.dialog != nil: // A Modal takes the keyboard itself.
+	case owner.view != nil:
+		owner.view.focus(gtx)
+	case owner.panel != "":
+		w.paneOf(w.snapshot.Focused()).body.focus(gtx)
+	default:
+		w.welcome.focus(gtx)
+	}
+}
+
+// takeNotices shows the workspace's new sentences, and copies what a program asked to have copied.
+func (w *Window) takeNotices(gtx layout.Context) {
+	for _, notice := range w.snapshot.Notices {
+		if notice.Serial > w.lastNotice {
+			w.lastNotice = notice.Serial
+			w.kit.Warn(notice.Text)
+		}
+	}
+	if copied := w.snapshot.Clipboard; copied.Serial > w.lastCopied {
+		w.lastCopied = copied.Serial
+		copyText(gtx, copied.Text)
+	}
+}
+
+func copyText(gtx layout.Context, text string) {
+	gtx.Execute(clipboard.WriteCmd{Type: "application/text", Data: io.NopCloser(strings.NewReader(text))})
+}

@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/agents"
+	"quay/panels/settings"
+	"quay/ui/kit"
+)
+
+// workspaceDialog is Workspace Settings: what one project's terminals start with.
+type workspaceDialog struct {
+	w       *Window
+	modal   kit.Modal
+	project string
+
+	variables           variableEditor
+	claudeFlags         kit.Field
+	agents              []agents.CLI
+	agent               kit.Choice
+	ownFlags            []kit.Field
+	hasOwn              []kit.Checkbox
+	unlistedAgentsFlags map[agents.Kind]string
+}
+
+func (w *Window) openWorkspaceSettings() {
+	saved := w.settings.Projects[w.project.ID]
+	d := &workspaceDialog{w: w, project: w.project.ID, unlistedAgentsFlags: maps.Clone(saved.DefaultFlags)}
+	d.modal = kit.Modal{Title: "Workspace Settings for " + w.project.Name, Confirm: "Save", Width: 620, Focus: d.variables.entry.Tag()}
+	d.modal.Footer = w.kit.Label("They apply to terminals started from now on").Small().Muted().Layout
+	d.variables.add(saved.Env)
+	d.claudeFlags.Mono = true
+	d.claudeFlags.SetText(saved.DefaultClaudeFlags)
+
+	d.agents = slices.DeleteFunc(slices.Clone(w.workspace.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
+	d.ownFlags, d.hasOwn = make([]kit.Field, len(d.agents)), make([]kit.Checkbox, len(d.agents))
+	for i, cli := range d.agents {
+		flags, has := saved.DefaultFlags[cli.Kind]
+		d.ownFlags[i].Mono, d.hasOwn[i].Checked = true, has
+		d.ownFlags[i].SetText(flags)
+		d.agent.Options = append(d.agent.Options, kit.Option{Text: cli.Title})
+		delete(d.unlistedAgentsFlags, cli.Kind)
+	}
+	w.openDialog(d)
+}
+
+func (d *workspaceDialog) layout(gtx layout.Context) {
+	w, k := d.w, d.w.kit
+	d.agent.Changed(gtx)
+	at := d.agent.Index
+	d.hasOwn[at].Changed(gtx)
+	for i := range d.agents {
+		d.agent.Options[i].Dim = !d.hasOwn[i].Checked
+	}
+	body := kit.Column(14,
+		k.Labelled("Environment variables", d.variables.widget(k)),
+		k.Labelled("Default Claude CLI Flags", k.Field(&d.claudeFlags, "For any agent started with no model or arguments")),
+		k.Labelled("Defaults for one CLI", kit.Column(8,
+			k.Choice(&d.agent),
+			k.Checkbox(&d.hasOwn[at], "Give "+d.agents[at].Title+" flags of its own instead"),
+			kit.If(d.hasOwn[at].Checked, k.Field(&d.ownFlags[at], "No flags at all")),
+		)),
+	)
+	if w.form(gtx, d, &d.modal, body) {
+		d.save()
+	}
+}
+
+func (d *workspaceDialog) save() {
+	var env map[string]string
+	if env, d.modal.Err = d.variables.values(); d.modal.Err != nil {
+		return
+	}
+	claudeFlags, ownFlags := strings.TrimSpace(d.claudeFlags.Text()), map[agents.Kind]string{}
+	maps.Copy(ownFlags, d.unlistedAgentsFlags)
+	for i, cli := range d.agents {
+		if d.hasOwn[i].Checked {
+			ownFlags[cli.Kind] = strings.TrimSpace(d.ownFlags[i].Text())
+		}
+	}
+	d.w.submit(d, &d.modal, func() error {
+		return d.w.workspace.Settings().Update(func(s *settings.Settings) {
+			if s.Projects == nil {
+				s.Projects = map[string]settings.Project{}
+			}
+			project := s.Projects[d.project]
+			project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, claudeFlags, ownFlags
+			s.Projects[d.project] = project
+		})
+	})
+}
