@@ -1,0 +1,158 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"image"
+	"sync"
+
+	"quay/panels/browser/playwright"
+	"quay/panels/browser/proxy"
+)
+
+var errNotSaved = errors.New("arming cannot be written down: it ends with the process")
+
+// unsaved makes the encoders refuse any value that holds it.
+type unsaved struct{}
+
+func (unsaved) MarshalJSON() ([]byte, error)   { return nil, errNotSaved }
+func (unsaved) MarshalText() ([]byte, error)   { return nil, errNotSaved }
+func (unsaved) MarshalBinary() ([]byte, error) { return nil, errNotSaved }
+
+// Driver says which agent a panel is armed for, if any. It is a report: nothing
+// takes one back as consent, and it cannot be serialised.
+type Driver struct {
+	unsaved
+	agent string
+}
+
+// Agent is the agent's id, or "" when the panel is not armed.
+func (d Driver) Agent() string { return d.agent }
+
+// arming is one agent's permission to drive one page. It is nothing but a bound
+// port and a process, so it cannot outlive Quay.
+type arming struct {
+	unsaved
+	agent    string
+	page     *page
+	endpoint *proxy.Endpoint
+	ctx      context.Context // ends with the arming
+	cancel   context.CancelFunc
+
+	starting sync.Mutex
+	server   *playwright.Server
+}
+
+// Arm lets an agent drive the page that the panel shows now. It ends the panel's
+// earlier arming and the agent's.
+func (p *Panel) Arm(agent string) error {
+	p.m.mu.Lock()
+	page := p.page
+	p.m.mu.Unlock()
+	return page.arm(agent)
+}
+
+// Disarm ends the panel's arming. No message crosses once it has returned.
+func (p *Panel) Disarm() {
+	p.with(func(page *page) { page.disarm() })
+}
+
+// Disarm ends an agent's arming, wherever it is.
+func (m *Manager) Disarm(agent string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if a := m.armings[agent]; a != nil {
+		a.page.disarm()
+	}
+}
+
+func (p *page) arm(agent string) error {
+	m := p.m
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !p.live() {
+		return errors.New("This panel has no page yet. Arm it once the page shows.")
+	}
+	if p.arming != nil && p.arming.agent == agent {
+		return nil
+	}
+	endpoint, err := proxy.Listen(proxy.Target{Root: p.instance.Root, ID: p.target, Page: drivenPage{p}})
+	if err != nil {
+		return err
+	}
+	p.disarm()
+	if earlier := m.armings[agent]; earlier != nil {
+		earlier.page.disarm()
+	}
+	a := &arming{agent: agent, page: p, endpoint: endpoint}
+	a.ctx, a.cancel = context.WithCancel(context.Background())
+	p.arming, m.armings[agent] = a, a
+	p.syncView()
+	p.changed()
+	// Node starts while the agent is still deciding on its first call, which
+	// tries again and reports the reason if this fails.
+	m.background.Go(func() { _, _ = a.playwright() })
+	return nil
+}
+
+func (p *page) disarm() {
+	a := p.arming
+	if a == nil {
+		return
+	}
+	a.cancel()
+	a.endpoint.Close()
+	delete(p.m.armings, a.agent)
+	p.arming, p.agentSize = nil, image.Point{}
+	p.syncView()
+	p.changed()
+}
+
+// playwright returns the arming's server, starting one if none is running.
+func (a *arming) playwright() (*playwright.Server, error) {
+	a.starting.Lock()
+	defer a.starting.Unlock()
+	if a.server != nil && !closed(a.server.Exited()) {
+		return a.server, nil
+	}
+	server, err := a.page.m.options.Playwright.Start(a.ctx, a.endpoint.URL(), a.endpoint.Authorization())
+	if err != nil {
+		return nil, err
+	}
+	a.server = server
+	a.page.m.background.Go(func() { <-server.Exited() })
+	return server, nil
+}
+
+// drivenPage is a page as the proxy sees it.
+type drivenPage struct{ page *page }
+
+func (d drivenPage) CheckURL(url string) error { return checkURL(url, d.page.pinned) }
+func (d drivenPage) NoteRefusal(reason error)  { d.page.refusal.Store(&reason) }
+func (d drivenPage) NoteAgentActed()           { d.page.userActedAt.Store(nil) }
+func (d drivenPage) UserActedLast() bool       { return d.page.userJustActed() }
+
+func (d drivenPage) PixelsPerPoint() float64 {
+	d.page.m.mu.Lock()
+	defer d.page.m.mu.Unlock()
+	return d.page.applied.scale
+}
+
+func (d drivenPage) Resize(width, height int) {
+	d.page.m.mu.Lock()
+	defer d.page.m.mu.Unlock()
+	if d.page.arming != nil {
+		d.page.agentSize = image.Pt(width, height)
+		d.page.syncView()
+		d.page.changed()
+	}
+}
+
+func closed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
+}

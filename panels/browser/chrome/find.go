@@ -1,0 +1,56 @@
+// Package chrome starts the user's Chrome, Chromium or Edge and carries DevTools
+// protocol sessions to it over a pipe. No debugging port is ever opened.
+package chrome
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// ErrNotInstalled is what a user without a suitable browser reads.
+var ErrNotInstalled = errors.New("Browser panels need Google Chrome, Chromium or Microsoft Edge. Install one of them, then reload.")
+
+// Find returns the path of the browser to run: program if it is set, and else
+// the first one installed.
+func Find(program string) (string, error) {
+	if program != "" {
+		path, err := exec.LookPath(program)
+		if err != nil {
+			return "", fmt.Errorf("The browser named in Quay's settings cannot be run (%w). Correct the setting or remove it.", err)
+		}
+		return path, nil
+	}
+	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", ErrNotInstalled
+}
+
+func candidates(goos string, getenv func(string) string) []string {
+	var paths []string
+	switch goos {
+	case "windows":
+		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+				if root := getenv(variable); root != "" {
+					paths = append(paths, root+`\`+program)
+				}
+			}
+		}
+	case "darwin":
+		for _, name := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
+			for _, root := range []string{"/", getenv("HOME")} {
+				paths = append(paths, filepath.Join(root, "Applications", name+".app", "Contents", "MacOS", name))
+			}
+		}
+	default:
+		paths = []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "microsoft-edge-stable"}
+	}
+	return paths
+}

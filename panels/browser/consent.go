@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+)
+
+// Outcome is what Quay does with a page that an agent asks for.
+type Outcome int
+
+// The three outcomes.
+const (
+	// Display opens in the user's session, for the user's eyes.
+	Display Outcome = iota
+	// DrivePinned is pinned to loopback and armed to the agent, with no click.
+	DrivePinned
+	// DriveUnarmed opens in the user's session and waits for the user to arm it.
+	DriveUnarmed
+)
+
+// Decide is the one place that settles what panel_open_browser does.
+func Decide(purpose, address string) (Outcome, error) {
+	if _, err := parseOrigin(address); err != nil {
+		return 0, err
+	}
+	switch {
+	case purpose == "display":
+		return Display, nil
+	case purpose != "drive":
+		return 0, fmt.Errorf("purpose is \"display\" (the user looks at the page) or \"drive\" (you read it), not %.40q.", purpose)
+	case IsLoopback(address):
+		return DrivePinned, nil
+	default:
+		return DriveUnarmed, nil
+	}
+}
+
+// OpenFor carries out an outcome in the panel, for the agent that asked, and
+// waits until the page has started to load.
+//
+// A page that was not opened as pinned never becomes so, and a page that was
+// armed is only kept for the same pinned grant. Otherwise the panel gets a fresh
+// page, and an arming belongs to its page.
+func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, address string) error {
+	pinned := outcome == DrivePinned
+	p.m.mu.Lock()
+	page := p.page
+	armedOtherwise := page.arming != nil && (!pinned || page.arming.agent != agent)
+	if page.pinned != pinned || page.outcome != outcome || armedOtherwise || page.problem != "" || !page.started {
+		page = p.replacePage(pinned)
+		page.outcome = outcome
+	}
+	page.url = address
+	page.start()
+	p.m.mu.Unlock()
+
+	if err := page.wait(ctx); err != nil {
+		return err
+	}
+	if pinned {
+		page.jar.refresh()
+		if err := page.arm(agent); err != nil {
+			return err
+		}
+	}
+	return page.navigate(ctx, address)
+}

@@ -1,0 +1,147 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+
+	"quay/panels/browser/chrome"
+)
+
+const (
+	// downloadLag is how long after the user's click a server may take to start a file.
+	downloadLag = time.Minute
+	// maxUnasked bounds the files that one page has waiting for the user's leave.
+	maxUnasked = 5
+)
+
+// download is a file on its way. It reaches the user's folder by itself only if
+// the user's own action in an unarmed page started it; otherwise they are asked.
+type download struct {
+	page   *page
+	name   string
+	host   string
+	wanted bool
+}
+
+func (in *instance) stageDownloads(jar cdp.BrowserContextID) {
+	chrome.Post(in.Root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", BrowserContextID: jar, DownloadPath: in.staging, EventsEnabled: new(true),
+	})
+}
+
+func (in *instance) downloadBegan(e browser.EventDownloadWillBegin) {
+	in.m.mu.Lock()
+	defer in.m.mu.Unlock()
+	for _, p := range in.pages {
+		if !p.frames[e.FrameID] {
+			continue
+		}
+		if p.opener != nil && p.committed == "" { // a link to a file, opened in a new tab
+			p = p.opener
+		}
+		d := &download{
+			page: p, name: filepath.Base(oneLine(e.SuggestedFilename, maxTitle)), host: Host(p.url),
+			wanted: p.arming == nil && p.sinceUserActed() < downloadLag,
+		}
+		if d.wanted || len(p.prompts) < maxUnasked {
+			in.downloads[e.GUID] = d
+			p.tell(Notice{Text: "Downloading " + d.name + "…"})
+			return
+		}
+	}
+	for _, p := range in.pages { // only the right context knows the download
+		chrome.Post(in.Root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: p.ownContext()})
+	}
+}
+
+func (p *page) ownContext() cdp.BrowserContextID {
+	if p.jar == nil {
+		return ""
+	}
+	return p.jar.id
+}
+
+func (in *instance) downloadProgressed(e browser.EventDownloadProgress) {
+	in.m.mu.Lock()
+	defer in.m.mu.Unlock()
+	d := in.downloads[e.GUID]
+	if d == nil || e.State == "inProgress" {
+		return
+	}
+	delete(in.downloads, e.GUID)
+	staged := filepath.Join(in.staging, e.GUID)
+	settle := func(a Answer) { in.m.background.Go(func() { d.settle(staged, a.OK) }) }
+	switch {
+	case e.State != "completed":
+		d.page.tell(Notice{Text: "The download of " + d.name + " failed."})
+	case d.wanted || d.page.ended:
+		settle(Answer{OK: d.wanted})
+	default:
+		d.page.notice = Notice{}
+		d.page.ask(&Prompt{Kind: ConfirmDownload, Host: d.host, Message: d.name, answer: settle})
+	}
+}
+
+func (d *download) settle(staged string, keep bool) {
+	if !keep {
+		_ = os.Remove(staged)
+		return
+	}
+	m := d.page.m
+	path, err := moveToFreeName(staged, m.options.Downloads, d.name)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err != nil {
+		d.page.tell(Notice{Text: fmt.Sprintf("Quay could not save %s: %v.", d.name, err)})
+	} else {
+		d.page.tell(Notice{Text: "Saved " + path})
+	}
+}
+
+// moveToFreeName moves a file into dir as name, or "name (2)" and so on. It never
+// replaces a file.
+func moveToFreeName(source, dir, name string) (string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	extension := filepath.Ext(name)
+	path := filepath.Join(dir, name)
+	for n := 2; ; n++ {
+		claimed, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err == nil {
+			return path, errors.Join(claimed.Close(), move(source, path))
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+		path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), n, extension))
+	}
+}
+
+func move(source, destination string) error {
+	if os.Rename(source, destination) == nil {
+		return nil
+	}
+	// The two are on different file systems.
+	from, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(source)
+	defer from.Close()
+	to, err := os.Create(destination)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}

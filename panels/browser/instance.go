@@ -1,0 +1,160 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"quay/panels/browser/chrome"
+)
+
+const (
+	// chromeLimit bounds a wait for Chrome itself, as opposed to a site.
+	chromeLimit = time.Minute
+	// maxPopups bounds the open panels that pages have opened, in one identity.
+	maxPopups = 12
+)
+
+// instance is one run of an identity's Chrome.
+type instance struct {
+	*chrome.Process
+	m       *Manager
+	staging string // where downloads wait until they are complete and wanted
+
+	// creating is held from asking for a target until it is in expected, so that
+	// the attach handler can tell Quay's own targets from popups.
+	creating sync.Mutex
+	expected map[target.ID]chan tab
+
+	// Guarded by the Manager's lock.
+	pages     map[target.ID]*page
+	downloads map[string]*download
+}
+
+// tab is a page target with Quay's session on it.
+type tab struct {
+	session *chrome.Session
+	target  target.ID
+	context cdp.BrowserContextID
+}
+
+func startInstance(m *Manager, options chrome.Options) (*instance, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), chromeLimit)
+	defer cancel()
+	process, err := chrome.Start(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	in := &instance{
+		Process: process, m: m, staging: filepath.Join(options.Profile, "Incoming"),
+		expected: map[target.ID]chan tab{}, pages: map[target.ID]*page{}, downloads: map[string]*download{},
+	}
+	_ = os.RemoveAll(in.staging) // what an earlier run left unfinished or unwanted
+	chrome.On(in.Root, target.AttachedToTarget, in.attached)
+	chrome.On(in.Root, browser.DownloadWillBegin, in.downloadBegan)
+	chrome.On(in.Root, browser.DownloadProgress, in.downloadProgressed)
+	in.stageDownloads("")
+	// Every new page waits, unloaded, until Quay has guarded it.
+	if _, err := cdp.Call(ctx, in.Root, target.SetAutoAttach, attachPaused(target.Filter{{Type: "page"}})); err != nil {
+		process.Stop()
+		return nil, fmt.Errorf("The browser refused Quay's first command (%w). Update it and reload.", err)
+	}
+	return in, nil
+}
+
+func attachPaused(filter target.Filter) target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter}
+}
+
+// newTarget opens a blank, paused page in a browser context ("" for the identity's own).
+func (in *instance) newTarget(ctx context.Context, jar cdp.BrowserContextID) (tab, error) {
+	attached := make(chan tab, 1)
+	in.creating.Lock()
+	created, err := cdp.Call(ctx, in.Root, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: jar, NewWindow: new(true)})
+	if err == nil {
+		in.expected[created.TargetID] = attached
+	}
+	in.creating.Unlock()
+	if err != nil {
+		return tab{}, err
+	}
+	select {
+	case opened := <-attached:
+		return opened, nil
+	case <-in.Root.Done():
+		return tab{}, errClosed
+	case <-ctx.Done():
+		return tab{}, ctx.Err()
+	}
+}
+
+func (in *instance) closeTarget(id target.ID) {
+	chrome.Post(in.Root, target.CloseTarget, target.CloseTargetParams{TargetID: id})
+}
+
+func (in *instance) attached(event target.EventAttachedToTarget) {
+	info := event.TargetInfo
+	if info.Type != "page" {
+		return
+	}
+	in.creating.Lock()
+	waiter := in.expected[info.TargetID]
+	delete(in.expected, info.TargetID)
+	in.creating.Unlock()
+	opened := tab{in.Root.Conn.Session(event.SessionID), info.TargetID, info.BrowserContextID}
+	if waiter != nil {
+		waiter <- opened
+		return
+	}
+	in.m.mu.Lock()
+	defer in.m.mu.Unlock()
+	opener := in.opener(info)
+	if opener == nil {
+		in.closeTarget(info.TargetID)
+		return
+	}
+	if in.popups() >= maxPopups {
+		in.closeTarget(info.TargetID)
+		opener.tell(Notice{Text: fmt.Sprintf("A popup was blocked: %d are open already.", maxPopups)})
+		return
+	}
+	// A popup shares its opener's cookies and its pin, but never its arming.
+	panel := in.m.newPanel(opener.panel.identity, opener.pinned)
+	popup := panel.page
+	popup.started, popup.opener, popup.jar = true, opener, opener.jar
+	popup.userActedAt.Store(opener.userActedAt.Load())
+	popup.adopt(in, opened)
+	in.m.events.Push(Event{Kind: PoppedUp, Panel: panel, Opener: opener.panel, ByUser: opener.userJustActed()})
+}
+
+// opener finds the page that a popup came from. Chrome names none for a link
+// opened with Ctrl or the middle button: that is the page being used.
+func (in *instance) opener(info *target.Info) *page {
+	var opener *page
+	for _, p := range in.pages {
+		switch {
+		case p.context != info.BrowserContextID:
+		case p.target == info.OpenerID:
+			return p
+		case p.userJustActed() && (opener == nil || p.sinceUserActed() < opener.sinceUserActed()):
+			opener = p
+		}
+	}
+	return opener
+}
+
+func (in *instance) popups() (count int) {
+	for _, p := range in.pages {
+		if p.opener != nil {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,257 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"quay/panels/browser/chrome"
+)
+
+const (
+	// crashLoop is how soon after a recovery another crash is left to the user.
+	crashLoop = 10 * time.Second
+	// exitLag is how long after its pages a Chrome that is quitting may live.
+	exitLag = 500 * time.Millisecond
+)
+
+// page is one Chrome target in a panel. Whether it is pinned is fixed before it
+// exists, and its arming ends with it.
+type page struct {
+	m      *Manager
+	panel  *Panel
+	pinned bool
+	ready  chan struct{} // closed once it is live, has failed or has ended
+
+	// Set before ready closes.
+	tab
+	instance *instance
+	jar      *jar  // of a pinned page
+	opener   *page // of a popup
+
+	userActedAt atomic.Pointer[time.Time] // nil once the agent has acted since
+	refusal     atomic.Pointer[error]     // the latest that Chrome reports badly or not at all
+
+	// Guarded by the Manager's lock.
+	started, ended bool
+	outcome        Outcome
+	arming         *arming
+	problem        string
+	recoveredAt    time.Time
+	navigation
+	display
+	widgets
+}
+
+func newPage(panel *Panel, pinned bool) *page {
+	return &page{
+		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}),
+		navigation: navigation{url: blank, progress: 1, frames: map[cdp.FrameID]bool{}},
+	}
+}
+
+func (p *page) live() bool { return p.session != nil && !p.ended }
+
+func (p *page) changed() {
+	if !p.panel.closed {
+		p.m.events.Push(Event{Kind: Changed, Panel: p.panel})
+	}
+}
+
+func (p *page) tell(notice Notice) {
+	p.notice = notice
+	p.changed()
+}
+
+// on handles an event under the lock, while the page lasts.
+func on[E any](p *page, session *chrome.Session, event cdp.Event[E], handler func(E)) {
+	chrome.On(session, event, func(e E) {
+		p.m.mu.Lock()
+		defer p.m.mu.Unlock()
+		if !p.ended {
+			handler(e)
+		}
+	})
+}
+
+// start makes the page's target, and Chrome if need be, in the background.
+func (p *page) start() {
+	if p.started {
+		return
+	}
+	p.started, p.progress = true, progressAsked
+	identity := p.panel.identity
+	switch {
+	case p.panel.closed:
+		p.end()
+	case identity.signingIn:
+		p.fail(ErrSigningIn)
+	default:
+		go p.open(identity)
+	}
+	p.changed()
+}
+
+func (p *page) open(identity *identity) {
+	ctx, cancel := context.WithTimeout(context.Background(), chromeLimit)
+	defer cancel()
+	in, err := identity.running()
+	var own *jar
+	var opened tab
+	if err == nil {
+		if own, opened, err = in.openTab(ctx, p.pinned); err != nil {
+			err = fmt.Errorf("The browser could not open a page (%w). Reload to try again.", err)
+		}
+	}
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	switch {
+	case err != nil:
+		p.fail(err)
+	case p.ended:
+		in.closeTab(opened, own)
+	default:
+		p.jar = own
+		p.adopt(in, opened)
+	}
+}
+
+// adopt sets a paused target up and lets it run. Chrome takes commands in order,
+// so the guards are in place before anything loads.
+func (p *page) adopt(in *instance, opened tab) {
+	p.instance, p.tab = in, opened
+	in.pages[p.target] = p
+	p.frames[cdp.FrameID(p.target)] = true
+	p.watchNavigation()
+	p.watchDialogs()
+	on(p, p.session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { p.recover() })
+	// A prerendered page would take this one's place unguarded.
+	chrome.Post(p.session, cdppage.SetPrerenderingAllowed, cdppage.SetPrerenderingAllowedParams{})
+	p.watchFrames()
+	p.prepare(p.session)
+	p.syncView()
+	go p.watchEnd()
+	go p.confirmSetUp()
+}
+
+// confirmSetUp waits until the page's process has taken its set-up: a load that
+// starts sooner is not reported. A popup's own does start sooner, so it is read here.
+func (p *page) confirmSetUp() {
+	defer close(p.ready)
+	tree, err := cdp.Call(context.Background(), p.session, cdppage.GetFrameTree, cdp.Empty{})
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	if err == nil && p.live() && p.committed == "" && Host(tree.FrameTree.Frame.URL) != "" {
+		p.committedFrame(tree.FrameTree.Frame)
+	}
+}
+
+// prepare sets up the page, or a frame of it that has a process of its own.
+func (p *page) prepare(session *chrome.Session) {
+	p.guardRequests(session)
+	p.watchFileChoosers(session)
+	on(p, session, cdppage.FrameAttached, func(e cdppage.EventFrameAttached) { p.frames[e.FrameID] = true })
+	on(p, session, cdppage.FrameDetached, func(e cdppage.EventFrameDetached) {
+		if e.Reason != "swap" {
+			delete(p.frames, e.FrameID)
+		}
+	})
+	on(p, session, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+		if part := session.Conn.Session(e.SessionID); e.TargetInfo.Type == "iframe" {
+			p.prepare(part)
+		} else {
+			chrome.Post(part, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		}
+	})
+	chrome.Post(session, cdppage.Enable, cdppage.EnableParams{})
+	chrome.Post(session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: p.instance.UserAgent})
+	p.installScript(session)
+	chrome.Post(session, target.SetAutoAttach, attachPaused(chrome.PageParts()))
+	chrome.Post(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+func (p *page) wait(ctx context.Context) error {
+	select {
+	case <-p.ready:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	switch {
+	case p.problem != "":
+		return errors.New(p.problem)
+	case p.ended:
+		return errClosed
+	}
+	return nil
+}
+
+// watchEnd acts on a target that went away without Quay closing it.
+func (p *page) watchEnd() {
+	<-p.session.Done()
+	p.m.mu.Lock()
+	p.disarm()
+	p.m.mu.Unlock()
+	select {
+	case <-p.instance.Exited():
+	case <-time.After(exitLag):
+	}
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	switch {
+	case p.ended:
+	case p.opener != nil && !closed(p.instance.Root.Done()):
+		p.closePopup()
+	default:
+		p.recover()
+	}
+}
+
+func (p *page) closePopup() {
+	p.panel.close()
+	p.m.events.Push(Event{Kind: ClosedItself, Panel: p.panel})
+}
+
+// recover loads a crashed page again, disarmed.
+func (p *page) recover() {
+	if time.Since(p.recoveredAt) < crashLoop {
+		p.fail(errors.New("The page crashed again. Reload to try once more."))
+		return
+	}
+	p.panel.reopen()
+	p.panel.page.recoveredAt = time.Now()
+	p.panel.page.tell(Notice{Text: "The page crashed and was loaded again."})
+}
+
+func (p *page) fail(reason error) {
+	if !p.ended {
+		p.problem, p.progress = reason.Error(), 1
+		p.end()
+		p.changed()
+	}
+}
+
+func (p *page) end() {
+	if p.ended {
+		return
+	}
+	p.ended = true
+	p.disarm()
+	p.prompts, p.menu = nil, nil
+	if p.session == nil {
+		close(p.ready)
+		return
+	}
+	delete(p.instance.pages, p.target)
+	p.instance.closeTab(p.tab, p.jar)
+}

@@ -1,0 +1,97 @@
+// Runs in a world of its own in every frame, and reports what a screencast cannot
+// show: title, cursor, select lists, the context menu and copied text.
+(() => {
+  const report = message => quayReport(JSON.stringify(message));
+  const listen = (type, handler) => addEventListener(type, e => e.isTrusted && handler(e), true);
+
+  // after runs a handler where the browser's default action would: once the
+  // page's own listeners have had the event.
+  const after = (type, handler) => listen(type, event => {
+    const finished = new AbortController();
+    const path = event.composedPath();
+    for (const node of path) {
+      node.addEventListener(type, e => {
+        if (e === event && (e.cancelBubble || node === path.at(-1))) handler(e, path[0]);
+      }, {signal: finished.signal});
+    }
+    setTimeout(() => finished.abort());
+  });
+
+  if (window === top) {
+    let title;
+    const reportTitle = () => title !== document.title && report({kind: "title", text: title = document.title});
+    const watchTitle = () => {
+      reportTitle();
+      if (document.head) new MutationObserver(reportTitle).observe(document.head, {subtree: true, childList: true, characterData: true});
+    };
+    if (document.readyState === "loading") listen("DOMContentLoaded", watchTitle); else watchTitle();
+    listen("pageshow", () => { title = undefined; reportTitle(); });
+  }
+
+  const linkOf = e => e.composedPath().find(node => node instanceof HTMLAnchorElement && node.href)?.href ?? "";
+  const overText = (element, e) => [...element.childNodes].some(node => {
+    if (node.nodeType !== Node.TEXT_NODE) return false;
+    const range = new Range();
+    range.selectNode(node);
+    return [...range.getClientRects()].some(r => e.clientX >= r.left && e.clientX <= r.right && e.clientY >= r.top && e.clientY <= r.bottom);
+  });
+  let pointed;
+  listen("mouseout", () => pointed = undefined);
+  listen("mousemove", e => {
+    const element = e.composedPath()[0];
+    if (!(element instanceof Element)) return;
+    const style = getComputedStyle(element);
+    let cursor = style.cursor.split(",").at(-1).trim();
+    if (cursor === "auto") cursor = element.isContentEditable || style.userSelect !== "none" && overText(element, e) ? "text" : "default";
+    const link = linkOf(e);
+    if (pointed !== cursor + link) report({kind: "pointer", text: cursor, link});
+    pointed = cursor + link;
+  });
+
+  let openSelect;
+  const showList = (e, select) => {
+    if (e.defaultPrevented || !(select instanceof HTMLSelectElement) || select.multiple || select.size > 1 || select.disabled) return;
+    if (getComputedStyle(select).appearance === "base-select") return; // drawn in the page
+    e.preventDefault();
+    select.focus();
+    openSelect = select;
+    const box = select.getBoundingClientRect();
+    report({
+      kind: "select", selected: select.selectedIndex, fromPointer: e instanceof MouseEvent,
+      x: box.left - (e.clientX ?? 0), y: box.bottom - (e.clientY ?? 0), width: box.width,
+      items: [...select.options].map(option => ({
+        label: option.label, group: option.parentElement.label ?? "", hidden: option.hidden, disabled: option.matches(":disabled"),
+      })),
+    });
+  };
+  after("mousedown", (e, target) => e.button === 0 && showList(e, target));
+  after("keydown", (e, target) => ([" ", "Enter", "F4"].includes(e.key) || e.altKey && e.key === "ArrowDown") && showList(e, target));
+  globalThis.quayChoose = index => {
+    if (!openSelect || openSelect.selectedIndex === index) return;
+    openSelect.selectedIndex = index;
+    openSelect.dispatchEvent(new Event("input", {bubbles: true, composed: true}));
+    openSelect.dispatchEvent(new Event("change", {bubbles: true}));
+  };
+
+  after("contextmenu", e => {
+    if (e.defaultPrevented) return;
+    e.preventDefault();
+    report({kind: "context", link: linkOf(e), text: String(getSelection())});
+  });
+
+  for (const type of ["copy", "cut"]) {
+    after(type, e => report({kind: "copy", text: e.defaultPrevented ? e.clipboardData.getData("text/plain") : String(getSelection())}));
+  }
+  addEventListener("quay-copy", e => report({kind: "copy", text: String(e.detail)}));
+
+  for (const type of ["focus", "mousedown"]) listen(type, () => report({kind: "focus"}));
+  globalThis.quayPaste = text => {
+    let target = document.activeElement ?? document.documentElement;
+    while (target.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    if (target.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true, composed: true}))) {
+      document.execCommand("insertText", false, text);
+    }
+  };
+})();

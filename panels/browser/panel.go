@@ -1,0 +1,181 @@
+package browser
+
+import (
+	"context"
+	"image"
+	"sync/atomic"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"quay/panels/browser/chrome"
+)
+
+// Panel is a place for a page. It lasts while pages come and go: another
+// identity, another outcome or a crash each give it a fresh one.
+type Panel struct {
+	m     *Manager
+	frame atomic.Pointer[image.RGBA]
+
+	// Guarded by the Manager's lock.
+	page     *page
+	identity *identity
+	view     View
+	zoom     float64
+	copied   string
+	closed   bool
+}
+
+// State is what a panel shows besides its picture.
+type State struct {
+	URL, Title string
+	Identity   string
+	Pinned     bool
+	Driver     Driver
+
+	// Progress rises from 0 to 1 as a page loads, and is 1 at rest.
+	Progress                float64
+	CanGoBack, CanGoForward bool
+	Zoom                    float64
+	// AgentSize is the size in CSS pixels that the driver gave the page, if any.
+	AgentSize image.Point
+
+	// Problem says why there is no page. Reload tries again.
+	Problem string
+	Notice  Notice
+	Prompt  *Prompt
+	Menu    *Menu
+
+	Cursor string // a CSS cursor name
+	Link   string // under the pointer
+}
+
+// Notice is a line for the user that needs no answer.
+type Notice struct {
+	Text string
+	// URL is an address the panel would not load, which another panel could.
+	URL string
+}
+
+// State returns the panel's present state.
+func (p *Panel) State() State {
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	page := p.page
+	state := State{
+		URL: page.url, Title: page.title, Identity: p.identity.name, Pinned: page.pinned,
+		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
+		Zoom: p.zoom, AgentSize: page.agentSize,
+		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link,
+	}
+	if page.arming != nil {
+		state.Driver = Driver{agent: page.arming.agent}
+	}
+	if len(page.prompts) > 0 {
+		state.Prompt = page.prompts[0]
+	}
+	return state
+}
+
+// with runs do under the lock, unless the panel has closed.
+func (p *Panel) with(do func(*page)) {
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	if !p.closed {
+		do(p.page)
+	}
+}
+
+// withLive is with, for what needs a page in Chrome.
+func (p *Panel) withLive(do func(*page)) {
+	p.with(func(page *page) {
+		if page.live() {
+			do(page)
+		}
+	})
+}
+
+// Navigate loads what the user typed. It does not wait for the page.
+func (p *Panel) Navigate(typed string) error {
+	address, err := Address(typed)
+	if err != nil {
+		return err
+	}
+	p.with(func(page *page) {
+		if checkURL(address, page.pinned) != nil {
+			page.tellPinned(address)
+			return
+		}
+		if page.problem != "" {
+			page = p.replacePage(page.pinned)
+		}
+		page.load(address)
+	})
+	return nil
+}
+
+// Wait returns once the panel has a page in Chrome, or with the reason it has none.
+func (p *Panel) Wait(ctx context.Context) error {
+	p.m.mu.Lock()
+	page := p.page
+	p.m.mu.Unlock()
+	return page.wait(ctx)
+}
+
+// Reload loads the page again, past the cache if fresh is set.
+func (p *Panel) Reload(fresh bool) {
+	p.with(func(page *page) {
+		if page.problem != "" {
+			p.reopen()
+		} else if page.live() {
+			chrome.Post(page.session, cdppage.Reload, cdppage.ReloadParams{IgnoreCache: &fresh})
+		}
+	})
+}
+
+// Stop stops loading.
+func (p *Panel) Stop() {
+	p.withLive(func(page *page) { chrome.Post(page.session, cdppage.StopLoading, cdp.Empty{}) })
+}
+
+// Back goes one step back in the page's history.
+func (p *Panel) Back() { p.withLive(func(page *page) { page.goTo(page.back) }) }
+
+// Forward goes one step forward.
+func (p *Panel) Forward() { p.withLive(func(page *page) { page.goTo(page.forward) }) }
+
+// DismissNotice removes the notice.
+func (p *Panel) DismissNotice() { p.with(func(page *page) { page.tell(Notice{}) }) }
+
+// Close ends the panel, its page and its arming.
+func (p *Panel) Close() { p.with(func(*page) { p.close() }) }
+
+func (p *Panel) close() {
+	p.closed = true
+	p.page.end()
+	delete(p.m.panels, p)
+	p.frame.Store(nil)
+	time.AfterFunc(linger, p.identity.stopIfUnused)
+}
+
+// replacePage ends the panel's page and returns an empty one, not yet started.
+func (p *Panel) replacePage(pinned bool) *page {
+	p.page.end()
+	p.page = newPage(p, pinned)
+	p.frame.Store(nil)
+	p.page.changed()
+	return p.page
+}
+
+// reopen loads the panel's address in a fresh page.
+func (p *Panel) reopen() {
+	old := p.page
+	page := p.replacePage(old.pinned)
+	page.title, page.outcome = old.title, old.outcome
+	if checkURL(old.url, old.pinned) == nil {
+		page.load(old.url)
+	} else {
+		page.load(blank)
+	}
+}

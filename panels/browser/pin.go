@@ -1,0 +1,69 @@
+package browser
+
+import (
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"quay/panels/browser/chrome"
+)
+
+// guardRequests pauses every document request of a session. That is where a pin
+// is enforced, and the only way Chrome reports a server's call for a password.
+// Scripts, fonts and images are not paused: in a pinned page they carry no
+// public site's cookies, because its jar has none.
+func (p *page) guardRequests(session *chrome.Session) {
+	on(p, session, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
+		proceed := func() {
+			chrome.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		}
+		switch {
+		case !p.pinned:
+			proceed()
+		case IsLoopback(e.Request.URL):
+			go func() {
+				p.jar.fill(e.Request.URL)
+				proceed()
+			}()
+		default:
+			p.stopNavigation(session, e)
+		}
+	})
+	on(p, session, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.askPassword(session, e) })
+	chrome.Post(session, fetch.Enable, fetch.EnableParams{
+		Patterns:           []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}},
+		HandleAuthRequests: new(true),
+	})
+}
+
+func (p *page) stopNavigation(session *chrome.Session, e fetch.EventRequestPaused) {
+	if p.isTop(e.FrameID) {
+		affected := p
+		// A popup with nothing to show goes, and its opener says why.
+		if p.opener != nil && p.committed == "" {
+			affected = p.opener
+			defer p.closePopup()
+		}
+		affected.refusal.Store(new(ErrPinned))
+		affected.tellPinned(e.Request.URL)
+	}
+	// Aborted leaves the page where it was; other reasons show an error page.
+	chrome.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+}
+
+func (p *page) tellPinned(address string) {
+	notice := Notice{Text: "This panel is pinned to loopback, so it did not go to that address."}
+	if host := Host(address); host != "" {
+		notice = Notice{Text: "This panel is pinned to loopback, so it did not go to " + host + ".", URL: address}
+	}
+	p.tell(notice)
+}
+
+// escaped reports a pinned page that has left loopback by a route that makes no
+// request. None is known; the page is replaced, disarmed, if one appears.
+func (p *page) escaped(frame *cdp.Frame) bool {
+	address := strings.TrimPrefix(frame.URL, "blob:")
+	return p.pinned && !IsLoopback(address) && !strings.HasPrefix(address, "about:") && !strings.HasPrefix(address, "chrome-error:")
+}

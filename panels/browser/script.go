@@ -1,0 +1,130 @@
+package browser
+
+import (
+	_ "embed"
+	"image"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"quay/panels/browser/chrome"
+)
+
+const (
+	scriptWorld = "quay"
+	maxTitle    = 300
+)
+
+//go:embed page.js
+var pageScript string
+
+// copyButtonScript passes on what a page's Copy button writes, which raises no
+// event. It has to run in the page's own world.
+const copyButtonScript = `if (globalThis.Clipboard) Clipboard.prototype.writeText = new Proxy(Clipboard.prototype.writeText, {
+  apply: (write, clipboard, [text]) => write.call(clipboard, text).then(() => { dispatchEvent(new CustomEvent("quay-copy", {detail: String(text)})); }),
+});`
+
+// widgets are the parts of a browser that Quay draws for the page.
+type widgets struct {
+	notice       Notice
+	prompts      []*Prompt
+	menu         *Menu
+	cursor, link string
+	clickedAt    Pointer
+	focused      scriptContext
+}
+
+// scriptContext is page.js in one frame.
+type scriptContext struct {
+	session *chrome.Session
+	id      runtime.ExecutionContextID
+}
+
+func (c scriptContext) call(function string, argument any) {
+	chrome.Post(c.session, runtime.Evaluate, runtime.EvaluateParams{
+		ContextID: c.id, Expression: function + "(" + string(chrome.Encode(argument)) + ")", UserGesture: new(true),
+	})
+}
+
+// report is a message from page.js. An armed agent can forge one, so whatever
+// reaches beyond the page also needs a click or key from the user.
+type report struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	Link string `json:"link"`
+
+	// A select list. X and Y are its corner, from the pointer if FromPointer is set.
+	Items []struct {
+		Label    string `json:"label"`
+		Group    string `json:"group"`
+		Hidden   bool   `json:"hidden"`
+		Disabled bool   `json:"disabled"`
+	} `json:"items"`
+	Selected    int     `json:"selected"`
+	FromPointer bool    `json:"fromPointer"`
+	X           float64 `json:"x"`
+	Y           float64 `json:"y"`
+	Width       float64 `json:"width"`
+}
+
+func (p *page) installScript(session *chrome.Session) {
+	on(p, session, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
+		if r, err := chrome.Decode[report]([]byte(e.Payload)); err == nil {
+			p.heard(r, scriptContext{session, e.ExecutionContextID})
+		}
+	})
+	chrome.Post(session, runtime.Enable, cdp.Empty{})
+	chrome.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: "quayReport", ExecutionContextName: scriptWorld})
+	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript, WorldName: scriptWorld, RunImmediately: new(true)})
+	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: copyButtonScript})
+}
+
+func (p *page) heard(r report, from scriptContext) {
+	switch {
+	case r.Kind == "focus":
+		p.focused = from
+		return
+	case r.Kind == "title":
+		p.title = oneLine(r.Text, maxTitle)
+	case r.Kind == "pointer":
+		p.cursor, p.link = r.Text, oneLine(r.Link, maxTitle)
+	case !p.userJustActed():
+		return
+	case r.Kind == "copy" && r.Text != "":
+		p.panel.copied = r.Text
+	case r.Kind == "select":
+		p.menu = p.selectMenu(r, from)
+	case r.Kind == "context":
+		p.menu = p.contextMenu(r)
+	}
+	p.changed()
+}
+
+// resetWidgets forgets what belonged to the document that has just gone.
+func (p *page) resetWidgets() {
+	p.menu, p.cursor, p.link, p.focused = nil, "", "", scriptContext{}
+	p.dropPrompts(AskPassword, AskFiles)
+}
+
+func (p *page) clickPoint() image.Point { return image.Pt(int(p.clickedAt.X), int(p.clickedAt.Y)) }
+
+// TakeCopied returns, once, text that the user copied in the page.
+func (p *Panel) TakeCopied() (text string) {
+	p.with(func(*page) { text, p.copied = p.copied, "" })
+	return text
+}
+
+// Paste pastes text from the system's clipboard. It never passes through
+// Chrome's own, which every page of the identity shares.
+func (p *Panel) Paste(text string) {
+	p.withLive(func(page *page) {
+		page.noteUserActed()
+		if page.focused.session != nil {
+			page.focused.call("quayPaste", text)
+		} else {
+			chrome.Post(page.session, input.InsertText, input.InsertTextParams{Text: text})
+		}
+	})
+}
