@@ -8,13 +8,12 @@ import (
 )
 
 const (
-	// More output than floodBytes between two frames is a flood: nobody can read
-	// it, so it is shown every floodGap and the processor is left to the parser.
-	// A whole screen in true colour is less.
-	floodBytes = 128 << 10
-	floodGap   = 50 * time.Millisecond
-	// outputGap spaces other frames that output asks for, where no display does.
+	// outputGap spaces the frames that output asks for, where no display does.
 	outputGap = 8 * time.Millisecond
+	// This many writes within an outputGap are a flood. Nobody can read one, so
+	// it is shown every floodGap, and the processor is left to the parser.
+	floodWrites = 16
+	floodGap    = 50 * time.Millisecond
 	// Gio draws a frame for every key press. Waiting this long in it for the
 	// echo shows the echo a whole frame sooner.
 	echoWait = 2 * time.Millisecond
@@ -28,13 +27,14 @@ type pacer struct {
 	invalidate func()
 	unwatch    func()
 	timer      *time.Timer
-	echo       chan struct{}
+	echo       chan struct{} // signalled by the first change after a snapshot
 
 	mu       sync.Mutex
 	changed  bool      // the snapshot is out of date
 	promised bool      // a frame is on its way, so further changes need do nothing
 	asked    bool      // and invalidate has been called for it
-	earliest time.Time // for the next frame
+	writes   int       // since the last snapshot or tick
+	shown    time.Time // the last snapshot that no key asked for
 
 	// These belong to the window's goroutine.
 	typed    bool
@@ -43,7 +43,7 @@ type pacer struct {
 
 func watch(t *term.Terminal, invalidate func()) *pacer {
 	p := &pacer{invalidate: invalidate, echo: make(chan struct{}, 1), changed: true, promised: true}
-	p.timer = time.AfterFunc(time.Hour, p.ask)
+	p.timer = time.AfterFunc(time.Hour, p.tick)
 	p.timer.Stop()
 	p.unwatch = t.Watch(p.change)
 	return p
@@ -51,40 +51,49 @@ func watch(t *term.Terminal, invalidate func()) *pacer {
 
 func (p *pacer) stop() {
 	p.unwatch()
+	p.take(false)
 	p.frameBegan()
 }
 
 // change runs after every write, so its usual path is one lock.
 func (p *pacer) change() {
 	p.mu.Lock()
-	first, promised := !p.changed, p.promised
-	p.changed, p.promised = true, true
-	var wait time.Duration
-	if !promised {
-		if wait = time.Until(p.earliest); wait > 0 {
+	p.writes++
+	if !p.changed {
+		p.changed = true
+		p.echo <- struct{}{} // take has emptied it
+	}
+	due := false
+	if !p.promised {
+		wait := outputGap - time.Since(p.shown)
+		if p.promised, due = true, wait <= 0; !due {
 			p.timer.Reset(wait)
 		}
 	}
 	p.mu.Unlock()
-	if first {
-		select {
-		case p.echo <- struct{}{}:
-		default:
-		}
-	}
-	if !promised && wait <= 0 {
-		p.ask()
+	if due {
+		p.tick()
 	}
 }
 
-func (p *pacer) ask() {
+// tick asks for the promised frame, unless a flood is going on and was shown lately.
+func (p *pacer) tick() {
 	p.mu.Lock()
-	if !p.asked && p.changed {
+	left := floodGap - time.Since(p.shown)
+	postponed := p.writes >= floodWrites && left > 0
+	ask := p.changed && !postponed
+	p.writes = 0
+	switch {
+	case postponed:
+		p.timer.Reset(min(outputGap, left))
+	case ask && !p.asked:
 		p.asked = true
 		p.timer.Reset(askAgainAfter)
 	}
 	p.mu.Unlock()
-	p.invalidate()
+	if ask {
+		p.invalidate()
+	}
 }
 
 // frameBegan holds back requests until refresh: this frame will show those changes.
@@ -97,49 +106,38 @@ func (p *pacer) frameBegan() {
 
 // refresh brings the snapshot up to date.
 func (p *pacer) refresh(t *term.Terminal, snapshot *term.Snapshot, frame time.Time) {
-	typed := p.typed
-	p.typed = false
-	if typed && frame != p.waitedIn {
+	if p.typed && frame != p.waitedIn {
 		p.waitedIn = frame
 		p.awaitEcho(t, snapshot)
 	}
-	before := snapshot.Output
-	if !p.take(t, snapshot, false) {
-		return
+	if p.take(false) {
+		t.Snapshot(snapshot)
 	}
-	gap := outputGap
-	switch {
-	case snapshot.Output-before > floodBytes && before != 0:
-		gap = floodGap
-	case typed:
-		gap = 0
-	}
-	p.mu.Lock()
-	p.earliest = time.Now().Add(gap)
-	p.mu.Unlock()
+	p.typed = false
 }
 
-// take refills the snapshot if the terminal has changed. hold keeps requests held back.
-func (p *pacer) take(t *term.Terminal, snapshot *term.Snapshot, hold bool) bool {
+// take reports whether a new snapshot is needed, and assumes that it will be taken.
+func (p *pacer) take(stillInFrame bool) (changed bool) {
 	p.mu.Lock()
-	changed := p.changed
-	p.changed, p.promised = false, hold
+	defer p.mu.Unlock()
+	changed = p.changed
+	p.changed, p.promised, p.writes = false, stillInFrame, 0
+	if changed && !p.typed {
+		p.shown = time.Now()
+	}
 	select {
 	case <-p.echo:
 	default:
-	}
-	p.mu.Unlock()
-	if changed {
-		t.Snapshot(snapshot)
 	}
 	return changed
 }
 
 func (p *pacer) awaitEcho(t *term.Terminal, snapshot *term.Snapshot) {
 	// Typing itself may count as a change, as when it ends a selection.
-	before := snapshot.Output
-	if p.take(t, snapshot, true) && snapshot.Output != before {
-		return
+	if before := snapshot.Output; p.take(true) {
+		if t.Snapshot(snapshot); snapshot.Output != before {
+			return
+		}
 	}
 	select {
 	case <-p.echo:

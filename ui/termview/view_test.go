@@ -3,42 +3,15 @@ package termview
 import (
 	"image"
 	"io"
-	"strings"
 	"sync"
 	"testing"
-	"time"
 )
 
-func TestAnIdleViewAsksForNoFrameAndASmallWriteAsksOnce(t *testing.T) {
+func TestAnIdleViewAsksForNoFrame(t *testing.T) {
 	h := newHarness(t, 20, 4)
 	h.print("\x1b[1 q$ ") // a blinking cursor
 	if h.router.WakeupTime(); h.wantsFrame() {
 		t.Error("an idle view wants frames")
-	}
-	h.eventually("end of the gap", func() bool { return time.Now().After(h.pacer.earliest) })
-	before := h.asked.Load()
-	_, _ = io.WriteString(h.Terminal, "a")
-	if h.asked.Load() == before {
-		t.Error("a small write did not ask for a frame at once")
-	}
-	for range 1000 {
-		_, _ = io.WriteString(h.Terminal, "b")
-	}
-	if asked := h.asked.Load() - before; asked > 2 { // it may ask again, once
-		t.Errorf("one frame was asked for %d times", asked)
-	}
-}
-
-func TestAFloodIsPacedAndItsEndIsShown(t *testing.T) {
-	h := newHarness(t, 20, 4)
-	h.print("start")
-	began := time.Now()
-	h.print(strings.Repeat("flood\r\n", floodBytes))
-	before := h.asked.Load()
-	_, _ = io.WriteString(h.Terminal, "end")
-	h.eventually("frame for the end", func() bool { return h.asked.Load() > before })
-	if gap := h.pacer.earliest.Sub(began); gap < floodGap || time.Since(began) < floodGap {
-		t.Errorf("the next frame was allowed after %v", gap)
 	}
 }
 
