@@ -67,11 +67,11 @@ func memorySearchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(found.Hits) == 0 {
-				command.PrintErrln(found.NoMatch())
-			}
 			if asJSON {
 				return printLine(command.OutOrStdout(), found.Hits)
+			}
+			if len(found.Hits) == 0 {
+				command.PrintErrln(found.NoMatch())
 			}
 			for _, hit := range found.Hits {
 				fmt.Fprintf(command.OutOrStdout(), "%s  %s (%s)\n    %s\n", hit.SessionID, hit.Title, memory.Age(hit.SavedAt, time.Now()), hit.Excerpt)
