@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 
 	"quay/memory"
@@ -70,16 +71,34 @@ func (f Found) NoMatch() string {
 	return fmt.Sprintf("Nothing matched in the repo %s. Try other words.", f.Repo.Name)
 }
 
+// repoFor is the repository of that name, or with no name that of project.
+func (m *Memory) repoFor(project, name string) (memory.Repo, error) {
+	if name == "" {
+		return m.store.RepoAt(project)
+	}
+	return m.store.RepoNamed(name)
+}
+
 // Search looks in the repository that the query names, and else in that of project.
 func (m *Memory) Search(project string, query memory.Query) (found Found, err error) {
-	if query.Repo == "" {
-		found.Repo, err = m.store.RepoAt(project)
-	} else {
-		found.Repo, err = m.store.RepoNamed(query.Repo)
-	}
-	if err == nil {
+	if found.Repo, err = m.repoFor(project, query.Repo); err == nil {
 		query.Repo = found.Repo.Name
 		found.Hits, err = m.store.Search(query)
+	}
+	return found, err
+}
+
+// Browse is Search, except that a query without text gives so many of the latest cards.
+func (m *Memory) Browse(project string, query memory.Query, latest int) (found Found, err error) {
+	if strings.TrimSpace(query.Text) != "" {
+		return m.Search(project, query)
+	}
+	if found.Repo, err = m.repoFor(project, query.Repo); err != nil {
+		return found, err
+	}
+	cards, err := m.store.Latest(found.Repo.Name, latest)
+	for _, card := range cards {
+		found.Hits = append(found.Hits, card.Hit())
 	}
 	return found, err
 }
@@ -90,11 +109,6 @@ func (m *Memory) SearchFrom(ctx context.Context, dir string, query memory.Query)
 		dir = git.Identify(ctx, dir).Root
 	}
 	return m.Search(dir, query)
-}
-
-// Latest returns the newest cards of the named repository.
-func (m *Memory) Latest(repo string, limit int) ([]memory.Card, error) {
-	return m.store.Latest(repo, limit)
 }
 
 // Read returns a thread's current card.

@@ -99,7 +99,7 @@ func (w *Workspace) MemoryBrief(id string) string {
 	if err != nil {
 		return "" // The agent's first use of a memory tool is told why.
 	}
-	latest, _ := w.memory.Latest(repo.Name, briefCards)
+	latest, _ := w.memory.store.Latest(repo.Name, briefCards)
 	return memory.Brief(latest, time.Now())
 }
 
