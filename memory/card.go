@@ -7,7 +7,9 @@ package memory
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 )
@@ -108,9 +110,15 @@ func checkName(kind, name string) error {
 	return nil
 }
 
+// controlSequence matches the colours in pasted output, whose remains would stick to the words.
+var controlSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-?]*[@-~]") })
+
 // printable leaves no control character but newline and tab, because cards are printed in terminals and typed
 // into agents.
 func printable(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = controlSequence().ReplaceAllString(text, "")
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':

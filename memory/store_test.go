@@ -148,8 +148,8 @@ func TestBadCardsAreRefusedAndChangeNothing(t *testing.T) {
 }
 
 func TestCardsHoldNoTerminalControls(t *testing.T) {
-	card := save(t, openStore(t, t.TempDir()), "a", Notes{Title: "two\nlines", Next: "a\x1b[201~\u009b\r\nb\tc\rd"})
-	if card.Title != "two lines" || card.Next != "a[201~\nb\tc\nd" {
+	card := save(t, openStore(t, t.TempDir()), "a", Notes{Title: "\x1b[1;32mtwo\x1b\nlines", Next: "a\x1b[201~\u009b\r\nb\tc\rd"})
+	if card.Title != "two lines" || card.Next != "a\nb\tc\nd" {
 		t.Errorf("stored %q and %q", card.Title, card.Next)
 	}
 }

@@ -140,7 +140,7 @@ func parseRecord(line []byte) (r record, err error) {
 	case decoder.InputOffset() < int64(len(line)):
 		return r, errors.New("There is text after the card. Each line must hold one card and nothing else.")
 	}
-	r.SavedAt = r.SavedAt.UTC()
+	r.SessionID, r.Repo, r.SavedAt = strings.TrimSpace(r.SessionID), strings.TrimSpace(r.Repo), r.SavedAt.UTC()
 	return r, r.clean()
 }
 

@@ -91,7 +91,8 @@ func TestImportReadsAFileHoweverItWasSaved(t *testing.T) {
 	for name, lines := range map[string]string{
 		"CRLF": strings.ReplaceAll(twoVersions, "\n", "\r\n"), "BOM": "\ufeff" + twoVersions, "UTF-16": utf16,
 		"blank lines": "\n \n" + strings.ReplaceAll(twoVersions, "\n", "\n\n"), "no last newline": strings.TrimSpace(twoVersions),
-		"nulls": strings.ReplaceAll(twoVersions, "}", `,"next":null}`),
+		"spaces": strings.ReplaceAll(twoVersions, `"a"`, `" a "`),
+		"nulls":  strings.ReplaceAll(twoVersions, "}", `,"next":null}`),
 	} {
 		store := openStore(t, t.TempDir())
 		mustImport(t, store, lines)
