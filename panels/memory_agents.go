@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"quay/agents"
@@ -111,6 +112,9 @@ func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 		return
 	}
 	seen := memory.Session{ID: cmp.Or(thread.id, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
+	if sender, body, cut := strings.Cut(seen.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
+		seen.Task = body // The task came as a message, whose prefix would make a poor title.
+	}
 	if seen.Task == "" && seen.LastAnswer == "" && len(ended.Files) == 0 {
 		return
 	}

@@ -15,6 +15,7 @@ func features(w *Window) []feature {
 		terminalFeature(w),
 		questionFeature(w),
 		messagesFeature(w),
+		memoryFeature(w),
 		projectFeature(w),
 		paletteFeature(w),
 		settingsFeature(w),

@@ -73,10 +73,25 @@ type newTerminalDialog struct {
 	name, flags, command kit.Field
 	skip                 kit.Checkbox
 	options              []terminalOption
+	// prompt, if it has text, is what the agent starts with.
+	prompt textBlock
 }
 
-func (w *Window) openNewTerminal() {
-	d := &newTerminalDialog{w: w, project: w.project.ID, catalog: w.workspace.Catalog()}
+func (w *Window) openNewTerminal() { w.openTerminalDialog(w.project.ID, w.workspace.Catalog()) }
+
+// openAgentWithPrompt offers only agents, and at first the one titled preferred if that is installed.
+func (w *Window) openAgentWithPrompt(title, project, preferred, prompt string) {
+	d := w.openTerminalDialog(project, slices.DeleteFunc(slices.Clone(w.workspace.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() }))
+	if at := slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Title == preferred && !d.missing(cli) }); at >= 0 {
+		d.cli.Index = at
+		d.offerModels()
+	}
+	d.modal.Title = title
+	d.prompt.set(prompt, false)
+}
+
+func (w *Window) openTerminalDialog(project string, catalog agents.Catalog) *newTerminalDialog {
+	d := &newTerminalDialog{w: w, project: project, catalog: catalog}
 	d.modal = kit.Modal{Title: "New terminal", Confirm: "Start", Width: 600, Focus: &d.cli}
 	d.flags.Mono, d.command.Mono = true, true
 	for _, cli := range d.catalog {
@@ -93,6 +108,7 @@ func (w *Window) openNewTerminal() {
 	d.offerModels()
 	w.openDialog(d)
 	go w.workspace.FindCLIs()
+	return d
 }
 
 func (d *newTerminalDialog) chosen() agents.CLI { return d.catalog[d.cli.Index] }
@@ -165,8 +181,11 @@ func (d *newTerminalDialog) layout(gtx layout.Context) {
 		}
 		return k.Labelled("Command line", k.Code(line))(gtx)
 	}
-	if w.form(gtx, d, &d.modal, kit.Column(12, append(controls, preview)...)) {
+	prompt := kit.If(d.prompt.text != "", k.Labelled("First prompt", kit.MaxHeight(190, w.textBlock(&d.prompt))))
+	if w.form(gtx, d, &d.modal, kit.Column(12, append(controls, preview, prompt)...)) {
+		spec := d.spec()
+		spec.Prompt = d.prompt.text
 		w.closeView()
-		w.submit(d, &d.modal, w.opener(d.spec()))
+		w.submit(d, &d.modal, w.opener(spec))
 	}
 }

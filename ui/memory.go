@@ -1,0 +1,229 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"quay/memory"
+	"quay/ui/fonts"
+	"quay/ui/kit"
+)
+
+// The list has this many of the latest cards, or of a search's hits.
+const memoryLatest, memoryHits = 200, 30
+
+// memoryView is a search field and its list on the left, and the selected card on the right.
+type memoryView struct {
+	w    *Window
+	view view
+
+	query kit.Field
+	list  kit.List
+	// repo names the repository that the user chose while in project, or is "" for the project's own.
+	repo, project string
+	repoButton    kit.Button
+	listing       fetched[listingKey, listing]
+	// shown is what the list was last laid out for, and selected its chosen thread.
+	shown    listingKey
+	selected string
+	// continueAsked is an Enter that waits for the list to catch up with what was typed before it.
+	continueAsked bool
+
+	card  cardPane
+	count fetched[listingKey, memory.Repo]
+}
+
+type listingKey struct {
+	project, repo, query string
+	revision             int64
+}
+
+type listing struct {
+	repo memory.Repo
+	rows []hitRow
+}
+
+type hitRow struct {
+	memory.Hit
+	titleMask, excerptMask string
+}
+
+func memoryFeature(w *Window) feature {
+	v := &memoryView{w: w, card: cardPane{w: w}}
+	v.view = view{title: "Memory", icon: icons.AVLibraryBooks, command: "memory", badge: v.badge, focus: v.query.Focus, content: v.layout}
+	showing := func() bool { return w.view == &v.view }
+	hasCard := func() bool { return showing() && v.card.ready }
+	return feature{view: &v.view, commands: []command{
+		{id: "memory", title: "Memory", key: "Ctrl+Shift+M", when: w.hasProject, run: func(layout.Context) {
+			v.query.SetSelected(v.query.Text())
+			w.toggleView(&v.view)
+		}},
+		{id: "memory_continue", title: "Continue this card", when: hasCard, run: func(layout.Context) { v.continueAsked = true }},
+		{id: "memory_edit", title: "Edit this card", when: hasCard, run: func(layout.Context) { v.card.edit() }},
+		{id: "memory_copy", title: "Copy this card", when: hasCard, run: v.card.copy},
+		{id: "memory_delete", title: "Delete this card", when: hasCard, run: func(layout.Context) { v.card.delete() }},
+		{id: "memory_repo", title: "Show another repo's memory", when: showing, run: func(layout.Context) { v.chooseRepo() }},
+	}}
+}
+
+func (v *memoryView) badge() string {
+	if v.w.project.ID == "" {
+		return ""
+	}
+	cards := v.w.workspace.Memory()
+	v.count.fresh(v.w, listingKey{project: v.w.project.ID, revision: cards.Revision()},
+		func(key listingKey) (memory.Repo, error) { return cards.RepoOf(key.project) })
+	if v.count.value.Cards == 0 {
+		return ""
+	}
+	return strconv.Itoa(v.count.value.Cards)
+}
+
+// read runs off the frame loop.
+func (v *memoryView) read(key listingKey) (listing, error) {
+	found, err := v.w.workspace.Memory().Browse(key.project, memory.Query{Repo: key.repo, Text: key.query, Limit: memoryHits, Typing: true}, memoryLatest)
+	result := listing{repo: found.Repo}
+	for _, hit := range found.Hits {
+		result.rows = append(result.rows, hitRow{hit, maskOf(hit.Title, hit.TitleMarks), maskOf(hit.Excerpt, hit.ExcerptMarks)})
+	}
+	return result, err
+}
+
+func maskOf(text string, marks []memory.Span) string {
+	if len(marks) == 0 {
+		return ""
+	}
+	return fonts.Mask(text, func(at int) bool {
+		return slices.ContainsFunc(marks, func(mark memory.Span) bool { return mark.Start <= at && at < mark.End })
+	})
+}
+
+func (v *memoryView) update(gtx layout.Context) {
+	w, field := v.w, v.query.Tag()
+	if v.project != w.project.ID {
+		v.project, v.repo = w.project.ID, ""
+	}
+	rows := v.listing.value.rows
+	if v.shown != v.listing.key {
+		// A card that an agent saves must not move the selection from under the user.
+		sameQuestion := v.shown
+		sameQuestion.revision, v.shown = v.listing.key.revision, v.listing.key
+		if sameQuestion != v.shown {
+			v.list.Select(0)
+		} else if at := slices.IndexFunc(rows, func(row hitRow) bool { return row.SessionID == v.selected }); at >= 0 && at != v.list.Selected {
+			v.list.Select(at)
+		}
+	}
+	v.list.Navigate(gtx, field, len(rows))
+	v.list.Clicked(gtx)
+	switch kit.LastPress(gtx, key.Filter{Focus: field, Name: key.NameF2},
+		key.Filter{Focus: field, Name: "[", Required: key.ModShortcut}, key.Filter{Focus: field, Name: "]", Required: key.ModShortcut}).Name {
+	case key.NameF2:
+		v.card.edit()
+	case "[":
+		v.card.step(1)
+	case "]":
+		v.card.step(-1)
+	default:
+	}
+	if submitted, clicked := v.query.Submitted(gtx), v.card.continueButton.Clicked(gtx); submitted || clicked {
+		v.continueAsked = true
+	}
+	if v.repoButton.Clicked(gtx) {
+		v.chooseRepo()
+	}
+
+	wanted := listingKey{v.project, v.repo, strings.TrimLeft(v.query.Text(), " "), w.workspace.Memory().Revision()}
+	fresh := v.listing.fresh(w, wanted, v.read)
+	if v.selected = ""; len(rows) > 0 {
+		v.selected = rows[min(v.list.Selected, len(rows)-1)].SessionID
+	}
+	v.card.update(gtx, v.selected)
+	if v.continueAsked && fresh && (v.card.ready || v.selected == "") {
+		if v.continueAsked = false; v.card.ready {
+			v.card.continueIn(gtx, v.listing.value.repo)
+		}
+	}
+}
+
+func (v *memoryView) chooseRepo() {
+	var repos []memory.Repo
+	v.w.doThenType(func() (err error) {
+		repos, err = v.w.workspace.Memory().Repos()
+		return err
+	}, func(err error) {
+		choices := []choice{{kit.Entry{Title: "This project"}, func(layout.Context) { v.repo = "" }}}
+		for _, repo := range repos {
+			entry := kit.Entry{Title: repo.Name, Detail: repo.Path, Hint: countOfCards(repo.Cards)}
+			choices = append(choices, choice{entry, func(layout.Context) { v.repo = repo.Name }})
+		}
+		if v.w.kit.Report(err) {
+			v.w.openMenu("Show the memory of…", choices)
+		}
+	})
+}
+
+func countOfCards(count int) string {
+	if count == 1 {
+		return "1 card"
+	}
+	return fmt.Sprintf("%d cards", count)
+}
+
+func (v *memoryView) layout(gtx layout.Context) layout.Dimensions {
+	v.update(gtx)
+	k, size := v.w.kit, gtx.Constraints.Max
+	side := min(gtx.Dp(440), size.X*2/5)
+	search := kit.Column(6, k.Field(&v.query, "Ask in plain words"), v.summary(), k.Problem(v.listing.err))
+	rows := v.listing.value.rows
+	list := k.List(&v.list, len(rows), func(i int) layout.Widget { return v.row(gtx, rows[i]) })
+	kit.Within(gtx, image.Rect(0, 0, side, size.Y), kit.Stack(0,
+		kit.Fit(kit.Inset(layout.Inset{Top: 12, Left: 12, Right: 12, Bottom: 4}, search)), kit.Grow(kit.Pad(6, 0, list))))
+	kit.Fill(gtx, image.Rect(side, 0, side+kit.Hairline(gtx), size.Y), k.Border)
+
+	right := v.card.layout
+	switch {
+	case !v.listing.known || v.listing.err != nil:
+		right = kit.Nothing
+	case v.listing.value.repo.Cards == 0:
+		right = k.Empty("No cards yet", "Agents write cards as they work things out, and Quay saves one when a session ends. The next agent starts out knowing them.")
+	case len(rows) == 0:
+		right = k.Empty("Nothing matched", "Search finds words, identifiers, paths and error text. Try other words.")
+	}
+	kit.Within(gtx, image.Rect(side+kit.Hairline(gtx), 0, size.X, size.Y), right)
+	return layout.Dimensions{Size: size}
+}
+
+// summary says what the list holds, beside the choice of repository.
+func (v *memoryView) summary() layout.Widget {
+	k, shown := v.w.kit, v.listing.value
+	text, tint := "Best matches first", k.Muted
+	switch progress, indexing := v.w.workspace.Memory().Indexing(); {
+	case indexing:
+		text, tint = progress.String(), k.Warning
+	case len(shown.rows) == 0:
+		text = ""
+	case v.listing.key.query == "" && len(shown.rows) < shown.repo.Cards:
+		text = fmt.Sprintf("The latest %d of %s", len(shown.rows), countOfCards(shown.repo.Cards))
+	case v.listing.key.query == "":
+		text = countOfCards(shown.repo.Cards) + ", latest first"
+	}
+	repo := kit.Row(0, kit.Fit(k.Label(shown.repo.Name).Small().Muted().Layout), kit.Fit(k.Icon(icons.NavigationArrowDropDown, k.Muted)))
+	return kit.Row(8, kit.Grow(kit.Pad(2, 0, k.Label(text).Small().In(tint).Layout)),
+		kit.Fit(k.Tip(&v.repoButton, "Show another repo's memory", "", v.repoButton.Area(kit.Pad(0, 3, repo)))))
+}
+
+func (v *memoryView) row(gtx layout.Context, row hitRow) layout.Widget {
+	k := v.w.kit
+	return kit.Pad(8, 7, kit.Column(2,
+		kit.Row(8, kit.Grow(k.Label(row.Title).Lit(row.titleMask).Layout), kit.Fit(k.Label(memory.Age(row.SavedAt, gtx.Now)).Small().In(k.Faint).Layout)),
+		kit.If(row.Excerpt != row.Title, k.Label(row.Excerpt).Small().Muted().Lit(row.excerptMask).Lines(3).Layout),
+	))
+}
