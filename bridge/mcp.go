@@ -13,6 +13,7 @@ import (
 var mcpServers = []mcpServer{
 	busServer,
 	panelsServer,
+	browserServer,
 }
 
 // mcpServer describes one of the bridge's MCP servers. Each panel has its own

@@ -21,6 +21,7 @@ var panelsServer = mcpServer{
 	tools: func(c caller) []tool {
 		return slices.Concat(
 			c.panelTools(),
+			c.browserTools(),
 			c.memoryTools(),
 		)
 	},
@@ -70,7 +71,8 @@ func (c caller) listPanels(context.Context, struct{}) (string, error) {
 	}
 	var entries []panelEntry
 	for _, p := range all {
-		entries = append(entries, panelEntry{ID: p.ID, Kind: string(p.Kind), Title: p.Name, Branch: p.Git.Branch, You: p.ID == c.id})
+		title, address := p.AsSeenBy(c.id)
+		entries = append(entries, panelEntry{ID: p.ID, Kind: string(p.Kind), Title: title, URL: address, Driver: p.Page.Driver.Agent(), Branch: p.Git.Branch, You: p.ID == c.id})
 	}
 	return asJSON(entries)
 }

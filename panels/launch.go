@@ -35,6 +35,8 @@ type Spec struct {
 	// for the kind agents.CustomCommand.
 	Command string   `json:"command,omitempty"`
 	Argv    []string `json:"argv,omitempty"`
+	// URL is the first page of a browser, as a person would type it.
+	URL string `json:"url,omitempty"`
 	// Variables are added to the project's for this panel.
 	Variables map[string]string `json:"variables,omitempty"`
 	// Worktree starts the program in a new worktree of Dir's repository, if it can have one.
@@ -60,9 +62,15 @@ func (w *Workspace) Preview(spec Spec, project string) string {
 	return cli.Preview(w.launchOptions(spec, project), runtime.GOOS)
 }
 
-// NewPanel starts a terminal and returns its id. It blocks, at first until the
+// NewPanel starts a terminal or a browser and returns its id. It blocks, at first until the
 // login shell has answered.
 func (w *Workspace) NewPanel(spec Spec) (string, error) {
+	if spec.Kind == BrowserKind {
+		return w.newBrowser(spec)
+	}
+	if spec.URL != "" {
+		return "", fmt.Errorf("Only a %s takes a URL.", BrowserKind)
+	}
 	cli, err := w.Catalog().Lookup(spec.Kind)
 	if err != nil {
 		return "", err

@@ -30,6 +30,8 @@ type panel struct {
 	cli  agents.CLI
 	// run is the terminal's latest program.
 	run *run
+	// web is set, in place of run, for a browser.
+	web *web
 
 	state status.State
 	// since is when the status last changed.

@@ -104,6 +104,7 @@ func (w *Workspace) pump(p *panel, r *run) {
 // end takes the panel's program off the bridge and the bus at once, and ends
 // its processes in the background. reason follows the panel's name in a sentence.
 func (w *Workspace) end(p *panel, reason string) {
+	w.endBrowsing(p)
 	r := p.run
 	if r == nil || r.alive.Err() != nil {
 		return

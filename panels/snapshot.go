@@ -8,13 +8,14 @@ import (
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
+	"quay/panels/browser"
 	"quay/panels/git"
 	"quay/panels/layout"
 	"quay/term"
 )
 
 // Snapshot is the workspace at one moment. Nothing in it ever changes, apart
-// from the terminals that it points to.
+// from the terminals and browsers that it points to.
 type Snapshot struct {
 	Projects []*Project
 	// Active is the shown project, or nil if none is open.
@@ -85,6 +86,12 @@ type Panel struct {
 	Approvals []Approval
 	// Queue holds the messages that wait for this panel, each with why.
 	Queue []bus.Message
+
+	// Browser and Page are set for a browser, and Opener is the agent that opened it.
+	Browser *browser.Panel
+	Page    browser.State
+	Opener  string
+	asked   string
 }
 
 // Snapshot returns the present state. It is free while nothing has changed.
@@ -147,6 +154,7 @@ func (p *panel) view() *Panel {
 			view.Queue = r.mailbox.Queue()
 		}
 	}
+	p.describeWeb(view)
 	for _, a := range p.approvals {
 		view.Approvals = append(view.Approvals, a.Approval)
 	}

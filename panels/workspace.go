@@ -10,6 +10,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/bus"
+	"quay/panels/browser"
 	"quay/panels/git"
 	"quay/panels/settings"
 )
@@ -45,12 +46,13 @@ type Config struct {
 // One lock guards the projects and panels. Nothing slow happens under it, and
 // it is taken before the bus's lock, never after.
 type Workspace struct {
-	config  Config
-	bus     *bus.Bus
-	machine *machine
-	memory  *Memory
-	monitor *git.Monitor
-	next    nextLists
+	config   Config
+	bus      *bus.Bus
+	machine  *machine
+	memory   *Memory
+	browsers *browser.Manager
+	monitor  *git.Monitor
+	next     nextLists
 	// worktrees is held while one is made, and ports while one is chosen.
 	worktrees, ports sync.Mutex
 	done             chan struct{}
@@ -85,6 +87,7 @@ func Open(config Config) *Workspace {
 	w.monitor = git.NewMonitor(w.branchChanged)
 	w.next.deleted, w.next.shown = map[string][]deletedItem{}, map[string]NextList{}
 	w.memory = OpenMemory(config.Folders, w.changed)
+	w.browsers = w.newBrowsers()
 	go w.FindCLIs()
 	return w
 }
@@ -138,6 +141,7 @@ func (w *Workspace) Quit() {
 	w.mu.Unlock()
 	if first {
 		w.monitor.Close()
+		w.browsers.Close()
 		w.ending.Wait()
 		_ = w.memory.Close() // Every card is on disk already.
 		close(w.done)

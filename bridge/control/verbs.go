@@ -88,6 +88,7 @@ func entries(snapshot *panels.Snapshot) []Entry {
 			list = append(list, Entry{
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
+				URL: p.Page.URL, Driver: p.Page.Driver.Agent(),
 			})
 		}
 	}

@@ -17,12 +17,14 @@ func newCommand() *cobra.Command {
 	for _, cli := range agents.BuiltIn() {
 		kinds = append(kinds, string(cli.Kind))
 	}
+	kinds = append(kinds, string(panels.BrowserKind))
 	command := &cobra.Command{
 		Use:   "new KIND",
 		Short: "Open a panel and print its id",
 		Long:  "Opens a panel and prints its id.\nKIND is one of " + strings.Join(kinds, ", ") + ", or a CLI from your settings.",
 		Example: `  quay new claude --name builder --prompt="Round invoice totals per line"
-  quay new command --command="npm run dev" --env PORT=5173`,
+  quay new command --command="npm run dev" --env PORT=5173
+  quay new browser --url localhost:5173`,
 		Args:      takes(1),
 		ValidArgs: kinds,
 		RunE: func(command *cobra.Command, args []string) (err error) {
@@ -51,6 +53,7 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&spec.Prompt, "prompt", "", "the agent's first prompt")
 	flags.BoolVar(&spec.Worktree, "worktree", false, "start in a new git worktree, on a branch named after --name or --prompt")
 	flags.StringVar(&spec.Command, "command", "", "the shell text that the kind \"command\" runs")
+	flags.StringVar(&spec.URL, "url", "", "the page that the kind \"browser\" opens")
 	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
 	return command
 }

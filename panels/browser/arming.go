@@ -44,11 +44,16 @@ type arming struct {
 }
 
 // Arm lets an agent drive the page that the panel shows now. It ends the panel's
-// earlier arming and the agent's.
-func (p *Panel) Arm(agent string) error {
+// earlier arming and the agent's. shown is the state that the user agreed to: an
+// agent may have given the panel a page that grants more while they were reading.
+func (p *Panel) Arm(agent string, shown State) error {
 	p.m.mu.Lock()
 	page := p.page
+	same := page.pinned == shown.Pinned && p.identity.name == shown.Identity
 	p.m.mu.Unlock()
+	if !same {
+		return errors.New("The panel has changed since you were asked, so it was not armed. Look at it again.")
+	}
 	return page.arm(agent)
 }
 

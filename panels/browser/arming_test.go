@@ -38,13 +38,13 @@ func TestArmingEnds(t *testing.T) {
 		"when the panel closes":             func(_ *testing.T, p *Panel) { p.Close() },
 		"when the identity switches":        func(t *testing.T, p *Panel) { must(t, p.SwitchIdentity("Other")) },
 		"when the agent exits":              func(t *testing.T, _ *Panel) { shared.Disarm(t.Name()) },
-		"when the agent gets another panel": func(t *testing.T, _ *Panel) { must(t, shared.open(t, home).Arm(t.Name())) },
-		"when another agent gets the panel": func(t *testing.T, p *Panel) { must(t, p.Arm("another")) },
+		"when the agent gets another panel": func(t *testing.T, _ *Panel) { must(t, arm(shared.open(t, home), t.Name())) },
+		"when another agent gets the panel": func(t *testing.T, p *Panel) { must(t, arm(p, "another")) },
 		"when the agent shows a page in it": func(t *testing.T, p *Panel) { must(t, p.OpenFor(t.Context(), t.Name(), Display, home)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			panel := shared.open(t, home)
-			must(t, panel.Arm(t.Name()))
+			must(t, arm(panel, t.Name()))
 			p, address := throughProxy(t, panel), armingOf(t, panel).endpoint.URL()
 			if got := p.run("document.body.innerText"); got != "app" {
 				t.Fatalf("armed, the agent read %q", got)
@@ -70,7 +70,7 @@ func TestEarlierArmingDoesNotCarryOverToTheAgentsNextPage(t *testing.T) {
 	if state := panel.State(); state.Driver.Agent() != "" || state.Pinned {
 		t.Fatalf("a public page opened as %+v", state)
 	}
-	must(t, panel.Arm(t.Name()))
+	must(t, arm(panel, t.Name()))
 	armed := current(panel)
 	must(t, panel.OpenFor(t.Context(), t.Name(), DriveUnarmed, sites.Mail+"/second"))
 	if panel.State().Driver.Agent() != "" || current(panel) == armed {
@@ -78,9 +78,19 @@ func TestEarlierArmingDoesNotCarryOverToTheAgentsNextPage(t *testing.T) {
 	}
 }
 
+func TestConsentToAPinnedPageDoesNotArmTheOneThatReplacedIt(t *testing.T) {
+	panel := shared.drive(t, sites.Page("app"))
+	panel.Disarm()
+	shown := panel.State()
+	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Mail+"/swapped"))
+	if err := panel.Arm(t.Name(), shown); err == nil || panel.State().Driver.Agent() != "" {
+		t.Errorf("the user's session was armed: %v", err)
+	}
+}
+
 func TestEndpointOpensOnlyToItsOwnToken(t *testing.T) {
 	first, second := shared.drive(t, sites.Page("one")), shared.open(t, sites.Page("two"))
-	must(t, second.Arm("another"))
+	must(t, arm(second, "another"))
 	own, other := armingOf(t, first).endpoint, armingOf(t, second).endpoint
 	for name, header := range map[string]http.Header{
 		"no token":              {},

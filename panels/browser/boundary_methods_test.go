@@ -29,7 +29,7 @@ type crossing struct {
 func checkCrossings(t *testing.T, html string, crossings []crossing) {
 	address := sites.Page(html)
 	panel := shared.open(t, address)
-	must(t, panel.Arm(t.Name()))
+	must(t, arm(panel, t.Name()))
 	for _, c := range crossings {
 		t.Run(c.name, func(t *testing.T) {
 			for _, guarded := range []bool{true, false} {

@@ -177,7 +177,7 @@ func TestUserArmedPanelIsReadSignedIn(t *testing.T) {
 	useNode(t)
 	mail, d := signedInMail(t), driver{t.Name(), t.TempDir()}
 	d.refused(t, "snapshot", nil, ErrNotArmed.Error())
-	must(t, mail.Arm(d.agent))
+	must(t, arm(mail, d.agent))
 	eval(t, mail, `void setTimeout(alert)`)
 	alert := promptOf(t, mail, Alert)
 	d.refused(t, "snapshot", nil, errDialogFirst.Error())

@@ -154,6 +154,8 @@ func (w *world) drive(t testing.TB, address string) *Panel {
 	return p
 }
 
+func arm(p *Panel, agent string) error { return p.Arm(agent, p.State()) }
+
 func current(p *Panel) *page {
 	p.m.mu.Lock()
 	defer p.m.mu.Unlock()

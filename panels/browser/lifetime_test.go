@@ -23,7 +23,7 @@ func TestIdentitiesKeepTheirOwnSignInsAcrossARestart(t *testing.T) {
 	mail := before.open(t, sites.Mail+"/login")
 	must(t, mail.Navigate(inbox))
 	loaded(t, mail, inbox)
-	must(t, mail.Arm("agent"))
+	must(t, arm(mail, "agent"))
 	p := throughProxy(t, mail)
 	if _, err := os.Stat(filepath.Join(dir, "identities", DefaultIdentity, "DevToolsActivePort")); err == nil {
 		t.Error("Chrome opened a debugging port")
@@ -82,7 +82,7 @@ func TestSignInWindowRunsOnTheSameProfileWithNothingAttached(t *testing.T) {
 	// Headless here only because the test has no display.
 	w.options.Program = func() (string, []string) { return "", append(browsertest.Flags(), "--headless") }
 	panel := w.open(t, sites.Mail+"/window")
-	must(t, panel.Arm("agent"))
+	must(t, arm(panel, "agent"))
 	headless := current(panel).instance
 	panel.SignInWithWindow()
 	if state := panel.State(); state.Problem != ErrSigningIn.Error() || state.Driver.Agent() != "" {

@@ -73,6 +73,13 @@ func NewManager(options Options) *Manager {
 	}
 }
 
+// Check says what to install if there is no browser to run. It reads the disk.
+func (m *Manager) Check() error {
+	program, _ := m.options.Program()
+	_, err := chrome.Find(program)
+	return err
+}
+
 // NewPanel returns an empty panel in an identity. Navigate or OpenFor gives it a page.
 func (m *Manager) NewPanel(identity string) (*Panel, error) {
 	if err := CheckIdentityName(identity); err != nil {

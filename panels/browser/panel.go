@@ -110,6 +110,7 @@ func (p *Panel) Navigate(typed string) error {
 		if page.problem != "" {
 			page = p.replacePage(page.pinned)
 		}
+		page.noteUserActed()
 		page.load(address)
 	})
 	return nil

@@ -34,6 +34,8 @@ type Prompt struct {
 	Message  string
 	Default  string // for AskText
 	Multiple bool   // for AskFiles
+	// ByUser says that the user's own click or key led to it.
+	ByUser bool
 
 	answer func(Answer)
 }
@@ -59,6 +61,7 @@ func (p *Panel) Answer(prompt *Prompt, answer Answer) {
 }
 
 func (p *page) ask(prompt *Prompt) {
+	prompt.ByUser = p.userJustActed()
 	p.prompts = append(p.prompts, prompt)
 	p.changed()
 }

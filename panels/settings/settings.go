@@ -23,6 +23,10 @@ type Settings struct {
 	HistoryLines int     `toml:"history_lines"`
 	// Notifications shows a desktop notification when an agent needs the user.
 	Notifications bool `toml:"notifications"`
+	// BrowserProgram is the Chrome, Chromium or Edge to run, if not the first one
+	// installed, and BrowserFlags are added to its command line.
+	BrowserProgram string   `toml:"browser_program,omitempty"`
+	BrowserFlags   []string `toml:"browser_flags,omitempty"`
 	// Keys maps a command's id to its key. An empty key unbinds the command.
 	Keys map[string]string `toml:"keys,omitempty"`
 	CLIs []agents.Custom   `toml:"cli,omitempty"`
@@ -65,7 +69,7 @@ func (s *Settings) clone() *Settings {
 	c := *s
 	c.Keys, c.Projects = map[string]string{}, map[string]Project{}
 	maps.Copy(c.Keys, s.Keys)
-	c.CLIs = slices.Clone(s.CLIs)
+	c.CLIs, c.BrowserFlags = slices.Clone(s.CLIs), slices.Clone(s.BrowserFlags)
 	for i, cli := range c.CLIs {
 		c.CLIs[i].Command, c.CLIs[i].Models = slices.Clone(cli.Command), slices.Clone(cli.Models)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrNotInstalled is what a user without a suitable browser reads.
-var ErrNotInstalled = errors.New("Browser panels need Google Chrome, Chromium or Microsoft Edge. Install one of them, then reload.")
+var ErrNotInstalled = errors.New("Browser panels need Google Chrome, Chromium or Microsoft Edge. Install one of them, then try again.")
 
 // Find returns the path of the browser to run: program if it is set, and else
 // the first one installed.
@@ -20,7 +20,7 @@ func Find(program string) (string, error) {
 	if program != "" {
 		path, err := exec.LookPath(program)
 		if err != nil {
-			return "", fmt.Errorf("The browser named in Quay's settings cannot be run (%w). Correct the setting or remove it.", err)
+			return "", fmt.Errorf("The browser that browser_program names in Quay's settings cannot be run (%w). Correct the setting or remove it.", err)
 		}
 		return path, nil
 	}

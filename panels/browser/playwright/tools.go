@@ -22,9 +22,11 @@ const Version = "0.0.80"
 //go:embed tools.json
 var toolsJSON []byte
 
-const unsafeTool = "browser_run_code_unsafe"
-
-var errUnsafe = errors.New(unsafeTool + " would run code on the user's computer, so Quay does not offer it. Use browser_evaluate to run code in the page.")
+// UnsafeTool is the stock tool that Quay withholds, and UnsafeRefusal says why.
+const (
+	UnsafeTool    = "browser_run_code_unsafe"
+	UnsafeRefusal = UnsafeTool + " would run code on the user's computer, so Quay does not offer it. Use browser_evaluate to run code in the page."
+)
 
 // Tool is one entry of an MCP tool list.
 type Tool struct {
@@ -52,8 +54,8 @@ type Request struct {
 // NewRequest checks a call against the tool list. It drops arguments that the
 // tool does not declare, among them _meta, which moves Playwright's folder.
 func NewRequest(tool string, arguments json.RawMessage) (Request, error) {
-	if tool == unsafeTool {
-		return Request{}, errUnsafe
+	if tool == UnsafeTool {
+		return Request{}, errors.New(UnsafeRefusal)
 	}
 	index := slices.IndexFunc(Tools(), func(t Tool) bool { return t.Name == tool })
 	if index < 0 {

@@ -39,7 +39,7 @@ func TestEmbeddedToolListIsStockWithoutTheUnsafeTool(t *testing.T) {
 		t.Fatal("a list is not JSON")
 	}
 	count := len(stock.Tools)
-	safe := slices.DeleteFunc(stock.Tools, func(tool map[string]any) bool { return tool["name"] == unsafeTool })
+	safe := slices.DeleteFunc(stock.Tools, func(tool map[string]any) bool { return tool["name"] == UnsafeTool })
 	if len(safe) != count-1 || !reflect.DeepEqual(safe, embedded) {
 		t.Errorf("tools.json differs from the list of Playwright MCP %s", Version)
 	}
