@@ -36,11 +36,15 @@ func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
 			http.Error(response, "The event is not a JSON object of the expected form: "+err.Error(), http.StatusBadRequest)
 			return
 		}
+		caller := grantOf(request).panelID
 		var reply status.ClaudeReply
-		if caller := grantOf(request).panelID; posted.Event != "" {
+		if posted.Event != "" {
 			reply = workspace.ClaudeHook(request.Context(), caller, posted.ClaudeHook)
 		} else {
 			workspace.CodexNotice(caller, posted.CodexNotice)
+		}
+		if posted.Event == status.HookSessionStart && workspace.StartsOnAPrompt(caller) {
+			grantOf(request).listings.wait(request.Context())
 		}
 		response.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(response).Encode(reply) // A caller that has gone needs no reply.

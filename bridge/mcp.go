@@ -40,7 +40,9 @@ func (s mcpServer) handler(workspace *panels.Workspace, version string) http.Han
 		holder := grantOf(request)
 		server, ok := holder.servers.Load(s.path)
 		if !ok {
-			server, _ = holder.servers.LoadOrStore(s.path, s.instance(caller{workspace, holder.panelID}, version))
+			made := s.instance(caller{workspace, holder.panelID}, version)
+			made.AddReceivingMiddleware(holder.listings.watch(s.path))
+			server, _ = holder.servers.LoadOrStore(s.path, made)
 		}
 		return server.(*mcp.Server)
 	}

@@ -24,7 +24,8 @@ type grant struct {
 	alive   context.Context
 	end     context.CancelFunc
 	// servers holds the panel's *mcp.Server for each path, made at first use.
-	servers sync.Map
+	servers  sync.Map
+	listings *listings
 }
 
 type grantKey struct{}
@@ -40,7 +41,7 @@ type tokens struct {
 
 func (t *tokens) grant(panelID string) string {
 	t.revoke(panelID)
-	g := &grant{panelID: panelID, token: []byte(rand.Text()), limiter: rate.NewLimiter(requestRate, requestBurst)}
+	g := &grant{panelID: panelID, token: []byte(rand.Text()), limiter: rate.NewLimiter(requestRate, requestBurst), listings: newListings()}
 	g.alive, g.end = context.WithCancel(context.Background())
 	t.mu.Lock()
 	defer t.mu.Unlock()
