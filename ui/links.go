@@ -7,12 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pkg/browser"
 
 	"quay/agents"
+	"quay/agents/status"
 	"quay/panels"
 	"quay/term"
 )
@@ -83,6 +85,18 @@ func (w *Window) editFile(path string, line int, dir string) error {
 		spec.Command = editScript
 		spec.Variables = map[string]string{"EDIT_FILE": path, "EDIT_LINE": strconv.Itoa(max(1, line))}
 	}
-	_, err := w.workspace.NewPanel(spec)
+	id, err := w.workspace.NewPanel(spec)
+	w.post(func() { w.editors = append(w.editors, id) })
 	return err
+}
+
+// closeFinishedEditors leaves a panel whose editor failed, since its screen says why.
+func (w *Window) closeFinishedEditors() {
+	w.editors = slices.DeleteFunc(w.editors, func(id string) bool {
+		p := w.workspace.Snapshot().Panel(id)
+		if p != nil && p.Status == status.Exited && p.Reason == "exited" {
+			w.kit.Report(w.workspace.Close(id))
+		}
+		return p == nil || p.Status == status.Exited
+	})
 }

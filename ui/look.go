@@ -47,6 +47,9 @@ func (w *Window) lookOf(p *panels.Panel) panelLook {
 
 func statusLook(p *panels.Panel, c assets.UIColors) panelLook {
 	look := panelLook{color: c.Muted, factColor: c.Muted, facts: []string{p.KindTitle}, subject: cmp.Or(p.Task, p.Title)}
+	if p.Kind == agents.CustomCommand {
+		look.facts[0] = "Command"
+	}
 	word := string(p.Status)
 	switch {
 	case p.Status == status.Exited:

@@ -54,12 +54,3 @@ func (w *Window) commandChoices(wanted func(*command) bool) []choice {
 	}
 	return choices
 }
-
-func (w *Window) quit() {
-	quit := func() { go w.workspace.Quit() }
-	if busy := w.countBusy(w.snapshot.Projects...); busy > 0 {
-		w.confirm("Quit Quay?", "This ends "+counted(busy, "panel")+" still at work. Closing the window instead leaves everything running.", "Quit", quit)
-		return
-	}
-	quit()
-}

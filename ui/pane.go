@@ -7,11 +7,13 @@ import (
 
 	"gioui.org/io/event"
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/op/clip"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"quay/agents/status"
 	"quay/panels"
+	"quay/term"
 	"quay/ui/kit"
 )
 
@@ -19,6 +21,11 @@ import (
 type pane struct {
 	body     paneBody
 	question questionBar
+	// The body draws into ops of its own, so that a fault half-way through spoils no other.
+	bodyOps op.Ops
+	// faulted is set when drawing the body failed, and holds while the panel has that terminal.
+	faulted   bool
+	faultedOn *term.Terminal
 
 	title, menu, zoom, close    kit.Button
 	resume, relaunch, closeDone kit.Button
@@ -48,12 +55,33 @@ func (w *Window) paneWidget(p *panels.Panel) layout.Widget {
 			size := gtx.Constraints.Max
 			bar, barSize := kit.Measure(gtx, w.paneBar(pane, p))
 			gtx.Constraints = layout.Exact(image.Pt(size.X, max(0, size.Y-barSize.Y)))
-			pane.body.layout(gtx, p)
+			w.layoutBody(gtx, pane, p)
 			kit.Place(gtx, image.Pt(0, size.Y-barSize.Y), bar)
 			return layout.Dimensions{Size: size}
 		})
 		return layout.Dimensions{Size: gtx.Constraints.Max}
 	}
+}
+
+// layoutBody keeps a panic to the one pane: the other agents must not lose their window to it.
+func (w *Window) layoutBody(gtx layout.Context, pane *pane, p *panels.Panel) {
+	if pane.faulted && pane.faultedOn == p.Terminal {
+		w.kit.Empty("This pane could not be drawn", "That is a fault in Quay, and its log has the details. The other panels are not affected.")(gtx)
+		return
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			pane.faulted, pane.faultedOn = true, p.Terminal
+			w.workspace.Fault(p.ID, fault)
+			kit.Refresh(gtx)
+		}
+	}()
+	own := gtx
+	own.Ops = &pane.bodyOps
+	own.Ops.Reset()
+	recording := op.Record(own.Ops)
+	pane.body.layout(own, p)
+	recording.Stop().Add(gtx.Ops)
 }
 
 func (w *Window) paneHeader(pane *pane, p *panels.Panel, look panelLook) layout.Widget {
@@ -103,7 +131,7 @@ func (w *Window) paneBar(pane *pane, p *panels.Panel) layout.Widget {
 			w.textButton(&pane.relaunch, "Relaunch", "relaunch", plainButton),
 			kit.If(p.CanResume, w.textButton(&pane.resume, "Resume", "resume", k.Accent)),
 		)
-		text := kit.Row(6, kit.Fit(k.Mark(kit.MarkSquare, k.Muted)), kit.Fit(k.Label(p.Name+" "+cmp.Or(p.Reason, "exited")+".").Muted().Lines(2).Layout))
+		text := kit.Row(6, kit.Fit(k.Mark(kit.MarkSquare, k.Muted)), kit.Fit(k.Label("The program "+cmp.Or(p.Reason, "exited")+".").Muted().Lines(2).Layout))
 		return w.strip(k.Surface, k.Border, besideOrAbove(text, buttons))(gtx)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/op/clip"
 
 	"quay/panels"
@@ -123,7 +124,7 @@ func (a *paneArea) releaseUndrawn(snapshot *panels.Snapshot) {
 	for id, p := range a.panes {
 		if p.showing && !p.drawn {
 			p.body.release()
-			p.question = questionBar{}
+			p.question, p.bodyOps = questionBar{}, op.Ops{}
 		}
 		p.showing, p.drawn = p.drawn, false
 		if !p.showing && snapshot.Panel(id) == nil {

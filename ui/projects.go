@@ -68,17 +68,6 @@ func (w *Window) closeProject() {
 	w.confirm("Close "+project.Name+"?", "This ends its "+counted(len(project.Panels), "panel")+". Your files stay as they are.", "Close", closeIt)
 }
 
-func (w *Window) countBusy(projects ...*panels.Project) (busy int) {
-	for _, project := range projects {
-		for _, p := range project.Panels {
-			if w.workspace.Busy(p.ID) {
-				busy++
-			}
-		}
-	}
-	return busy
-}
-
 // projectSection lists the other open projects in the rail, so that one that needs the user is seen.
 type projectSection struct {
 	add  kit.Button

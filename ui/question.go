@@ -150,15 +150,19 @@ func (w *Window) questionWidget(bar *questionBar, p *panels.Panel) layout.Widget
 		}
 		// Most of the pane may go to the request, but never all of it.
 		gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y*3/5, min(gtx.Constraints.Max.Y, gtx.Dp(170)))
-		if q.subject == q.detail && q.note == "" && fits(gtx, kit.Pad(16, 0, lead(q.subject))) {
-			return w.strip(k.WarningFill, k.WarningBorder, besideOrAbove(lead(q.subject), buttons))(gtx)
+		// A command that fits on one line needs no box of its own; any other is never cut short.
+		request := lead(q.subject)
+		if q.subject != q.detail || !fits(gtx, kit.Pad(16, 0, request)) {
+			if q.subject == q.detail {
+				request = lead("")
+			}
+			bar.text.set(q.detail, q.isDiff)
+			request = kit.Column(8, request, w.textBlock(&bar.text))
+		} else if q.note == "" {
+			return w.strip(k.WarningFill, k.WarningBorder, besideOrAbove(request, buttons))(gtx)
 		}
-		if q.subject == q.detail {
-			q.subject = ""
-		}
-		bar.text.set(q.detail, q.isDiff)
 		keys := w.shortcut("allow") + " " + q.yes + " · " + w.shortcut("deny") + " " + q.no
 		foot := besideOrAbove(k.Label(cmp.Or(q.note, keys)).Small().Muted().Wrap().Layout, buttons)
-		return w.strip(k.WarningFill, k.WarningBorder, withFoot(8, kit.Column(8, lead(q.subject), w.textBlock(&bar.text)), foot))(gtx)
+		return w.strip(k.WarningFill, k.WarningBorder, withFoot(8, request, foot))(gtx)
 	}
 }

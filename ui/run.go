@@ -7,20 +7,24 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"sync/atomic"
 
 	"gioui.org/app"
 	"gioui.org/io/system"
 	"gioui.org/op"
 
 	"quay/panels"
+	"quay/panels/settings"
 )
 
 // Options are what a window needs besides its workspace.
 type Options struct {
-	// CacheDir holds the index of the system's fonts.
+	// CacheDir holds the index of the system's fonts, and pasted images.
 	CacheDir string
 	// Raise brings the window to the front whenever it has a value.
 	Raise <-chan struct{}
+	// Shown is called once the window is known to draw.
+	Shown func()
 }
 
 const withoutWindow = "or run `quay serve`, which needs no window"
@@ -33,60 +37,79 @@ func CheckDisplay() error {
 	return errors.New("There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. Start Quay from a desktop session, " + withoutWindow + ".")
 }
 
-// Run shows the workspace in a window until the user closes it or the workspace quits. It may be called
-// again afterwards. On macOS the main goroutine must be in app.Main.
-func Run(workspace *panels.Workspace, options Options) error {
-	if err := CheckDisplay(); err != nil {
-		return err
-	}
+// Run shows the workspace in a window until that closes, and reports whether the workspace is to go on
+// without it. It may be called again afterwards. On macOS the main goroutine must be in app.Main.
+func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err error) {
 	app.ID = "quay"
 	native := new(app.Window)
-	native.Option(app.Title("Quay"), app.Size(1280, 800), app.MinSize(560, 360))
-	w := newWindow(workspace, options.CacheDir, native.Invalidate)
+	frames := newFrameRequests(native.Invalidate)
+	defer frames.stop()
+	w := newWindow(workspace, options.CacheDir, frames.request)
+	workspace.SetWindowOpen(true)
 	defer w.release()
+	title := w.title()
+	native.Option(app.Title(title), app.Size(1280, 800), app.MinSize(560, 360))
 
 	closed := make(chan struct{})
 	defer close(closed)
-	go w.watch(native, options.Raise, closed)
+	var raise atomic.Bool
+	go w.watch(options.Raise, &raise, closed)
 
 	var ops op.Ops
-	title := ""
-	for {
+	for drawn := 0; ; {
 		switch e := native.Event().(type) {
 		case app.DestroyEvent:
 			if e.Err != nil {
-				return fmt.Errorf("The window could not be shown (%w). Check that the display is running and has OpenGL, %s.", e.Err, withoutWindow)
+				return w.workspace.InUse(), fmt.Errorf("The window could not be shown (%w). Check that the display is running and has OpenGL, %s.", e.Err, withoutWindow)
 			}
-			return nil
+			return w.onClose == settings.KeepOnClose, nil
+		case *app.ClosingEvent:
+			if !w.mayClose() {
+				e.Abort()
+				frames.request()
+			}
+			continue
 		case app.ConfigEvent:
 			w.setInFront(e.Config.Focused)
 		case app.FrameEvent:
+			frames.began()
 			gtx := app.NewContext(&ops, e)
 			w.frame(gtx)
 			e.Frame(gtx.Ops)
-			if now := w.title(); now != title {
-				title = now
-				native.Option(app.Title(title))
+			frames.ended()
+			// Gio reports a frame that failed only by ending the window, so a second frame is the proof of the first.
+			if drawn++; drawn == 1 {
+				frames.request()
+			} else if drawn == 2 {
+				options.Shown()
 			}
+		}
+		if now := w.title(); now != title {
+			title = now
+			native.Option(app.Title(title))
+		}
+		if raise.Swap(false) {
+			native.Perform(system.ActionRaise)
+		}
+		if w.closeNow {
+			w.closeNow = false
+			native.Perform(system.ActionClose)
 		}
 	}
 }
 
-// watch passes what happens outside the window on to it, until closed is.
-func (w *Window) watch(native *app.Window, raise, closed <-chan struct{}) {
+// watch wakes the frame loop for what happens outside the window, until closed is.
+func (w *Window) watch(raises <-chan struct{}, raise *atomic.Bool, closed <-chan struct{}) {
 	changes, cancel := w.workspace.Subscribe()
 	defer cancel()
 	for {
 		select {
 		case <-changes:
-			native.Invalidate()
-		case <-raise:
-			native.Perform(system.ActionRaise)
-		case <-w.workspace.Done():
-			native.Perform(system.ActionClose)
-			return
+		case <-raises:
+			raise.Store(true)
 		case <-closed:
 			return
 		}
+		w.invalidate()
 	}
 }

@@ -77,10 +77,12 @@ func (w *Window) editSettingsFile() {
 type settingsDialog struct {
 	w                   *Window
 	modal               kit.Modal
-	theme               kit.Choice
+	theme, onClose      kit.Choice
 	font, size, history kit.Field
 	notify              kit.Checkbox
 }
+
+var closeChoices = []settings.OnClose{settings.AskOnClose, settings.KeepOnClose, settings.StopOnClose}
 
 func (w *Window) openSettings() {
 	d := &settingsDialog{w: w}
@@ -89,6 +91,7 @@ func (w *Window) openSettings() {
 	d.font.SetSelected(w.settings.FontFamily)
 	d.size.SetSelected(strconv.FormatFloat(w.settings.FontSize, 'f', -1, 64))
 	d.history.SetSelected(strconv.Itoa(w.settings.HistoryLines))
+	d.onClose.Options, d.onClose.Index = kit.Options("Ask", "Keep them running", "Stop them"), slices.Index(closeChoices, w.settings.OnClose)
 	d.notify.Checked = w.settings.Notifications
 	w.openDialog(d)
 }
@@ -100,6 +103,7 @@ func (d *settingsDialog) layout(gtx layout.Context) {
 		k.Labelled("Theme", k.Choice(&d.theme)),
 		kit.Row(10, kit.Grow(k.Labelled("Terminal font", k.Field(&d.font, mono))), kit.Fit(kit.Width(70, k.Labelled("Size", k.Field(&d.size, ""))))),
 		k.Labelled("Lines of history in each terminal", kit.Align(layout.W, kit.Width(120, k.Field(&d.history, "")))),
+		k.Labelled("When the window closes while agents run", k.Choice(&d.onClose)),
 		k.Checkbox(&d.notify, "Notify me when an agent needs me and Quay is not in front"),
 		k.Label("The palette also has Keyboard shortcuts, Workspace Settings and Edit settings.toml.").Small().Muted().Wrap().Layout,
 	)
@@ -122,10 +126,11 @@ func (d *settingsDialog) change() (func(*settings.Settings), error) {
 		return nil, errors.New("The lines of history must be a whole number, such as 10000.")
 	}
 	theme, font, notify := assets.ThemeNames()[d.theme.Index], strings.TrimSpace(d.font.Text()), d.notify.Checked
+	onClose := closeChoices[d.onClose.Index]
 	return func(s *settings.Settings) {
 		if assets.ThemeNamed(s.Theme).Name != theme {
 			s.Theme = theme
 		}
-		s.FontFamily, s.FontSize, s.HistoryLines, s.Notifications = font, size, history, notify
+		s.FontFamily, s.FontSize, s.HistoryLines, s.Notifications, s.OnClose = font, size, history, notify, onClose
 	}, nil
 }

@@ -65,9 +65,6 @@ func (d *rebindDialog) layout(gtx layout.Context) {
 		id, chord := d.command.id, d.chord.String()
 		w.submit(d, &d.modal, func() error {
 			return w.workspace.Settings().Update(func(s *settings.Settings) {
-				if s.Keys == nil {
-					s.Keys = map[string]string{}
-				}
 				if holder != nil {
 					delete(s.Keys, holder.id)
 				}

@@ -45,6 +45,11 @@ type Window struct {
 
 	keyboard keyboardOwner
 	inFront  bool
+	// onClose is settled once the window may close, and closeNow asks Run to close it.
+	onClose  settings.OnClose
+	closeNow bool
+	// editors are the panels that were opened to edit one file, and go when their editor does.
+	editors []string
 	// The serials of the last notice shown and the last text copied for a program.
 	lastNotice, lastCopied int
 
@@ -76,6 +81,7 @@ func newWindow(workspace *panels.Workspace, cacheDir string, invalidate func()) 
 
 func (w *Window) release() {
 	w.setInFront(false)
+	w.workspace.SetWindowOpen(false)
 	w.panes.releaseAll()
 }
 
@@ -153,6 +159,7 @@ func (w *Window) layout(gtx layout.Context) {
 	}
 	w.applySettings()
 	w.takeNotices(gtx)
+	w.closeFinishedEditors()
 	w.moveKeyboard(gtx)
 
 	// A fill of the whole window costs nothing: it becomes the frame's clear colour.

@@ -84,9 +84,6 @@ func (d *workspaceDialog) save() {
 	}
 	d.w.submit(d, &d.modal, func() error {
 		return d.w.workspace.Settings().Update(func(s *settings.Settings) {
-			if s.Projects == nil {
-				s.Projects = map[string]settings.Project{}
-			}
 			project := s.Projects[d.project]
 			project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, claudeFlags, ownFlags
 			s.Projects[d.project] = project

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"log/slog"
 	"sync"
+	"time"
 
 	"gioui.org/app"
 
@@ -10,7 +12,11 @@ import (
 	"quay/ui"
 )
 
-// window is the workspace's view on a display.
+// showPatience is how long show waits for a window that neither draws nor fails, as one that opens on
+// another desktop may not.
+const showPatience = 3 * time.Second
+
+// window is the workspace's view on a display. It can close, and open again, while the workspace goes on.
 type window struct {
 	workspace *panels.Workspace
 	raise     chan struct{}
@@ -27,28 +33,52 @@ func newWindow(workspace *panels.Workspace) *window {
 // checkDisplay says what to do if there is plainly nowhere to open a window.
 func checkDisplay() error { return ui.CheckDisplay() }
 
-// show opens the window, or raises it, and returns.
+// show opens the window, or raises it, and returns once it is on screen or has failed to get there.
 func (w *window) show() error {
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.isOpen {
+	wasOpen := w.isOpen
+	w.isOpen = true
+	w.mu.Unlock()
+	if wasOpen {
 		select {
 		case w.raise <- struct{}{}:
 		default:
 		}
 		return nil
 	}
-	w.isOpen = true
-	go w.run()
-	return nil
+	opened := make(chan error)
+	abandoned := make(chan struct{})
+	defer close(abandoned)
+	go w.run(func(err error) (told bool) {
+		select {
+		case opened <- err:
+			return true
+		case <-abandoned:
+			return false
+		}
+	})
+	select {
+	case err := <-opened:
+		return err
+	case <-time.After(showPatience):
+		return nil
+	}
 }
 
-func (w *window) run() {
-	err := ui.Run(w.workspace, ui.Options{CacheDir: settings.Folders().Cache, Raise: w.raise})
+// run has the window until it closes. tell passes the outcome of opening it to show, if that still waits.
+func (w *window) run(tell func(error) bool) {
+	keepRunning, err := ui.Run(w.workspace, ui.Options{CacheDir: settings.Folders().Cache, Raise: w.raise, Shown: func() { tell(nil) }})
 	w.mu.Lock()
-	w.isOpen, w.err = false, err
-	w.mu.Unlock()
-	w.workspace.Quit()
+	defer w.mu.Unlock()
+	w.isOpen = false
+	switch {
+	case tell(err) && err != nil: // Whoever asked for the window has the error.
+	case !keepRunning:
+		w.err = err
+		go w.workspace.Quit()
+	case err != nil:
+		slog.Error("the window was lost; the agents go on", "error", err)
+	}
 }
 
 // failure is why the window made the workspace quit, or nil.

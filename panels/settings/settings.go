@@ -27,6 +27,8 @@ type Settings struct {
 	// installed, and BrowserFlags are added to its command line.
 	BrowserProgram string   `toml:"browser_program,omitempty"`
 	BrowserFlags   []string `toml:"browser_flags,omitempty"`
+	// OnClose is what closing the window does to programs that still run.
+	OnClose OnClose `toml:"on_close"`
 	// Keys maps a command's id to its key. An empty key unbinds the command.
 	Keys map[string]string `toml:"keys,omitempty"`
 	CLIs []agents.Custom   `toml:"cli,omitempty"`
@@ -34,6 +36,16 @@ type Settings struct {
 	// their variables hold secrets and the other file is often shared.
 	Projects map[string]Project `toml:"-"`
 }
+
+// OnClose is one of the constants below.
+type OnClose string
+
+// What closing the window can do to programs that still run.
+const (
+	AskOnClose  OnClose = "ask"
+	KeepOnClose OnClose = "keep"
+	StopOnClose OnClose = "stop"
+)
 
 // Project is one project's Workspace Settings.
 type Project struct {
@@ -47,7 +59,7 @@ type Project struct {
 
 // Default returns the settings of a user who has changed nothing.
 func Default() Settings {
-	return Settings{FontSize: 13, HistoryLines: 10_000, Notifications: true}
+	return Settings{FontSize: 13, HistoryLines: 10_000, Notifications: true, OnClose: AskOnClose}
 }
 
 // The limits of the numeric settings.
@@ -98,6 +110,9 @@ func (f generalFile) check() *valueError {
 	}
 	if f.HistoryLines < 0 || f.HistoryLines > MaxHistoryLines {
 		return &valueError{keyPath{"history_lines"}, fmt.Errorf("history_lines is %d; it must be from 0 to %d", f.HistoryLines, MaxHistoryLines)}
+	}
+	if f.OnClose != AskOnClose && f.OnClose != KeepOnClose && f.OnClose != StopOnClose {
+		return &valueError{keyPath{"on_close"}, fmt.Errorf(`on_close is %q; it must be "ask", "keep" or "stop"`, f.OnClose)}
 	}
 	if _, err := agents.NewCatalog(f.CLIs); err != nil {
 		return &valueError{keyPath{"cli"}, err}
