@@ -10,7 +10,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+
+	"quay/term/keeper/socket"
 )
 
 // protocol changes when a request or response changes its meaning.
@@ -44,8 +45,8 @@ func (v Verb[In, Out]) Call(dir string, in In) (Out, error) {
 	if err != nil {
 		return out, err
 	}
-	connection, err := dial(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errRefused) {
+	connection, err := socket.Dial(dir, socketName)
+	if socket.IsUnattended(err) {
 		return out, ErrNotRunning
 	} else if err != nil {
 		return out, fmt.Errorf("Quay's control socket in %s cannot be opened: %w", dir, err)

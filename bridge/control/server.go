@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"quay/term/keeper/socket"
 )
 
 const (
@@ -50,27 +52,11 @@ func Listen(dir string) (*Server, error) {
 	} else if !locked {
 		return nil, ErrRunning
 	}
-	os.Remove(filepath.Join(dir, socketName)) // Left by a Quay that crashed.
-	err := withAddress(dir, func(address *net.UnixAddr) (err error) {
-		s.listener, err = net.ListenUnix("unix", address)
-		return err
-	})
-	if err == nil {
-		s.listener.SetUnlinkOnClose(false)
-		err = restrict(filepath.Join(dir, socketName))
-	}
-	if err != nil {
+	var err error
+	if s.listener, err = socket.Listen(dir, socketName); err != nil {
 		return nil, errors.Join(fmt.Errorf("Quay cannot open its control socket in %s: %w", dir, err), s.lock.Unlock())
 	}
 	return s, nil
-}
-
-func dial(dir string) (connection *net.UnixConn, err error) {
-	err = withAddress(dir, func(address *net.UnixAddr) (err error) {
-		connection, err = net.DialUnix("unix", nil, address)
-		return err
-	})
-	return connection, err
 }
 
 // Serve answers in the background until Close. isAgent says whether a process
@@ -151,7 +137,7 @@ func admit(connection *net.UnixConn, isAgent func(int) bool) error {
 		return err
 	}
 	var pid int
-	if controlErr := raw.Control(func(socket uintptr) { pid, err = peerProcess(socket) }); err != nil || controlErr != nil {
+	if controlErr := raw.Control(func(fd uintptr) { pid, err = peerProcess(fd) }); err != nil || controlErr != nil {
 		return fmt.Errorf("Quay cannot tell who is calling: %w", errors.Join(err, controlErr))
 	}
 	for range maxAncestors {

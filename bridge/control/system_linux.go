@@ -2,25 +2,14 @@ package control
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
 	"sync"
 
 	"golang.org/x/sys/unix"
 )
-
-// withAddress names the socket through a descriptor of its folder, because an
-// address holds 108 bytes and QUAY_HOME may be longer.
-func withAddress(dir string, use func(*net.UnixAddr) error) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return use(&net.UnixAddr{Net: "unix", Name: fmt.Sprintf("/proc/self/fd/%d/%s", folder.Fd(), socketName)})
-}
 
 func peerProcess(socket uintptr) (int, error) {
 	credentials, err := unix.GetsockoptUcred(int(socket), unix.SOL_SOCKET, unix.SO_PEERCRED)
@@ -50,7 +39,13 @@ var agentLimit = sync.OnceValue(func() uint64 {
 
 // MarkAgent marks a process, and all that it goes on to start, as an agent's.
 func MarkAgent(pid int) {
-	if err := unix.Prlimit(pid, unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: agentLimit(), Max: agentLimit()}, nil); err != nil {
+	var limit unix.Rlimit
+	err := unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit)
+	if err == nil {
+		// The soft limit is package pty's tag.
+		err = unix.Prlimit(pid, unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: min(limit.Cur, agentLimit()), Max: agentLimit()}, nil)
+	}
+	if err != nil && !errors.Is(err, unix.ESRCH) {
 		slog.Warn("an agent could not be marked", "error", err)
 	}
 }

@@ -2,15 +2,7 @@
 
 package control
 
-import (
-	"os"
-
-	"golang.org/x/sys/unix"
-)
-
-func restrict(socket string) error { return os.Chmod(socket, 0o600) }
-
-const errRefused = unix.ECONNREFUSED
+import "golang.org/x/sys/unix"
 
 // inAgentSession finds a process whose parent has exited: an agent leads the
 // session of its terminal.

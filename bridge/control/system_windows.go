@@ -6,12 +6,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const errRefused = windows.WSAECONNREFUSED
-
-// restrict has nothing to add: the socket inherits the access list of a folder
-// in the user's profile.
-func restrict(string) error { return nil }
-
 func peerProcess(socket uintptr) (int, error) {
 	const getPeerPID = 0x58000100 // SIO_AF_UNIX_GETPEERPID
 	var pid, size uint32

@@ -18,6 +18,8 @@ type Command struct {
 	Args []string // the whole argv
 	Env  []string // the whole environment
 	Dir  string
+	// Tag, if set, is how EndTagged finds whatever the program goes on to start.
+	Tag string
 }
 
 // Process is a program on a pseudo-terminal. Read gives its output and, once it has exited
@@ -38,16 +40,18 @@ func Start(c Command, cols, rows int) (*Process, error) {
 		cmd.Args = []string{c.Path}
 	}
 	p := &Process{done: make(chan struct{})}
-	if err := p.start(cmd, cols, rows); err != nil {
+	if err := tagged(c.Tag, func() error { return p.start(cmd, cols, rows) }); err != nil {
 		return nil, fmt.Errorf("%s could not be started: %w", c.Path, err)
 	}
 	p.pid = cmd.Process.Pid
-	go func() {
-		p.exitCode = wait(cmd)
-		close(p.done)
-		p.finishOutput()
-	}()
+	go p.await(func() int { return wait(cmd) })
 	return p, nil
+}
+
+func (p *Process) await(wait func() int) {
+	p.exitCode = wait()
+	close(p.done)
+	p.finishOutput()
 }
 
 // Pid returns the program's process id.

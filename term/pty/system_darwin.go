@@ -16,7 +16,7 @@ func processes() (table []process) {
 		info := &rows[i].Proc
 		session, err := unix.Getsid(int(info.P_pid))
 		if err == nil && info.P_stat != zombie {
-			table = append(table, process{identity{int(info.P_pid), info.P_starttime.Nano()}, int(rows[i].Eproc.Ppid), session})
+			table = append(table, process{identity{int(info.P_pid), info.P_starttime.Nano()}, int(rows[i].Eproc.Ppid), session, unix.ByteSliceToString(info.P_comm[:])})
 		}
 	}
 	return table

@@ -29,6 +29,7 @@ func processes() (table []process) {
 			continue
 		}
 		row := process{identity: identity{pid: pid}}
+		row.name = string(stat[bytes.IndexByte(stat, '(')+1 : bytes.LastIndexByte(stat, ')')])
 		row.parent, _ = strconv.Atoi(fields[parent])
 		row.session, _ = strconv.Atoi(fields[session])
 		row.started, _ = strconv.ParseInt(fields[started], 10, 64)

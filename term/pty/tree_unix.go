@@ -11,6 +11,7 @@ import (
 type process struct {
 	identity
 	parent, session int
+	name            string
 }
 
 // identity tells a process from a later one with the same id.
@@ -25,16 +26,18 @@ const killTime = 2 * time.Second
 // End hangs up on the program and on everything that it started, kills what is left
 // after grace, and returns when they are gone. A daemon that had already left both the
 // session and the family, such as a tmux server, lives on.
-func (p *Process) End(grace time.Duration) {
+func (p *Process) End(grace time.Duration) { end(grace, p.members, p.exited) }
+
+func end(grace time.Duration, find func(known map[identity]bool) []int, reaped func() bool) {
 	known := map[identity]bool{}
-	for _, member := range p.members(known) {
+	for _, member := range find(known) {
 		// A stopped job must run to see the hang-up.
 		_, _ = syscall.Kill(member, syscall.SIGHUP), syscall.Kill(member, syscall.SIGCONT)
 	}
 	began := time.Now()
 	for pause := time.Millisecond; time.Since(began) < grace+killTime; pause = min(2*pause, 50*time.Millisecond) {
-		members := p.members(known)
-		if len(members) == 0 && p.exited() {
+		members := find(known)
+		if len(members) == 0 && reaped() {
 			return
 		}
 		if time.Since(began) >= grace {

@@ -1,0 +1,34 @@
+package keeper
+
+import (
+	"errors"
+	"net"
+
+	"quay/term/pty"
+)
+
+// Client starts programs as children of this process. See the Unix version for
+// what each method means.
+type Client struct{}
+
+type kept struct{}
+
+func Serve() error { return errors.New("There is no keeper on Windows.") }
+
+func Connect(string, string) (*Client, error) { return &Client{}, nil }
+
+func (*Client) Start(name string, command pty.Command, columns, rows int, _ []byte) (*Program, error) {
+	return startHere(name, command, columns, rows)
+}
+
+func (*Client) Inherited() []*Program     { return nil }
+func (*Client) Listener() net.Listener    { return nil }
+func (*Client) KeepListener(net.Listener) {}
+func (*Client) SetRevival(Revival)        {}
+func (*Client) Dismiss()                  {}
+func (*Client) Close()                    {}
+func (*Program) Note() []byte             { return nil }
+func (*Program) SetNote([]byte)           {}
+func (*Program) Seen() uint64             { return 0 }
+func (*Program) Replay(uint64) []byte     { return nil }
+func (*Program) Forget(uint64)            {}

@@ -1,0 +1,120 @@
+//go:build unix
+
+package keeper
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"quay/term/pty"
+)
+
+// kept is what a Program has from being in the keeper's care. It is zero for one that is not.
+type kept struct {
+	client *Client
+	exit   chan int
+	// note is guarded by the client's lock.
+	note []byte
+	ring *ring
+	// mapped is held for reading while ring is used, and for writing to unmap it.
+	mapped   sync.RWMutex
+	unmapped bool
+}
+
+// attach is called with the client's lock held, or before the client is shared.
+func (c *Client) attach(m message) (*Program, error) {
+	ring, err := mapRing(m.files[1])
+	if err != nil {
+		m.closeFiles()
+		return nil, err
+	}
+	p := &Program{Name: m.Name, kept: kept{client: c, exit: make(chan int, 1), note: m.Note, ring: ring}}
+	p.Process = pty.Attach(m.files[0], m.Handle, func() int { return <-p.exit })
+	c.programs[m.Name] = p
+	return p, nil
+}
+
+// withRing runs use unless the program has no ring, or no longer.
+func (p *Program) withRing(use func(*ring)) {
+	p.mapped.RLock()
+	defer p.mapped.RUnlock()
+	if p.ring != nil && !p.unmapped {
+		use(p.ring)
+	}
+}
+
+// Read gives first what the program wrote while Quay was away.
+func (p *Program) Read(buffer []byte) (n int, err error) {
+	if p.ring == nil {
+		return p.Process.Read(buffer)
+	}
+	err = io.EOF
+	p.withRing(func(r *ring) {
+		if err = nil; r.unseen() == 0 {
+			err = r.fill(p.Process.Read)
+		}
+		n = r.take(buffer)
+	})
+	return n, err
+}
+
+// Seen is how many bytes Read has given, in this Quay and in earlier ones.
+func (p *Program) Seen() (seen uint64) {
+	p.withRing(func(r *ring) { seen = r.seen.Load() })
+	return seen
+}
+
+// Replay returns what Read has given since Seen was from, or the last RingSize of it.
+func (p *Program) Replay(from uint64) (output []byte) {
+	p.withRing(func(r *ring) { output = r.replay(from) })
+	return output
+}
+
+// Forget frees the memory of output that will not be replayed. It is for a
+// program that has gone quiet: during a flood the ring may wrap into that memory.
+func (p *Program) Forget(before uint64) { p.withRing(func(r *ring) { r.forget(before) }) }
+
+// Note is what the last SetNote stored, in this Quay or an earlier one.
+func (p *Program) Note() []byte {
+	if p.client == nil {
+		return nil
+	}
+	p.client.mu.Lock()
+	defer p.client.mu.Unlock()
+	return p.note
+}
+
+// SetNote leaves a note for the next Quay in the keeper's memory. It may block.
+func (p *Program) SetNote(note []byte) {
+	if p.client == nil {
+		return
+	}
+	p.client.mu.Lock()
+	defer p.client.mu.Unlock()
+	p.note = note
+	p.client.tell(message{Kind: kindNote, Name: p.Name, Note: note})
+}
+
+// Close ends the program as pty.Process.Close does, and has the keeper forget it.
+func (p *Program) Close() error {
+	if p.client == nil {
+		return p.Process.Close()
+	}
+	err := p.Process.Close()
+	p.client.mu.Lock()
+	delete(p.client.programs, p.Name)
+	p.client.tell(message{Kind: kindRelease, Name: p.Name})
+	p.client.mu.Unlock()
+	select {
+	case p.exit <- 0: // In case no keeper was left to report it.
+	default:
+	}
+	p.mapped.Lock()
+	defer p.mapped.Unlock()
+	if p.unmapped {
+		return err
+	}
+	p.unmapped = true
+	return errors.Join(err, p.ring.unmap(), p.ring.file.Close())
+}

@@ -1,0 +1,61 @@
+// Package socket opens the Unix sockets in Quay's runtime folder.
+package socket
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+)
+
+// Listen replaces the socket of that name in dir, a folder that only the user
+// can enter. Closing the listener leaves the file.
+func Listen(dir, name string) (listener *net.UnixListener, err error) {
+	path := filepath.Join(dir, name)
+	os.Remove(path)
+	err = withAddress(dir, name, func(address *net.UnixAddr) error {
+		listener, err = net.ListenUnix("unix", address)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	listener.SetUnlinkOnClose(false)
+	// On Windows the socket has the folder's access list, and no mode.
+	if runtime.GOOS != "windows" {
+		err = os.Chmod(path, 0o600)
+	}
+	return listener, err
+}
+
+// Dial connects to the socket of that name in dir.
+func Dial(dir, name string) (connection *net.UnixConn, err error) {
+	err = withAddress(dir, name, func(address *net.UnixAddr) error {
+		connection, err = net.DialUnix("unix", nil, address)
+		return err
+	})
+	return connection, err
+}
+
+// IsUnattended reports whether Dial failed because nothing listens there.
+func IsUnattended(err error) bool {
+	const refusedOnWindows = syscall.Errno(10061) // WSAECONNREFUSED
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, refusedOnWindows)
+}
+
+func withAddress(dir, name string, use func(*net.UnixAddr) error) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	// An address holds about 100 bytes, and QUAY_HOME may be longer.
+	if runtime.GOOS == "linux" {
+		dir = fmt.Sprintf("/proc/self/fd/%d", folder.Fd())
+	}
+	return use(&net.UnixAddr{Net: "unix", Name: filepath.Join(dir, name)})
+}

@@ -1,0 +1,154 @@
+//go:build unix
+
+package keeper
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"quay/term/pty"
+)
+
+// protocol is spoken between a keeper and every later Quay, until the user
+// quits. Fields and kinds may be added; any other change needs a new number.
+const protocol = 1
+
+const socketName = "keeper.sock"
+
+type kind string
+
+const (
+	// From Quay.
+	kindStart   kind = "start"   // with the ring
+	kindNote    kind = "note"    // replaces a program's note
+	kindRelease kind = "release" // the program is gone
+	kindRevival kind = "revival" // with no Revival, the keeper is to end with this Quay
+	// From the keeper.
+	kindHello  kind = "hello"
+	kindReady  kind = "ready"  // all that it holds has been sent
+	kindFailed kind = "failed" // answers a start
+	kindExited kind = "exited"
+	// From either.
+	kindProgram  kind = "program"  // with the master and the ring; also answers a start
+	kindListener kind = "listener" // with the bridge's socket
+)
+
+// message is a frame's JSON. A frame is its length in four bytes, which carry
+// any descriptors, and then the JSON.
+type message struct {
+	Kind     kind         `json:"kind"`
+	Protocol int          `json:"protocol,omitempty"`
+	Name     string       `json:"name,omitempty"`
+	Command  *pty.Command `json:"command,omitempty"`
+	Columns  int          `json:"columns,omitempty"`
+	Rows     int          `json:"rows,omitempty"`
+	Handle   pty.Handle   `json:"handle,omitzero"`
+	Note     []byte       `json:"note,omitempty"`
+	ExitCode int          `json:"exit_code,omitempty"`
+	Error    string       `json:"error,omitempty"`
+	Revival  *Revival     `json:"revival,omitempty"`
+
+	files []*os.File
+}
+
+const (
+	maxFrame = 64 << 20
+	maxFiles = 2
+)
+
+// fileCount is how many descriptors a kind of message comes with.
+var fileCount = map[kind]int{kindStart: 1, kindProgram: 2, kindListener: 1}
+
+type wire struct {
+	*net.UnixConn
+	sending sync.Mutex
+}
+
+func (w *wire) send(m message, files ...syscall.Conn) error {
+	body, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	w.sending.Lock()
+	defer w.sending.Unlock()
+	err = withDescriptors(files, nil, func(descriptors []int) error {
+		var rights []byte
+		if len(descriptors) > 0 {
+			rights = unix.UnixRights(descriptors...)
+		}
+		_, _, err := w.WriteMsgUnix(binary.BigEndian.AppendUint32(nil, uint32(len(body))), rights, nil)
+		return err
+	})
+	if err == nil {
+		_, err = w.Write(body)
+	}
+	return err
+}
+
+// withDescriptors avoids File.Fd, which can make a descriptor blocking for every
+// process that shares it.
+func withDescriptors(files []syscall.Conn, descriptors []int, use func([]int) error) error {
+	if len(files) == 0 {
+		return use(descriptors)
+	}
+	raw, err := files[0].SyscallConn()
+	if err != nil {
+		return err
+	}
+	var failure error
+	err = raw.Control(func(fd uintptr) { failure = withDescriptors(files[1:], append(descriptors, int(fd)), use) })
+	return errors.Join(err, failure)
+}
+
+func (w *wire) receive() (m message, err error) {
+	defer func() {
+		if err != nil {
+			m.closeFiles()
+		}
+	}()
+	header, control := make([]byte, 4), make([]byte, unix.CmsgSpace(4*maxFiles))
+	n, controlSize, _, _, err := w.ReadMsgUnix(header, control)
+	if err != nil {
+		return m, err
+	}
+	controls, _ := unix.ParseSocketControlMessage(control[:controlSize]) // Missing files are noticed below.
+	for i := range controls {
+		descriptors, _ := unix.ParseUnixRights(&controls[i])
+		for _, fd := range descriptors {
+			m.files = append(m.files, os.NewFile(uintptr(fd), "kept"))
+		}
+	}
+	if _, err := io.ReadFull(w, header[n:]); err != nil {
+		return m, err
+	}
+	size := binary.BigEndian.Uint32(header)
+	if size > maxFrame {
+		return m, fmt.Errorf("a frame of %d bytes is over the limit", size)
+	}
+	body := make([]byte, size)
+	if _, err := io.ReadFull(w, body); err != nil {
+		return m, err
+	}
+	if err := json.Unmarshal(body, &m); err != nil {
+		return m, err
+	}
+	if len(m.files) < fileCount[m.Kind] || m.Kind == kindStart && m.Command == nil {
+		return m, fmt.Errorf("a %s message is incomplete", m.Kind)
+	}
+	return m, nil
+}
+
+func (m message) closeFiles() {
+	for _, file := range m.files {
+		file.Close()
+	}
+}
