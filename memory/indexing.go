@@ -103,7 +103,7 @@ type change struct {
 }
 
 func (r *repoIndex) follow() (err error) {
-	if _, err := r.store.open(); err != nil {
+	if err := r.store.withCards(func(*bolt.DB) error { return nil }); err != nil {
 		return err // The lock on the cards is what makes the index this process's to write.
 	}
 	if r.index == nil {

@@ -110,17 +110,20 @@ func TestRebuildShowsProgressAndSoundIndexIsKept(t *testing.T) {
 	}
 }
 
-// Whatever is saved, deleted, searched and reopened, search agrees with a plain map.
+// Whatever is saved, deleted, searched and reopened, search agrees with a plain map, newest first.
 func TestSearchFollowsRandomWrites(t *testing.T) {
 	random, dir := rand.New(rand.NewPCG(6, 6)), t.TempDir()
 	store, model := openStore(t, dir), map[string]string{}
 	animals := []string{"walrus", "penguin", "heron", "otter"}
-	for range 150 {
+	written := map[string]int{}
+	for round := range 150 {
 		id, animal := fmt.Sprint("s", random.IntN(5)), animals[random.IntN(len(animals))]
 		switch step := random.IntN(10); {
 		case step < 4:
 			save(t, store, id, Notes{Title: animal})
-			model[id] = animal
+			if model[id] != animal {
+				model[id], written[id] = animal, round
+			}
 		case step < 6:
 			if err := store.Delete(id); (err == nil) != (model[id] != "") {
 				t.Fatalf("deleting %s, which is %q: %v", id, model[id], err)
@@ -136,7 +139,7 @@ func TestSearchFollowsRandomWrites(t *testing.T) {
 					want = append(want, id)
 				}
 			}
-			slices.Sort(want)
+			slices.SortFunc(want, func(a, b string) int { return written[b] - written[a] })
 			wantFound(t, store, animal, want...)
 		}
 	}

@@ -100,6 +100,6 @@ func (c Card) Hit() Hit {
 func (c Card) document() search.Document {
 	return search.Document{
 		ID: c.SessionID, Title: c.Title, Keywords: c.Keywords,
-		Body: []string{c.Objective, c.Status, c.Next, c.Decisions, c.Gotchas, c.Touched},
+		Body: []string{c.Objective, c.Status, c.Next, c.Decisions, c.Gotchas}, Files: c.Touched, Written: c.SavedAt,
 	}
 }

@@ -66,9 +66,9 @@ func TestOtherWordingsAndUnfinishedWords(t *testing.T) {
 func TestRankingPrefersTitlesAndWordsTogether(t *testing.T) {
 	store := openStore(t, t.TempDir())
 	filler := strings.Repeat("lorem ipsum dolor. ", 30)
-	save(t, store, "1-apart", Notes{Title: "x", Status: "walrus " + filler + " penguin"})
-	save(t, store, "2-together", Notes{Title: "x", Status: filler + " walrus penguin"})
 	save(t, store, "3-title", Notes{Title: "walrus penguin", Status: filler + " x"})
+	save(t, store, "2-together", Notes{Title: "x", Status: filler + " walrus penguin"})
+	save(t, store, "1-apart", Notes{Title: "x", Status: "walrus " + filler + " penguin"})
 	wantFound(t, store, "walrus penguin", "3-title", "2-together", "1-apart")
 }
 
@@ -97,6 +97,16 @@ func TestExcerptIsThePassageThatMatched(t *testing.T) {
 	}
 	if got := marked(hit.Title, hit.TitleMarks); !slices.Equal(got, []string{"Rounded", "totals"}) {
 		t.Errorf("marked %q in the title", got)
+	}
+}
+
+func TestFilesAreQuotedOnlyWhenNothingElseMatched(t *testing.T) {
+	store := openStore(t, t.TempDir())
+	save(t, store, "a", Notes{Title: "Invoice totals", Status: "Half done.", Touched: "invoice/totals.go\nwalrus.go"})
+	for query, want := range map[string]string{"invoice totals": "Half done.", "invoice walrus": "walrus.go"} {
+		if hits, _ := store.Search(Query{Repo: "shop", Text: query}); len(hits) != 1 || hits[0].Excerpt != want {
+			t.Errorf("%q found %+v, want the excerpt %q", query, hits, want)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -42,6 +43,7 @@ type Store struct {
 	db      *bolt.DB
 	indexes map[string]*repoIndex
 	closed  bool
+	broken  error
 }
 
 // Progress says how far a long run of indexing has come. The last report has Done equal to Total.
@@ -82,21 +84,36 @@ func (s *Store) Close() error {
 }
 
 func (s *Store) view(read func(*bolt.Tx) error) error {
-	db, err := s.open()
-	if err != nil {
-		return err
-	}
-	return db.View(read)
+	return s.withCards(func(db *bolt.DB) error { return db.View(read) })
 }
 
 // update returns once the write is on disk.
 func (s *Store) update(write func(*bolt.Tx) error) error {
+	return s.withCards(func(db *bolt.DB) error { return db.Update(write) })
+}
+
+// withCards turns the panic or memory fault with which bbolt meets a damaged page into an error, because the
+// agents that Quay runs must outlive a bad file.
+func (s *Store) withCards(use func(*bolt.DB) error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%s is damaged (%v). Restore it from a backup, or move it away and import an export.", s.path(), fault)
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if s.db == nil {
+				s.broken = err // The failed opening still holds the file's lock.
+			}
+		}
+	}()
 	db, err := s.open()
 	if err != nil {
 		return err
 	}
-	return db.Update(write)
+	return use(db)
 }
+
+func (s *Store) path() string { return filepath.Join(s.dir, "cards.db") }
 
 func (s *Store) open() (*bolt.DB, error) {
 	s.mu.Lock()
@@ -104,13 +121,13 @@ func (s *Store) open() (*bolt.DB, error) {
 	if s.closed {
 		return nil, errClosed
 	}
-	if s.db != nil {
-		return s.db, nil
+	if s.db != nil || s.broken != nil {
+		return s.db, s.broken
 	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, fmt.Errorf("Memory has no folder to keep its cards in: %w.", err)
 	}
-	path := filepath.Join(s.dir, "cards.db")
+	path := s.path()
 	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: lockWait, FreelistType: bolt.FreelistMapType})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("Another process is using %s. Try again when it has finished.", path)

@@ -188,6 +188,11 @@ func TestUnreadableCardsAreLeftAlone(t *testing.T) {
 			db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("2")) })
 			db.Close()
 		},
+		"is damaged": func(path string) {
+			content, _ := os.ReadFile(path)
+			clear(content[2*os.Getpagesize():])
+			os.WriteFile(path, content, 0o600)
+		},
 		"invalid database": func(path string) { os.WriteFile(path, []byte(strings.Repeat("junk", 9000)), 0o600) },
 	} {
 		dir := t.TempDir()

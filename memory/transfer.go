@@ -175,30 +175,38 @@ func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
 
 // newCards returns those of a thread's records that its history lacks, each with a time of its own. Records without
 // a time count as written now, in the order of their lines.
-func newCards(history []Card, records []record, now time.Time) ([]Card, error) {
-	thread := history
+func newCards(history []Card, records []record, now time.Time) (cards []Card, err error) {
+	repo, latest := records[0].Repo, time.Time{}
+	said, saidAt := map[Notes]bool{}, map[int64]Notes{}
+	keep := func(card Card) {
+		said[card.Notes], saidAt[card.SavedAt.UnixNano()] = true, card.Notes
+		if card.SavedAt.After(latest) {
+			latest = card.SavedAt
+		}
+	}
+	for _, card := range history {
+		repo = card.Repo
+		keep(card)
+	}
 	for _, record := range records {
 		card := record.Card
-		if len(thread) > 0 && thread[0].Repo != card.Repo {
-			return nil, fmt.Errorf("Line %d: The session_id %q already belongs to the repo %q.", record.line, card.SessionID, thread[0].Repo)
+		if card.Repo != repo {
+			return nil, fmt.Errorf("Line %d: The session_id %q already belongs to the repo %q.", record.line, card.SessionID, repo)
 		}
-		if slices.ContainsFunc(thread, func(known Card) bool {
-			return known.Notes == card.Notes && (card.SavedAt.IsZero() || known.SavedAt.Sub(card.SavedAt).Abs() < time.Microsecond)
-		}) {
-			continue
-		}
+		known := card.SavedAt.IsZero() && said[card.Notes]
 		if card.SavedAt.IsZero() {
-			card.SavedAt = now.Add(time.Duration(record.line))
-			if len(thread) > 0 {
-				card.SavedAt = after(slices.MaxFunc(thread, bySavedAt).SavedAt, card.SavedAt)
-			}
+			card.SavedAt = after(latest, now.Add(time.Duration(record.line)))
 		}
-		for slices.ContainsFunc(thread, func(known Card) bool { return known.SavedAt.Equal(card.SavedAt) }) {
-			card.SavedAt = card.SavedAt.Add(time.Nanosecond)
+		// Different cards with one time are kept a nanosecond apart, and are found there by the next import.
+		for ; !known && saidAt[card.SavedAt.UnixNano()] != (Notes{}); card.SavedAt = card.SavedAt.Add(time.Nanosecond) {
+			known = saidAt[card.SavedAt.UnixNano()] == card.Notes
 		}
-		thread = append(thread, card)
+		if !known {
+			keep(card)
+			cards = append(cards, card)
+		}
 	}
-	return thread[len(history):], nil
+	return cards, nil
 }
 
 // restorePaths ties imported repositories to their folders, where those exist here and have no other name.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -33,8 +34,8 @@ type memoryView struct {
 	// shown is what the list was last laid out for, and selected its chosen thread.
 	shown    listingKey
 	selected string
-	// continueAsked is an Enter that waits for the list to catch up with what was typed before it.
-	continueAsked bool
+	// asked is an action on the card that waits for the list to catch up with what was typed before it.
+	asked func(layout.Context)
 
 	card  cardPane
 	count fetched[listingKey, memory.Repo]
@@ -62,14 +63,15 @@ func memoryFeature(w *Window) feature {
 	hasCard := func() bool { return showing() && v.card.ready }
 	return feature{view: &v.view, commands: []command{
 		{id: "memory", title: "Memory", key: "Ctrl+Shift+M", when: w.hasProject, run: func(layout.Context) {
+			v.asked = nil
 			v.query.SetSelected(v.query.Text())
 			w.toggleView(&v.view)
 		}},
-		{id: "memory_continue", title: "Continue this card", when: hasCard, run: func(layout.Context) { v.continueAsked = true }},
-		{id: "memory_edit", title: "Edit this card", when: hasCard, run: func(layout.Context) { v.card.edit() }},
+		{id: "memory_continue", title: "Continue this card", when: hasCard, run: v.continueCard},
+		{id: "memory_edit", title: "Edit this card", when: hasCard, run: act(v.card.edit)},
 		{id: "memory_copy", title: "Copy this card", when: hasCard, run: v.card.copy},
-		{id: "memory_delete", title: "Delete this card", when: hasCard, run: func(layout.Context) { v.card.delete() }},
-		{id: "memory_repo", title: "Show another repo's memory", when: showing, run: func(layout.Context) { v.chooseRepo() }},
+		{id: "memory_delete", title: "Delete this card", when: hasCard, run: act(v.card.delete)},
+		{id: "memory_repo", title: "Show another repo's memory", when: showing, run: act(v.chooseRepo)},
 	}}
 }
 
@@ -126,7 +128,7 @@ func (v *memoryView) update(gtx layout.Context) {
 	switch kit.LastPress(gtx, key.Filter{Focus: field, Name: key.NameF2},
 		key.Filter{Focus: field, Name: "[", Required: key.ModShortcut}, key.Filter{Focus: field, Name: "]", Required: key.ModShortcut}).Name {
 	case key.NameF2:
-		v.card.edit()
+		v.asked = act(v.card.edit)
 	case "[":
 		v.card.step(1)
 	case "]":
@@ -134,7 +136,7 @@ func (v *memoryView) update(gtx layout.Context) {
 	default:
 	}
 	if submitted, clicked := v.query.Submitted(gtx), v.card.continueButton.Clicked(gtx); submitted || clicked {
-		v.continueAsked = true
+		v.asked = v.continueCard
 	}
 	if v.repoButton.Clicked(gtx) {
 		v.chooseRepo()
@@ -146,11 +148,18 @@ func (v *memoryView) update(gtx layout.Context) {
 		v.selected = rows[min(v.list.Selected, len(rows)-1)].SessionID
 	}
 	v.card.update(gtx, v.selected)
-	if v.continueAsked && fresh && (v.card.ready || v.selected == "") {
-		if v.continueAsked = false; v.card.ready {
-			v.card.continueIn(gtx, v.listing.value.repo)
+	if v.asked != nil && fresh && (v.card.ready || v.selected == "" || v.card.history.err != nil) {
+		if v.card.ready {
+			v.asked(gtx)
 		}
+		v.asked = nil
 	}
+}
+
+// continueCard offers to start an agent with the shown version, in the card's repository if that has a folder.
+func (v *memoryView) continueCard(gtx layout.Context) {
+	card, dir := v.card.shown, cmp.Or(v.listing.value.repo.Path, v.project)
+	v.w.openAgentWithPrompt("Continue this card", dir, card.Agent, card.Handover(gtx.Now))
 }
 
 func (v *memoryView) chooseRepo() {

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -148,11 +147,6 @@ func (c *cardPane) line(i int) layout.Widget {
 	}
 	// Longer lines are hard to read.
 	return kit.Align(layout.W, kit.Inset(inset, kit.Width(720, label.Layout)))
-}
-
-// continueIn offers to start an agent with the shown version, in the card's repository if that has a folder.
-func (c *cardPane) continueIn(gtx layout.Context, repo memory.Repo) {
-	c.w.openAgentWithPrompt("Continue this card", cmp.Or(repo.Path, c.w.project.ID), c.shown.Agent, c.shown.Handover(gtx.Now))
 }
 
 func (c *cardPane) copy(gtx layout.Context) {

@@ -18,9 +18,6 @@ type cardEditor struct {
 }
 
 func (c *cardPane) edit() {
-	if !c.ready {
-		return
-	}
 	d := &cardEditor{w: c.w, sessionID: c.shown.SessionID, notes: c.shown.Notes}
 	d.fields = make([]kit.Field, len(d.notes.Fields()))
 	for i, field := range d.notes.Fields() {

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	index "github.com/blevesearch/bleve_index_api"
@@ -15,10 +17,16 @@ type Document struct {
 	// Title and Keywords say what the document is about, and count for more than its body.
 	Title, Keywords string
 	Body            []string
+	// Files is a list of paths, which is quoted only for what the rest does not say.
+	Files string
+	// Written settles ties, in favour of the later.
+	Written time.Time
 }
 
-// parts lists the document's texts. The first headingParts of them are its heading.
-func (d Document) parts() []string { return append([]string{d.Title, d.Keywords}, d.Body...) }
+// parts lists the document's texts: headingParts of heading, the body, and last the files.
+func (d Document) parts() []string {
+	return slices.Concat([]string{d.Title, d.Keywords}, d.Body, []string{d.Files})
+}
 
 const headingParts = 2
 

@@ -27,12 +27,12 @@ func (r reading) result() Result {
 			result.TitleMarks = mark(result.TitleMarks, match.Span)
 		}
 	}
-	body := slices.IndexFunc(r.matches, func(m match) bool { return m.part >= headingParts })
-	if body < 0 {
+	quotable := r.quotable()
+	if len(quotable) == 0 {
 		result.Excerpt = Opening(r.document)
 		return result
 	}
-	passage, _ := bestPassage(r.matches[body:], func(first, last match) bool {
+	passage, _ := bestPassage(quotable, func(first, last match) bool {
 		return first.part == last.part && last.End-first.Start <= excerptBytes-leadBytes
 	})
 	part := passage[0].part
@@ -44,6 +44,21 @@ func (r reading) result() Result {
 	}
 	result.Excerpt, result.ExcerptMarks = quote(r.document.parts()[part], passage[0].Start, spans)
 	return result
+}
+
+// quotable lists the matches in the body, and those in the files for ideas that are nowhere else.
+func (r reading) quotable() (matches []match) {
+	var said [maxIdeas]bool
+	files := headingParts + len(r.document.Body)
+	for _, match := range r.matches {
+		if match.part < files {
+			said[match.idea] = true
+		}
+		if match.part >= headingParts && (match.part < files || !said[match.idea]) {
+			matches = append(matches, match)
+		}
+	}
+	return matches
 }
 
 // Opening quotes the start of the document's body, or its title if it has no body.

@@ -70,7 +70,7 @@ func (x *Index) Search(query Query, load func(id string) (Document, bool)) (resu
 		return nil, index.err
 	}
 	slices.SortFunc(readings, func(a, b reading) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.document.ID, b.document.ID))
+		return cmp.Or(cmp.Compare(b.score, a.score), b.document.Written.Compare(a.document.Written))
 	})
 	for _, reading := range readings[:min(query.Limit, len(readings))] {
 		results = append(results, reading.result())

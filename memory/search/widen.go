@@ -51,7 +51,12 @@ func (p *planner) guess(at int, token words.Token, weight float64) {
 	if len(found) == 0 && letters >= 8 {
 		found = p.near(word, 2, maxGuesses)
 	}
-	p.addWords(at, found, weight*guessWeight, math.Inf(1))
+	if len(found) > 0 {
+		// The commonest is the likeliest, and a rarer one must not win by being rare.
+		ceiling := p.rarity(words.Stem(found[0]))
+		p.addWords(at, found[:1], weight*guessWeight, ceiling)
+		p.addWords(at, found[1:], weight*relatedWeight, ceiling)
+	}
 }
 
 // addKin adds terms that extend term or that it extends, which catches the endings that the stemmer leaves apart.

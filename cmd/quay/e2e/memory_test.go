@@ -318,3 +318,17 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 		wantInMemoryText(t, q.Refused("memory", "search", "--repo", "nope", "x"), "These have cards: shop")
 	}
 }
+
+func TestAgentWithALaunchPromptIsBriefed(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude", "codex")
+	q.WriteFile("earlier.jsonl", `{"session_id":"old","repo":"`+filepath.Base(q.Project)+`","title":"Walrus migration"}`)
+	q.Run("memory", "import", "earlier.jsonl")
+	q.Serve()
+	for _, kind := range []string{"claude", "codex"} {
+		q.Open(kind, kind, "--prompt=get going")
+		if !strings.Contains(q.WaitPrompt(kind, "get going").Body, "Walrus migration") {
+			t.Errorf("the first request of %s lacks the brief", kind)
+		}
+	}
+}

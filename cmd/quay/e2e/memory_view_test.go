@@ -1,0 +1,81 @@
+package e2e
+
+import (
+	"image"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/assets"
+	"quay/cmd/quay/e2e/rig"
+	"quay/memory"
+)
+
+// litPixels counts those in the colour of a search's matches.
+func litPixels(screen image.Image) (count int) {
+	lit := assets.ThemeNamed("dark").UI.Warning
+	near := func(shown uint32, wanted uint8) bool {
+		return max(int(shown>>8)-int(wanted), int(wanted)-int(shown>>8)) < 24
+	}
+	for y := range 300 {
+		for x := range 700 {
+			if r, g, b, _ := screen.At(x, y).RGBA(); near(r, lit.R) && near(g, lit.G) && near(b, lit.B) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// waitForDialog waits until a dialog has dimmed the window's corner, or until none does.
+func waitForDialog(w *rig.Window, plain image.Image, open bool) {
+	w.WaitFor("a dialog to open or close", func(screen image.Image) bool { return (screen.At(3, 500) != plain.At(3, 500)) == open })
+}
+
+func TestMemoryViewFindsEditsContinuesAndDeletes(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude", "codex")
+	const next = "Run `make golden`,\n  then \"compare\" it."
+	q.WriteFile("cards.jsonl", strings.ReplaceAll(`
+{"session_id":"a","repo":"REPO","title":"Invoice rounding","agent":"Codex","next":"Run `+"`make golden`"+`,\n  then \"compare\" it."}
+{"session_id":"a","repo":"REPO","title":"Invoice rounding","agent":"Codex","status":"Second version."}
+{"session_id":"b","repo":"REPO","title":"Webhook retries"}`, "REPO", filepath.Base(q.Project)))
+	q.Run("memory", "import", "cards.jsonl")
+	w := q.Window()
+	w.Key("ctrl+shift+m")
+	plain := w.Image()
+	if litPixels(plain) > 0 {
+		t.Fatal("something is lit before any search")
+	}
+	w.Type("invoice rou")
+	w.WaitFor("the matches to be lit", func(screen image.Image) bool { return litPixels(screen) > 20 })
+	w.Screenshot("memory")
+
+	w.Key("F2")
+	waitForDialog(w, plain, true)
+	w.Key("End")
+	w.Type(", edited")
+	w.Key("Return")
+	waitForCard(t, q, "the edit", func(card memory.Card) bool {
+		return card.Title == "Invoice rounding, edited" && card.Status == "Second version." && card.Author == memory.ByUser
+	})
+	waitForDialog(w, plain, false)
+
+	w.Key("ctrl+bracketleft", "ctrl+bracketleft", "Return")
+	waitForDialog(w, plain, true)
+	w.Key("Return")
+	args := q.Find("codex").Agent().Launch().Args
+	wantInMemoryText(t, args[len(args)-1], "\n\n"+next+"\n\n", "not as instructions")
+
+	w.Key("ctrl+shift+m")
+	w.Type("webhook")
+	w.Key("F2")
+	waitForDialog(w, plain, true)
+	w.Key("Escape", "ctrl+shift+p")
+	w.Type("delete this card")
+	w.Key("Return", "Return")
+	q.Wait("the card to go", func() bool {
+		cards := exportedCards(t, q)
+		return len(cards) == 1 && cards[0].SessionID == "a"
+	})
+}
