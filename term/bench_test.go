@@ -84,6 +84,7 @@ func BenchmarkFullHistory(b *testing.B) {
 		}
 		measure("snapshot", func(int) {})
 		measure("scroll", func(turn int) { terminal.ScrollTo(float64(turn%100) / 100) })
+		measure("checkpoint", func(int) { terminal.Checkpoint() })
 		measure("find-rare", func(int) { terminal.Find("no such text") })
 		measure("find-common", func(int) { terminal.Find("e") })
 		terminal.Find("")

@@ -18,10 +18,14 @@ var lineDrawing = [...]rune{
 	'⎺', '⎻', '─', '⎼', '⎽', '├', '┤', '┴', '┬', '│', '≤', '≥', 'π', '≠', '£', '·',
 }
 
-func (c *charsets) translates() bool {
-	set := c.slots[c.active&3]
-	return set == lineDrawingSet || set == britishSet || c.once != 0
+// designate stores 0 for every set that is read as ASCII.
+func (c *charsets) designate(slot, set byte) {
+	if c.slots[slot] = 0; set == lineDrawingSet || set == britishSet {
+		c.slots[slot] = set
+	}
 }
+
+func (c *charsets) translates() bool { return c.slots[c.active&3]|c.once != 0 }
 
 func (c *charsets) translate(r rune) rune {
 	set := c.slots[c.active]

@@ -90,7 +90,7 @@ func (e *emulator) restoreCursor() {
 	e.cursor = e.screen.saved
 	e.x, e.y = min(e.x, e.cols-1), min(e.y, e.rows-1)
 	if e.origin {
-		e.y = clamp(e.y, e.top, e.bottom-1)
+		e.x, e.y = clamp(e.x, e.left, e.right-1), clamp(e.y, e.top, e.bottom-1)
 	}
 }
 

@@ -32,6 +32,7 @@ type emulator struct {
 	version               string
 	title, directory      string
 	titles                []string // XTPUSHTITLE
+	status                string   // the last report about the program itself, as it was sent
 
 	replies []byte
 	events  []Event
@@ -52,6 +53,14 @@ type screen struct {
 	saved cursor
 	kitty []input.KittyFlags // the flags under the current ones
 	flags input.KittyFlags
+}
+
+// usedRows returns how many of the screen's rows there are down to its last that shows anything.
+func (s *screen) usedRows(rows int) int {
+	for rows > 0 && *s.Row(rows - 1) == (cell.Row{}) {
+		rows--
+	}
+	return rows
 }
 
 // cursor is the state that DECSC saves.
@@ -75,9 +84,14 @@ func newEmulator(o Options) *emulator {
 
 // reset is RIS. The history stays: only ED 3 clears it.
 func (e *emulator) reset() {
+	e.forgetProgram()
+	e.eraseRows(0, e.rows, false)
+}
+
+// forgetProgram resets all but the main screen's text, and leaves the cursor at home.
+func (e *emulator) forgetProgram() {
 	e.useAltScreen(false)
 	e.main, e.alt = screen{Grid: e.main.Grid}, screen{Grid: e.alt.Grid}
-	e.main.Clear(0, e.rows, 0)
 	if e.alt.Grid != nil {
 		e.alt.Clear(0, e.rows, 0)
 	}

@@ -57,6 +57,9 @@ func (m *modes) ansiFlag(mode int) *bool {
 	return nil
 }
 
+// lastPrivateFlag is the highest mode that privateFlag knows.
+const lastPrivateFlag = 2031
+
 // privateFlag returns the variable of a private mode that is a plain switch.
 func (e *emulator) privateFlag(mode int) *bool {
 	switch m := &e.modes; mode {
@@ -201,6 +204,13 @@ func (m *modes) setCursorStyle(style int) {
 	if style <= 6 {
 		m.cursorShape, m.cursorBlinks = CursorShape(max(style-1, 0)/2), style%2 == 1
 	}
+}
+
+func (m *modes) cursorStyle() int {
+	if m.cursorBlinks {
+		return 2*int(m.cursorShape) + 1
+	}
+	return 2*int(m.cursorShape) + 2
 }
 
 func (e *emulator) modifyOtherKeys(s *token.Sequence) {

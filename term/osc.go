@@ -56,6 +56,9 @@ func (e *emulator) OSC(data []byte, bell bool) {
 			e.reply("\x1b]7501;?%s", terminator)
 		} else if status, ok := parseStatus(rest); ok {
 			e.raise(status)
+			if status.ID == "" {
+				e.status = rest
+			}
 		}
 	}
 }

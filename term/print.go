@@ -9,7 +9,7 @@ import (
 
 // ASCII implements token.Handler.
 func (e *emulator) ASCII(text []byte) {
-	if e.charsets.translates() {
+	if e.oneAtATime() {
 		e.Text(text)
 		return
 	}
@@ -25,7 +25,7 @@ func (e *emulator) ASCII(text []byte) {
 func (e *emulator) Text(text []byte) {
 	for len(text) > 0 {
 		n := 0
-		if !e.afterSpecial && !e.pendingWrap && !e.charsets.translates() {
+		if !e.afterSpecial && !e.pendingWrap && !e.oneAtATime() {
 			n = e.printSimple(text)
 		}
 		if n < len(text) {
@@ -36,6 +36,10 @@ func (e *emulator) Text(text []byte) {
 		text = text[n:]
 	}
 }
+
+// oneAtATime reports whether characters cannot be printed in runs. Inserting a run
+// at once would end a row differently from inserting its parts.
+func (e *emulator) oneAtATime() bool { return e.modes.insert || e.charsets.translates() }
 
 // printSimple prints, in one piece, as much of text as is simple and fits in the row.
 // It returns how many bytes that was.
@@ -85,31 +89,55 @@ func (e *emulator) printRune(r rune) {
 // join adds r to the cell before the cursor if it belongs there. Looking at the
 // screen rather than at the input is what makes cuts in the input harmless.
 func (e *emulator) join(r rune, width int) bool {
+	if width > 0 && !e.modes.graphemes {
+		return false
+	}
+	have := e.readCluster()
+	if have == 0 || width > 0 && !cell.Continues(e.cluster, r) {
+		return false
+	}
+	e.extendCluster(r, have == 1 && e.modes.graphemes && cell.Widens(e.cluster, r))
+	return true
+}
+
+// readCluster puts the cell before the cursor in e.cluster and returns its width, or 0.
+func (e *emulator) readCluster() (width int) {
 	end := e.x
 	if e.pendingWrap {
 		end++
 	}
-	if end == 0 || width > 0 && !e.modes.graphemes {
-		return false
+	if end > 0 {
+		e.cluster, width = e.screen.ClusterBefore(end, e.y, e.cluster[:0])
 	}
-	var have int
-	e.cluster, have = e.screen.ClusterBefore(end, e.y, e.cluster[:0])
-	if have == 0 || width > 0 && !cell.Continues(e.cluster, r) {
-		return false
-	}
+	return width
+}
+
+// extendCluster adds r to the cell that readCluster found.
+func (e *emulator) extendCluster(r rune, widen bool) {
 	if len(e.cluster)+utf8.RuneLen(r) > cell.MaxClusterBytes {
-		return true
+		return
 	}
-	widen := have == 1 && e.modes.graphemes && !e.pendingWrap && cell.Widens(e.cluster, r)
-	if widen && e.modes.insert {
+	if widen && e.pendingWrap && e.modes.autoWrap {
+		e.wrapCluster()
+	}
+	if widen = widen && !e.pendingWrap; widen && e.modes.insert {
 		e.shiftCells(e.x, e.rightStop(), e.y, 1)
-		e.screen.ClusterBefore(end, e.y, e.cluster[:0])
+		e.readCluster()
 	}
 	e.screen.Join(e.y, r, widen)
 	if widen {
 		e.advance(1)
 	}
-	return true
+}
+
+// wrapCluster moves the cell in the last column to the next row, where it has room to widen.
+func (e *emulator) wrapCluster() {
+	e.screen.Read(e.y, e.rowCells)
+	moved := []Cell{e.rowCells[e.x]}
+	e.pendingWrap = false
+	e.makeRoom(2)
+	e.screen.WriteCells(e.x, e.y, moved)
+	e.advance(1)
 }
 
 // makeRoom wraps if a cell of this width needs it, and returns the columns left in the row.

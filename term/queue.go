@@ -124,7 +124,7 @@ func (q *inputQueue) add(item inputItem) {
 func (q *inputQueue) cancelBulk() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	stuck := !q.writing.IsZero() && time.Since(q.writing) > stuckAfter
+	stuck := q.stuck()
 	if len(q.items) > 0 {
 		first := &q.items[0]
 		if first.kind == bulkItem && first.sent > 0 && bytes.HasSuffix(first.data, []byte(input.PasteEnd)) {
@@ -144,6 +144,8 @@ func (q *inputQueue) cancelBulk() {
 		_ = pty.DiscardInput() // the interrupt then waits its turn
 	}
 }
+
+func (q *inputQueue) stuck() bool { return !q.writing.IsZero() && time.Since(q.writing) > stuckAfter }
 
 func (q *inputQueue) account(item inputItem, n int) {
 	if q.size += n; item.kind == reportItem {

@@ -48,10 +48,7 @@ func (e *emulator) cropAltScreen(cols, rows int) {
 func (e *emulator) reflowMainScreen(cols, rows int, c *cursor, marked int) int {
 	h, saved := e.history, &e.main.saved
 	c.y = min(c.y, e.rows-1)
-	used := e.rows
-	for used > c.y+1 && *e.main.Row(used - 1) == (cell.Row{}) {
-		used--
-	}
+	used := max(e.main.usedRows(e.rows), c.y+1)
 	e.main.Row(used - 1).Wrapped = false
 	oldTop := h.End()
 	e.archive(used)

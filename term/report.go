@@ -114,17 +114,13 @@ func (e *emulator) DCS(s *token.Sequence, data []byte) {
 func (e *emulator) reportSetting(name string) {
 	switch name {
 	case "m":
-		e.reply("\x1bP1$r%sm\x1b\\", describeSGR(e.pen))
+		e.reply("\x1bP1$r%sm\x1b\\", appendSGR(nil, &e.pen))
 	case "r":
 		e.reply("\x1bP1$r%d;%dr\x1b\\", e.top+1, e.bottom)
 	case "s":
 		e.reply("\x1bP1$r%d;%ds\x1b\\", e.left+1, e.right)
 	case " q":
-		style := 2*e.modes.cursorShape + 2
-		if e.modes.cursorBlinks {
-			style--
-		}
-		e.reply("\x1bP1$r%d q\x1b\\", style)
+		e.reply("\x1bP1$r%d q\x1b\\", e.modes.cursorStyle())
 	default:
 		e.reply("\x1bP0$r\x1b\\")
 	}

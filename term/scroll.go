@@ -53,7 +53,7 @@ func (e *emulator) scrollUp(n int) {
 // archive copies the first n rows of the main screen to the history.
 func (e *emulator) archive(n int) {
 	for y := range n {
-		e.main.Encode(y, &e.departing)
+		e.main.Encode(y, true, &e.departing)
 		e.history.Push(&e.departing)
 	}
 }

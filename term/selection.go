@@ -58,10 +58,7 @@ func (t *Terminal) SelectTo(p Point) {
 // SelectAll selects the history and the screen.
 func (t *Terminal) SelectAll() {
 	t.update(func() {
-		last := t.e.rows - 1
-		for last > 0 && t.e.screen.Row(last).Used == 0 {
-			last--
-		}
+		last := max(t.e.screen.usedRows(t.e.rows)-1, 0)
 		all := span{place{t.e.firstRow(), 0}, place{t.e.screenTop() + last, t.e.cols}}
 		t.viewport().selection = selection{true, ByCharacter, all, all}
 	})

@@ -9,7 +9,7 @@ func (e *emulator) Escape(s *token.Sequence) {
 	case 0:
 		e.plainEscape(s.Final)
 	case '(', ')', '*', '+':
-		e.charsets.slots[s.Intermediate-'('] = s.Final
+		e.charsets.designate(s.Intermediate-'(', s.Final)
 	case '#':
 		if s.Final == '8' {
 			e.alignmentTest()
@@ -54,6 +54,9 @@ func (e *emulator) CSI(s *token.Sequence) {
 	switch {
 	case s.Intermediate != 0:
 		e.intermediateCSI(s)
+	case s.Prefix == '=' && s.Final == 'y':
+		e.restoreDetail(s)
+		return
 	case s.Prefix != 0:
 		e.prefixedCSI(s)
 	case s.Final == 'm':

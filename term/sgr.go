@@ -1,7 +1,8 @@
 package term
 
 import (
-	"fmt"
+	"slices"
+	"strconv"
 
 	"quay/term/cell"
 	"quay/term/token"
@@ -122,33 +123,36 @@ func extendedColor(c *cell.Color, sub, following []int) int {
 	return used
 }
 
-// describeSGR returns the parameters that set a style from scratch.
-func describeSGR(s cell.Style) []byte {
-	params := []byte("0")
+// appendSGR appends the parameters that set a style from scratch.
+func appendSGR(params []byte, s *cell.Style) []byte {
+	params = append(params, '0')
 	left := s.Attrs
-	for n, attrs := range sgrAttrs {
-		if left&attrs.on != 0 {
-			params, left = fmt.Appendf(params, ";%d", n), left&^attrs.on
+	for n := 0; left != 0 && n < len(sgrAttrs); n++ {
+		if on := sgrAttrs[n].on; left&on != 0 {
+			params, left = appendParam(params, ';', n), left&^on
 		}
 	}
-	for n, kind := range underlineKinds {
-		if left&kind != 0 {
-			params = fmt.Appendf(params, ";4:%d", n)
-		}
+	if kind := slices.Index(underlineKinds[:], left&cell.AnyUnderline); kind > 0 {
+		params = appendParam(append(params, ";4"...), ':', kind)
 	}
-	return describeColor(describeColor(describeColor(params, 38, s.FG), 48, s.BG), 58, s.UnderlineColor)
+	return appendColor(appendColor(appendColor(params, 38, s.FG), 48, s.BG), 58, s.UnderlineColor)
 }
 
-func describeColor(params []byte, which int, c cell.Color) []byte {
+func appendColor(params []byte, which int, c cell.Color) []byte {
 	if r, g, b, ok := c.RGB(); ok {
-		return fmt.Appendf(params, ";%d:2::%d:%d:%d", which, r, g, b)
+		params = append(appendParam(params, ';', which), ":2:"...)
+		return appendParam(appendParam(appendParam(params, ':', int(r)), ':', int(g)), ':', int(b))
 	}
 	switch index, ok := c.Index(); {
 	case !ok:
 		return params
 	case index < 8 && which != 58:
-		return fmt.Appendf(params, ";%d", which-8+int(index))
+		return appendParam(params, ';', which-8+int(index))
 	default:
-		return fmt.Appendf(params, ";%d:5:%d", which, index)
+		return appendParam(append(appendParam(params, ';', which), ":5"...), ':', int(index))
 	}
+}
+
+func appendParam(params []byte, separator byte, n int) []byte {
+	return strconv.AppendInt(append(params, separator), int64(n), 10)
 }

@@ -59,7 +59,8 @@ type Terminal struct {
 	mu       sync.Mutex
 	parser   token.Parser
 	e        *emulator
-	output   uint64
+	output   uint64    // bytes parsed
+	restored uint64    // those of them that Restore gave
 	watchers []*func() // replaced, never changed, so it can be used without the lock
 	view     viewport
 	frame    frameSync
@@ -140,7 +141,9 @@ func (t *Terminal) Write(p []byte) (int, error) {
 func (t *Terminal) Restore(p []byte) {
 	for len(p) > 0 {
 		t.update(func() {
-			p = t.feed(p)
+			rest := t.feed(p)
+			t.restored += uint64(len(p) - len(rest))
+			p = rest
 			t.e.replies, t.e.events = nil, nil
 		})
 	}

@@ -19,6 +19,9 @@ func (r *Reader) Read(cells []Cell) int { return r.advance(cells, len(cells)) }
 // Skip is Read for a caller that wants only the count.
 func (r *Reader) Skip(columns int) int { return r.advance(nil, columns) }
 
+// Style returns the style of the text that Next returned, or at which Read stopped.
+func (r *Reader) Style() *Style { return &r.style }
+
 // Jump reads the jump at which Read stopped, if it stopped at one.
 func (r *Reader) Jump() (column int, ok bool) {
 	if len(r.Rest) == 0 || r.Rest[0] != markJump {
@@ -104,22 +107,43 @@ func readColor(kind byte, data []byte) (Color, []byte) {
 	return 0, data
 }
 
+// Join says how a piece of text relates to the cluster before it.
+type Join uint8
+
+// The relations. A piece that joins is one code point.
+const (
+	Apart      Join = 0
+	Joins      Join = markJoin
+	JoinsWider Join = markJoinWide
+)
+
+// Next returns the next piece of text of a line that has no jumps, or nil at its end.
+func (r *Reader) Next() (text []byte, join Join) {
+	for len(r.Rest) > 0 {
+		n := 0
+		switch c := r.Rest[0]; {
+		case c >= ' ':
+			for n < len(r.Rest) && r.Rest[n] >= ' ' {
+				n++
+			}
+		case c == markJoin || c == markJoinWide:
+			r.Rest, join = r.Rest[1:], Join(c)
+			_, n = utf8.DecodeRune(r.Rest)
+		default:
+			r.Rest = r.marker(r.Rest)
+			continue
+		}
+		text, r.Rest = r.Rest[:n], r.Rest[n:]
+		return text, join
+	}
+	return nil, Apart
+}
+
 // AppendPlainText appends the text of a line that has no jumps, without its markers.
 func AppendPlainText(text, line []byte) []byte {
-	var r Reader
-	for len(line) > 0 {
-		n := 0
-		for n < len(line) && line[n] >= ' ' {
-			n++
-		}
-		text, line = append(text, line[:n]...), line[n:]
-		switch {
-		case len(line) == 0:
-		case line[0] == markJoin || line[0] == markJoinWide:
-			line = line[1:]
-		default:
-			line = r.marker(line)
-		}
+	r := Reader{Rest: line}
+	for piece, _ := r.Next(); piece != nil; piece, _ = r.Next() {
+		text = append(text, piece...)
 	}
 	return text
 }

@@ -53,16 +53,16 @@ func (g *Grid) Edit(y int, change func(cells []cell.Cell)) {
 	g.Set(y, cells, info)
 }
 
-// Encode describes row y for the history, without the spaces that end its line.
+// Encode describes row y as a line, without the spaces that end it if trim is set.
 // The result is valid until the grid changes.
-func (g *Grid) Encode(y int, into *cell.Encoded) {
+func (g *Grid) Encode(y int, trim bool, into *cell.Encoded) {
 	r := g.rows[y]
 	if !r.whole() {
 		g.Set(y, g.compose(r, g.scratch), r.Row)
 	}
 	into.Row, into.Wide = r.Row, r.wide
 	end := len(r.queue)
-	if !r.Wrapped && r.Fill == 0 && !r.pen.ShowsOnBlank() {
+	if trim && !r.Wrapped && r.Fill == 0 && !r.pen.ShowsOnBlank() {
 		for end > r.text && r.queue[end-1] == ' ' {
 			end--
 			into.Used--

@@ -67,6 +67,9 @@ func (h *History) First() int { return h.first }
 // End returns the number after the newest row, which is that of the screen's top row.
 func (h *History) End() int { return h.end }
 
+// Size returns the number of lines and of their bytes.
+func (h *History) Size() (lines, bytes int) { return h.lines, h.bytes }
+
 // SetLimit changes how many lines are kept.
 func (h *History) SetLimit(lines int) {
 	h.limit = lines
@@ -91,7 +94,7 @@ func (h *History) Push(row *cell.Encoded) {
 		h.lines++
 	}
 	b.data = append(b.data, row.Line...)
-	if row.Fill != 0 && !row.Wrapped {
+	if row.Fill != 0 && (!row.Wrapped || h.width-row.Used > 1) {
 		b.data = cell.AppendFill(b.data, row.Fill)
 	}
 	l := &b.lines[len(b.lines)-1]

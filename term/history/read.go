@@ -41,6 +41,9 @@ func (h *History) Read(row int, cells []cell.Cell) cell.Row {
 	r.row++
 	r.left--
 	info.Fill, info.Wrapped = r.reader.Fill, r.left > 0 || r.line.wrapped
+	if r.left > 0 && info.Used < len(cells) {
+		info.Fill = r.reader.Style().BG // of the wide cell that did not fit
+	}
 	cell.Fill(cells[info.Used:], cell.Blank(info.Fill))
 	return info
 }
