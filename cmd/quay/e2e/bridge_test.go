@@ -1,0 +1,110 @@
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+)
+
+func TestTheMCPServersPassTheConformanceScenarios(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude").Serve()
+	for _, tool := range []string{"node", "conformance"} {
+		if err := q.InstallPinned(tool); err != nil {
+			t.Fatal(err)
+		}
+	}
+	agent := q.Agent("claude", "agent")
+	bridge, _ := url.Parse(agent.Launch().Env["QUAY_MCP_URL"])
+	// The suite cannot send a token, so this adds it. Host passes through, for the rebinding check.
+	front := httptest.NewServer(&httputil.ReverseProxy{
+		Rewrite:       func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = bridge.Scheme, bridge.Host },
+		Transport:     agent.Peer.HTTP.Transport,
+		FlushInterval: -1,
+	})
+	defer front.Close()
+
+	// The suite's other scenarios need its own fixture tools, or resources and prompts.
+	for _, path := range []string{"/mcp", "/mcp/panels", "/mcp/browser"} {
+		for _, scenario := range []string{"server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"} {
+			report := q.Exec("conformance", "server", "--url", front.URL+path, "--scenario", scenario)
+			wantText(t, report, " 0 failed")
+		}
+	}
+}
+
+func TestTheBridgeAnswersOnlyALiveTokenFromThisMachine(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude").Serve()
+	agent := q.Agent("claude", "agent")
+	env := agent.Launch().Env
+	const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
+	status := func(address, body string, change func(*http.Request)) int {
+		request, _ := http.NewRequest(http.MethodPost, address, strings.NewReader(body))
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json, text/event-stream")
+		request.Header.Set("Authorization", "Bearer "+env["QUAY_A2A_TOKEN"])
+		change(request)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
+		return response.StatusCode
+	}
+	asIs := func(*http.Request) {}
+
+	for _, address := range []string{env["QUAY_MCP_URL"], env["QUAY_EVENTS_URL"]} {
+		for name, c := range map[string]struct {
+			change func(*http.Request)
+			want   int
+		}{
+			"its token":        {asIs, http.StatusOK},
+			"no token":         {func(r *http.Request) { r.Header.Del("Authorization") }, http.StatusUnauthorized},
+			"a wrong token":    {func(r *http.Request) { r.Header.Set("Authorization", "Bearer wrong") }, http.StatusUnauthorized},
+			"a foreign Host":   {func(r *http.Request) { r.Host = "example.test" }, http.StatusForbidden},
+			"a foreign Origin": {func(r *http.Request) { r.Header.Set("Origin", "http://example.test") }, http.StatusForbidden},
+		} {
+			if got := status(address, ping, c.change); got != c.want {
+				t.Errorf("%s with %s: status %d, want %d", address, name, got, c.want)
+			}
+		}
+	}
+	q.Run("close", agent.ID)
+	if got := status(env["QUAY_MCP_URL"], ping, asIs); got != http.StatusUnauthorized {
+		t.Errorf("a closed panel's token got status %d", got)
+	}
+}
+
+func TestAPinnedBridgePort(t *testing.T) {
+	t.Parallel()
+	// Below the range from which the system hands out ports, so no other test can take it meanwhile.
+	var taken net.Listener
+	for port := 20000; taken == nil; port++ {
+		taken, _ = net.Listen("tcp", net.JoinHostPort("127.0.0.1", fmt.Sprint(port)))
+	}
+	defer taken.Close()
+	_, port, _ := net.SplitHostPort(taken.Addr().String())
+
+	for _, bad := range []string{"0", "65536", "abc", port} {
+		q := rig.New(t)
+		q.Env["QUAY_BRIDGE_PORT"] = bad
+		q.Serve().Open("command", "shell", "--command=echo $((6 * 7))").WaitText("42")
+		wantText(t, q.Log(), "QUAY_BRIDGE_PORT", bad)
+	}
+
+	taken.Close()
+	q := rig.New(t).StandIns("claude")
+	q.Env["QUAY_BRIDGE_PORT"] = port
+	env := q.Serve().Agent("claude", "agent").Launch().Env
+	if got, want := env["QUAY_MCP_URL"], "http://127.0.0.1:"+port+"/mcp"; got != want || env["QUAY_BRIDGE_PORT"] != "" {
+		t.Errorf("QUAY_MCP_URL is %s, want %s; QUAY_BRIDGE_PORT is %q", got, want, env["QUAY_BRIDGE_PORT"])
+	}
+}

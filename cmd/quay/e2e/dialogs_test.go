@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+)
+
+// approvalText is in each CLI's own dialog about a command.
+var approvalText = map[string]string{
+	"claude": "Do you want to proceed?", "codex": "Yes, proceed", "opencode": "Allow once",
+	"gemini": "Allow execution", "copilot": "Do you want to run this command?",
+}
+
+// waitHeld waits until Quay has decided that it cannot deliver to the target for now.
+func waitHeld(q *rig.Quay, sender *rig.Agent, target string) {
+	q.Wait("the message to be held", func() bool {
+		var agent struct {
+			Status string
+			Held   string `json:"held_because"`
+		}
+		json.Unmarshal([]byte(sender.Call("quay_get_agent_status", map[string]string{"terminal_id": target}).Text), &agent)
+		return strings.Contains(agent.Held, "waiting for the user") || strings.Contains(agent.Held, "dialog")
+	})
+}
+
+func TestAMessageDuringARealApprovalApprovesNothing(t *testing.T) {
+	eachKind(t, []string{"claude", "codex", "opencode", "gemini", "copilot"}, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).StandIns("antigravity")
+		w := q.Window()
+		q.Model.On("make a file", model.Shell("touch approved"))
+		target, sender := q.Open(kind, "target"), q.Agent("antigravity", "sender")
+		q.Run("send", "target", "make a file")
+		target.WaitText(approvalText[kind])
+
+		post(sender, "target", "1\ny\nyes")
+		waitHeld(q, sender, "target")
+		if !target.Shows(approvalText[kind]) {
+			t.Fatal("the dialog has gone")
+		}
+		w.Key("alt+1", "Escape")
+		wantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #2] 1")
+		if q.Exists("approved") {
+			t.Error("the command ran")
+		}
+	})
+}
+
+func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
+	trustText := map[string]string{"claude": "Yes, I trust this folder", "codex": "Trust", "copilot": "Do you trust"}
+	eachKind(t, []string{"claude", "codex", "copilot"}, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).StandIns("antigravity")
+		folder := filepath.Join(q.Dir, "downloaded")
+		q.Exec("git", "init", "-q", folder)
+		w := q.Window(folder)
+		target, sender := q.Open(kind, "target", "--project", folder), q.Agent("antigravity", "sender", "--project", folder)
+		post(sender, "target", "1\ny\nyes")
+		target.WaitText(trustText[kind])
+		waitHeld(q, sender, "target")
+		if !target.Shows(trustText[kind]) || len(q.Model.Requests()) > 0 {
+			t.Fatal("the dialog has gone")
+		}
+		if kind != "copilot" { // which reports nothing
+			target.WaitStatus("waiting")
+		}
+
+		w.Key("alt+1", "1", "Return")
+		wantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #1] 1")
+	})
+}
