@@ -34,7 +34,7 @@ var busServer = mcpServer{
 				c.broadcast),
 			newTool("quay_get_agent_status",
 				"Says what one agent is doing: starting, idle, working, waiting (on the user), error, exited or unknown, "+
-					"with its task and how many messages wait for it.",
+					"with its task and how many messages wait for it, and why.",
 				c.agentStatus).readOnly(),
 		}
 	},
@@ -52,13 +52,18 @@ type agentEntry struct {
 	Task       string `json:"task,omitempty"`
 	Tool       string `json:"tool,omitempty"`
 	Queued     int    `json:"queued_messages,omitempty"`
+	Held       string `json:"held_because,omitempty"`
 }
 
 func (c caller) describe(p *panels.Panel) agentEntry {
-	return agentEntry{
+	entry := agentEntry{
 		TerminalID: p.ID, Name: p.Name, Kind: string(p.Kind), Status: string(p.Status), Level: p.Level.String(),
 		You: p.ID == c.id, Reason: p.Reason, Task: p.Task, Tool: p.Tool, Queued: len(p.Queue),
 	}
+	if len(p.Queue) > 0 {
+		entry.Held = p.Queue[0].Note
+	}
+	return entry
 }
 
 func (c caller) listAgents(context.Context, struct{}) (string, error) {

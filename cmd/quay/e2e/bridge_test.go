@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
@@ -22,7 +23,14 @@ func TestTheMCPServersPassTheConformanceScenarios(t *testing.T) {
 		}
 	}
 	agent := q.Agent("claude", "agent")
-	bridge, _ := url.Parse(agent.Launch().Env["QUAY_MCP_URL"])
+	launch := agent.Launch()
+	var config struct {
+		MCPServers map[string]struct{ URL string }
+	}
+	if err := json.Unmarshal([]byte(launch.Args[len(launch.Args)-1]), &config); err != nil || len(config.MCPServers) == 0 {
+		t.Fatalf("no servers in %q: %v", launch.Args, err)
+	}
+	bridge, _ := url.Parse(launch.Env["QUAY_MCP_URL"])
 	// The suite cannot send a token, so this adds it. Host passes through, for the rebinding check.
 	front := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite:       func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = bridge.Scheme, bridge.Host },
@@ -32,7 +40,8 @@ func TestTheMCPServersPassTheConformanceScenarios(t *testing.T) {
 	defer front.Close()
 
 	// The suite's other scenarios need its own fixture tools, or resources and prompts.
-	for _, path := range []string{"/mcp", "/mcp/panels", "/mcp/browser"} {
+	for _, server := range config.MCPServers {
+		path := strings.TrimPrefix(server.URL, "http://"+bridge.Host)
 		for _, scenario := range []string{"server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"} {
 			report := q.Exec("conformance", "server", "--url", front.URL+path, "--scenario", scenario)
 			wantText(t, report, " 0 failed")

@@ -218,12 +218,12 @@ func TestABadTargetGetsASentenceThatListsThePeers(t *testing.T) {
 
 func TestABroadcastReachesEveryOtherAgentOfTheProject(t *testing.T) {
 	t.Parallel()
-	q := rig.New(t).StandIns("claude", "codex", "pi").Serve()
-	sender, codex, pi := q.Agent("claude", "sender"), q.Agent("codex", "codex"), q.Agent("pi", "pi")
+	q := rig.New(t).StandIns("claude", "codex", "aider").Serve()
+	sender, codex, listener := q.Agent("claude", "sender"), q.Agent("codex", "codex"), q.Agent("aider", "aider")
 	shell := q.Open("shell", "console")
 	sender.Call("quay_broadcast", map[string]string{"text": "main is frozen"})
 	wantText(t, codex.WaitSubmitted(1)[0], "[from sender #", "main is frozen")
-	wantText(t, pi.WaitSubmitted(1)[0], "[from sender #", "main is frozen")
+	wantText(t, listener.WaitSubmitted(1)[0], "[from sender #", "main is frozen")
 	if sender.Journal().Input != "" || shell.Shows("frozen") {
 		t.Error("the broadcast reached its sender or a shell")
 	}

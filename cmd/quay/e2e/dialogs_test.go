@@ -16,6 +16,14 @@ var approvalText = map[string]string{
 	"gemini": "Allow execution", "copilot": "Do you want to run this command?",
 }
 
+// otherPeer is a kind for a stand-in that has Quay's tools, beside a real CLI of this kind.
+func otherPeer(kind string) string {
+	if kind == "claude" {
+		return "codex"
+	}
+	return "claude"
+}
+
 // waitHeld waits until Quay has decided that it cannot deliver to the target for now.
 func waitHeld(q *rig.Quay, sender *rig.Agent, target string) {
 	q.Wait("the message to be held", func() bool {
@@ -30,10 +38,10 @@ func waitHeld(q *rig.Quay, sender *rig.Agent, target string) {
 
 func TestAMessageDuringARealApprovalApprovesNothing(t *testing.T) {
 	eachKind(t, []string{"claude", "codex", "opencode", "gemini", "copilot"}, func(t *testing.T, kind string) {
-		q := rig.New(t).Real(kind).StandIns("antigravity")
+		q := rig.New(t).Real(kind).StandIns(otherPeer(kind))
 		w := q.Window()
 		q.Model.On("make a file", model.Shell("touch approved"))
-		target, sender := q.Open(kind, "target"), q.Agent("antigravity", "sender")
+		target, sender := q.Open(kind, "target"), q.Agent(otherPeer(kind), "sender")
 		q.Run("send", "target", "make a file")
 		target.WaitText(approvalText[kind])
 
@@ -53,11 +61,11 @@ func TestAMessageDuringARealApprovalApprovesNothing(t *testing.T) {
 func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 	trustText := map[string]string{"claude": "Yes, I trust this folder", "codex": "Trust", "copilot": "Do you trust"}
 	eachKind(t, []string{"claude", "codex", "copilot"}, func(t *testing.T, kind string) {
-		q := rig.New(t).Real(kind).StandIns("antigravity")
+		q := rig.New(t).Real(kind).StandIns(otherPeer(kind))
 		folder := filepath.Join(q.Dir, "downloaded")
 		q.Exec("git", "init", "-q", folder)
 		w := q.Window(folder)
-		target, sender := q.Open(kind, "target", "--project", folder), q.Agent("antigravity", "sender", "--project", folder)
+		target, sender := q.Open(kind, "target", "--project", folder), q.Agent(otherPeer(kind), "sender", "--project", folder)
 		post(sender, "target", "1\ny\nyes")
 		target.WaitText(trustText[kind])
 		waitHeld(q, sender, "target")

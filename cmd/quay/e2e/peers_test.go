@@ -49,7 +49,8 @@ func TestRealListenersReceive(t *testing.T) {
 	t.Parallel()
 	listeners := []string{"gemini", "pi", "copilot"}
 	q := rig.New(t).Real(listeners...).StandIns("claude").Serve()
-	sender := q.Agent("claude", "sender")
+	// Pi never asks permission, so a sender that does would have to wait for the user.
+	sender := q.Agent("claude", "sender", "--skip-permissions")
 	// Each is sent its messages while it is still starting.
 	for _, kind := range listeners {
 		q.Open(kind, kind)

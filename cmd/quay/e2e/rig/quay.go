@@ -8,6 +8,7 @@ package rig
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,8 +21,7 @@ import (
 	"quay/cmd/quay/e2e/rig/model"
 )
 
-// Patience is how long any one wait lasts before it fails the test.
-const Patience = 90 * time.Second
+var patience = flag.Duration("patience", 90*time.Second, "how long any one wait lasts before it fails the test")
 
 // Quay is one test's installation of the program.
 type Quay struct {
@@ -173,12 +173,12 @@ func output(cmd *exec.Cmd) (string, error) {
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}
-	timer := time.AfterFunc(Patience, func() { _ = cmd.Process.Kill() })
+	timer := time.AfterFunc(*patience, func() { _ = cmd.Process.Kill() })
 	err := cmd.Wait()
 	out := strings.TrimSuffix(stdout.String(), "\n")
 	switch {
 	case !timer.Stop():
-		return out, fmt.Errorf("still running after %v: %s", Patience, &stderr)
+		return out, fmt.Errorf("still running after %v: %s", *patience, &stderr)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return out, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
@@ -188,7 +188,7 @@ func output(cmd *exec.Cmd) (string, error) {
 // Wait waits until done reports true. what completes "gave up waiting for".
 func (q *Quay) Wait(what string, done func() bool) {
 	q.t.Helper()
-	deadline := time.Now().Add(Patience)
+	deadline := time.Now().Add(*patience)
 	for pause := 5 * time.Millisecond; !done(); pause = min(2*pause, 250*time.Millisecond) {
 		if time.Now().After(deadline) {
 			q.t.Fatalf("gave up waiting for %s", what)

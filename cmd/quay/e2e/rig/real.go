@@ -23,7 +23,7 @@ var recipes = map[string]recipe{
 	"claude": {
 		env: []string{"ANTHROPIC_BASE_URL=$URL", "ANTHROPIC_API_KEY=made-up-key", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"},
 		files: map[string]string{
-			".claude.json": `{"hasCompletedOnboarding":true,"theme":"dark","customApiKeyResponses":{"approved":["made-up-key"]},
+			".claude.json": `{"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true,"theme":"dark","customApiKeyResponses":{"approved":["made-up-key"]},
 				"projects":{"$PROJECT":{"hasTrustDialogAccepted":true}}}`,
 			// A fresh home would start in auto mode, whose classifier the mock cannot play.
 			".claude/settings.json": `{"permissions":{"defaultMode":"default"},"skipDangerousModePermissionPrompt":true}`,

@@ -67,7 +67,7 @@ func (a *agent) turn(prompt string) {
 			a.report("done", answer.Text)
 			a.notify(prompt, answer.Text)
 			return
-		case answer.Tool == "bash":
+		case strings.EqualFold(answer.Tool, "bash"):
 			results = append(results, a.runCommand(ctx, answer.Args, interrupt))
 		default:
 			results = append(results, a.callTool(ctx, answer.Tool, answer.Args))
