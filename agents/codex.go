@@ -6,6 +6,10 @@ import "slices"
 // a turn ends.
 const CodexNotifyVerb = "quay-codex-notify"
 
+// codexHiddenToken keeps the token from Codex's shell commands, whose
+// environment Codex saves to a file under ~/.codex/shell_snapshots.
+const codexHiddenToken = `shell_environment_policy.set.QUAY_A2A_TOKEN=""`
+
 func codex() CLI {
 	return CLI{
 		Kind:      Codex,
@@ -47,5 +51,5 @@ func codexOverrides(l *launch) []string {
 			"-c", key+`.bearer_token_env_var="QUAY_A2A_TOKEN"`,
 			"-c", key+`.default_tools_approval_mode="approve"`)
 	}
-	return append(args, "-c", "notify="+compactJSON([]string{l.host.Executable, CodexNotifyVerb}))
+	return append(args, "-c", codexHiddenToken, "-c", "notify="+compactJSON([]string{l.host.Executable, CodexNotifyVerb}))
 }

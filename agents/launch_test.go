@@ -112,6 +112,7 @@ func argv(os, line string) []string {
 			"-c", `mcp_servers.quay-panels.url="http://127.0.0.1:50362/mcp/panels"`,
 			"-c", `mcp_servers.quay-panels.bearer_token_env_var="QUAY_A2A_TOKEN"`,
 			"-c", `mcp_servers.quay-panels.default_tools_approval_mode="approve"`,
+			"-c", `shell_environment_policy.set.QUAY_A2A_TOKEN=""`,
 			"-c", notify,
 		},
 	}

@@ -18,7 +18,7 @@ func (c CLI) Preview(options Options, os string) string {
 	shown := []string{l.withExe(c.program)}
 	for _, arg := range l.arguments() {
 		last := len(shown) - 1
-		isWiring := strings.Contains(arg, wiring) || strings.Contains(arg, `\u0000`)
+		isWiring := strings.Contains(arg, wiring) || strings.Contains(arg, `\u0000`) || arg == codexHiddenToken
 		switch {
 		case isWiring && looksLikeFlag(arg):
 			shown = append(shown, "--allowedTools=<Quay's tools>")

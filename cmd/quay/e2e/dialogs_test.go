@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"encoding/json"
+	"image"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
 )
@@ -58,6 +60,49 @@ func TestAMessageDuringARealApprovalApprovesNothing(t *testing.T) {
 	})
 }
 
+// waitApprovalBar waits until Quay's own bar for an approval shows, or until it does not.
+func waitApprovalBar(w *rig.Window, shown bool) {
+	fill := assets.ThemeNamed("dark").UI.WarningFill
+	w.WaitFor("the approval bar to come or go", func(screen image.Image) bool {
+		return rig.CountPixels(screen, screen.Bounds(), fill) > 5000 == shown
+	})
+}
+
+func TestRealApprovalsAreAnsweredInQuayOrInTheTerminal(t *testing.T) {
+	eachKind(t, []string{"claude", "opencode"}, func(t *testing.T, kind string) {
+		for _, c := range []struct {
+			name, key string
+			runs      bool
+		}{
+			{"allowed in Quay", "ctrl+shift+y", true},
+			{"denied in Quay", "ctrl+shift+x", false},
+			{"allowed in the terminal", "Return", true},
+			{"refused in the terminal", "Escape", false},
+		} {
+			t.Run(c.name, func(t *testing.T) {
+				q := rig.New(t).Real(kind)
+				w := q.Window()
+				q.Model.On("make a file", model.Shell("touch approved"))
+				agent := q.Open(kind, "agent")
+				w.Key("alt+1")
+				q.Run("send", "agent", "make a file")
+				agent.WaitText(approvalText[kind]).WaitStatus("waiting")
+				waitApprovalBar(w, true)
+				if q.Exists("approved") {
+					t.Fatal("the command ran unasked")
+				}
+
+				w.Key(c.key)
+				waitApprovalBar(w, false)
+				agent.WaitStatus("idle")
+				if ran := q.Exists("approved"); ran != c.runs {
+					t.Errorf("the command ran: %v", ran)
+				}
+			})
+		}
+	})
+}
+
 func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 	trustText := map[string]string{"claude": "Yes, I trust this folder", "codex": "Trust", "copilot": "Do you trust"}
 	eachKind(t, []string{"claude", "codex", "copilot"}, func(t *testing.T, kind string) {
@@ -76,7 +121,12 @@ func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 			target.WaitStatus("waiting")
 		}
 
-		w.Key("alt+1", "1", "Return")
+		w.Key("alt+1")
+		if kind == "claude" { // whose first choice is to leave
+			w.Key("Down")
+			target.WaitText("❯ Yes")
+		}
+		w.Key("Return")
 		wantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #1] 1")
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,8 +19,15 @@ func TestALaunchPromptThatLooksLikeAFlagReachesARealCLI(t *testing.T) {
 	eachKind(t, rig.RealKinds, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).Serve()
 		const prompt = "--help is broken:\n- it's \"slow\"\n- it prints $HOME"
-		q.Open(kind, "agent", "--prompt="+prompt)
+		isPeer := slices.Contains(fullPeers, kind)
+		if isPeer {
+			q.Model.On("is broken", model.Call("quay_list_agents", nil))
+		}
+		agent := q.Open(kind, "agent", "--prompt="+prompt)
 		wantText(t, q.WaitPrompt(kind, "is broken").Prompt, prompt)
+		if isPeer { // and Quay's tools are there in that first turn
+			wantText(t, q.WaitResult("is broken"), agent.ID)
+		}
 	})
 }
 
@@ -81,8 +89,13 @@ var secretVariable = regexp.MustCompile("(?:QUAY_A2A_TOKEN|OPENCODE_SERVER_PASSW
 func TestNoTokenReachesAFileALogOrACommandLine(t *testing.T) {
 	eachKind(t, fullPeers, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).Serve()
-		agent := q.Open(kind, "agent").WaitStatus("idle")
-		q.Model.On("use a tool", model.Call("quay_list_agents", nil))
+		agent := q.Open(kind, "agent", "--env", `OPENCODE_PERMISSION={"bash":"allow"}`).WaitStatus("idle")
+		// A command is what makes a CLI save a picture of its shell.
+		command := model.Shell("ls")
+		if kind == "codex" {
+			command = model.Call("exec_command", map[string]string{"cmd": "ls"})
+		}
+		q.Model.On("use a tool", model.Call("quay_list_agents", nil), command)
 		q.Run("send", "agent", "use a tool", "--wait")
 		wantText(t, q.WaitResult("use a tool"), agent.ID)
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"image/color"
 	"image/png"
 	"os"
 	"os/exec"
@@ -150,6 +151,18 @@ func (w *Window) WaitFor(what string, done func(image.Image) bool) (screen image
 		return done(screen)
 	})
 	return screen
+}
+
+// CountPixels counts the pixels within area that have exactly this colour.
+func CountPixels(screen image.Image, area image.Rectangle, want color.NRGBA) (count int) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			if color.NRGBAModel.Convert(screen.At(x, y)) == want {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // Screenshot saves the screen for a person to look at, under bin/e2e/screenshots or $QUAY_SCREENSHOTS.

@@ -1,6 +1,13 @@
 package model
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
+
+// searchTool is how Claude Code's model loads an MCP tool, of which it is first told only the
+// name. The mock searches as a real model would, and scripts do not see that step.
+const searchTool = "ToolSearch"
 
 // anthropic is the Messages API, which Claude Code speaks.
 type anthropic struct{}
@@ -24,10 +31,10 @@ func (anthropic) parse(body []byte, r *Request) error {
 			continue
 		}
 		for _, p := range message.Content {
-			if p.Type == "tool_result" {
-				r.Results = append(r.Results, p.Content.text())
-			} else {
+			if p.Type != "tool_result" {
 				r.addUserText(p.Text)
+			} else if r.searched = strings.HasSuffix(p.CallID, searchTool); !r.searched {
+				r.Results = append(r.Results, p.Content.text())
 			}
 		}
 	}
@@ -54,7 +61,7 @@ func (anthropic) end(s *stream, _ string, call *toolCall) {
 	}
 	if call != nil {
 		reason = "tool_use"
-		s.event("content_block_start", `,"index":%d,"content_block":{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, index, s.id, call.name)
+		s.event("content_block_start", `,"index":%d,"content_block":{"type":"tool_use","id":"toolu_%d_%s","name":%q,"input":{}}`, index, s.id, call.name, call.name)
 		s.event("content_block_delta", `,"index":%d,"delta":{"type":"input_json_delta","partial_json":%s}`, index, quote(string(call.args)))
 		s.event("content_block_stop", `,"index":%d`, index)
 	}

@@ -20,6 +20,9 @@ type Request struct {
 	Tools []string
 	// Body is the request as it was sent.
 	Body string
+
+	// searched is set when the last thing that happened is that the model looked a tool up.
+	searched bool
 }
 
 // LastResult is the result of the latest tool call of the turn, if there was one.
@@ -30,10 +33,10 @@ func (r Request) LastResult() string {
 	return r.Results[len(r.Results)-1]
 }
 
-// Offers reports whether the CLI offered the model a tool, given by its own name.
+// Offers reports whether the model was told of a tool, given by its own name.
 func (r Request) Offers(tool string) bool {
 	_, ok := r.toolNamed(tool)
-	return ok
+	return ok || slices.Contains(r.Tools, searchTool) && strings.Contains(r.Body, "__"+tool+`\n`)
 }
 
 func (r Request) toolNamed(tool string) (string, bool) {
@@ -49,15 +52,17 @@ func (r Request) toolNamed(tool string) (string, bool) {
 }
 
 // asides open the text that CLIs add to the conversation in the user's name.
-var asides = []string{"<system-reminder>", "<system_reminder>", "<environment_context>", "<turn_aborted>", "<subagent_notification>"}
+var asides = []string{"<system-reminder>", "<system_reminder>", "<environment_context>", "<turn_aborted>", "<subagent_notification>", "Tool loaded."}
 
-// addUserText begins a new turn, unless the text is the CLI's own aside.
+// addUserText begins a new turn, unless the text is the CLI's own aside. The aside that a
+// background task has ended does begin one.
 func (r *Request) addUserText(text string) {
 	trimmed := strings.TrimSpace(text)
-	if trimmed == "" || slices.ContainsFunc(asides, func(tag string) bool { return strings.HasPrefix(trimmed, tag) }) {
+	isAside := slices.ContainsFunc(asides, func(tag string) bool { return strings.HasPrefix(trimmed, tag) })
+	if trimmed == "" || isAside && !strings.Contains(text, "</task-notification>") {
 		return
 	}
-	r.Prompt, r.Results = text, nil
+	r.Prompt, r.Results, r.searched = text, nil, false
 }
 
 // content is a message's content, which every API allows as a string or as a list of parts.
@@ -67,6 +72,7 @@ type part struct {
 	Type    string  `json:"type"`
 	Text    string  `json:"text"`
 	Content content `json:"content"`
+	CallID  string  `json:"tool_use_id"`
 }
 
 func (c *content) UnmarshalJSON(data []byte) error {

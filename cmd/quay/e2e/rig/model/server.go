@@ -99,6 +99,9 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 		fail(w, step.Status, "mock failure")
 		return
 	}
+	if _, offered := r.toolNamed(step.Tool); step.Tool != "" && !offered && !r.searched && slices.Contains(r.Tools, searchTool) {
+		step = Call(searchTool, map[string]string{"query": step.Tool})
+	}
 	call, err := step.callFor(r)
 	if err != nil {
 		fail(w, http.StatusBadRequest, err.Error())
@@ -137,7 +140,9 @@ func (s *Server) stepFor(r Request) Step {
 		return Say("Mock session")
 	}
 	s.mu.Lock()
-	s.requests = append(s.requests, r)
+	if !r.searched {
+		s.requests = append(s.requests, r)
+	}
 	rules := s.rules
 	s.mu.Unlock()
 	for _, rule := range slices.Backward(rules) {
