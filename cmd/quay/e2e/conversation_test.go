@@ -105,7 +105,7 @@ func TestARealAgentThatExitedResumesInPlace(t *testing.T) {
 			if reply := q.Run("send", "agent", "after "+again.key, "--wait"); reply != model.Ack {
 				t.Errorf("after %s, the reply is %q", again.key, reply)
 			}
-			if remembers := strings.Contains(q.WaitPrompt(kind, "after "+again.key).Body, "marzipan"); remembers != again.remembers {
+			if remembers := strings.Contains(q.WaitPrompt(kind, "after "+again.key).Body, "#1] the word is"); remembers != again.remembers {
 				t.Errorf("after %s, the agent has its conversation: %v", again.key, remembers)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
@@ -24,6 +25,13 @@ func otherPeer(kind string) string {
 		return "codex"
 	}
 	return "claude"
+}
+
+// waitDialog waits until a CLI's dialog shows and will take an answer. Claude Code ignores keys,
+// and resets the choice, during a dialog's first moments, and gives no sign of when those end.
+func waitDialog(agent *rig.Panel, text string) {
+	agent.WaitText(text)
+	time.Sleep(time.Second)
 }
 
 // waitHeld waits until Quay has decided that it cannot deliver to the target for now.
@@ -45,7 +53,7 @@ func TestAMessageDuringARealApprovalApprovesNothing(t *testing.T) {
 		q.Model.On("make a file", model.Shell("touch approved"))
 		target, sender := q.Open(kind, "target"), q.Agent(otherPeer(kind), "sender")
 		q.Run("send", "target", "make a file")
-		target.WaitText(approvalText[kind])
+		waitDialog(target, approvalText[kind])
 
 		post(sender, "target", "1\ny\nyes")
 		waitHeld(q, sender, "target")
@@ -86,7 +94,8 @@ func TestRealApprovalsAreAnsweredInQuayOrInTheTerminal(t *testing.T) {
 				agent := q.Open(kind, "agent")
 				w.Key("alt+1")
 				q.Run("send", "agent", "make a file")
-				agent.WaitText(approvalText[kind]).WaitStatus("waiting")
+				waitDialog(agent, approvalText[kind])
+				agent.WaitStatus("waiting")
 				waitApprovalBar(w, true)
 				if q.Exists("approved") {
 					t.Fatal("the command ran unasked")
@@ -112,7 +121,7 @@ func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 		w := q.Window(folder)
 		target, sender := q.Open(kind, "target", "--project", folder), q.Agent(otherPeer(kind), "sender", "--project", folder)
 		post(sender, "target", "1\ny\nyes")
-		target.WaitText(trustText[kind])
+		waitDialog(target, trustText[kind])
 		waitHeld(q, sender, "target")
 		if !target.Shows(trustText[kind]) || len(q.Model.Requests()) > 0 {
 			t.Fatal("the dialog has gone")

@@ -99,10 +99,10 @@ func (w *Window) Key(keys ...string) {
 	w.q.Exec("xdotool", append([]string{"key"}, keys...)...)
 }
 
-// Type types text, key by key.
+// Type types text, key by key. A newline is Return.
 func (w *Window) Type(text string) {
 	w.q.t.Helper()
-	w.q.Exec("xdotool", "type", "--", text)
+	w.q.Exec("xdotool", "type", "--", strings.ReplaceAll(text, "\n", "\r"))
 }
 
 // Click clicks the left button.
