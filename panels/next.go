@@ -219,7 +219,7 @@ func (w *Workspace) RunNext(project string, item NextItem, spec Spec) (string, e
 		return "", err
 	}
 	spec.Prompt = cmp.Or(spec.Prompt, item.Briefing())
-	spec.task = item.Title
+	spec.task = spec.Prompt
 	id, err := w.NewPanel(spec)
 	if err == nil {
 		// The agent runs whether or not the item is still there to say so.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,6 +76,10 @@ type newTerminalDialog struct {
 	options              []terminalOption
 	// prompt, if it has text, is what the agent starts with.
 	prompt textBlock
+	// base holds what the dialog has no control for, such as the folder. brief and start are set by openBrief.
+	base  panels.Spec
+	brief *kit.Field
+	start func(panels.Spec) error
 }
 
 func (w *Window) openNewTerminal() { w.openTerminalDialog(w.project.ID, w.workspace.Catalog()) }
@@ -91,7 +96,8 @@ func (w *Window) openAgentWithPrompt(title, project, preferred, prompt string) {
 }
 
 func (w *Window) openTerminalDialog(project string, catalog agents.Catalog) *newTerminalDialog {
-	d := &newTerminalDialog{w: w, project: project, catalog: catalog}
+	d := &newTerminalDialog{w: w, project: project, catalog: catalog, base: panels.Spec{Dir: project}}
+	d.start = func(spec panels.Spec) error { return w.opener(spec)() }
 	d.modal = kit.Modal{Title: "New terminal", Confirm: "Start", Width: 600, Focus: &d.cli}
 	d.flags.Mono, d.command.Mono = true, true
 	for _, cli := range d.catalog {
@@ -125,7 +131,11 @@ func takesFlags(cli agents.CLI) bool { return cli.IsAgent() || cli.Kind == agent
 // spec holds only the choices that the dialog shows for the chosen CLI.
 func (d *newTerminalDialog) spec() panels.Spec {
 	cli := d.chosen()
-	spec := panels.Spec{Kind: cli.Kind, Dir: d.project, Name: d.name.Text(), SkipPermissions: d.skip.Checked && cli.SkipFlag != ""}
+	spec := d.base
+	spec.Kind, spec.Name, spec.SkipPermissions = cli.Kind, d.name.Text(), d.skip.Checked && cli.SkipFlag != ""
+	if d.brief != nil {
+		spec.Prompt = d.brief.Text()
+	}
 	if d.model.Index > 0 {
 		spec.Model = cli.Models[d.model.Index-1].ID
 	}
@@ -160,6 +170,7 @@ func (d *newTerminalDialog) layout(gtx layout.Context) {
 	}
 	cli := d.chosen()
 	controls := []layout.Widget{
+		d.briefControl(gtx),
 		k.Labelled("CLI", kit.Column(8, k.Choice(&d.cli),
 			kit.If(d.missing(cli), k.Label(cli.Title+" was not found. "+cli.Install).Small().In(k.Warning).Wrap().Layout))),
 		k.Labelled("Name", k.Field(&d.name, "Optional; other agents call it by this name")),
@@ -184,8 +195,8 @@ func (d *newTerminalDialog) layout(gtx layout.Context) {
 	prompt := kit.If(d.prompt.text != "", k.Labelled("First prompt", kit.MaxHeight(190, w.textBlock(&d.prompt))))
 	if w.form(gtx, d, &d.modal, kit.Column(12, append(controls, preview, prompt)...)) {
 		spec := d.spec()
-		spec.Prompt = d.prompt.text
+		spec.Prompt = cmp.Or(spec.Prompt, d.prompt.text)
 		w.closeView()
-		w.submit(d, &d.modal, w.opener(spec))
+		w.submit(d, &d.modal, func() error { return d.start(spec) })
 	}
 }

@@ -21,6 +21,7 @@ import (
 type pane struct {
 	body     paneBody
 	question questionBar
+	typed    typedBar
 	// The body draws into ops of its own, so that a fault half-way through spoils no other.
 	bodyOps op.Ops
 	// faulted is set when drawing the body failed, and holds while the panel has that terminal.
@@ -121,6 +122,9 @@ func (w *Window) paneHeader(pane *pane, p *panels.Panel, look panelLook) layout.
 
 // paneBar is the strip at a pane's foot: a question for the user, or what can follow an exit.
 func (w *Window) paneBar(pane *pane, p *panels.Panel) layout.Widget {
+	if p.Status != status.Exited && p.Typed.Stage != panels.TypedSettled {
+		return w.typedWidget(&pane.typed, p.Typed)
+	}
 	if p.Status != status.Exited {
 		return w.questionWidget(&pane.question, p)
 	}
