@@ -23,6 +23,9 @@ type runner struct {
 	ctx context.Context
 	dir string
 	env []string
+	// index, if set, is a file that stands in for the checkout's index.
+	index string
+	input string
 }
 
 // inspecting returns a runner for commands that Quay runs unasked. They take no
@@ -30,7 +33,7 @@ type runner struct {
 // start nothing that the repository's configuration names: no file-system
 // monitor, and no transport to fetch a missing object.
 func inspecting(ctx context.Context, dir string) runner {
-	r := runner{ctx, dir, append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")}
+	r := runner{ctx: ctx, dir: dir, env: append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")}
 	return r.withConfig("core.fsmonitor", "")
 }
 
@@ -40,7 +43,7 @@ func acting(ctx context.Context, dir string, env []string) runner {
 	if env == nil {
 		env = os.Environ()
 	}
-	return runner{ctx, dir, append(slices.Clip(env), "GIT_TERMINAL_PROMPT=0")}
+	return runner{ctx: ctx, dir: dir, env: append(slices.Clip(env), "GIT_TERMINAL_PROMPT=0")}
 }
 
 // withConfig overrides one setting. Unlike -c, the variables can carry any key.
@@ -69,6 +72,33 @@ func (r runner) withoutOwnFilters() runner {
 	return r
 }
 
+// withoutHooks is for writes that the user did not ask for one by one. A hook
+// may be a tracked file, which an agent has just rewritten.
+func (r runner) withoutHooks() runner { return r.withConfig("core.hooksPath", os.DevNull) }
+
+// given returns a runner whose commands read text on their standard input.
+func (r runner) given(text string) runner {
+	r.input = text
+	return r
+}
+
+// maxOutput bounds what is kept of a command, which for a diff has no natural end.
+const maxOutput = 64 << 20
+
+var errTooMuchOutput = fmt.Errorf("git printed more than the limit of %d MiB", maxOutput>>20)
+
+type boundedText struct {
+	text strings.Builder
+	full bool
+}
+
+func (b *boundedText) Write(data []byte) (int, error) {
+	if b.full = b.text.Len()+len(data) > maxOutput; b.full {
+		return 0, errTooMuchOutput
+	}
+	return b.text.Write(data)
+}
+
 // output returns what git printed, less the last line break, even on failure.
 func (r runner) output(args ...string) (string, error) {
 	cmd := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.dir}, args...)...)
@@ -77,13 +107,22 @@ func (r runner) output(args ...string) (string, error) {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_COMMON_DIR"
 	})
-	var stdout, stderr bytes.Buffer
+	if r.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
+	}
+	if r.input != "" {
+		cmd.Stdin = strings.NewReader(r.input)
+	}
+	var stdout boundedText
+	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = time.Second // a hook may leave a daemon holding the pipes
 	detach(cmd)
 	err := cmd.Run()
-	text := strings.TrimSuffix(stdout.String(), "\n")
+	text := strings.TrimSuffix(stdout.text.String(), "\n")
 	switch {
+	case stdout.full:
+		return text, errTooMuchOutput
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return text, nil
 	case errors.Is(err, exec.ErrNotFound):

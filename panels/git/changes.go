@@ -1,0 +1,196 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"quay/panels/git/diff"
+)
+
+// LastCommit, as a base, compares a checkout with its own last commit.
+const LastCommit = "HEAD"
+
+// Changes is a checkout's work, committed or not, as it stood at one moment.
+type Changes struct {
+	Checkout string
+	// Branch is empty when HEAD is detached, and Head before the first commit.
+	Branch, Head string
+	// Base is a branch, or LastCommit. The files are compared with the commit
+	// where Branch left it, so what has landed on it since does not show.
+	Base string
+	// Branches are the repository's other local branches.
+	Branches []string
+	// Commits are the subjects of those that Base lacks, newest first.
+	Commits []string
+	Files   []diff.File
+	// Uncommitted counts the changed and new files that no commit holds.
+	Uncommitted int
+	// Omitted says what Files leaves out, if anything.
+	Omitted string
+}
+
+// ReadChanges compares the checkout around dir with base. An empty base means
+// the main checkout's branch for a worktree, and LastCommit for any other. It
+// takes no lock, runs nothing of the repository's, and leaves the index alone.
+func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
+	p := Identify(ctx, dir)
+	if !p.IsRepository() || p.Bare {
+		return Changes{}, fmt.Errorf("%s is not a checkout of a git repository, so it has no changes to show", dir)
+	}
+	git := inspecting(ctx, p.Checkout)
+	c := Changes{Checkout: p.Checkout}
+	var untracked []string
+	var untrackedErr error
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	reading.Go(func() { untracked, untrackedErr = git.list("ls-files", "-z", "--others", "--exclude-standard") })
+	fork, err := c.locate(git, p, base)
+	if err != nil {
+		return Changes{}, err
+	}
+	comparing := git.withoutOwnFilters().withoutHooks()
+	if reading.Wait(); untrackedErr != nil {
+		return Changes{}, untrackedErr
+	}
+	// A nested repository ends in a slash, and has no lines to show.
+	shown := slices.DeleteFunc(slices.Clone(untracked), func(name string) bool { return strings.HasSuffix(name, "/") })
+	if shown = shown[:min(len(shown), maxNewFiles)]; len(shown) < len(untracked) {
+		c.Omitted = fmt.Sprintf("%d untracked paths are left out: nested repositories, and files past the first %d.", len(untracked)-len(shown), maxNewFiles)
+	}
+	var edited []string
+	var editedErr error
+	if fork != c.Head {
+		reading.Go(func() { edited, editedErr = comparing.edited() })
+	}
+	files, complete, err := comparing.compare(p, fork, shown)
+	if reading.Wait(); err != nil || editedErr != nil {
+		return Changes{}, cmp.Or(err, editedErr)
+	}
+	if c.Files, c.Uncommitted = files, len(edited)+len(untracked); fork == c.Head {
+		c.Uncommitted = len(files) + len(untracked) - len(shown)
+	}
+	if !complete {
+		c.Omitted = fmt.Sprintf("The diff is over %d MiB, so only its first %d files are shown.", maxOutput>>20, len(files))
+	}
+	return c, nil
+}
+
+// locate fills in the branches and commits, and returns what to compare with.
+func (c *Changes) locate(git runner, p Place, base string) (fork string, err error) {
+	c.Branch = git.onBranch()
+	c.Head, _ = git.head()
+	c.Branches, _ = git.lines("for-each-ref", "--format=%(refname:lstrip=2)", "--sort=-committerdate", "refs/heads")
+	c.Branches = slices.DeleteFunc(c.Branches, func(branch string) bool { return branch == c.Branch })
+	if base == "" && p.IsWorktree() {
+		if main := inspecting(git.ctx, p.commonDir).onBranch(); slices.Contains(c.Branches, main) {
+			base = main
+		}
+	}
+	if c.Base = cmp.Or(base, LastCommit); c.Head == "" {
+		c.Base = LastCommit
+		return git.output("hash-object", "-t", "tree", "--stdin")
+	} else if c.Base == LastCommit {
+		return c.Head, nil
+	}
+	if fork, err = git.fork(c.Base, c.Head); err != nil {
+		return "", err
+	}
+	c.Commits, err = git.lines("rev-list", "--no-commit-header", "--format=%s", "--max-count=500", "refs/heads/"+c.Base+".."+c.Head, "--")
+	return fork, err
+}
+
+// onBranch is the branch that HEAD is on, or "".
+func (r runner) onBranch() string {
+	ref, _ := r.output("symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(ref, "refs/heads/")
+}
+
+// tip is a local branch's last commit.
+func (r runner) tip(branch string) (string, error) {
+	commit, err := r.output("show-ref", "--verify", "--hash", "refs/heads/"+branch)
+	if err != nil {
+		return "", fmt.Errorf("this repository has no local branch %.80q with a commit", branch)
+	}
+	return commit, nil
+}
+
+// fork is where commit left a branch. A merge under way counts as made.
+func (r runner) fork(branch, commit string) (string, error) {
+	tip, err := r.tip(branch)
+	if err != nil {
+		return "", err
+	}
+	args := []string{"merge-base", tip, commit}
+	if merging, err := r.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD"); err == nil {
+		args = append(args, merging)
+	}
+	fork, err := r.output(args...)
+	if err != nil {
+		return "", fmt.Errorf("this work has no commit in common with %s", branch)
+	}
+	return fork, nil
+}
+
+// edited lists the tracked files that differ from the last commit.
+func (r runner) edited() ([]string, error) {
+	entries, err := r.list("status", "-z", "--porcelain", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+	for i, entry := range entries {
+		entries[i] = entry[len("XY "):]
+	}
+	return entries, err
+}
+
+// compare diffs the working tree with a commit. The untracked files are
+// announced in a copy of the index, so that git pairs a moved file with its old self.
+func (r runner) compare(p Place, commit string, untracked []string) (files []diff.File, complete bool, err error) {
+	if len(untracked) > 0 {
+		folder, err := os.MkdirTemp("", "quay-index-")
+		if err != nil {
+			return nil, false, err
+		}
+		defer os.RemoveAll(folder)
+		r.index = filepath.Join(folder, "index")
+		if err := copyIndex(filepath.Join(p.gitDir, "index"), r.index); err != nil {
+			return nil, false, err
+		}
+		announcing := r.withConfig("core.splitIndex", "false").given(strings.Join(untracked, "\x00"))
+		announcing.env = append(announcing.env, "GIT_LITERAL_PATHSPECS=1")
+		if _, err := announcing.output("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
+			return nil, false, err
+		}
+	}
+	// Past the threshold a file counts as binary, and git does not load it.
+	patch, err := r.withConfig("core.bigFileThreshold", "16m").withConfig("core.quotePath", "true").output(
+		"diff-index", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
+	complete = !errors.Is(err, errTooMuchOutput)
+	if !complete {
+		patch = patch[:strings.LastIndex(patch, "\ndiff --git ")+1]
+	} else if err != nil {
+		return nil, false, err
+	}
+	files, err = diff.Parse(patch)
+	return files, complete, err
+}
+
+// copyIndex keeps the file's time, by which git knows the entries that it cannot trust.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	index, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(os.WriteFile(to, index, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}

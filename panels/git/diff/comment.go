@@ -1,0 +1,102 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Comment is the user's remark on some lines of a file.
+type Comment struct {
+	Path string `json:"path"`
+	// Lines are as they were when the remark was made.
+	Lines []QuotedLine `json:"lines"`
+	Text  string       `json:"text"`
+}
+
+// QuotedLine is a Line as a comment keeps it.
+type QuotedLine struct {
+	Sign string `json:"sign"`
+	// Number is the line's in the new file, or in the old if it was removed.
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// maxQuotedBytes keeps a comment on a minified line from filling the message.
+const maxQuotedBytes = 300
+
+// Quote returns the line as a comment keeps it.
+func (l Line) Quote() QuotedLine {
+	text := l.Text
+	if len(text) > maxQuotedBytes {
+		text = text[:maxQuotedBytes] + "…"
+	}
+	return QuotedLine{l.Sign(), cmp.Or(l.New, l.Old), strings.ToValidUTF8(text, "")}
+}
+
+func (q QuotedLine) removed() bool { return q.Sign == "-" }
+
+// Anchor finds the comment's last line in a file that may have been edited since:
+// the nearest line of the same side that still reads the same.
+func (c Comment) Anchor(file File) (hunk, line int, found bool) {
+	if len(c.Lines) == 0 {
+		return 0, 0, false
+	}
+	last, nearest := c.Lines[len(c.Lines)-1], 0
+	for h := range file.Hunks {
+		for i, candidate := range file.Hunks[h].Lines {
+			quoted := candidate.Quote()
+			distance := max(quoted.Number-last.Number, last.Number-quoted.Number)
+			if quoted.Text == last.Text && quoted.removed() == last.removed() && (!found || distance < nearest) {
+				hunk, line, found, nearest = h, i, true, distance
+			}
+		}
+	}
+	return hunk, line, found
+}
+
+// Place names the file and lines as an editor would take them: "total.go:41-43".
+func (c Comment) Place() string {
+	lines, note := slices.DeleteFunc(slices.Clone(c.Lines), QuotedLine.removed), ""
+	if len(lines) == 0 {
+		lines, note = c.Lines, " (removed, numbered as before the change)"
+	}
+	switch len(lines) {
+	case 0:
+		return Visible(c.Path)
+	case 1:
+		return fmt.Sprintf("%s:%d%s", Visible(c.Path), lines[0].Number, note)
+	}
+	return fmt.Sprintf("%s:%d-%d%s", Visible(c.Path), lines[0].Number, lines[len(lines)-1].Number, note)
+}
+
+// Review is the one message that carries comments on the files of a checkout.
+func Review(checkout string, comments []Comment) string {
+	const maxQuotedLines = 12
+	var message strings.Builder
+	fmt.Fprintf(&message, "Review comments on the changes in %s. Address each one.", checkout)
+	for i, c := range comments {
+		fmt.Fprintf(&message, "\n\n%d. %s\n", i+1, c.Place())
+		for _, line := range c.Lines[:min(len(c.Lines), maxQuotedLines)] {
+			fmt.Fprintf(&message, "> %s %s\n", line.Sign, line.Text)
+		}
+		if len(c.Lines) > maxQuotedLines {
+			message.WriteString("> …\n")
+		}
+		message.WriteString(c.Text)
+	}
+	return message.String()
+}
+
+// Visible is a path as it can be shown on one line: quoted, with escapes, if it
+// holds anything that would be hidden or would move the text around it.
+func Visible(path string) string {
+	if !utf8.ValidString(path) || strings.TrimSpace(path) != path || strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(path)
+	}
+	return path
+}

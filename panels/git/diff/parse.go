@@ -1,0 +1,138 @@
+package diff
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Parse reads a patch as git's plumbing prints it, with the prefixes a/ and b/.
+// The lines of the result share the patch's memory.
+func Parse(patch string) ([]File, error) {
+	var files []File
+	p := parser{rest: patch}
+	for p.rest != "" {
+		line := p.next()
+		if names, ok := strings.CutPrefix(line, "diff --git "); ok {
+			path := twiceNamed(names)
+			files = append(files, File{Path: path, OldPath: path})
+			continue
+		}
+		if len(files) == 0 {
+			continue
+		}
+		file := &files[len(files)-1]
+		if !strings.HasPrefix(line, "@@ ") {
+			file.readHeader(line)
+		} else if !p.readHunk(file, line) {
+			return nil, fmt.Errorf("git's diff of %q cannot be read at %.80q", file.Path, line)
+		}
+	}
+	return files, nil
+}
+
+type parser struct{ rest string }
+
+func (p *parser) next() (line string) {
+	line, p.rest, _ = strings.Cut(p.rest, "\n")
+	return line
+}
+
+// twiceNamed reads "a/NAME b/NAME". A name may hold " b/", so only the length
+// tells where it ends. The names of a rename differ, and follow in its headers.
+func twiceNamed(names string) string {
+	return strings.TrimPrefix(unquote(names[:len(names)/2]), "a/")
+}
+
+// unquote undoes git's quoting, whose escapes are a subset of Go's.
+func unquote(name string) string {
+	if plain, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return plain
+	}
+	return name
+}
+
+func (f *File) readHeader(line string) {
+	var value string
+	is := func(header string) (found bool) {
+		value, found = strings.CutPrefix(line, header)
+		return found
+	}
+	switch {
+	case is("new file mode "):
+		f.Change, f.Mode = Added, value
+	case is("deleted file mode "):
+		f.Change, f.OldMode = Deleted, value
+	case is("old mode "):
+		f.OldMode = value
+	case is("new mode "):
+		f.Mode = value
+	case is("rename from "):
+		f.Change, f.OldPath = Renamed, unquote(value)
+	case is("rename to "):
+		f.Path = unquote(value)
+	case is("index "):
+		if _, mode, unchanged := strings.Cut(value, " "); unchanged {
+			f.OldMode, f.Mode = mode, mode
+		}
+	case is("Binary files "):
+		f.Binary = true
+	}
+}
+
+// readHunk takes as many lines as the header counts, whatever they hold.
+func (p *parser) readHunk(file *File, header string) bool {
+	ranges, heading, _ := strings.Cut(strings.TrimPrefix(header, "@@ -"), " @@")
+	before, after, _ := strings.Cut(ranges, " +")
+	old, oldLeft, oldOK := readRange(before)
+	now, nowLeft, nowOK := readRange(after)
+	if !oldOK || !nowOK || oldLeft+nowLeft == 0 {
+		return false
+	}
+	hunk := Hunk{Heading: strings.TrimSpace(heading), Lines: make([]Line, 0, min(max(oldLeft, nowLeft), len(p.rest)))}
+	for oldLeft > 0 || nowLeft > 0 {
+		if p.rest == "" {
+			return false
+		}
+		// With diff.suppressBlankEmpty, an empty line of context has no sign.
+		text, sign := p.next(), byte(' ')
+		if text != "" {
+			text, sign = text[1:], text[0]
+		}
+		line := Line{Text: text}
+		if sign == ' ' || sign == '-' {
+			line.Old, old, oldLeft = old, old+1, oldLeft-1
+		}
+		if sign == ' ' || sign == '+' {
+			line.New, now, nowLeft = now, now+1, nowLeft-1
+		}
+		switch {
+		case oldLeft < 0 || nowLeft < 0 || line.IsAdded() && line.IsRemoved():
+			return false
+		case line.IsAdded():
+			file.Added++
+		case line.IsRemoved():
+			file.Removed++
+		}
+		if strings.HasPrefix(p.rest, `\`) {
+			p.next()
+			line.Ending = NoEnding
+		} else if text, crlf := strings.CutSuffix(text, "\r"); crlf {
+			line.Text, line.Ending = text, CRLF
+		}
+		hunk.Lines = append(hunk.Lines, line)
+	}
+	file.Hunks = append(file.Hunks, hunk)
+	return true
+}
+
+// readRange reads "START,COUNT", or "START" for one line.
+func readRange(text string) (start, count int, ok bool) {
+	first, length, counted := strings.Cut(text, ",")
+	if !counted {
+		length = "1"
+	}
+	from, fromErr := strconv.ParseUint(first, 10, 30)
+	lines, linesErr := strconv.ParseUint(length, 10, 30)
+	return int(from), int(lines), fromErr == nil && linesErr == nil && (from > 0 || lines == 0)
+}

@@ -1,0 +1,129 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Commit commits everything in a checkout, new files too, as the user would
+// from a terminal with env: hooks run, and may refuse.
+func Commit(ctx context.Context, checkout, message string, env []string) error {
+	if strings.TrimSpace(message) == "" {
+		return errors.New("a commit needs a message")
+	}
+	git := acting(ctx, checkout, env)
+	if err := git.stageAll(); err != nil {
+		return err
+	}
+	if !git.hasStaged() {
+		return errors.New("there is nothing to commit")
+	}
+	return git.commit(message)
+}
+
+// stageAll refuses unresolved conflicts, which `git add` would declare resolved.
+func (r runner) stageAll() error {
+	conflicted, err := r.list("diff-files", "-z", "--name-only", "--diff-filter=U")
+	if err != nil {
+		return err
+	}
+	if len(conflicted) > 0 {
+		return fmt.Errorf("a conflict is unresolved in %s; resolve it and mark it with `git add`", someOf(conflicted))
+	}
+	_, err = r.output("add", "--all")
+	return err
+}
+
+// hasStaged reports whether a commit would record anything. Ending a merge counts.
+func (r runner) hasStaged() bool {
+	_, differs := r.output("diff-index", "--cached", "--quiet", "HEAD", "--")
+	_, notMerging := r.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
+	return differs != nil || notMerging == nil
+}
+
+func (r runner) commit(message string) error {
+	_, err := r.given(message).output("commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	return err
+}
+
+// Push sends a branch to its remote under its own name, never by force, and
+// returns the remote's name.
+func Push(ctx context.Context, checkout, branch string, env []string) (string, error) {
+	if branch == "" {
+		return "", errors.New("HEAD is detached, so there is no branch to push")
+	}
+	git := acting(ctx, checkout, env)
+	remote, err := git.pushRemote(branch)
+	if err != nil {
+		return "", err
+	}
+	args := []string{"push", "--quiet"}
+	if _, err := git.output("config", "--get", "branch."+branch+".merge"); err != nil {
+		args = append(args, "--set-upstream")
+	}
+	_, err = git.output(append(args, "--", remote, "refs/heads/"+branch+":refs/heads/"+branch)...)
+	return remote, err
+}
+
+func (r runner) pushRemote(branch string) (string, error) {
+	remotes, err := r.lines("remote")
+	if err != nil {
+		return "", err
+	}
+	for _, key := range []string{"branch." + branch + ".pushRemote", "remote.pushDefault", "branch." + branch + ".remote"} {
+		if remote, _ := r.output("config", "--get", key); slices.Contains(remotes, remote) {
+			return remote, nil
+		}
+	}
+	switch {
+	case len(remotes) == 0:
+		return "", errors.New("this repository has no remote; add one with `git remote add origin URL`")
+	case len(remotes) == 1:
+		return remotes[0], nil
+	case slices.Contains(remotes, "origin"):
+		return "origin", nil
+	}
+	return "", fmt.Errorf("this repository has several remotes (%s); choose one with `git config remote.pushDefault NAME`", someOf(remotes))
+}
+
+// PullRequest is what the user asks GitHub for.
+type PullRequest struct {
+	Branch string
+	// Base is empty for the repository's default branch.
+	Base        string
+	Title, Body string
+	Draft       bool
+}
+
+// OpenPullRequest pushes the branch, has the program gh open a pull request, and returns its address.
+func OpenPullRequest(ctx context.Context, checkout string, request PullRequest, gh string, env []string) (string, error) {
+	if strings.TrimSpace(request.Title) == "" {
+		return "", errors.New("a pull request needs a title")
+	}
+	if _, err := Push(ctx, checkout, request.Branch, env); err != nil {
+		return "", err
+	}
+	// With no --head, gh finds where the checkout's branch was pushed, a fork included.
+	if inspecting(ctx, checkout).onBranch() != request.Branch {
+		return "", fmt.Errorf("the checkout is no longer on %s; look at its changes again", request.Branch)
+	}
+	cmd := exec.CommandContext(ctx, gh, "pr", "create", "--title="+request.Title, "--body-file=-", fmt.Sprint("--draft=", request.Draft))
+	if request.Base != "" {
+		cmd.Args = append(cmd.Args, "--base="+request.Base)
+	}
+	var said bytes.Buffer
+	cmd.Dir, cmd.Env = checkout, append(acting(ctx, checkout, env).env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1")
+	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(request.Body), &said, time.Second
+	detach(cmd)
+	address, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("the branch was pushed, but gh opened no pull request (%w): %s", err, strings.TrimSpace(said.String()))
+	}
+	return strings.TrimSpace(string(address)), nil
+}
