@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/go-text/typesetting/di"
+	"github.com/go-text/typesetting/font"
 	ot "github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
@@ -86,12 +87,24 @@ func (s *Set) shape(text []rune, key labelKey, primary *face) (runs []shaping.Ou
 		if input.Face != primary.Face {
 			narrowSpaces(&run, text, primary)
 		}
+		if faces.pending {
+			blankMissing(run.Glyphs)
+		}
 		runs = append(runs, run)
 	}
 	if key.style.Tracking != 0 {
 		shaping.AddSpacing(runs, text, 0, fixed.Int26_6(key.style.Tracking*float32(key.pixels)*64))
 	}
 	return runs, faces.pending
+}
+
+// blankMissing keeps the box that means "no glyph" from flashing while a font is read.
+func blankMissing(glyphs []shaping.Glyph) {
+	for i := range glyphs {
+		if glyphs[i].GlyphID == 0 {
+			glyphs[i].GlyphID = font.EmptyGlyph
+		}
+	}
 }
 
 // narrowSpaces gives a fallback run's spaces the primary face's width: an emoji font's are an em wide.

@@ -2,7 +2,6 @@ package termview
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/hex"
@@ -18,7 +17,7 @@ import (
 )
 
 const (
-	toolTime          = 10 * time.Second
+	toolTime          = 5 * time.Second
 	maxClipboardBytes = 64 << 20
 	// An agent reads a pasted image when the prompt is sent, and may again later in its session.
 	imageLife    = 7 * 24 * time.Hour
@@ -34,9 +33,9 @@ type clipping struct {
 
 // clipboardTool is the platform's program for what Gio's clipboard cannot read.
 type clipboardTool struct {
-	name, debianPackage string
-	image, text         []string // arguments; no text where Gio reads all text
-	decode              func(string) ([]byte, error)
+	name, install string
+	image, text   []string // arguments; no text where Gio reads all text
+	decode        func(string) ([]byte, error)
 }
 
 func platformTool() clipboardTool {
@@ -44,52 +43,60 @@ func platformTool() clipboardTool {
 	case system == "windows":
 		const script = `Add-Type -AssemblyName System.Windows.Forms; $i = [Windows.Forms.Clipboard]::GetImage(); ` +
 			`if ($i) { $s = New-Object IO.MemoryStream; $i.Save($s, [Drawing.Imaging.ImageFormat]::Png); [Convert]::ToBase64String($s.ToArray()) }`
-		return clipboardTool{name: "powershell", image: []string{"-NoProfile", "-STA", "-Command", script}, decode: base64.StdEncoding.DecodeString}
+		return clipboardTool{name: "powershell", install: "Windows PowerShell", image: []string{"-NoProfile", "-STA", "-Command", script}, decode: base64.StdEncoding.DecodeString}
 	case system == "darwin":
-		return clipboardTool{name: "osascript", image: []string{"-e", "the clipboard as «class PNGf»"}, decode: func(printed string) ([]byte, error) {
+		return clipboardTool{name: "osascript", install: "osascript", image: []string{"-e", "the clipboard as «class PNGf»"}, decode: func(printed string) ([]byte, error) {
 			return hex.DecodeString(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(printed), "«data PNGf"), "»"))
 		}}
-	case os.Getenv("WAYLAND_DISPLAY") != "":
-		return clipboardTool{name: "wl-paste", debianPackage: "wl-clipboard", image: []string{"--type", "image/png"}, text: []string{"--no-newline", "--type", "text"}}
+	case !onX11():
+		return clipboardTool{name: "wl-paste", install: "wl-clipboard", image: []string{"--type", "image/png"}, text: []string{"--no-newline", "--type", "text"}}
 	}
 	return clipboardTool{
-		name: "xclip", debianPackage: "xclip",
+		name: "xclip", install: "xclip",
 		image: []string{"-selection", "clipboard", "-out", "-target", "image/png"}, text: []string{"-selection", "clipboard", "-out"},
 	}
 }
 
-// askClipboardTool returns the path of a new file holding the clipboard's image,
-// which Claude Code, Codex and OpenCode attach when it is pasted, or else its text.
+// toolComesFirst reports whether to leave Gio out of a paste. On X11 it starts
+// the transfer of a long text and never finishes it, which can hang the clipboard's owner.
+func toolComesFirst() bool {
+	if !onX11() {
+		return false
+	}
+	_, err := exec.LookPath(platformTool().name)
+	return err == nil
+}
+
+// askClipboardTool returns the clipboard's text, or else the path of a new file
+// holding its image, which Claude Code and Codex attach when it is pasted.
 func askClipboardTool(imageDir string) clipping {
 	tool := platformTool()
-	image, err := tool.run(tool.image)
-	if errors.Is(err, exec.ErrNotFound) {
-		return clipping{err: fmt.Errorf("the clipboard is empty, or holds an image or a very long text; to paste those, install %s", cmp.Or(tool.debianPackage, tool.name))}
-	}
-	if err == nil && tool.decode != nil {
-		image, err = tool.decode(string(image))
-	}
-	if err != nil {
-		return clipping{err: fmt.Errorf("the clipboard could not be read: %w", err)}
-	}
-	if bytes.HasPrefix(image, []byte(pngSignature)) {
-		path, err := saveImage(imageDir, image)
-		if err != nil {
-			return clipping{err: fmt.Errorf("the clipboard's image could not be saved for the program to read: %w", err)}
+	text, image, err := tool.read()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		err = fmt.Errorf("the clipboard is empty, or holds an image or a very long text; to paste those, install %s", tool.install)
+	case err != nil:
+		err = fmt.Errorf("the clipboard could not be read: %w", err)
+	case bytes.HasPrefix(image, []byte(pngSignature)):
+		if text, err = saveImage(imageDir, image); err != nil {
+			err = fmt.Errorf("the clipboard's image could not be saved for the program to read: %w", err)
 		}
-		return clipping{text: path}
 	}
-	if tool.text == nil {
-		return clipping{}
+	return clipping{text, err}
+}
+
+// read prefers text: a spreadsheet offers its cells as a picture too.
+func (t clipboardTool) read() (text string, image []byte, err error) {
+	if t.text != nil {
+		// Some owners answer every request with what they have, whatever was asked for.
+		if data, err := t.run(t.text); err != nil || len(data) > 0 && utf8.Valid(data) {
+			return string(data), nil, err
+		}
 	}
-	text, err := tool.run(tool.text)
-	if err == nil && !utf8.Valid(text) {
-		err = errors.New("it holds neither text nor a PNG image")
+	if image, err = t.run(t.image); err == nil && t.decode != nil {
+		image, err = t.decode(string(image))
 	}
-	if err != nil {
-		return clipping{err: fmt.Errorf("the clipboard could not be read: %w", err)}
-	}
-	return clipping{text: string(text)}
+	return "", image, err
 }
 
 // run returns nothing, and no error, if the clipboard has nothing of the kind asked for.
@@ -109,10 +116,13 @@ func (t clipboardTool) run(args []string) ([]byte, error) {
 		err = fmt.Errorf("it holds more than %d MB", maxClipboardBytes>>20)
 		cancel()
 	}
-	if failed := command.Wait(); failed != nil && err == nil {
-		return nil, ctx.Err()
+	switch failed := command.Wait(); {
+	case err != nil || failed == nil:
+		return data, err
+	case ctx.Err() != nil:
+		return nil, errors.New("the program that holds it did not answer; copy again")
 	}
-	return data, err
+	return nil, nil
 }
 
 func saveImage(dir string, image []byte) (path string, err error) {

@@ -40,6 +40,7 @@ type harness struct {
 
 func newHarness(tb testing.TB, cols, rows int) *harness {
 	tb.Helper()
+	tb.Setenv("PATH", "") // so that the clipboard is Gio's, not the desktop's
 	theme := assets.ThemeNamed("dark")
 	h := &harness{TB: tb, scale: 1, now: time.Unix(1e9, 0)}
 	h.kit = kit.New(theme, fonts.Load(fonts.Options{CacheDir: tb.TempDir()}))
@@ -115,6 +116,10 @@ func (h *harness) drag(from, to f32.Point, held key.Modifiers) {
 
 func (h *harness) paste(text string) {
 	h.do(h.Paste)
+	h.clipboardAnswers(text)
+}
+
+func (h *harness) clipboardAnswers(text string) {
 	h.queue(transfer.DataEvent{Type: textType, Open: func() io.ReadCloser { return io.NopCloser(strings.NewReader(text)) }})
 }
 

@@ -47,9 +47,6 @@ func (c *composition) edit(e key.EditEvent) {
 
 func (c *composition) compose(r key.Range) {
 	c.composing = r.Start >= 0 && len(c.text) > c.sent
-	if c.composing {
-		c.held = nil // the input method used them
-	}
 }
 
 func (c *composition) hold(e input.KeyEvent, now time.Time) {
@@ -65,11 +62,14 @@ func (v *View) commitText(gtx layout.Context) {
 		return
 	}
 	text, held := string(c.text[c.sent:]), c.held
-	c.sent, c.held = len(c.text), nil
-	if text == "" || v.paste.asking() {
+	if text == "" { // IBus clears the pre-edit text before it commits
 		return
 	}
-	v.sent(v.Terminal.Text(text))
+	c.sent, c.held = len(c.text), nil
+	if v.paste.asking() {
+		return
+	}
+	v.sendText(text)
 	if gtx.Now.Sub(c.heldAt) <= heldKeyLife {
 		for _, e := range held {
 			v.sendKey(e)

@@ -2,7 +2,6 @@ package termview
 
 import (
 	"errors"
-	"runtime"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,9 +14,6 @@ import (
 )
 
 const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
-
-// system decides how Option and AltGr arrive. Tests change it.
-var system = runtime.GOOS
 
 var namedKeys = map[key.Name]input.Key{
 	key.NameReturn: input.Enter, key.NameEnter: input.KeypadEnter, key.NameTab: input.Tab, key.NameSpace: ' ',
@@ -129,8 +125,17 @@ func (v *View) sendHeldAltGr() {
 }
 
 func (v *View) sendKey(e input.KeyEvent) {
+	if v.paste.holds(typing{key: e}) {
+		return
+	}
 	if err := v.Terminal.Key(e); !e.Release && !e.IsText() {
 		v.sent(err)
+	}
+}
+
+func (v *View) sendText(text string) {
+	if !v.paste.holds(typing{text: text}) {
+		v.sent(v.Terminal.Text(text))
 	}
 }
 

@@ -17,9 +17,6 @@ const (
 	// Gio draws a frame for every key press. Waiting this long in it for the
 	// echo shows the echo a whole frame sooner.
 	echoWait = 2 * time.Millisecond
-	// Gio can drop an Invalidate that races with a frame, so one that has brought
-	// no frame after this long is repeated, once.
-	askAgainAfter = 200 * time.Millisecond
 )
 
 // pacer decides when a terminal's changes get a frame.
@@ -32,7 +29,6 @@ type pacer struct {
 	mu       sync.Mutex
 	changed  bool      // the snapshot is out of date
 	promised bool      // a frame is on its way, so further changes need do nothing
-	asked    bool      // and invalidate has been called for it
 	writes   int       // since the last snapshot or tick
 	shown    time.Time // the last snapshot that no key asked for
 
@@ -83,12 +79,8 @@ func (p *pacer) tick() {
 	postponed := p.writes >= floodWrites && left > 0
 	ask := p.changed && !postponed
 	p.writes = 0
-	switch {
-	case postponed:
+	if postponed {
 		p.timer.Reset(min(outputGap, left))
-	case ask && !p.asked:
-		p.asked = true
-		p.timer.Reset(askAgainAfter)
 	}
 	p.mu.Unlock()
 	if ask {
@@ -100,7 +92,7 @@ func (p *pacer) tick() {
 func (p *pacer) frameBegan() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.promised, p.asked = true, false
+	p.promised = true
 	p.timer.Stop()
 }
 

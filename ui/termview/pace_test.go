@@ -53,13 +53,13 @@ func (s *pacedScreen) run(span time.Duration, writes int) (frames int) {
 	return frames
 }
 
-func TestASmallWriteAsksAtOnceAndAgainOnlyOnce(t *testing.T) {
+func TestASmallWriteAsksAtOnceAndOnlyOnce(t *testing.T) {
 	paced(t, func(s *pacedScreen) {
 		if s.print("a"); s.asked.Load() != 1 {
 			t.Error("no frame was asked for at once")
 		}
 		s.print("b")
-		if time.Sleep(time.Hour); s.asked.Load() != 2 {
+		if time.Sleep(time.Hour); s.asked.Load() != 1 {
 			t.Errorf("a window that draws nothing was asked %d times", s.asked.Load())
 		}
 	})

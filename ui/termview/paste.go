@@ -17,8 +17,8 @@ import (
 
 const (
 	textType = "application/text"
-	// Gio never answers if the clipboard holds an image, or on X11 a long text.
-	// After this long the platform's own tool is asked too.
+	// Gio may never answer if the clipboard holds no text. After this long the
+	// platform's own tool is asked too.
 	gioAnswerTime = 150 * time.Millisecond
 	// People press Enter right after pasting, so that soon it is no answer to the question.
 	readingTime = 700 * time.Millisecond
@@ -38,6 +38,21 @@ type paste struct {
 type pasteRequest struct {
 	deadline time.Time
 	fromTool chan clipping // nil until the deadline
+	typed    []typing      // since the paste, which must reach the program first
+}
+
+// typing is a key or, if there is any, text.
+type typing struct {
+	key  input.KeyEvent
+	text string
+}
+
+// holds keeps typing back, and says so, while the clipboard is being read.
+func (p *paste) holds(typed typing) bool {
+	if p.request != nil {
+		p.request.typed = append(p.request.typed, typed)
+	}
+	return p.request != nil
 }
 
 func (p *paste) asking() bool { return p.question != "" }
@@ -58,8 +73,14 @@ func (v *View) Paste(gtx layout.Context) {
 		v.confirmPaste()
 		return
 	}
-	v.paste.request = &pasteRequest{deadline: gtx.Now.Add(gioAnswerTime)}
-	gtx.Execute(clipboard.ReadCmd{Tag: v.paste.request})
+	if v.paste.request != nil {
+		return
+	}
+	v.paste.request = &pasteRequest{deadline: gtx.Now}
+	if !toolComesFirst() {
+		v.paste.request.deadline = gtx.Now.Add(gioAnswerTime)
+		gtx.Execute(clipboard.ReadCmd{Tag: v.paste.request})
+	}
 	gtx.Execute(op.InvalidateCmd{})
 }
 
@@ -78,6 +99,7 @@ func (v *View) updatePaste(gtx layout.Context) {
 	if !ok {
 		return
 	}
+	typed := p.request.typed
 	p.request = nil
 	switch {
 	case !v.kit.Report(got.err), got.text == "":
@@ -86,6 +108,15 @@ func (v *View) updatePaste(gtx layout.Context) {
 		v.find.found = v.Terminal.Find(v.find.field.Text())
 	default:
 		v.offerPaste(gtx, got.text)
+	}
+	for _, t := range typed {
+		switch {
+		case p.asking() && !t.key.Release: // it was typed to follow a paste that has not happened
+		case t.text != "":
+			v.sendText(t.text)
+		default:
+			v.sendKey(t.key)
+		}
 	}
 }
 

@@ -52,6 +52,19 @@ func TestAnUnansweredPasteDoesNotBlockTheNext(t *testing.T) {
 		if h.do(h.Paste); !h.router.ClipboardRequested() {
 			t.Fatalf("paste %d did not read the clipboard", attempt+1)
 		}
+		h.now = h.now.Add(gioAnswerTime)
+		h.eventually("end of the paste", func() bool { h.frame(); return h.View.paste.request == nil })
+	}
+}
+
+func TestKeysTypedAfterAPasteFollowIt(t *testing.T) {
+	for clipboard, want := range map[string]string{"make": "make!\r", "make\nclean": ""} {
+		h := newHarness(t, 60, 20)
+		h.do(h.Paste)
+		h.queue(key.EditEvent{Text: "!"})
+		h.key(key.NameReturn, 0)
+		h.clipboardAnswers(clipboard)
+		h.wantInput(want)
 	}
 }
 

@@ -32,7 +32,7 @@ const leastCols, leastRows = 8, 2
 // it from the window's goroutine only.
 type View struct {
 	Terminal *term.Terminal
-	// Invalidate asks for a frame. It is called from other goroutines.
+	// Invalidate asks for a frame, from any goroutine. No request may be dropped: none is repeated.
 	Invalidate func()
 	// OnLink, if set, is called for a Ctrl+click on a URL or a path.
 	OnLink func(term.Link)

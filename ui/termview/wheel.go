@@ -1,8 +1,6 @@
 package termview
 
 import (
-	"os"
-
 	"gioui.org/f32"
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
@@ -21,10 +19,10 @@ func notch(cellHeight int) float32 {
 	switch {
 	case system == "windows":
 		return 120
-	case system == "darwin", os.Getenv("WAYLAND_DISPLAY") != "":
-		return float32(rowsPerNotch * cellHeight)
+	case onX11():
+		return 20 // 10 for the press of the wheel's button and 10 for its release
 	}
-	return 10
+	return float32(rowsPerNotch * cellHeight)
 }
 
 // steps adds distance to rest and takes out the whole steps.

@@ -8,24 +8,39 @@ Bool __real_XFilterEvent(XEvent *, Window);
 __attribute__((weak)) void __real_gio_onKeyboardKey(void *, void *, uint32_t, uint32_t, uint32_t, uint32_t);
 enum xkb_compose_feed_result __real_xkb_compose_state_feed(struct xkb_compose_state *, xkb_keysym_t);
 xkb_keysym_t __real_xkb_state_key_get_one_sym(struct xkb_state *, xkb_keycode_t);
+int __real_xkb_state_key_get_utf8(struct xkb_state *, xkb_keycode_t, char *, size_t);
 
 // Whether Gio is handling a key release. Quay has one window, and so one event loop.
 static bool releasing;
 
+// IBus wants evdev's key codes, which are 8 less than X's, and Gio gives it the
+// X event's. So the event is changed, and this is added back for xkbcommon.
+static xkb_keycode_t code_offset;
+
 // Gio filters every X event just before it handles it.
 Bool __wrap_XFilterEvent(XEvent *event, Window window) {
+	Bool filtered = __real_XFilterEvent(event, window);
 	releasing = event->type == KeyRelease;
-	return __real_XFilterEvent(event, window);
+	if (event->type == KeyPress || event->type == KeyRelease) {
+		code_offset = 8;
+		event->xkey.keycode -= code_offset;
+	}
+	return filtered;
 }
 
 void __wrap_gio_onKeyboardKey(void *seat, void *keyboard, uint32_t serial, uint32_t time, uint32_t key, uint32_t pressed) {
 	releasing = !pressed;
+	code_offset = 0;
 	__real_gio_onKeyboardKey(seat, keyboard, serial, time, key, pressed);
 	releasing = false; // Gio makes up repeated presses outside this call
 }
 
 enum xkb_compose_feed_result __wrap_xkb_compose_state_feed(struct xkb_compose_state *state, xkb_keysym_t sym) {
 	return releasing ? XKB_COMPOSE_FEED_IGNORED : __real_xkb_compose_state_feed(state, sym);
+}
+
+int __wrap_xkb_state_key_get_utf8(struct xkb_state *state, xkb_keycode_t code, char *text, size_t size) {
+	return __real_xkb_state_key_get_utf8(state, code + code_offset, text, size);
 }
 
 static bool held(struct xkb_state *state, const char *modifier) {
@@ -42,7 +57,7 @@ static xkb_keysym_t latin(struct xkb_state *state, xkb_keycode_t code) {
 			return syms[0];
 		}
 	}
-	// The three rows of letters in the order of their evdev codes. A zero is no character.
+	// The three rows of letters in the order of their codes. A zero is no character.
 	static const char us[] = "qwertyuiop[]\0\0asdfghjkl;'`\0\\zxcvbnm,./";
 	const xkb_keycode_t first = 24;
 	return code >= first && code - first < sizeof us ? us[code - first] : XKB_KEY_NoSymbol;
@@ -50,6 +65,7 @@ static xkb_keysym_t latin(struct xkb_state *state, xkb_keycode_t code) {
 
 // Gio takes only a key's name from this symbol. Its text comes from another call.
 xkb_keysym_t __wrap_xkb_state_key_get_one_sym(struct xkb_state *state, xkb_keycode_t code) {
+	code += code_offset;
 	xkb_keysym_t sym = __real_xkb_state_key_get_one_sym(state, code);
 	switch (sym) {
 	case XKB_KEY_KP_Prior:
