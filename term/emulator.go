@@ -37,14 +37,16 @@ type emulator struct {
 	replies []byte
 	events  []Event
 	// frameEnded is called when a synchronized frame is complete.
-	frameEnded func()
-	frames     int // counts the synchronized frames begun
-	switches   int // counts what makes row numbers meaningless: screen switches and reflows
+	frameEnded  func()
+	frames      int // counts the synchronized frames begun
+	switches    int // counts what makes row numbers meaningless: screen switches and reflows
+	clearedRows int // counts the rows of history that the program has erased
 
 	// Scratch space.
 	departing cell.Encoded
 	rowCells  []Cell
 	cluster   []byte
+	segmenter cell.Segmenter
 }
 
 // screen is what the main and the alternate screen each have their own of.

@@ -47,6 +47,7 @@ func (e *emulator) eraseInDisplay(part int, selective bool) {
 	case 2:
 		e.eraseRows(0, e.rows, selective)
 	case 3:
+		e.clearedRows += e.history.End() - e.history.First()
 		e.history.Clear()
 	}
 }

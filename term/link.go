@@ -73,9 +73,10 @@ func urlAt(text []byte, offset int) (from, to int) {
 func urlLength(url []byte) int {
 	depth := 0
 	for i, c := range url {
-		if c == '(' || c == '[' || c == '{' {
+		switch c {
+		case '(', '[', '{':
 			depth++
-		} else if c == ')' || c == ']' || c == '}' {
+		case ')', ']', '}':
 			depth--
 		}
 		if depth < 0 {

@@ -25,6 +25,7 @@ func (e *emulator) ASCII(text []byte) {
 func (e *emulator) Text(text []byte) {
 	for len(text) > 0 {
 		n := 0
+		e.afterSpecial = e.afterSpecial && text[0] >= utf8.RuneSelf // ASCII joins nothing
 		if !e.afterSpecial && !e.pendingWrap && !e.oneAtATime() {
 			n = e.printSimple(text)
 		}
@@ -44,26 +45,9 @@ func (e *emulator) oneAtATime() bool { return e.modes.insert || e.charsets.trans
 // printSimple prints, in one piece, as much of text as is simple and fits in the row.
 // It returns how many bytes that was.
 func (e *emulator) printSimple(text []byte) int {
-	room := e.rightStop() - e.x
-	n, columns, wide, last := 0, 0, false, rune(0)
-	for n < len(text) && columns < room {
-		if text[n] < utf8.RuneSelf {
-			last = rune(text[n])
-			n++
-			columns++
-			continue
-		}
-		r, size := utf8.DecodeRune(text[n:])
-		class := cell.Classify(r)
-		if !class.Simple() || columns+class.Width() > room {
-			break
-		}
-		last, wide = r, wide || class.Width() == 2
-		n += size
-		columns += class.Width()
-	}
+	n, columns, wide := cell.SimplePrefix(text, e.rightStop()-e.x)
 	if n > 0 {
-		e.lastPrinted = last
+		e.lastPrinted, _ = utf8.DecodeLastRune(text[:n])
 		e.put(text[:n], columns, wide)
 	}
 	return n
@@ -93,10 +77,10 @@ func (e *emulator) join(r rune, width int) bool {
 		return false
 	}
 	have := e.readCluster()
-	if have == 0 || width > 0 && !cell.Continues(e.cluster, r) {
+	if have == 0 || width > 0 && !e.segmenter.Continues(e.cluster, r) {
 		return false
 	}
-	e.extendCluster(r, have == 1 && e.modes.graphemes && cell.Widens(e.cluster, r))
+	e.extendCluster(r, have == 1 && e.modes.graphemes && e.segmenter.Widens(e.cluster, r))
 	return true
 }
 

@@ -66,7 +66,7 @@ type Terminal struct {
 	frame    frameSync
 	size     sizing
 	pointer  MouseEvent // the last one reported
-	held     []input.Key
+	held     heldKeys
 }
 
 // New returns a blank terminal.

@@ -11,23 +11,31 @@ import (
 // maxHeldKeys bounds the keys remembered as down, in case releases get lost.
 const maxHeldKeys = 16
 
+// heldKeys is the presses that have had no release, oldest first.
+type heldKeys []KeyEvent
+
+// note sets Repeat, which Gio does not tell. It reports false for a release whose press
+// was a shortcut of Quay's or went to another pane.
+func (h *heldKeys) note(key *KeyEvent) bool {
+	held := *h
+	repeats := len(held) > 0 && held[len(held)-1] == *key // only the newest key does
+	*h = slices.DeleteFunc(held, func(down KeyEvent) bool { return down.Key == key.Key })
+	if key.Release {
+		return len(*h) < len(held)
+	}
+	*h = append((*h)[max(len(*h)-maxHeldKeys, 0):], *key)
+	key.Repeat = key.Repeat || repeats
+	return true
+}
+
 // Key takes a key's press or release. A press that just types a character sends nothing:
 // the character comes through Text.
 func (t *Terminal) Key(key KeyEvent) error {
 	var data []byte
 	t.locked(func() {
-		held := slices.Contains(t.held, key.Key)
-		switch {
-		case key.Release && !held:
-			return // the press was a shortcut of Quay's, or went to another pane
-		case key.Release:
-			t.held = slices.DeleteFunc(t.held, func(k input.Key) bool { return k == key.Key })
-		case held:
-			key.Repeat = true
-		default:
-			t.held = append(t.held[max(len(t.held)-maxHeldKeys, 0):], key.Key)
+		if t.held.note(&key) {
+			data = input.EncodeKey(key, t.e.publicModes().Modes)
 		}
-		data = input.EncodeKey(key, t.e.publicModes().Modes)
 	})
 	if key.Release && len(data) > 0 {
 		return t.queue.push(data)

@@ -5,11 +5,12 @@ import "math"
 // viewport is what the user has done to look at the terminal. Its places are numbered
 // rows, so they stay with their text as output arrives.
 type viewport struct {
-	scrolled  bool // false while the viewport follows the output
-	top       int
-	switches  int // the emulator's count when the places were last valid
-	selection selection
-	search    search
+	scrolled    bool // false while the viewport follows the output
+	top         int
+	switches    int // the emulator's count when the places were last valid
+	clearedRows int // likewise
+	selection   selection
+	search      search
 }
 
 // viewport returns the viewport, brought up to date with the output.
@@ -18,7 +19,10 @@ func (t *Terminal) viewport() *viewport {
 	if v.switches != e.switches {
 		v.switches, v.scrolled, v.selection, v.search.current = e.switches, false, selection{}, span{}
 	}
-	v.top = max(v.top, e.firstRow())
+	// A program that erases the history often prints it all again, as Pi does to redraw.
+	// Keeping the distance from the oldest row then keeps the text in view.
+	v.top = max(v.top+e.clearedRows-v.clearedRows, e.firstRow())
+	v.clearedRows = e.clearedRows
 	if !v.scrolled || v.top >= e.screenTop() {
 		v.scrolled, v.top = false, e.screenTop()
 	}

@@ -34,6 +34,15 @@ func TestTheViewportStaysPutWhileOutputArrives(t *testing.T) {
 	expect(t, "the view that follows again", snapshotOf(terminal).text(), "line 131")
 }
 
+func TestTheViewportSurvivesAReprintedHistory(t *testing.T) {
+	terminal := fed(10, 2, numberedLines(1, 10))
+	terminal.ScrollBy(-5)
+	feed(terminal, escaped("^[?2026h^[2J^[H^[3J"+numberedLines(1, 12)+"^[?2026l"))
+	expect(t, "the view", snapshotOf(terminal).text(), "line 5|line 6")
+	feed(terminal, escaped("^[H^[2J^[3J$"))
+	expect(t, "the view after clear", snapshotOf(terminal).text(), "$")
+}
+
 func TestTheAlternateScreenHidesTheHistory(t *testing.T) {
 	terminal := fed(10, 2, numberedLines(1, 9)+escaped("^[?1049h^[Hvim"))
 	terminal.ScrollBy(-3)

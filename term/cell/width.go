@@ -6,12 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
-	"github.com/clipperhouse/uax29/v2/graphemes"
 )
-
-// MaxClusterBytes bounds a grapheme cluster; further marks are dropped.
-// The longest emoji sequence takes 35 bytes.
-const MaxClusterBytes = 64
 
 // Class is a code point's width, and whether it takes part in longer clusters.
 type Class uint8
@@ -34,22 +29,24 @@ var classes [(unicode.MaxRune + 1) / 256]atomic.Pointer[[256]Class]
 
 // Classify returns the class of a valid code point.
 func Classify(r rune) Class {
-	if page := classes[r>>8].Load(); page != nil {
-		return page[uint8(r)]
+	page := classes[r>>8].Load()
+	if page == nil {
+		page = loadPage(r)
 	}
-	return loadPage(r)
-}
-
-func loadPage(r rune) Class {
-	page := new([256]Class)
-	for i := range page {
-		page[i] = classify(r&^0xff | rune(i))
-	}
-	classes[r>>8].Store(page)
 	return page[uint8(r)]
 }
 
-func classify(r rune) Class {
+func loadPage(r rune) *[256]Class {
+	var s Segmenter
+	page := new([256]Class)
+	for i := range page {
+		page[i] = classify(&s, r&^0xff|rune(i))
+	}
+	classes[r>>8].Store(page)
+	return page
+}
+
+func classify(s *Segmenter, r rune) Class {
 	width := displaywidth.Rune(r)
 	// wcwidth gives one column to the soft hyphen and to each half of a flag.
 	if r == 0xad || unicode.Is(unicode.Regional_Indicator, r) {
@@ -57,34 +54,44 @@ func classify(r rune) Class {
 	}
 	var buffer [utf8.UTFMax]byte
 	itself := utf8.AppendRune(buffer[:0], r)
-	if width == 0 || r == utf8.RuneError || Continues([]byte("a"), r) || Continues(itself, r) {
+	if width == 0 || r == utf8.RuneError || s.Continues([]byte("a"), r) || s.Continues(itself, r) {
 		return Class(width) | special
 	}
 	return Class(width)
 }
 
-// Continues reports whether r belongs to the grapheme cluster before it.
-func Continues(cluster []byte, r rune) bool {
-	var buffer [MaxClusterBytes + utf8.UTFMax]byte
-	joined := utf8.AppendRune(append(buffer[:0], cluster...), r)
-	for segments := graphemes.FromBytes(joined); segments.Next(); {
-		if segments.End() == len(cluster) {
-			return false
+// SimplePrefix measures the longest start of text that is Simple and fits in room columns.
+func SimplePrefix(text []byte, room int) (bytes, columns int, wide bool) {
+	var seen Class
+	for bytes < len(text) && columns < room {
+		lead := text[bytes]
+		if lead < utf8.RuneSelf {
+			bytes++
+			columns++
+			continue
 		}
+		// Most scripts and symbols take two or three bytes that need no range check.
+		// Decoding them here spares a call that would be a third of this loop's time.
+		var r rune
+		size := 3
+		if rest := text[bytes:]; len(rest) >= 3 && lead-0xe1 < 0xed-0xe1 && rest[1]&0xc0 == 0x80 && rest[2]&0xc0 == 0x80 {
+			r = rune(lead&0x0f)<<12 | rune(rest[1]&0x3f)<<6 | rune(rest[2]&0x3f)
+		} else if len(rest) >= 2 && lead-0xc2 < 0xe0-0xc2 && rest[1]&0xc0 == 0x80 {
+			r, size = rune(lead&0x1f)<<6|rune(rest[1]&0x3f), 2
+		} else {
+			r, size = utf8.DecodeRune(rest)
+		}
+		page := classes[r>>8].Load()
+		if page == nil {
+			page = loadPage(r)
+		}
+		class := page[uint8(r)]
+		if !class.Simple() || columns+class.Width() > room {
+			break
+		}
+		seen |= class
+		bytes += size
+		columns += class.Width()
 	}
-	return true
-}
-
-// Widens reports whether r makes the one-column cluster that it continues take two.
-func Widens(cluster []byte, r rune) bool {
-	const emojiPresentation = 0xfe0f
-	if r != emojiPresentation {
-		return Classify(r).Width() > 0
-	}
-	base, _ := utf8.DecodeRune(cluster)
-	if base < utf8.RuneSelf {
-		return base == '#' || base == '*' || '0' <= base && base <= '9' // keycaps
-	}
-	// Only a pictograph has an emoji form, and only pictographs join across a ZWJ.
-	return Continues([]byte("\u2764\u200d"), base)
+	return bytes, columns, seen&2 != 0
 }

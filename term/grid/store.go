@@ -120,9 +120,9 @@ func (s *store) intern(cells []cell.Cell) {
 }
 
 func (s *store) appendGlyph(g glyph) {
-	switch {
-	case g.style == s.pen:
-	case g.style == 0:
+	switch g.style {
+	case s.pen:
+	case 0:
 		s.commands = appendCSI(s.commands, 'm')
 	default:
 		s.commands = appendCSI(s.commands, 'm', 38, 2, g.style>>16, g.style>>8&0xff, g.style&0xff)

@@ -1,0 +1,45 @@
+package cell
+
+import (
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+)
+
+// MaxClusterBytes bounds a grapheme cluster; further marks are dropped.
+// The longest emoji sequence takes 35 bytes.
+const MaxClusterBytes = 64
+
+// Segmenter decides where grapheme clusters end, without allocating. The zero value is ready.
+type Segmenter struct {
+	text     []byte
+	segments *graphemes.Iterator[[]byte]
+}
+
+// Continues reports whether r belongs to the grapheme cluster before it.
+func (s *Segmenter) Continues(cluster []byte, r rune) bool {
+	if s.segments == nil {
+		s.segments = graphemes.FromBytes(nil)
+	}
+	s.text = utf8.AppendRune(append(s.text[:0], cluster...), r)
+	for s.segments.SetText(s.text); s.segments.Next(); {
+		if s.segments.End() == len(cluster) {
+			return false
+		}
+	}
+	return true
+}
+
+// Widens reports whether r makes the one-column cluster that it continues take two.
+func (s *Segmenter) Widens(cluster []byte, r rune) bool {
+	const emojiPresentation = 0xfe0f
+	if r != emojiPresentation {
+		return Classify(r).Width() > 0
+	}
+	base, _ := utf8.DecodeRune(cluster)
+	if base < utf8.RuneSelf {
+		return base == '#' || base == '*' || '0' <= base && base <= '9' // keycaps
+	}
+	// Only a pictograph has an emoji form, and only pictographs join across a ZWJ.
+	return s.Continues([]byte("\u2764\u200d"), base)
+}
