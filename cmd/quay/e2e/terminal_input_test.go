@@ -90,6 +90,9 @@ func TestAKoreanInputMethodSendsWholeSyllablesBeforeEnter(t *testing.T) {
 	q := rig.New(t)
 	q.Display(1)
 	q.Env["IBUS_ADDRESS"], q.Env["XMODIFIERS"] = "unix:path="+filepath.Join(q.Root, "ibus"), "@im=ibus"
+	// Gio ignores keys that an engine sends back, so this is the setting that docs/terminal-view.md asks for.
+	q.Env["GSETTINGS_BACKEND"] = "keyfile"
+	q.WriteFile(filepath.Join(q.Dir, ".config/glib-2.0/settings/keyfile"), "[org/freedesktop/ibus/engine/hangul]\nuse-event-forwarding=false\n")
 	daemon := q.Command("dbus-run-session", "ibus-daemon", "--panel=disable", "--emoji-extension=disable", "--address", q.Env["IBUS_ADDRESS"])
 	if err := daemon.Start(); err != nil {
 		t.Fatal(err)
