@@ -139,13 +139,18 @@ func (p *Process) Busy() bool {
 	return err == nil && group > 0 && group != p.pid
 }
 
-// DiscardInput drops what has been written and the program has not read.
+// DiscardInput drops what the program has not read, as the kernel would on seeing Ctrl+C.
+// It drops nothing if the program reads Ctrl+C as a key: it might lose the end of a paste.
 func (p *Process) DiscardInput() error {
 	fd, err := unix.Open(p.slaveName, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
-	return errors.Join(flushInput(fd), unix.Close(fd))
+	settings, err := unix.IoctlGetTermios(fd, getTermios)
+	if err == nil && settings.Lflag&unix.ISIG != 0 {
+		err = flushInput(fd)
+	}
+	return errors.Join(err, unix.Close(fd))
 }
 
 func (p *Process) release() error { return p.master.Close() }
