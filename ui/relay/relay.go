@@ -30,6 +30,9 @@ const maxPasses = 4
 
 const textMIME = "application/text"
 
+// pastePatience is far longer than a program that holds the clipboard takes to answer.
+const pastePatience = 2 * time.Second
+
 // Relay stands between a window and everything in it. Its zero value is ready.
 type Relay struct {
 	router  input.Router
@@ -43,6 +46,7 @@ type Relay struct {
 	// pasteTag is new for each read of the clipboard. An empty clipboard never answers, and Gio ignores
 	// a read for a tag that is still waiting.
 	pasteTag *int
+	pasteAt  time.Time // of the last read, while it is unanswered
 
 	started bool
 	queued  bool // the router holds events that no layout has seen
@@ -97,10 +101,26 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 		if !ok {
 			break
 		}
+		switch e.(type) {
+		case key.Event:
+			r.abandonPaste(gtx.Now)
+		case transfer.DataEvent:
+			r.pasteAt = time.Time{}
+		}
 		r.replay(gtx, e, content)
 	}
 	r.settle(gtx, content)
 	r.publish(gtx)
+}
+
+// abandonPaste ends the wait for a clipboard that has not answered, with data of a type that no widget
+// takes. The widget that asked could otherwise not ask again, and would get the next widget's paste.
+func (r *Relay) abandonPaste(now time.Time) {
+	if !r.pasteAt.IsZero() && now.Sub(r.pasteAt) > pastePatience {
+		r.pasteAt = time.Time{}
+		r.router.Queue(transfer.DataEvent{Type: "application/x-nothing", Open: func() io.ReadCloser { return io.NopCloser(bytes.NewReader(nil)) }})
+		r.queued = true
+	}
 }
 
 func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Context)) {
@@ -197,7 +217,7 @@ func (r *Relay) publish(gtx layout.Context) {
 		gtx.Execute(clipboard.WriteCmd{Type: mime, Data: io.NopCloser(bytes.NewReader(data))})
 	}
 	if r.router.ClipboardRequested() {
-		r.pasteTag = new(int)
+		r.pasteTag, r.pasteAt = new(int), gtx.Now
 		gtx.Execute(clipboard.ReadCmd{Tag: r.pasteTag})
 	}
 	if state := r.router.TextInputState(); state != input.TextInputKeep {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"gioui.org/f32"
 	"gioui.org/font"
@@ -28,6 +29,7 @@ type form struct {
 	shaper  *text.Shaper
 	caret   key.Range // what the window believes
 	layouts int
+	now     time.Time
 }
 
 func newForm() *form {
@@ -39,7 +41,7 @@ func newForm() *form {
 }
 
 func (f *form) frame() {
-	gtx := layout.Context{Ops: new(op.Ops), Source: f.window.Source(), Constraints: layout.Exact(image.Pt(200, 120))}
+	gtx := layout.Context{Ops: new(op.Ops), Source: f.window.Source(), Now: f.now, Constraints: layout.Exact(image.Pt(200, 120))}
 	f.relay.Frame(gtx, func(gtx layout.Context) {
 		f.layouts++
 		gtx.Constraints = layout.Exact(image.Pt(200, 40))
@@ -137,4 +139,38 @@ func TestTheClipboardPassesBothWays(t *testing.T) {
 	f.window.Queue(transfer.DataEvent{Type: textMIME, Open: func() io.ReadCloser { return io.NopCloser(strings.NewReader("in")) }})
 	f.frame()
 	f.expect(t, "in||")
+}
+
+func TestHeldKeysAreReplayedOrDropped(t *testing.T) {
+	f := newForm()
+	f.relay.Hold()
+	f.write("a")
+	f.frame()
+	f.press(key.NameTab, 0)
+	f.write("bc")
+	f.frame()
+	f.expect(t, "||")
+	f.relay.Release(true)
+	f.write("d")
+	f.frame()
+	f.expect(t, "a|bcd|")
+
+	f.relay.Hold()
+	f.write("lost")
+	f.frame()
+	f.relay.Release(false)
+	f.write("e")
+	f.frame()
+	f.expect(t, "a|bcde|")
+}
+
+func TestAnEmptyClipboardDoesNotEndPasting(t *testing.T) {
+	f := newForm()
+	for attempt := range 2 {
+		f.now = f.now.Add(time.Minute)
+		f.press("V", key.ModShortcut)
+		if f.frame(); !f.window.ClipboardRequested() {
+			t.Fatalf("paste %d did not ask for the clipboard", attempt+1)
+		}
+	}
 }

@@ -1,0 +1,236 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"strings"
+	"testing"
+
+	"quay/assets"
+	"quay/cmd/quay/e2e/rig"
+)
+
+var darkUI = assets.ThemeNamed("dark").UI
+
+// waitFocused waits until the window's title names this panel as the one with the keyboard.
+func waitFocused(q *rig.Quay, w *rig.Window, name string) {
+	q.Wait(name+" to have the keyboard", func() bool { return strings.HasPrefix(w.Title(), name+" — ") })
+}
+
+// fromPalette runs the palette's best match for query.
+func fromPalette(w *rig.Window, query string) {
+	w.Key("ctrl+shift+p")
+	w.Type(query)
+	w.Key("Return")
+}
+
+// extentOf is the smallest rectangle around the pixels of colour c, which is empty if there are none.
+func extentOf(screen image.Image, c color.NRGBA) (extent image.Rectangle) {
+	for y := 0; y < screen.Bounds().Dy(); y += 2 {
+		// A run, because the edge of a letter can have any colour.
+		for x, run := 0, 0; x < screen.Bounds().Dx(); x++ {
+			if color.NRGBAModel.Convert(screen.At(x, y)) != c {
+				run = 0
+			} else if run++; run >= 12 {
+				extent = extent.Union(image.Rect(x-11, y, x+1, y+1))
+			}
+		}
+	}
+	return extent
+}
+
+func waitColour(w *rig.Window, what string, c color.NRGBA, shown bool) image.Rectangle {
+	return extentOf(w.WaitFor(what, func(screen image.Image) bool { return extentOf(screen, c).Empty() != shown }), c)
+}
+
+// sizeProbe is a panel that keeps printing its terminal's size.
+type sizeProbe struct {
+	*rig.Panel
+	q *rig.Quay
+}
+
+func openSizeProbe(q *rig.Quay, name string) sizeProbe {
+	return sizeProbe{q.Open("command", name, `--command=while :; do printf '\033[H\033[2Jsize %s.' "$(stty size)"; sleep 0.2; done`), q}
+}
+
+func (p sizeProbe) waitColumns(what string, wanted func(columns int) bool) (columns int) {
+	p.q.Wait(what, func() bool {
+		var rows int
+		_, err := fmt.Sscanf(p.Screen(), "size %d %d.", &rows, &columns)
+		// 120 by 40 is the size of a terminal that no pane has shown yet.
+		return err == nil && (rows != 40 || columns != 120) && wanted(columns)
+	})
+	return columns
+}
+
+func TestTheFirstScreenStartsAnAgentWithOneKey(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("codex", "gemini")
+	w := q.Window()
+	w.Screenshot("first-screen")
+	// A digit does nothing until the search for CLIs has ended, and after the start it is typed into the agent.
+	q.Wait("the key to start an agent", func() bool {
+		w.Key("2")
+		return len(q.Panels()) > 0
+	})
+	waitFocused(q, w, "gemini")
+	if panels := q.Panels(); len(panels) != 1 || panels[0].Kind != "gemini" {
+		t.Errorf("the second agent that was found is Gemini, but 2 opened %+v", panels)
+	}
+}
+
+func TestTheNewTerminalDialogKeepsWhatWasTypedAfterAnError(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	w := q.Window()
+	w.Key("ctrl+shift+t")
+	w.Type("aid\tthe builder\n")
+	waitColour(w, "the dialog", darkUI.Outline, true)
+	w.WaitFor("the error", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), darkUI.Danger) > 0 })
+	w.Screenshot("new-terminal-missing-cli")
+
+	w.Key("shift+Tab")
+	w.Type("cl\t\t")
+	w.Key("Right", "Tab", "space", "Tab")
+	w.Type("--verbose\n")
+	args := strings.Join(q.Find("the builder").Agent().Launch().Args, " ")
+	if want := "--dangerously-skip-permissions --model claude-sonnet-5-5 --verbose "; !strings.HasPrefix(args, want) {
+		t.Errorf("Claude Code got %q, want it to start with %q", args, want)
+	}
+}
+
+func TestTypingFollowsSplitsAndPaneKeysWithNoPause(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w := q.Window()
+	w.Type("secho one >> a\n")
+	w.Key("ctrl+shift+d")
+	w.Type("echo two >> b\n")
+	w.Key("ctrl+shift+e")
+	w.Type("echo three >> c\n")
+	for _, step := range []struct{ key, word string }{
+		{"ctrl+shift+Up", "up"}, {"ctrl+shift+Left", "left"}, {"alt+3", "third"}, {"ctrl+Tab", "next"}, {"ctrl+shift+Tab", "back"},
+	} {
+		w.Key(step.key)
+		w.Type("echo " + step.word + "-$((1+1))\n")
+	}
+	want := map[string][]string{"shell": {"one", "left-2", "next-2"}, "shell-2": {"two", "up-2"}, "shell-3": {"three", "third-2", "back-2"}}
+	for name, words := range want {
+		for _, word := range words {
+			q.Find(name).WaitText(word)
+		}
+	}
+	for name := range want {
+		for other, words := range want {
+			for _, word := range words {
+				if other != name && q.Find(name).Shows(word) {
+					t.Errorf("%q was typed for %s and reached %s", word, other, name)
+				}
+			}
+		}
+	}
+	w.Click(500, 400)
+	waitFocused(q, w, "shell")
+}
+
+func TestDividersAndZoomResizeTheTerminals(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w := q.Window()
+	left, right := openSizeProbe(q, "left"), openSizeProbe(q, "right")
+	half := right.waitColumns("half the width", func(columns int) bool { return columns < 80 })
+	left.waitColumns("the other half", func(columns int) bool { return columns == half })
+
+	pane := extentOf(w.WaitFor("the focused pane's frame", func(screen image.Image) bool {
+		frame := extentOf(screen, darkUI.Accent)
+		return !frame.Empty() && frame.Max.X < rig.ScreenWidth*2/3
+	}), darkUI.Accent)
+	// The frame's straight edge ends at its rounded corner, 7 pixels short of the 6-pixel gap.
+	divider := image.Pt(pane.Max.X+9, 400)
+	w.Drag(divider, divider.Add(image.Pt(240, 0)))
+	wide := left.waitColumns("the left pane to grow by 240 pixels", func(columns int) bool { return columns >= half+25 })
+	right.waitColumns("the right pane to shrink", func(columns int) bool { return columns <= half-25 })
+
+	w.Key("ctrl+shift+z")
+	left.waitColumns("the whole width", func(columns int) bool { return columns >= 2*half })
+	w.Key("ctrl+shift+z")
+	left.waitColumns("the dragged width again", func(columns int) bool { return columns >= wide && columns < 2*half })
+}
+
+func TestClosingABusyPanelAsksFirst(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w := q.Window()
+	busy := q.Open("command", "busy", "--command=cat")
+	waitFocused(q, w, "busy")
+	w.Key("ctrl+shift+w", "Escape")
+	w.Type("still here\n")
+	busy.WaitText("still here")
+
+	fromPalette(w, "rename")
+	w.Type("kept\n")
+	pid := q.Find("kept").Info().PID
+	w.Key("ctrl+shift+w", "Return")
+	q.Wait("the panel and its program to go", func() bool { return len(q.Panels()) == 0 && !rig.Alive(pid) })
+}
+
+func TestAnExitedAgentIsResumedOrRelaunchedByKey(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	w := q.Window()
+	agent := q.Agent("claude", "builder")
+	agent.Submit("hello")
+	agent.WaitSubmitted(1)
+	q.WaitPrompt("claude", "hello")
+	session := agent.Launch().SessionID
+	for i, step := range []struct {
+		key     string
+		resumes bool
+	}{{"ctrl+shift+r", true}, {"ctrl+shift+l", false}} {
+		q.Exec("kill", fmt.Sprint(agent.WaitStatus("idle").Info().PID))
+		agent.WaitStatus("exited")
+		w.Key("Return", step.key)
+		q.Wait("another launch", func() bool { return len(agent.Journal().Launches) == i+2 })
+		if args := strings.Join(agent.Launch().Args, " "); strings.Contains(args, session) != step.resumes {
+			t.Errorf("%s started the agent with %q; its session was %s", step.key, args, session)
+		}
+	}
+	agent.WaitStatus("idle")
+	w.Type("typed after the relaunch")
+	agent.WaitText("typed after the relaunch")
+}
+
+func TestAgentsOutliveTheWindowUnlessStopped(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("codex")
+	w := q.Window()
+	pid := q.Agent("codex", "reviewer").Info().PID
+	closeWindow := func(answer ...string) {
+		w.Key("alt+F4")
+		waitColour(w, "the question", darkUI.Outline, true)
+		w.Screenshot("close-window")
+		w.Key(answer...)
+		q.Wait("the window to close", func() bool { return w.Title() == "" })
+	}
+	closeWindow("Return")
+	q.Run()
+	waitFocused(q, w, "reviewer")
+	if now := q.Find("reviewer").Info().PID; now != pid {
+		t.Errorf("the agent was process %d and is now %d", pid, now)
+	}
+	closeWindow("Tab", "Tab", "Return")
+	q.Wait("the agent to end", func() bool { return !rig.Alive(pid) })
+}
+
+func TestADisplayThatIsMissingOrDeadGetsASentence(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	if said := q.Refused(); !strings.Contains(said, "There is no display") || !strings.Contains(said, "quay serve") {
+		t.Errorf("with no display Quay said %q", said)
+	}
+	q.Env["DISPLAY"] = "not a display"
+	if said := q.Refused("-e", "cat"); !strings.Contains(said, "The window could not be shown") {
+		t.Errorf("with a dead display Quay said %q", said)
+	}
+}
