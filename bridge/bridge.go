@@ -5,6 +5,7 @@ package bridge
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -16,6 +17,7 @@ import (
 
 	"quay/agents"
 	"quay/panels"
+	"quay/term/keeper"
 )
 
 // PortVariable pins the bridge's port.
@@ -32,11 +34,17 @@ type Bridge struct {
 }
 
 // Listen binds the port that PortVariable's value names, or a free one if it is
-// empty. It never falls back from a port that was asked for.
-func Listen(pinned, version string) *Bridge {
-	b := &Bridge{version: version}
+// empty. It never falls back from a port that was asked for. A socket that the
+// keeper holds comes first, because running agents have its address.
+func Listen(pinned, version string, sockets *keeper.Client) *Bridge {
+	b := &Bridge{version: version, listener: sockets.Listener()}
+	if b.listener != nil {
+		return b
+	}
 	if b.listener, b.err = listen(pinned); b.err != nil {
 		slog.Error("the bridge did not start", "error", b.err)
+	} else {
+		sockets.KeepListener(b.listener)
 	}
 	return b
 }
@@ -75,12 +83,16 @@ func (b *Bridge) Grant(panelID string) agents.Link {
 		return link
 	}
 	link.BridgePort, _ = b.Port()
-	link.Token = b.tokens.grant(panelID)
+	link.Token = rand.Text()
+	b.tokens.grant(panelID, link.Token)
 	for _, server := range mcpServers {
 		link.Servers = append(link.Servers, agents.Server{Name: server.name, Path: server.path})
 	}
 	return link
 }
+
+// Regrant honours a token that an earlier Quay made.
+func (b *Bridge) Regrant(panelID, token string) { b.tokens.grant(panelID, token) }
 
 // Revoke ends a panel's token and cancels its requests.
 func (b *Bridge) Revoke(panelID string) { b.tokens.revoke(panelID) }
@@ -104,8 +116,15 @@ func (b *Bridge) Serve(workspace *panels.Workspace) {
 	}()
 }
 
-// Close stops the server and cuts its connections.
-func (b *Bridge) Close() error { return b.server.Close() }
+// Close gives requests that are under way a moment, and then cuts them.
+func (b *Bridge) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
+	defer cancel()
+	if b.server.Shutdown(ctx) == nil {
+		return nil
+	}
+	return b.server.Close()
+}
 
 // guard admits a request that names this machine, comes from no web page and
 // carries a live token within its rate.

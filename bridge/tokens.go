@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/subtle"
 	"net/http"
 	"sync"
@@ -39,9 +38,9 @@ type tokens struct {
 	grants map[string]*grant // by panel id
 }
 
-func (t *tokens) grant(panelID string) string {
+func (t *tokens) grant(panelID, token string) {
 	t.revoke(panelID)
-	g := &grant{panelID: panelID, token: []byte(rand.Text()), limiter: rate.NewLimiter(requestRate, requestBurst), listings: newListings()}
+	g := &grant{panelID: panelID, token: []byte(token), limiter: rate.NewLimiter(requestRate, requestBurst), listings: newListings()}
 	g.alive, g.end = context.WithCancel(context.Background())
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -49,7 +48,6 @@ func (t *tokens) grant(panelID string) string {
 		t.grants = map[string]*grant{}
 	}
 	t.grants[panelID] = g
-	return string(g.token)
 }
 
 func (t *tokens) revoke(panelID string) {

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -36,7 +38,13 @@ func newTool[In any](name, description string, run func(context.Context, In) (st
 			property.Type, property.Types = property.Types[1], nil
 		}
 	}
-	handle := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	handle := func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				slog.Error("a tool failed", "tool", name, "fault", fmt.Sprint(fault), "stack", string(debug.Stack()))
+				result = &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "The call failed because of a bug in Quay. Tell the user."}}, IsError: true}
+			}
+		}()
 		var in In
 		text, err := "", decodeArguments(request.Params.Arguments, schema, &in)
 		if err == nil {

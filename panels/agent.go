@@ -30,12 +30,11 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 	peer := bus.Peer{
 		Party: bus.Party{ID: p.id, Name: p.name}, Project: p.project.dir,
 		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
-		ShortPastes: p.cli.Kind == agents.Claude,
+		ShortPastes: p.cli.Kind == agents.Claude, Draft: r.draft,
 	}
 	if p.cli.Signals.Has(agents.CodexNotify) {
-		home := codexHome(r.command.Env)
 		peer.FindAnswer = func(prefix string, since time.Time) (string, bool) {
-			return status.CodexRolloutAnswer(home, prefix, since)
+			return status.CodexRolloutAnswer(r.codexHome, prefix, since)
 		}
 	}
 	peer.OnFault = func(fault any) { w.Fault(p.id, fault) }
@@ -46,7 +45,11 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		go w.contain(p.id, func() { w.watchStart(p, r) })
 	}
 	if p.cli.Signals.Has(agents.OpenCodeEvents) {
-		go w.contain(p.id, func() { w.followOpenCode(p, r) })
+		busy := ""
+		if state := r.tracker.State(); state.Status == status.Working || state.Status == status.Waiting {
+			busy = state.SessionID
+		}
+		go w.contain(p.id, func() { w.followOpenCode(p, r, busy) })
 	}
 }
 
@@ -95,8 +98,8 @@ func (w *Workspace) watchStart(p *panel, r *run) {
 
 func (w *Workspace) report(p *panel, event term.StatusEvent) {
 	r := p.run
-	wasBlocked := r.blocked
-	if r.blocked = event.State == term.StateBlocked; wasBlocked && !r.blocked {
+	wasBlocked := r.report == term.StateBlocked
+	if r.report = event.State; wasBlocked && r.report != term.StateBlocked {
 		// The dialog was answered in the terminal.
 		w.withdrawApprovals(p, func(*approval) bool { return true })
 	}
@@ -160,7 +163,7 @@ func (w *Workspace) CodexNotice(id string, notice status.CodexNotice) {
 	}
 }
 
-func (w *Workspace) followOpenCode(p *panel, r *run) {
+func (w *Workspace) followOpenCode(p *panel, r *run, busy string) {
 	server := status.OpenCodeServer{Port: r.link.OpenCodePort, Password: r.link.OpenCodePassword}
 	relay := func(asked *approval) {
 		decision := w.awaitDecision(r.alive, p, asked)
@@ -176,13 +179,15 @@ func (w *Workspace) followOpenCode(p *panel, r *run) {
 			r.tracker.OpenCodeEvent(event)
 			switch {
 			case event.Type == status.OpenCodePermissionAsked && !r.skipsPermissions:
+				// It is asked again each time that the stream reconnects.
+				w.withdrawApprovals(p, func(a *approval) bool { return a.key == event.Properties.ID })
 				go relay(w.ask(p, event.Request(), event.Properties.ID))
 			case event.Type == status.OpenCodePermissionReplied:
 				w.withdrawApprovals(p, func(a *approval) bool { return a.key == event.Properties.RequestID })
 			}
 		})
 	}
-	server.Follow(r.alive, handle, func(error) {
+	server.Follow(r.alive, busy, handle, func(error) {
 		w.signal(p, r, func() {
 			r.tracker.Failed("OpenCode's server does not answer; its port may be taken. Close it and start it again.")
 		})
@@ -194,7 +199,7 @@ func (w *Workspace) IsAgentProcess(pid int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for p := range w.allPanels {
-		if p.isLivePeer() && p.run.process.Pid() == pid {
+		if p.cli.IsAgent() && p.isRunning() && p.run.process.Pid() == pid {
 			return true
 		}
 	}

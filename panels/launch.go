@@ -17,6 +17,7 @@ import (
 	"quay/agents/bus"
 	"quay/agents/status"
 	"quay/panels/git"
+	"quay/term"
 	"quay/term/pty"
 )
 
@@ -89,7 +90,8 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 		return "", err
 	}
 	p, root := &panel{id: newPanelID("term"), spec: spec, cli: cli}, spec.place.Root
-	r, err := w.start(p, w.launchOptions(spec, root))
+	p.checkpoint = w.checkpointFile(p.id)
+	r, err := w.start(p, w.launchOptions(spec, root), nil)
 	if err != nil {
 		return "", err
 	}
@@ -107,39 +109,6 @@ func defaultName(spec Spec) string {
 		return status.Headline(filepath.Base(spec.Argv[0]))
 	}
 	return cmp.Or(status.Headline(spec.Command), string(spec.Kind))
-}
-
-// Relaunch starts an exited panel's program again in the same place, afresh or
-// resuming its conversation. The launch prompt is not given again. It blocks.
-func (w *Workspace) Relaunch(reference string, resume bool) error {
-	var p *panel
-	var options agents.Options
-	err := w.withPanel(reference, func(found *panel) error {
-		switch {
-		case found.run == nil || found.state.Status != status.Exited || found.relaunching:
-			return fmt.Errorf("%s is still running.", found.name)
-		case resume && !found.view().CanResume:
-			return fmt.Errorf("%s has no conversation that Quay can resume. Relaunch it instead.", found.name)
-		}
-		p, options = found, w.launchOptions(found.spec, found.project.dir)
-		p.relaunching, options.Prompt = true, ""
-		if resume {
-			options.Resume = p.state.SessionID
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	defer w.update(func() { p.relaunching = false })
-	if _, err := ExistingFolder(options.Dir); err != nil {
-		return err
-	}
-	r, err := w.start(p, options)
-	if err != nil {
-		return err
-	}
-	return w.adopt(p, r, func() {})
 }
 
 func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
@@ -164,8 +133,8 @@ func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
 	return options
 }
 
-// start runs p's program. It reads only p's fields that never change.
-func (w *Workspace) start(p *panel, options agents.Options) (r *run, err error) {
+// start runs p's program, under the text of the terminal that it had before, if any.
+func (w *Workspace) start(p *panel, options agents.Options, previous *term.Terminal) (r *run, err error) {
 	var link agents.Link
 	if p.cli.IsAgent() {
 		link = w.config.Bridge.Grant(p.id)
@@ -185,9 +154,21 @@ func (w *Workspace) start(p *panel, options agents.Options) (r *run, err error) 
 	if err != nil {
 		return nil, err
 	}
-	r = w.newRun(p, command, options, link)
+	r = w.newRun(p)
+	r.command, r.options, r.link = command, options, link
+	r.skipsPermissions, r.codexHome = p.cli.SkipsPermissions(command.Args), codexHome(command.Env)
+	if previous != nil {
+		text, columns, rows, _ := previous.Checkpoint()
+		r.terminal.Resize(columns, rows)
+		r.terminal.Restore(text)
+		r.terminal.Retire()
+	}
+	w.mu.Lock()
+	note := r.note(p)
+	w.mu.Unlock()
 	columns, rows := r.terminal.Size()
-	r.process, err = pty.Start(pty.Command{Path: command.Path, Args: command.Args, Env: command.Env, Dir: options.Dir}, columns, rows)
+	program := pty.Command{Path: command.Path, Args: command.Args, Env: command.Env, Dir: options.Dir, Tag: p.id}
+	r.process, err = w.config.Keeper.Start(rand.Text(), program, columns, rows, encodeNote(note))
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func (w *Workspace) inSession(id, session string, use func(*panel, *run)) error 
 	if p, r := w.running(id); p != nil {
 		w.signal(p, r, func() {
 			if p.cli.Signals.Has(agents.CodexNotify) {
-				r.tracker.Resumed(session)
+				r.tracker.EnterSession(session)
 			}
 			use(p, r)
 			err = nil

@@ -96,6 +96,7 @@ func (w *Workspace) Send(ctx context.Context, caller, target, text string, wait 
 	if err != nil {
 		return bus.Result{}, err
 	}
+	w.rouse(to)
 	return w.bus.Send(ctx, party, to, text, wait)
 }
 
@@ -141,6 +142,7 @@ func (w *Workspace) Broadcast(caller, project, text string) ([]string, error) {
 	}
 	var sentences []string
 	for _, target := range targets {
+		w.rouse(target)
 		if result, err := w.bus.Send(context.Background(), party, target, text, false); err != nil {
 			sentences = append(sentences, err.Error())
 		} else {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -15,6 +16,7 @@ import (
 	"quay/agents"
 	"quay/agents/status"
 	"quay/term"
+	"quay/term/pty"
 )
 
 // MaxNameLength is the limit on a panel's name, in characters.
@@ -40,8 +42,17 @@ type panel struct {
 	unread       bool
 	notification *time.Timer
 	approvals    []*approval
-	relaunching  bool
 	closed       bool
+
+	// starting is held, before the workspace's lock, while a new program is started.
+	starting   sync.Mutex
+	checkpoint *checkpointFile
+	// dormant is set on a restored panel until it is shown or addressed.
+	dormant bool
+	// cutOff is set if the program's end was not its own choice or the user's.
+	cutOff bool
+	// folder is where a shell was last seen to be.
+	folder string
 
 	edits *editHints
 	typed typedShell
@@ -57,6 +68,8 @@ func newPanelID(prefix string) string {
 	_, _ = rand.Read(random[:]) // It never fails.
 	return fmt.Sprintf("%s-%x", prefix, random)
 }
+
+func (p *panel) isRunning() bool { return p.run != nil && p.run.alive.Err() == nil }
 
 func (w *Workspace) allPanels(yield func(*panel) bool) {
 	for _, project := range w.projects {
@@ -178,6 +191,12 @@ func (w *Workspace) close(p *panel) {
 	w.end(p, "was closed")
 	p.project.remove(p)
 	w.leaveCheckout(p)
+	if p.run != nil {
+		w.ending.Go(func() {
+			p.checkpoint.remove()
+			pty.EndTagged(pty.CloseGrace, p.id)
+		})
+	}
 	w.markSeen()
 	w.changed()
 }
@@ -187,7 +206,7 @@ func (w *Workspace) Busy(reference string) bool {
 	busy := false
 	_ = w.withPanel(reference, func(p *panel) error { // A panel that is gone is not busy.
 		switch {
-		case p.run == nil || p.state.Status == status.Exited:
+		case !p.isRunning():
 		case p.cli.IsAgent():
 			busy = p.state.Status != status.Idle && p.state.Status != status.Starting
 		default:
@@ -230,6 +249,9 @@ func (w *Workspace) Read(reference string, history bool) ([]string, error) {
 // Type sends bytes as the user's keys. A script cannot see what it would
 // approve, so it is refused while the panel waits for the user.
 func (w *Workspace) Type(reference string, keys []byte) error {
+	if w.rouse(reference) {
+		w.awaitReady(reference)
+	}
 	terminal, err := w.terminalOf(reference, func(p *panel) error {
 		switch p.state.Status {
 		case status.Waiting:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 	"quay/agents/status"
 	"quay/assets"
 	"quay/term"
-	"quay/term/pty"
+	"quay/term/keeper"
 )
 
 // A terminal has this size until a pane gives it one.
@@ -21,11 +22,18 @@ const defaultColumns, defaultRows = 120, 40
 
 // run is one life of a terminal panel's program.
 type run struct {
-	terminal *term.Terminal
-	process  *pty.Process
-	command  agents.Command
-	options  agents.Options
-	link     agents.Link
+	terminal  *term.Terminal
+	process   *keeper.Program
+	command   agents.Command
+	options   agents.Options
+	link      agents.Link
+	codexHome string
+	// draft is set if the program was taken over from an earlier Quay.
+	draft *bus.Draft
+	// over is done once the terminal has had its last output and been written out.
+	over sync.WaitGroup
+	// noted is what the keeper has. It is guarded by the lock of the notes.
+	noted runNote
 	// alive ends with the program.
 	alive context.Context
 	stop  context.CancelFunc
@@ -38,9 +46,9 @@ type run struct {
 	tracker          *status.Tracker
 	title            string
 	skipsPermissions bool
-	// blocked is set while the latest OSC 7501 report says so.
-	blocked bool
-	thread  thread
+	// report is the state in the latest OSC 7501 report.
+	report term.State
+	thread thread
 }
 
 func (w *Workspace) terminalOptions() term.Options {
@@ -52,18 +60,12 @@ func (w *Workspace) terminalOptions() term.Options {
 	}
 }
 
-func (w *Workspace) newRun(p *panel, command agents.Command, options agents.Options, link agents.Link) *run {
-	r := &run{command: command, options: options, link: link, skipsPermissions: p.cli.SkipsPermissions(command.Args)}
+func (w *Workspace) newRun(p *panel) *run {
+	r := &run{}
 	r.alive, r.stop = context.WithCancel(context.Background())
 	r.tracker = status.NewTracker(p.cli.Signals&^agents.AnswerInOSC7501 != 0)
 	terminal := w.terminalOptions()
 	terminal.OnEvent = func(event term.Event) { w.terminalEvent(p, r, event) }
-	if p.cli.IsAgent() {
-		terminal.OnChange = func() {
-			r.lastOutput.Store(time.Now().UnixNano())
-			r.mailbox.ScreenChanged()
-		}
-	}
 	r.terminal = term.New(terminal)
 	return r
 }
@@ -74,28 +76,41 @@ func (w *Workspace) begin(p *panel, r *run) {
 	if r.options.Prompt != "" {
 		r.tracker.Prompted(r.options.Prompt)
 	}
-	r.tracker.Resumed(r.options.Resume)
 	if p.cli.IsAgent() {
 		w.beginAgent(p, r)
 	}
 	w.followCheckout(p, r)
 	w.observe(p)
-	go w.pump(p, r)
+	r.over.Add(1)
+	w.ending.Go(func() { w.pump(p, r) })
 }
 
 // pump feeds the terminal until the program ends.
 func (w *Workspace) pump(p *panel, r *run) {
-	var reason string
+	defer r.over.Done()
+	checkpoints := &checkpointer{file: p.checkpoint, terminal: r.terminal, program: r.process, base: r.process.Seen(), failed: w.storageFailed}
+	defer checkpoints.finish()
+	defer r.terminal.Watch(func() {
+		checkpoints.changed()
+		if r.mailbox != nil {
+			r.lastOutput.Store(time.Now().UnixNano())
+			r.mailbox.ScreenChanged()
+		}
+	})()
+	reason, code := "", 0
 	if err := r.terminal.Run(r.process); err != nil {
 		slog.Error("a terminal failed", "panel", p.id, "error", err)
 		reason = "was stopped because its terminal failed"
-	} else if code := r.process.Wait(); code != 0 {
+	} else if code = r.process.Wait(); code != 0 {
 		reason = fmt.Sprintf("exited with status %d", code)
 	} else {
 		reason = "exited"
 	}
 	w.update(func() {
-		if p.run == r {
+		if p.run == r && p.isRunning() {
+			// A shutdown sends these to everything, and may reach the program before Quay.
+			const hangUp, kill, terminate = 128 + 1, 128 + 9, 128 + 15
+			p.cutOff = code == hangUp || code == kill || code == terminate
 			w.end(p, reason)
 		}
 	})
@@ -117,6 +132,7 @@ func (w *Workspace) end(p *panel, reason string) {
 	r.tracker.Exit(reason)
 	w.observe(p)
 	w.ending.Go(func() {
+		w.withdrawNote(r)
 		if err := r.process.Close(); err != nil {
 			slog.Warn("ending a terminal", "panel", p.id, "error", err)
 		}
@@ -126,7 +142,10 @@ func (w *Workspace) end(p *panel, reason string) {
 func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
 	if input, ok := event.(term.InputEvent); ok {
 		if r.mailbox != nil {
-			r.mailbox.Keys(keystrokes(input)...)
+			before := r.mailbox.Draft()
+			if r.mailbox.Keys(keystrokes(input)...); r.mailbox.Draft() != before {
+				w.changed()
+			}
 		} else {
 			w.userTyped(p, keystrokes(input))
 		}

@@ -81,6 +81,8 @@ type Panel struct {
 	Unread bool
 	// NeedsUser is set by the status, and by a message that is held at a gate.
 	NeedsUser bool
+	// Dormant is set on a restored panel whose program starts when it is shown or addressed.
+	Dormant bool
 	// CanResume is set on an exited panel whose conversation can be reopened.
 	CanResume bool
 	Approvals []Approval
@@ -138,7 +140,7 @@ func (p *panel) view() *Panel {
 	view := &Panel{
 		ID: p.id, Name: p.name, Project: p.project.dir, Dir: p.spec.Dir,
 		Kind: p.cli.Kind, KindTitle: p.cli.Title, Level: p.cli.Level,
-		State: p.state, Since: p.since, Unread: p.unread,
+		State: p.state, Since: p.since, Unread: p.unread, Dormant: p.dormant,
 		CanResume: p.state.Status == status.Exited && p.state.SessionID != "" && p.cli.CanResume(),
 		Git:       p.project.branches[p.spec.place.Checkout], Typed: p.typed.Typed,
 	}
@@ -147,7 +149,7 @@ func (p *panel) view() *Panel {
 	}
 	if r := p.run; r != nil {
 		view.Terminal, view.Title, view.SkipsPermissions = r.terminal, r.title, r.skipsPermissions
-		if p.state.Status != status.Exited {
+		if p.isRunning() {
 			view.PID = r.process.Pid()
 		}
 		if r.mailbox != nil {

@@ -13,6 +13,8 @@ import (
 	"quay/panels/browser"
 	"quay/panels/git"
 	"quay/panels/settings"
+	"quay/term/keeper"
+	"quay/term/pty"
 )
 
 // Bridge is how agents reach the workspace.
@@ -21,6 +23,8 @@ type Bridge interface {
 	Port() (int, error)
 	// Grant makes a panel's token. The Link is empty while there is no port.
 	Grant(panelID string) agents.Link
+	// Regrant honours a token that an earlier Quay made.
+	Regrant(panelID, token string)
 	// Revoke ends a panel's token and the requests that were made with it.
 	Revoke(panelID string)
 }
@@ -30,6 +34,7 @@ type Config struct {
 	Folders  settings.Dirs
 	Settings *settings.Store
 	Bridge   Bridge
+	Keeper   *keeper.Client
 	// Environment is Quay's own, and Executable its absolute path.
 	Environment []string
 	Executable  string
@@ -56,6 +61,7 @@ type Workspace struct {
 	// worktrees is held while one is made, and ports while one is chosen.
 	worktrees, ports sync.Mutex
 	done             chan struct{}
+	saving           saving
 	// ending counts the panels whose processes are still being ended.
 	ending sync.WaitGroup
 
@@ -128,18 +134,24 @@ func (w *Workspace) changed() {
 	}
 }
 
-// Quit ends every panel's processes and blocks until they are gone.
+// Quit ends every panel's processes and blocks until they are gone. The panels
+// come back at the next start.
 func (w *Workspace) Quit() {
+	w.save(true)
+	w.config.Keeper.Dismiss()
+	var ids []string
 	w.mu.Lock()
 	first := !w.quitting
 	if first {
 		w.quitting = true
 		for p := range w.allPanels {
 			w.end(p, "was stopped")
+			ids = append(ids, p.id)
 		}
 	}
 	w.mu.Unlock()
 	if first {
+		w.ending.Go(func() { pty.EndTagged(pty.CloseGrace, ids...) })
 		w.monitor.Close()
 		w.browsers.Close()
 		w.ending.Wait()

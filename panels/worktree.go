@@ -196,7 +196,7 @@ func (w *Workspace) RemoveWorktree(seen Removal) error {
 	}
 	for _, view := range now.Panels {
 		_ = w.withPanel(view.ID, func(p *panel) error { // One that has closed needs no closing.
-			if p.run != nil {
+			if p.isRunning() {
 				ending = append(ending, p.run.process.Done())
 			}
 			w.close(p)

@@ -55,6 +55,9 @@ type Bus struct {
 	trail     trail
 	// consents holds the user's answers to Escalation gates.
 	consents map[pair]bool
+	journal  Journal
+	// unclaimed are recovered messages whose agent has yet to join.
+	unclaimed []*letter
 }
 
 type pair struct{ from, to string }
@@ -84,7 +87,7 @@ func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) 
 	if allowed, asked := b.consents[pair{from.ID, to}]; asked && !allowed {
 		return Result{}, fmt.Errorf("The user does not allow you to message %s, which runs without permission checks.", target.peer.Name)
 	}
-	sent := &letter{Message: Message{From: from, Text: text}, depth: 1}
+	sent := &letter{Message: Message{From: from, Text: text}, depth: 1, wanted: wait && sender != nil && target.peer.Replies}
 	if sender != nil {
 		sent.depth += sender.turnDepth()
 		if target.peer.SkipsPermissions && !sender.peer.SkipsPermissions && !b.consents[pair{from.ID, to}] {
@@ -105,6 +108,7 @@ func (b *Bus) post(l *letter, target *Mailbox) {
 	if l.Gate == NoGate && l.depth > MaxChain {
 		l.Gate = LongChain
 	}
+	b.append(l.record())
 	b.trail.add(l)
 	target.queue = append(target.queue, l)
 	target.changed()
@@ -159,6 +163,7 @@ func (b *Bus) settle(l *letter, stage Stage, note string) {
 		return
 	}
 	l.Stage, l.Note, l.Gate = stage, note, NoGate
+	b.advance(l, stepSettled)
 	close(l.settled)
 	b.trail.settled(l)
 	b.onChange()
@@ -189,7 +194,7 @@ func (b *Bus) Deliver(number int) error {
 		case Escalation:
 			b.answerEscalation(l, target, true)
 		case LongChain:
-			l.Gate, l.depth = NoGate, 1
+			b.letThrough(l)
 		case NoGate:
 			l.urged = true
 		}
@@ -207,13 +212,18 @@ func (b *Bus) Drop(number int) error {
 	})
 }
 
+func (b *Bus) letThrough(l *letter) {
+	l.Gate, l.depth = NoGate, 1
+	b.advance(l, l.step)
+}
+
 func (b *Bus) answerEscalation(asked *letter, target *Mailbox, allowed bool) {
 	b.consents[pair{asked.From.ID, asked.To.ID}] = allowed
 	for _, l := range slices.Clone(target.queue) {
 		switch {
 		case l.Gate != Escalation || l.From.ID != asked.From.ID:
 		case allowed:
-			l.Gate, l.depth = NoGate, 1
+			b.letThrough(l)
 		default:
 			target.discard(l, "the user did not allow messages to an agent that runs without permission checks")
 		}

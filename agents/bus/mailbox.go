@@ -32,6 +32,8 @@ type Peer struct {
 	FindAnswer func(prefix string, since time.Time) (string, bool)
 	// OnFault is told of a panic in the mailbox, which then delivers no more.
 	OnFault func(fault any)
+	// Draft is set for an agent that was on an earlier bus.
+	Draft *Draft
 }
 
 // Mailbox delivers one agent's messages, in order and one a turn. The agent's
@@ -58,10 +60,11 @@ type Mailbox struct {
 
 // Join puts an agent on the bus until its mailbox's Leave.
 func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
-	m := &Mailbox{bus: b, terminal: terminal, peer: peer, state: state, wake: make(chan struct{}, 1)}
+	m := &Mailbox{bus: b, terminal: terminal, peer: peer, state: state, draft: peer.Draft.recovered(), wake: make(chan struct{}, 1)}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.mailboxes[peer.ID] = m
+	m.claim()
 	go m.run()
 	return m
 }
@@ -105,7 +108,9 @@ func (m *Mailbox) Observe(state status.State) {
 		m.draft.turnBegan()
 	}
 	if m.turn != nil {
-		m.turn.observe(state)
+		if m.turn.observe(state); m.turn.began && m.turn.letter.step == stepEnter {
+			m.bus.advance(m.turn.letter, stepTurn)
+		}
 	}
 	m.state = state
 	m.changed()
@@ -179,6 +184,7 @@ func (m *Mailbox) run() {
 	}()
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
+	m.resume()
 	for !m.left {
 		m.attentive.Store(false)
 		m.await(forever, func() bool { return len(m.queue) > 0 })

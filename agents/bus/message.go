@@ -71,6 +71,9 @@ type letter struct {
 	owed bool
 	// urged is set when the user asks for delivery despite a draft or an error.
 	urged bool
+	// step and wanted are as in Record.
+	step   Step
+	wanted bool
 }
 
 func (l *letter) isSettled() bool {

@@ -16,6 +16,9 @@ type turn struct {
 	turnsBefore  int
 	screenBefore string
 
+	// recovered is set if an earlier bus submitted the message.
+	recovered bool
+
 	began bool
 	// end is the state that the turn ended in, or nil while it runs.
 	end *status.State
@@ -43,8 +46,9 @@ func (t *turn) observe(state status.State) {
 }
 
 func (t *turn) isAnsweredBy(answer status.Answer) bool {
-	if answer.Anonymous {
-		return t.began && !t.userSpoke
+	// The tracker of a recovered turn may have missed its prompt.
+	if answer.Anonymous || t.recovered && len(answer.Prompts) == 0 {
+		return (t.began || t.recovered) && !t.userSpoke
 	}
 	// Codex lists the prompts of earlier turns too. Later ones are part of this
 	// turn only if they joined it before it ended.
@@ -89,7 +93,7 @@ func (m *Mailbox) awaitLastWord(t *turn) bool {
 	switch {
 	case t.answer != nil:
 		return m.await(timing.Background, func() bool { return moved() || t.userSpoke || len(m.queue) > 0 }) && moved()
-	case !t.end.Finished:
+	case !t.end.Finished && !t.recovered:
 		return m.await(timing.Quiet, moved)
 	case m.peer.FindAnswer == nil:
 		return m.await(timing.Answer, moved)

@@ -29,6 +29,7 @@ type typing struct {
 func (m *Mailbox) typeIn(l *letter) bool {
 	t := &typing{letter: l, stale: strings.Count(m.screen(), l.marker())}
 	m.typing = t
+	m.bus.advance(l, stepPrefix)
 	if m.pastePrefix(t) && m.landedAlone(t) {
 		m.pasteBody(t)
 	}
@@ -91,6 +92,7 @@ func (m *Mailbox) landedAlone(t *typing) bool {
 
 func (m *Mailbox) pasteBody(t *typing) {
 	l, before := t.letter, m.screen()
+	m.bus.advance(l, stepBody)
 	if !m.send(l, l.body(m.peer.ShortPastes)) {
 		return
 	}
@@ -99,15 +101,25 @@ func (m *Mailbox) pasteBody(t *typing) {
 	// Some CLIs take an Enter that comes with a paste for a line break. A CLI
 	// that replies is past the paste once it shows the end of it; a long paste
 	// may show only as a placeholder, and then the screen must come to rest.
-	ending := squeezed([]string{l.Text})
-	ending = ending[max(0, len(ending)-24):]
+	ending := l.ending()
 	seen := strings.Count(before, ending)
 	pasteIsOver := func() bool { return over() || m.peer.Replies && strings.Count(m.screen(), ending) > seen }
 	m.await(m.bus.timing.Echo, func() bool { return over() || m.screen() != before })
 	m.awaitStill(m.bus.timing.Settle, m.bus.timing.Echo, pasteIsOver)
-	if m.await(forever, func() bool { return over() || m.obstacle(l) == "" }) && !over() {
+	m.pressEnter(t)
+}
+
+// pressEnter waits until that is safe.
+func (m *Mailbox) pressEnter(t *typing) {
+	if m.await(forever, func() bool { return m.typing != t || m.obstacle(t.letter) == "" }) && m.typing == t {
 		m.submit(t)
 	}
+}
+
+// ending is the end of the body as it shows in a squeezed screen.
+func (l *letter) ending() string {
+	text := squeezed([]string{l.Text})
+	return text[max(0, len(text)-24):]
 }
 
 // awaitStill waits until the screen has not changed for pause, or done holds,
@@ -124,11 +136,12 @@ func (m *Mailbox) awaitStill(pause, limit time.Duration, done func() bool) {
 func (m *Mailbox) submit(t *typing) {
 	l, before := t.letter, m.screen()
 	m.typing = nil
+	l.Stage, l.Note = Delivered, ""
+	m.bus.advance(l, stepEnter)
 	if !m.send(l, []byte{'\r'}) {
 		return
 	}
 	m.queue = without(m.queue, l)
-	l.Stage, l.Note = Delivered, ""
 	m.turn = &turn{letter: l, submitted: time.Now(), turnsBefore: m.state.Turns, screenBefore: before}
 	m.draft.clear()
 	m.explainHolds()
@@ -159,6 +172,9 @@ func (m *Mailbox) withdraw() {
 		m.draft.doubt()
 	case m.echoes(t) > 0, !m.deaf && m.draft.certainty == empty && time.Since(t.pasted) < m.bus.timing.Echo:
 		m.erase(t, 1)
+	}
+	if !t.whole {
+		m.bus.advance(t.letter, stepNone)
 	}
 }
 

@@ -47,12 +47,12 @@ func (t *Tracker) ClaudeHook(hook ClaudeHook) {
 	}
 	switch hook.Event {
 	case HookSessionStart:
-		t.enterSession(hook.SessionID)
+		t.EnterSession(hook.SessionID)
 		if t.unready() {
 			t.rest(false)
 		}
 	case HookPrompt:
-		t.enterSession(hook.SessionID)
+		t.EnterSession(hook.SessionID)
 		t.claudePrompt(hook.Prompt)
 	case HookBeforeTool:
 		if t.inTurn() {

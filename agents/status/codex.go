@@ -16,7 +16,7 @@ func (t *Tracker) CodexNotice(notice CodexNotice) {
 	if notice.Type != "agent-turn-complete" || notice.Client == "" || t.state.Status == Exited {
 		return
 	}
-	t.enterSession(notice.ThreadID)
+	t.EnterSession(notice.ThreadID)
 	if last := len(notice.Prompts) - 1; last >= 0 {
 		t.Prompted(notice.Prompts[0])
 		t.Prompted(notice.Prompts[last])

@@ -83,7 +83,7 @@ func (t *Tracker) openDialog(id, reason string) {
 func (t *Tracker) openCodeTurn(event OpenCodeEvent) {
 	about := event.Properties
 	if event.Type == "session.status" {
-		t.enterSession(about.SessionID)
+		t.EnterSession(about.SessionID)
 	}
 	if event.Answer != nil {
 		for _, prompt := range event.Answer.Prompts {

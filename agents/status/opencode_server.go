@@ -3,10 +3,12 @@ package status
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -35,13 +37,22 @@ type OpenCodeServer struct {
 
 // Follow passes on the server's events until ctx ends, connecting again
 // whenever the stream breaks. lost is called when it has been away too long.
-func (s OpenCodeServer) Follow(ctx context.Context, handle func(OpenCodeEvent), lost func(error)) {
+// busy is the session that was last known to be in a turn, if any.
+func (s OpenCodeServer) Follow(ctx context.Context, busy string, handle func(OpenCodeEvent), lost func(error)) {
 	follower := openCodeFollower{server: s, subagents: map[string]bool{}, busy: map[string]bool{}}
+	if busy != "" {
+		follower.busy[busy] = true
+	}
 	lastHeard, pause := time.Now(), openCodeRetry
 	for {
 		err := s.stream(ctx, func(event OpenCodeEvent) {
 			lastHeard, pause = time.Now(), openCodeRetry
 			handle(follower.complete(ctx, event))
+			if event.Type == "server.connected" {
+				for _, missed := range follower.catchUp(ctx) {
+					handle(follower.complete(ctx, missed))
+				}
+			}
 		})
 		if pause == openCodeRetry && time.Since(lastHeard) > openCodePatience {
 			pause = openCodeCallTime
@@ -135,6 +146,38 @@ func (f *openCodeFollower) complete(ctx context.Context, event OpenCodeEvent) Op
 		event.Answer = f.lastTurn(ctx, about.SessionID)
 	}
 	return event
+}
+
+// catchUp asks for what the stream would have told while it was not followed.
+func (f *openCodeFollower) catchUp(ctx context.Context) (missed []OpenCodeEvent) {
+	var statuses map[string]struct{ Type string }
+	if f.server.call(ctx, http.MethodGet, "/session/status", "", &statuses) != nil {
+		return nil
+	}
+	sessions := maps.Clone(f.busy)
+	for id := range statuses {
+		var info struct{ ParentID string }
+		if _, known := sessions[id]; !known && f.server.call(ctx, http.MethodGet, "/session/"+url.PathEscape(id), "", &info) == nil {
+			f.subagents[id], sessions[id] = info.ParentID != "", true
+		}
+	}
+	for id, wasBusy := range sessions {
+		event := OpenCodeEvent{Type: "session.status"}
+		event.Properties.SessionID, event.Properties.Status.Type = id, cmp.Or(statuses[id].Type, "idle")
+		if wasBusy || event.Properties.Status.Type != "idle" {
+			missed = append(missed, event)
+		}
+	}
+	for path, kind := range map[string]string{"/permission": OpenCodePermissionAsked, "/question": "question.asked"} {
+		var open []json.RawMessage
+		_ = f.server.call(ctx, http.MethodGet, path, "", &open) // The dialog is still in the terminal.
+		for _, request := range open {
+			if event := (OpenCodeEvent{Type: kind}); json.Unmarshal(request, &event.Properties) == nil {
+				missed = append(missed, event)
+			}
+		}
+	}
+	return missed
 }
 
 type openCodeMessage struct {

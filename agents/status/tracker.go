@@ -130,7 +130,8 @@ func (t *Tracker) Prompted(prompt string) {
 	if t.session.Task == "" {
 		t.session.Task = prompt
 	}
-	t.state.Task = Headline(prompt)
+	// Only now is there a conversation to resume.
+	t.state.Task, t.state.SessionID = Headline(prompt), t.session.ID
 }
 
 // Answered passes on an answer.
@@ -182,15 +183,18 @@ func (t *Tracker) fail(reason string) {
 	t.set(Error, reason)
 }
 
-// enterSession ends the conversation before it when the id is a new one.
-func (t *Tracker) enterSession(id string) {
+// EnterSession names the conversation, and ends the one before it if the id is a new one.
+func (t *Tracker) EnterSession(id string) {
 	if id == "" || id == t.session.ID {
 		return
 	}
 	if t.session.ID != "" {
 		t.endSession()
 	}
-	t.session.ID, t.state.SessionID = id, id
+	t.session.ID, t.state.SessionID = id, ""
+	if t.session.Task != "" {
+		t.state.SessionID = id
+	}
 }
 
 func (t *Tracker) endSession() {
@@ -225,7 +229,10 @@ func Headline(text string) string {
 }
 
 // Resumed names the conversation that the program was started to go on with.
-func (t *Tracker) Resumed(sessionID string) { t.enterSession(sessionID) }
+func (t *Tracker) Resumed(sessionID, task string) {
+	t.EnterSession(sessionID)
+	t.state.SessionID, t.state.Task = sessionID, task
+}
 
 // Failed says that the agent cannot be worked with until it signals again.
 func (t *Tracker) Failed(reason string) { t.fail(reason) }

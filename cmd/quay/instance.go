@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 
 	"gopkg.in/natefinch/lumberjack.v2"
@@ -16,6 +17,7 @@ import (
 	"quay/bridge/control"
 	"quay/panels"
 	"quay/panels/settings"
+	"quay/term/keeper"
 )
 
 // instance is the one process for a user and QUAY_HOME that owns the workspace.
@@ -24,6 +26,10 @@ type instance struct {
 	bridge    *bridge.Bridge
 	workspace *panels.Workspace
 	window    *window
+	keeper    *keeper.Client
+	// executable is a path, and after an upgrade names the new program.
+	executable string
+	restart    chan struct{}
 }
 
 // startInstance returns control.ErrRunning if there already is one.
@@ -40,49 +46,87 @@ func startInstance() (*instance, error) {
 		}
 	}
 	folders := settings.Folders()
-	q := &instance{}
+	q := &instance{executable: executable, restart: make(chan struct{}, 1)}
 	if q.control, err = control.Listen(folders.Runtime); err != nil {
 		return nil, err
 	}
 	logFile := &lumberjack.Logger{Filename: filepath.Join(folders.Data, "quay.log"), MaxSize: 2, MaxBackups: 2}
 	slog.SetDefault(slog.New(slog.NewMultiHandler(textLog(logFile), textLog(os.Stderr))))
+	if len(os.Args) > 1 && os.Args[1] == reviveVerb {
+		keepCrashReports(folders.Data)
+	}
 
-	q.bridge = bridge.Listen(os.Getenv(bridge.PortVariable), version)
+	if q.keeper, err = keeper.Connect(folders.Runtime, executable); err != nil {
+		return nil, err
+	}
+	q.bridge = bridge.Listen(os.Getenv(bridge.PortVariable), version, q.keeper)
 	q.workspace = panels.Open(panels.Config{
-		Folders: folders, Settings: settings.Open(folders.Config), Bridge: q.bridge,
+		Folders: folders, Settings: settings.Open(folders.Config), Bridge: q.bridge, Keeper: q.keeper,
 		Environment: os.Environ(), Executable: executable, Version: version,
 		Notify: notify, Mark: control.MarkAgent,
 	})
+	q.workspace.Restore()
+	go q.keepRevivalCurrent()
 	q.window = newWindow(q.workspace)
 	control.HandlePanels(q.control, q.workspace)
 	control.HandleNext(q.control, q.workspace)
 	control.HandleMemory(q.control, q.workspace.Memory())
 	showVerb.Handle(q.control, q.handleShow)
+	restartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace)
 	return q, nil
 }
 
 func textLog(to io.Writer) slog.Handler { return slog.NewTextHandler(to, nil) }
 
+// keepCrashReports is for a Quay whose standard error goes nowhere.
+func keepCrashReports(dir string) {
+	const limit = 1 << 20
+	path, mode := filepath.Join(dir, "crash.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
+		mode |= os.O_TRUNC
+	}
+	if file, err := os.OpenFile(path, mode, 0o600); err == nil {
+		defer file.Close()
+		_ = debug.SetCrashOutput(file, debug.CrashOptions{}) // Quay runs as well without.
+	}
+}
+
 // run calls begin, serves until the workspace quits and ends the process.
 func (q *instance) run(begin func() error) error {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
+	// Closing the terminal that Quay was started from ends no agent.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
 	go func() {
 		err := begin()
 		q.control.Serve(q.workspace.IsAgentProcess)
-		if err == nil {
-			if _, err := q.workspace.Settings().Watch(q.workspace.SettingsChanged); err != nil {
-				slog.Warn("edits to the settings files will not be noticed", "error", err)
-			}
-			select {
-			case <-signals:
-			case <-q.workspace.Done():
-			}
+		if err != nil && len(q.keeper.Inherited()) > 0 {
+			// A mistake on the command line must not end agents that were already running.
+			q.workspace.HandOver()
+			exit(err)
+		} else if err != nil {
+			exit(errors.Join(err, q.stop()))
 		}
-		q.workspace.Quit()
-		exit(errors.Join(err, q.window.failure(), q.bridge.Close(), q.control.Close()))
+		if _, err := q.workspace.Settings().Watch(q.workspace.SettingsChanged); err != nil {
+			slog.Warn("edits to the settings files will not be noticed", "error", err)
+		}
+		select {
+		case <-q.restart:
+			exit(q.replace())
+		case <-stop:
+		case <-q.workspace.Done():
+		}
+		exit(errors.Join(q.window.failure(), q.stop()))
 	}()
 	q.window.holdMainThread()
 	return nil
+}
+
+// stop ends every process of Quay's but this one.
+func (q *instance) stop() error {
+	q.workspace.Quit()
+	err := q.bridge.Close()
+	q.keeper.Close()
+	return errors.Join(err, q.control.Close())
 }

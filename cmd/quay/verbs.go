@@ -13,10 +13,13 @@ func verbs() []*cobra.Command {
 		sendCommand(),
 		closeCommand(),
 		quitCommand(),
+		restartCommand(),
 		nextCommand(),
 		replayCommand(),
 		memoryCommand(),
 		codexNotifyCommand(),
 		claudeHookCommand(),
+		keeperCommand(),
+		reviveCommand(),
 	}
 }

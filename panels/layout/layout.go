@@ -2,7 +2,10 @@
 // returns a new one, so the window can draw one without a lock.
 package layout
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Axis says how a split sets its halves.
 type Axis int
@@ -93,4 +96,21 @@ func (n *Node) WithRatio(path Path, ratio float64) *Node {
 		split.Second = n.Second.WithRatio(path[1:], ratio)
 	}
 	return &split
+}
+
+// Keep returns a sound tree of the panes whose panels pass, from one that was
+// stored and may be malformed.
+func (n *Node) Keep(passes func(panel string) bool) *Node {
+	if n == nil || n.First == nil && n.Second == nil {
+		if n != nil && passes(n.Panel) {
+			return &Node{Panel: n.Panel}
+		}
+		return nil
+	}
+	first := n.First.Keep(passes)
+	second := n.Second.Keep(func(panel string) bool { return passes(panel) && !first.Shows(panel) })
+	if first == nil || second == nil {
+		return cmp.Or(first, second)
+	}
+	return (&Node{Axis: min(max(n.Axis, SideBySide), Stacked), First: first, Second: second}).WithRatio("", n.Ratio)
 }

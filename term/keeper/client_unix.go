@@ -33,6 +33,7 @@ type Client struct {
 	starting map[string]chan message
 	listener net.Listener
 	revival  *Revival
+	note     []byte
 	closing  bool
 }
 
@@ -73,6 +74,7 @@ func (c *Client) takeOver() (found bool, err error) {
 			connection.Close()
 			return false, errors.New("Your agents are held by another version of Quay. Run `quay quit` with that version, and start this one again.")
 		case m.Kind == kindReady:
+			c.note = m.Note
 			return true, nil
 		case m.Kind == kindProgram:
 			program, err := c.attach(m)
@@ -122,6 +124,7 @@ func (c *Client) launch() error {
 	if c.revival != nil {
 		c.tell(message{Kind: kindRevival, Revival: c.revival})
 	}
+	c.tell(message{Kind: kindNote, Note: c.note})
 	for name, program := range c.programs {
 		master, handle := program.Handover()
 		c.tell(message{Kind: kindProgram, Name: name, Handle: handle, Note: program.note}, master, program.ring.file)
@@ -251,6 +254,21 @@ func (c *Client) KeepListener(listener net.Listener) {
 	defer c.mu.Unlock()
 	c.listener = listener
 	c.tell(message{Kind: kindListener}, listener.(syscall.Conn))
+}
+
+// Note is what the last SetNote stored, in this Quay or an earlier one.
+func (c *Client) Note() []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.note
+}
+
+// SetNote leaves a note for the next Quay in the keeper's memory.
+func (c *Client) SetNote(note []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.note = note
+	c.tell(message{Kind: kindNote, Note: note})
 }
 
 // SetRevival says how to start Quay if it dies while programs are held.

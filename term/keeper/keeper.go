@@ -11,6 +11,8 @@
 package keeper
 
 import (
+	"sync/atomic"
+
 	"quay/term/pty"
 )
 
@@ -40,7 +42,18 @@ type Program struct {
 	// Name is unique among all programs, past ones too.
 	Name string
 	kept
+	seen atomic.Uint64
 }
+
+// Read gives first what the program wrote while Quay was away.
+func (p *Program) Read(buffer []byte) (int, error) {
+	n, err := p.read(buffer)
+	p.seen.Add(uint64(n))
+	return n, err
+}
+
+// Seen is how many bytes Read has given, in this Quay and in earlier ones.
+func (p *Program) Seen() uint64 { return p.seen.Load() }
 
 func startHere(name string, command pty.Command, columns, rows int) (*Program, error) {
 	process, err := pty.Start(command, columns, rows)

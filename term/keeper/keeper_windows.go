@@ -21,14 +21,18 @@ func (*Client) Start(name string, command pty.Command, columns, rows int, _ []by
 	return startHere(name, command, columns, rows)
 }
 
-func (*Client) Inherited() []*Program     { return nil }
-func (*Client) Listener() net.Listener    { return nil }
-func (*Client) KeepListener(net.Listener) {}
-func (*Client) SetRevival(Revival)        {}
-func (*Client) Dismiss()                  {}
-func (*Client) Close()                    {}
-func (*Program) Note() []byte             { return nil }
-func (*Program) SetNote([]byte)           {}
-func (*Program) Seen() uint64             { return 0 }
-func (*Program) Replay(uint64) []byte     { return nil }
-func (*Program) Forget(uint64)            {}
+func (*Client) Inherited() []*Program      { return nil }
+func (*Client) Listener() net.Listener     { return nil }
+func (*Client) KeepListener(net.Listener)  {}
+func (*Client) SetRevival(Revival)         {}
+func (*Client) Dismiss()                   {}
+func (*Client) Close()                     {}
+func (*Program) Note() []byte              { return nil }
+func (*Program) SetNote([]byte)            {}
+func (*Program) Size() (columns, rows int) { return 0, 0 }
+func (*Client) Note() []byte               { return nil }
+func (*Client) SetNote([]byte)             {}
+func (*Program) Replay(uint64) []byte      { return nil }
+func (*Program) Forget(uint64)             {}
+
+func (p *Program) read(buffer []byte) (int, error) { return p.Process.Read(buffer) }

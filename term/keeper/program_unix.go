@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"quay/term/pty"
 )
@@ -31,6 +34,7 @@ func (c *Client) attach(m message) (*Program, error) {
 	}
 	p := &Program{Name: m.Name, kept: kept{client: c, exit: make(chan int, 1), note: m.Note, ring: ring}}
 	p.Process = pty.Attach(m.files[0], m.Handle, func() int { return <-p.exit })
+	p.seen.Store(ring.seen.Load())
 	c.programs[m.Name] = p
 	return p, nil
 }
@@ -44,8 +48,7 @@ func (p *Program) withRing(use func(*ring)) {
 	}
 }
 
-// Read gives first what the program wrote while Quay was away.
-func (p *Program) Read(buffer []byte) (n int, err error) {
+func (p *Program) read(buffer []byte) (n int, err error) {
 	if p.ring == nil {
 		return p.Process.Read(buffer)
 	}
@@ -59,10 +62,17 @@ func (p *Program) Read(buffer []byte) (n int, err error) {
 	return n, err
 }
 
-// Seen is how many bytes Read has given, in this Quay and in earlier ones.
-func (p *Program) Seen() (seen uint64) {
-	p.withRing(func(r *ring) { seen = r.seen.Load() })
-	return seen
+// Size is the size that the program was last given.
+func (p *Program) Size() (columns, rows int) {
+	master, _ := p.Handover()
+	size := &unix.Winsize{Col: 80, Row: 24}
+	_ = withDescriptors([]syscall.Conn{master}, nil, func(fd []int) error { // A closed PTY has the default.
+		if current, err := unix.IoctlGetWinsize(fd[0], unix.TIOCGWINSZ); err == nil {
+			size = current
+		}
+		return nil
+	})
+	return int(size.Col), int(size.Row)
 }
 
 // Replay returns what Read has given since Seen was from, or the last RingSize of it.
@@ -71,8 +81,7 @@ func (p *Program) Replay(from uint64) (output []byte) {
 	return output
 }
 
-// Forget frees the memory of output that will not be replayed. It is for a
-// program that has gone quiet: during a flood the ring may wrap into that memory.
+// Forget frees the memory of output that will not be replayed.
 func (p *Program) Forget(before uint64) { p.withRing(func(r *ring) { r.forget(before) }) }
 
 // Note is what the last SetNote stored, in this Quay or an earlier one.

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
@@ -30,6 +31,8 @@ type ring struct {
 	*positions
 	// blank is where the zeroes after filled end.
 	blank uint64
+	// forgetting holds the reader back, which could else wrap into memory that is being freed.
+	forgetting sync.Mutex
 }
 
 // positions is the start of the shared memory, and so part of the protocol.
@@ -102,6 +105,8 @@ func (r *ring) unseen() uint64 { return r.filled.Load() - r.seen.Load() }
 // take hands out unseen output. It counts as seen from then on, so that a query
 // in it is never answered twice.
 func (r *ring) take(buffer []byte) int {
+	r.forgetting.Lock()
+	defer r.forgetting.Unlock()
 	n := copy(buffer, r.span(r.seen.Load(), r.unseen()))
 	r.seen.Add(uint64(n))
 	return n
@@ -123,6 +128,8 @@ func (r *ring) replay(from uint64) []byte {
 // forget gives the memory before a position back to the system.
 func (r *ring) forget(before uint64) {
 	const page = headerSize
+	r.forgetting.Lock()
+	defer r.forgetting.Unlock()
 	from, to := (r.oldest()+page-1)/page*page, min(before, r.seen.Load())/page*page
 	for from < to {
 		stretch := r.span(from, to-from)

@@ -25,6 +25,7 @@ type server struct {
 	mu       sync.Mutex
 	programs map[string]*held
 	bridge   *os.File
+	note     []byte
 	quay     *wire // nil while Quay is away
 }
 
@@ -123,7 +124,7 @@ func (s *server) attend(quay *wire) {
 			s.tell(message{Kind: kindExited, Name: name, ExitCode: h.process.Wait()})
 		}
 	}
-	s.tell(message{Kind: kindReady})
+	s.tell(message{Kind: kindReady, Note: s.note})
 }
 
 func (s *server) tell(m message, files ...syscall.Conn) {
@@ -157,6 +158,8 @@ func (s *server) handle(m message) {
 		s.bridge = m.files[0]
 	case m.Kind == kindRevival:
 		s.revival = m.Revival
+	case m.Kind == kindNote && m.Name == "":
+		s.note = m.Note
 	case m.Kind == kindNote && h != nil:
 		h.note = m.Note
 	case m.Kind == kindRelease && h != nil:

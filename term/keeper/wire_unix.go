@@ -29,12 +29,12 @@ type kind string
 const (
 	// From Quay.
 	kindStart   kind = "start"   // with the ring
-	kindNote    kind = "note"    // replaces a program's note
+	kindNote    kind = "note"    // replaces a program's note, or with no Name Quay's own
 	kindRelease kind = "release" // the program is gone
 	kindRevival kind = "revival" // with no Revival, the keeper is to end with this Quay
 	// From the keeper.
 	kindHello  kind = "hello"
-	kindReady  kind = "ready"  // all that it holds has been sent
+	kindReady  kind = "ready"  // all that it holds has been sent; has Quay's own note
 	kindFailed kind = "failed" // answers a start
 	kindExited kind = "exited"
 	// From either.

@@ -59,7 +59,7 @@ func New(t testing.TB) *Quay {
 // Slow skips a test unless it runs under make test-agents.
 func Slow(t testing.TB) {
 	t.Helper()
-	if os.Getenv("QUAY_TEST_AGENTS") != "all" {
+	if !RunsSlow() {
 		t.Skip("slow; make test-agents runs it")
 	}
 }
@@ -227,3 +227,6 @@ func (q *Quay) WaitResult(text string) string {
 		return len(r.Results) > 0 && strings.Contains(r.Prompt, text)
 	}).Results[0]
 }
+
+// RunsSlow reports whether this is a run of make test-agents.
+func RunsSlow() bool { return os.Getenv("QUAY_TEST_AGENTS") == "all" }

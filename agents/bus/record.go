@@ -1,0 +1,197 @@
+package bus
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"quay/agents/status"
+)
+
+// Step is the last thing that the bus set out to do with a message. Each is
+// recorded before it is taken, so a later bus may find it not done, but never
+// finds more done, and so never types a message twice.
+type Step int
+
+const (
+	stepNone Step = iota
+	stepPrefix
+	stepBody
+	stepEnter
+	stepTurn // the turn was seen to begin
+	stepSettled
+)
+
+// Record is a message's whole state, as a journal keeps it. Only the first
+// record of a message has its Text.
+type Record struct {
+	Message
+	Step  Step `json:",omitempty"`
+	Depth int  `json:",omitempty"`
+	// Wanted is set if the sending agent waits for the reply, or was promised it.
+	Wanted bool `json:",omitempty"`
+}
+
+func (l *letter) record() Record {
+	return Record{Message: l.Message, Step: l.step, Depth: l.depth, Wanted: l.wanted}
+}
+
+// Journal keeps records. Its method is called with the bus locked. unsettled
+// gives whole records of the open messages, for a journal that starts afresh.
+type Journal interface {
+	Append(record Record, unsettled func() []Record)
+}
+
+func (b *Bus) append(record Record) {
+	if b.journal != nil {
+		b.journal.Append(record, b.unsettled)
+	}
+}
+
+// advance records that l is about to take a step, or has changed.
+func (b *Bus) advance(l *letter, step Step) {
+	l.step = step
+	record := l.record()
+	record.Text = ""
+	b.append(record)
+}
+
+func (b *Bus) unsettled() (records []Record) {
+	for _, l := range b.trail.letters {
+		if !l.isSettled() {
+			records = append(records, l.record())
+		}
+	}
+	return records
+}
+
+// Recover fills an unused bus from an earlier one's records, and has it keep its
+// own from now on. Agents that Join get their open messages back; Abandon fails the rest.
+func (b *Bus) Recover(records []Record, journal Journal) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	latest := map[int]Record{}
+	for _, record := range records {
+		b.numbered = max(b.numbered, record.Number)
+		if record.Text = cmp.Or(record.Text, latest[record.Number].Text); record.Text != "" {
+			latest[record.Number] = record
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(latest)) {
+		record := latest[number]
+		// A call that waited was cut off with the earlier bus, so its reply is owed.
+		l := &letter{Message: record.Message, step: record.Step, depth: record.Depth, wanted: record.Wanted, owed: record.Wanted, settled: make(chan struct{})}
+		if b.trail.add(l); l.step == stepSettled {
+			close(l.settled)
+			b.trail.settled(l)
+		} else {
+			b.unclaimed = append(b.unclaimed, l)
+		}
+	}
+	b.journal = journal
+}
+
+// Abandon fails the recovered messages whose agent has not come back.
+func (b *Bus) Abandon() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, l := range b.unclaimed {
+		b.settle(l, Failed, l.To.Name+" stopped while Quay was away")
+	}
+	b.unclaimed = nil
+}
+
+// claim gives a joining agent its recovered messages.
+func (m *Mailbox) claim() {
+	m.bus.unclaimed = slices.DeleteFunc(m.bus.unclaimed, func(l *letter) bool {
+		switch {
+		case l.To.ID != m.peer.ID:
+			return false
+		case l.step >= stepEnter:
+			m.turn = &turn{letter: l, submitted: l.Sent, turnsBefore: m.state.Turns, recovered: true}
+		default:
+			m.queue = append(m.queue, l)
+		}
+		return true
+	})
+}
+
+// resume takes up whatever an earlier bus was in the middle of.
+func (m *Mailbox) resume() {
+	at := slices.IndexFunc(m.queue, func(l *letter) bool { return l.step != stepNone })
+	if m.turn == nil && at < 0 {
+		return
+	}
+	// What was sent just before is still to be drawn.
+	m.attentive.Store(true)
+	m.awaitStill(m.bus.timing.Quiet, m.bus.timing.Echo, func() bool { return m.left })
+	if m.turn != nil {
+		m.resumeTurn(m.turn)
+	} else if at = slices.IndexFunc(m.queue, func(l *letter) bool { return l.step != stepNone }); at >= 0 {
+		m.resumeTyping(m.queue[at])
+	}
+	if m.turn != nil {
+		m.followTurn()
+	}
+}
+
+func (m *Mailbox) resumeTurn(t *turn) {
+	if t.letter.isSettled() {
+		return
+	}
+	if t.letter.step == stepEnter && !t.began && !t.userSpoke && m.state.Status == status.Idle && m.obstacle(t.letter) == "" && m.showsWhole(t.letter) {
+		// The Enter may have been lost. If it was not, this one meets an empty box.
+		_ = m.terminal.Send([]byte{'\r'})
+	}
+	t.began = true
+	t.observe(m.state)
+}
+
+func (m *Mailbox) showsWhole(l *letter) bool {
+	screen := m.screen()
+	if at := strings.LastIndex(screen, l.marker()); at >= 0 {
+		return strings.Contains(screen[at:], l.ending())
+	}
+	// Only a body that is too tall for the screen can have pushed its prefix off it.
+	return len(l.Text) > shortPaste && strings.Contains(screen, l.ending())
+}
+
+func (m *Mailbox) resumeTyping(l *letter) {
+	t := &typing{letter: l}
+	_, after := beside(m.terminal.Screen(), l.prefix())
+	m.typing = t
+	switch shown := m.echoes(t) > 0; {
+	case l.step == stepBody && m.showsWhole(l):
+		t.whole = true
+		m.pressEnter(t)
+	case l.step == stepBody && (!shown || after != ""):
+		t.whole = true
+		m.withdraw()
+	case shown:
+		m.withdraw() // A lone prefix is taken back, and the message begun again.
+		m.await(m.bus.timing.Echo, func() bool { return m.echoes(t) == 0 })
+	}
+	m.typing = nil
+}
+
+// Draft is what a later bus needs to know of the user's draft.
+type Draft struct{ Present, Multiline bool }
+
+// Draft returns what to pass to Join after a restart.
+func (m *Mailbox) Draft() Draft {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	return Draft{m.draft.certainty == present, m.draft.multiline}
+}
+
+// recovered is in doubt at best: keys may have followed the last note of it.
+func (d *Draft) recovered() draft {
+	switch {
+	case d == nil:
+		return draft{}
+	case d.Present:
+		return draft{certainty: present, lost: true, multiline: d.Multiline}
+	}
+	return draft{certainty: unsure, lost: true}
+}

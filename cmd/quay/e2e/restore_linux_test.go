@@ -1,0 +1,164 @@
+package e2e
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+)
+
+func TestQuitBringsPanelsBackAndRunsNothingUnasked(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude").Serve()
+	q.WriteFile("sub/file", "")
+	agent := q.Agent("claude", "agent", "--prompt=say: first")
+	session := agent.WaitText("first").WaitStatus("idle").Agent().Launch().SessionID
+	q.Run("send", "agent", "say: second", "--wait")
+	unused := q.Agent("claude", "unused")
+	shell := q.Open("shell", "shell")
+	shell.Submit("cd sub; echo marker-$((6*7))")
+	shell.WaitText("marker-42")
+	q.Open("command", "job", "--command=echo ran >> runs; echo job-output; read _").WaitText("job-output")
+	q.Run("close", q.Open("shell", "closed").ID)
+	before := q.Panels()[:4]
+
+	q.Run("quit")
+	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
+	q.Serve()
+	after := q.Panels()
+	for i, p := range before {
+		if len(after) != len(before) || after[i].ID != p.ID || after[i].Name != p.Name || after[i].Project != p.Project || after[i].PID != 0 {
+			t.Fatalf("the panels were\n%+v\nand are\n%+v", before, after)
+		}
+	}
+	wantText(t, q.Find("job").WaitStatus("exited").Screen(), "job-output")
+
+	shell.Submit("pwd")
+	wantText(t, shell.WaitText(filepath.Join(q.Project, "sub")).Screen(), "marker-42")
+	wantText(t, q.Run("send", "agent", "say: third", "--wait"), "third")
+	if args := strings.Join(agent.Launch().Args, " "); !strings.Contains(args, "--resume "+session) || strings.Contains(args, "first") {
+		t.Errorf("the agent was started again with %s", args)
+	}
+	// The trail came back, so the numbering goes on.
+	wantText(t, strings.Join(agent.Journal().Submitted, "\n"), "#2] say: third")
+	if q.Run("send", "unused", "hello", "--wait"); strings.Contains(strings.Join(unused.Launch().Args, " "), "--resume") {
+		t.Error("an agent that had no conversation was told to resume one")
+	}
+	if runs, _ := os.ReadFile(filepath.Join(q.Project, "runs")); string(runs) != "ran\n" {
+		t.Errorf("the command ran again: %q", runs)
+	}
+	filepath.WalkDir(q.QuayHome, func(path string, entry fs.DirEntry, _ error) error {
+		if info, err := entry.Info(); err == nil && path != q.QuayHome && filepath.Dir(path) == q.QuayHome && info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s has mode %v", path, info.Mode())
+		}
+		return nil
+	})
+}
+
+func TestWindowWakesOnlyThePanelsThatItShows(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude").Serve()
+	for _, name := range []string{"a", "b", "c", "d", "hidden"} {
+		q.Agent("claude", name)
+	}
+	q.Run("quit")
+	w := q.Window()
+	for _, name := range []string{"a", "b", "c", "d"} {
+		q.Wait(name+" to wake", func() bool { return q.Find(name).Info().PID != 0 })
+	}
+	w.Screenshot("restored")
+	if q.Find("hidden").Info().PID != 0 {
+		t.Error("a panel that nobody saw was started")
+	}
+	w.Key("alt+5")
+	q.Wait("the fifth to wake", func() bool { return q.Find("hidden").Info().PID != 0 })
+}
+
+func TestClosingEndsTheWholeTree(t *testing.T) {
+	t.Parallel()
+	for _, verb := range [][]string{{"close", "p"}, {"quit"}} {
+		q := rig.New(t).Serve()
+		stubborn := `sh -c 'trap "" HUP TERM; echo $$ > $0.part; mv $0.part $0; while :; do sleep 1; done'`
+		q.Open("command", "p", "--command="+stubborn+" child & setsid -f "+stubborn+" daemon; read _")
+		q.Wait("the processes", func() bool { return q.Exists("child") && q.Exists("daemon") })
+		q.Run(verb...)
+		for _, name := range []string{"child", "daemon"} {
+			text, _ := os.ReadFile(filepath.Join(q.Project, name))
+			pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+			q.Wait("the "+name+" to end after "+verb[0], func() bool { return !rig.Alive(pid) })
+		}
+	}
+}
+
+func TestUnreadableFilesAreReportedAndKept(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct{ file, text, words string }{
+		{"workspace.json", `{"version": 1, "data": {"proj`, "repair it or move it away"},
+		{"workspace.json", `{"version": 99, "data": {}}`, "upgrade Quay"},
+		{"trail.jsonl", "{\"version\":99}\n", "upgrade Quay"},
+	} {
+		q := rig.New(t).StandIns("claude")
+		path := filepath.Join(q.QuayHome, "data", test.file)
+		q.WriteFile(path, test.text)
+		q.Serve().Agent("claude", "a")
+		q.Run("send", "a", "hello", "--wait")
+		q.Run("quit")
+		wantText(t, q.Log(), test.file, test.words)
+		if kept, _ := os.ReadFile(path); string(kept) != test.text {
+			t.Errorf("%s became %q", test.file, kept)
+		}
+	}
+}
+
+func TestFullDiskIsReportedAndEndsNoAgent(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	data := filepath.Join(q.QuayHome, "data")
+	q.WriteFile(filepath.Join(data, "other"), "")
+	if err := syscall.Mount("tmpfs", data, "tmpfs", 0, "size=256k,mode=0700"); err != nil {
+		t.Skip("only root can make a small disk:", err)
+	}
+	t.Cleanup(func() { syscall.Unmount(data, syscall.MNT_DETACH) })
+	a := q.Serve().Agent("claude", "a")
+	q.Run("restart")
+	os.WriteFile(filepath.Join(data, "other"), make([]byte, 1<<20), 0o600) // It stops when the disk is full.
+	q.Agent("claude", "b")
+	q.Wait("the report", func() bool { return strings.Contains(q.Log(), "no space left") })
+	if kept, _ := os.ReadFile(filepath.Join(data, "workspace.json")); !json.Valid(kept) || !strings.Contains(string(kept), a.ID) {
+		t.Errorf("the saved workspace became %q", kept)
+	}
+	q.Crash()
+	wantText(t, q.Run("send", "b", "say: fine", "--wait"), "fine")
+}
+
+func TestTwoLaunchesAtOnceMakeOneQuay(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	q.Display(1)
+	var exited sync.WaitGroup
+	gone := make(chan error, 4)
+	for range 4 {
+		command := q.Command(q.Binary, "-e", "cat")
+		if err := command.Start(); err != nil {
+			t.Fatal(err)
+		}
+		exited.Go(func() { gone <- command.Wait() })
+	}
+	for range 3 {
+		if err := <-gone; err != nil {
+			t.Error(err)
+		}
+	}
+	if panels := q.Panels(); len(panels) != 4 {
+		t.Errorf("the one Quay has %+v", panels)
+	}
+	q.Run("quit")
+	exited.Wait()
+}

@@ -1,0 +1,17 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"syscall"
+)
+
+// replace becomes a new Quay. The process id stays, so a shell or a service
+// manager that runs `quay serve` goes on seeing it. It returns only on failure.
+func (q *instance) replace() error {
+	next := q.revival(q.workspace.Snapshot().WindowOpen)
+	err := q.bridge.Close()
+	q.workspace.HandOver()
+	return errors.Join(err, q.control.Close(), syscall.Exec(next.Path, next.Args, next.Env))
+}

@@ -1,0 +1,159 @@
+package panels
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"quay/panels/settings"
+	"quay/term"
+	"quay/term/keeper"
+)
+
+// A checkpoint is a terminal's text and modes on disk. Output since then is in
+// the keeper's ring, so a crash of Quay loses none, and a checkpoint is due only
+// to free the ring and to bound what a power cut loses. A silent terminal writes nothing.
+const (
+	checkpointVersion = 1
+	checkpointLook    = time.Second
+	checkpointBytes   = 256 << 10
+	checkpointAge     = 30 * time.Second
+)
+
+// checkpointHeader is a checkpoint's first line. Escape sequences follow it.
+type checkpointHeader struct {
+	Version int `json:"version"`
+	Columns int `json:"columns"`
+	Rows    int `json:"rows"`
+	// Program had written Position bytes.
+	Program  string `json:"program"`
+	Position uint64 `json:"position"`
+}
+
+// checkpointFile is one panel's. Its lock orders the writes of successive runs.
+type checkpointFile struct {
+	path string
+
+	mu sync.Mutex
+	// barred is set once the file is removed, or if it must be left as it is.
+	barred bool
+}
+
+func (w *Workspace) checkpointFile(id string) *checkpointFile {
+	return &checkpointFile{path: filepath.Join(w.config.Folders.Data, "terminals", id)}
+}
+
+func (f *checkpointFile) remove() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.barred = true
+	os.Remove(f.path)
+}
+
+// load puts the checkpoint into a new terminal, followed by what program, if it
+// is still running, has written since.
+func (f *checkpointFile) load(terminal *term.Terminal, program *keeper.Program) error {
+	var header checkpointHeader
+	data, err := os.ReadFile(f.path)
+	if first, rest, _ := bytes.Cut(data, []byte("\n")); err == nil {
+		if err = json.Unmarshal(first, &header); err == nil && header.Version != checkpointVersion {
+			err = fmt.Errorf("it has format version %d, and this Quay reads %d", header.Version, checkpointVersion)
+		}
+		if err == nil {
+			terminal.Resize(header.Columns, header.Rows)
+			terminal.Restore(rest)
+		}
+	}
+	if program != nil {
+		if header.Program != program.Name || err != nil {
+			terminal.Retire()
+			header.Position = 0
+			terminal.Resize(program.Size())
+		}
+		terminal.Restore(program.Replay(header.Position))
+		terminal.Resize(program.Size())
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	f.barred = true
+	return fmt.Errorf("cannot read %s, so a terminal's history is missing; move it away: %w", f.path, err)
+}
+
+// checkpointer decides when one run's terminal is written out.
+type checkpointer struct {
+	file     *checkpointFile
+	terminal *term.Terminal
+	program  *keeper.Program
+	// base is what the program had written before this terminal was given any.
+	base   uint64
+	failed func(error)
+	armed  atomic.Bool
+
+	// The rest is guarded by the file's lock.
+	saved   checkpointHeader
+	savedAt time.Time
+	looked  uint64
+	over    bool
+}
+
+// changed is called for every write, so it takes no lock.
+func (c *checkpointer) changed() {
+	if !c.armed.Swap(true) {
+		time.AfterFunc(checkpointLook, c.look)
+	}
+}
+
+func (c *checkpointer) look() {
+	c.file.mu.Lock()
+	defer c.file.mu.Unlock()
+	c.armed.Store(false)
+	if c.over {
+		return
+	}
+	seen := c.program.Seen()
+	columns, rows := c.terminal.Size()
+	resized := columns != c.saved.Columns || rows != c.saved.Rows
+	if behind := seen - c.saved.Position; resized || behind >= checkpointBytes || behind > 0 && time.Since(c.savedAt) > checkpointAge {
+		c.write()
+	}
+	// During a flood the ring's pages are about to be used again.
+	if flooding := seen-c.looked > keeper.RingSize; flooding {
+		c.changed()
+	} else {
+		c.program.Forget(c.saved.Position)
+	}
+	c.looked = seen
+}
+
+// finish writes the last checkpoint.
+func (c *checkpointer) finish() {
+	c.file.mu.Lock()
+	defer c.file.mu.Unlock()
+	c.write()
+	c.over = true
+}
+
+func (c *checkpointer) write() {
+	if c.file.barred {
+		return
+	}
+	data, columns, rows, written := c.terminal.Checkpoint()
+	header := checkpointHeader{checkpointVersion, columns, rows, c.program.Name, c.base + written}
+	first, err := json.Marshal(header)
+	if err == nil {
+		err = settings.WritePrivate(c.file.path, bytes.Join([][]byte{first, data}, []byte("\n")))
+	}
+	if err != nil {
+		c.failed(err)
+		return
+	}
+	c.saved, c.savedAt = header, time.Now()
+}

@@ -1,0 +1,223 @@
+package panels
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"quay/agents"
+	"quay/agents/status"
+	"quay/panels/browser"
+	"quay/panels/layout"
+	"quay/panels/settings"
+	"quay/term"
+	"quay/term/keeper"
+)
+
+// revenant is a panel on its way back.
+type revenant struct {
+	*panel
+	saved savedPanel
+	// project is the folder of its project, or "" if only the keeper knew of it.
+	project string
+	// program and note are set if its program is still running.
+	program *keeper.Program
+	note    runNote
+}
+
+// Restore brings back what an earlier Quay had, and from then on keeps it saved.
+// Programs that the keeper holds go on; other panels wait until they are shown
+// or addressed. It blocks, and comes before any other use of the workspace.
+func (w *Workspace) Restore() {
+	saved, err := settings.LoadJSON[savedWorkspace](w.workspaceFile(), workspaceVersion)
+	if w.saving.barred = err != nil; err != nil {
+		w.restoreFailed(fmt.Errorf("%w. Until then the workspace is not saved", err))
+	}
+	w.restoreTrail()
+	revenants := w.gather(saved)
+	var loading errgroup.Group
+	loading.SetLimit(2 * runtime.NumCPU())
+	for _, r := range revenants {
+		loading.Go(func() error { return w.prepare(r) })
+	}
+	w.restoreFailed(loading.Wait())
+
+	w.update(func() {
+		for _, project := range saved.Projects {
+			w.openProject(project.Dir)
+		}
+		for _, r := range revenants {
+			w.readmit(r)
+		}
+		for _, project := range saved.Projects {
+			w.project(project.Dir).rearrange(project)
+		}
+		w.active = cmp.Or(w.project(saved.Active), w.active)
+		w.restoreProposals()
+	})
+	w.bus.Abandon()
+	w.follow(20*time.Millisecond, w.leaveNotes)
+	w.follow(250*time.Millisecond, func() { w.save(false) })
+	w.follow(wakePause, w.wakeShown)
+}
+
+func (w *Workspace) restoreFailed(err error) {
+	if err != nil {
+		slog.Error("not everything was restored", "error", err)
+		w.update(func() { w.notice("Not everything was restored: " + err.Error() + ".") })
+	}
+}
+
+func (w *Workspace) restoreTrail() {
+	// The journal fails with the bus locked, where the workspace's lock must not be taken.
+	j := &journal{path: filepath.Join(w.config.Folders.Data, "trail.jsonl"), failed: func(err error) { go w.storageFailed(err) }}
+	records, unusable, err := j.read()
+	if w.restoreFailed(err); !unusable {
+		w.bus.Recover(records, j)
+	}
+}
+
+// gather pairs the saved panels with the keeper's programs. The keeper's notes
+// are the newer, and may tell of a panel that was never saved.
+func (w *Workspace) gather(saved savedWorkspace) (revenants []*revenant) {
+	for _, project := range saved.Projects {
+		for _, p := range project.Panels {
+			// The id names a file.
+			if filepath.IsLocal(p.ID) {
+				revenants = append(revenants, &revenant{saved: p, project: project.Dir})
+			}
+		}
+	}
+	for _, program := range w.config.Keeper.Inherited() {
+		var note runNote
+		if json.Unmarshal(program.Note(), &note) != nil {
+			w.ending.Go(func() { program.Close() }) // Its panel was being closed.
+			continue
+		}
+		at := slices.IndexFunc(revenants, func(r *revenant) bool { return r.saved.ID == note.Panel.ID })
+		if at < 0 {
+			at, revenants = len(revenants), append(revenants, &revenant{})
+		}
+		revenants[at].saved, revenants[at].program, revenants[at].note = note.Panel, program, note
+	}
+	return revenants
+}
+
+// prepare does the slow part of a panel's return, without the lock.
+func (w *Workspace) prepare(r *revenant) error {
+	saved := r.saved
+	p := &panel{id: saved.ID, name: saved.Name, spec: saved.Spec, folder: saved.Folder, since: r.note.Since, unread: r.note.Unread}
+	r.panel = p
+	if saved.Spec.Kind == BrowserKind {
+		return w.restoreBrowser(p, saved.Identity)
+	}
+	var err error
+	if p.cli, err = w.Catalog().Lookup(saved.Spec.Kind); err != nil {
+		// Its description has left the settings, which Relaunch will say.
+		p.cli = agents.CLI{Kind: saved.Spec.Kind, Title: string(saved.Spec.Kind)}
+	}
+	if err := w.locate(&p.spec); err != nil {
+		slog.Warn("a worktree has no port", "panel", p.id, "error", err)
+	}
+	p.checkpoint, p.typed.Typed = w.checkpointFile(p.id), r.note.Typed
+	p.run = w.newRun(p)
+	p.run.process = r.program
+	return p.checkpoint.load(p.run.terminal, r.program)
+}
+
+func (w *Workspace) readmit(r *revenant) {
+	p := r.panel
+	p.project = w.openProject(cmp.Or(r.project, p.spec.place.Root))
+	if p.name == "" {
+		p.name = cmp.Or(p.spec.Name, w.unusedName(defaultName(p.spec)))
+	}
+	if r.project == "" {
+		w.add(p, WhereRoom, false)
+	} else {
+		p.project.panels = append(p.project.panels, p)
+	}
+	switch {
+	case p.run == nil:
+	case r.program != nil:
+		w.takeUp(p, r.note)
+	default:
+		p.run.stop()
+		p.state = status.State{Status: status.Exited, Reason: r.saved.Exited, SessionID: r.saved.Session, Task: r.saved.Task}
+		switch {
+		case r.saved.Exited != "":
+		case p.cli.IsAgent():
+			p.dormant, p.state.Status = true, status.Idle
+		case p.cli.Kind == agents.Shell || p.cli.Kind == agents.PowerShell:
+			p.dormant, p.state.Status = true, status.Unknown
+		default:
+			p.state.Reason = "was stopped with Quay"
+		}
+	}
+}
+
+// takeUp goes on with a program that outlived the Quay that started it.
+func (w *Workspace) takeUp(p *panel, note runNote) {
+	r := p.run
+	r.link, r.codexHome, r.skipsPermissions, r.report = note.Link, note.CodexHome, note.SkipsPermissions, term.State(note.Report)
+	r.options.SkipPermissions, r.draft = p.spec.SkipPermissions, &note.Draft
+	r.thread.id = note.Thread
+	r.tracker, p.state = note.Tracker.Tracker(), note.Tracker.State
+	if note.Link.Token != "" {
+		w.config.Bridge.Regrant(p.id, note.Link.Token)
+	}
+	w.begin(p, r)
+	// The terminal may have had a signal that the note was too late for.
+	if last, ok := r.terminal.LastStatus(); ok && last.State != r.report {
+		w.report(p, last)
+	}
+	if p.cli.Signals.Has(agents.GeminiTitle) {
+		r.tracker.GeminiTitle(r.terminal.Title())
+		w.observe(p)
+	}
+}
+
+// rearrange applies a saved layout, as far as its panels have come back.
+func (project *project) rearrange(saved savedProject) {
+	has := func(id string) bool {
+		return slices.ContainsFunc(project.panels, func(p *panel) bool { return p.id == id })
+	}
+	if kept := saved.Layout.Keep(has); kept != nil {
+		project.layout = kept
+	} else if project.layout == nil && len(project.panels) > 0 {
+		project.layout = &layout.Node{Panel: project.panels[0].id}
+	}
+	if project.focused, project.zoomed = saved.Focused, saved.Zoomed; !project.layout.Shows(saved.Focused) {
+		project.focused, project.zoomed = append(project.layout.Panels(), "")[0], false
+	}
+}
+
+func (w *Workspace) restoreProposals() {
+	var note workspaceNote
+	_ = json.Unmarshal(w.config.Keeper.Note(), &note) // A new keeper has none.
+	for _, proposal := range note.Proposals {
+		if project := w.project(proposal.Project); project != nil {
+			w.serial++
+			proposal.ID = w.serial
+			project.proposals = append(project.proposals, proposal)
+		}
+	}
+}
+
+// restoreBrowser opens the page again in its identity, unarmed and with no opener.
+func (w *Workspace) restoreBrowser(p *panel, identity string) error {
+	p.cli, p.state = agents.CLI{Kind: BrowserKind, Title: "Browser"}, status.State{Status: status.Idle}
+	page, err := w.browsers.NewPanel(cmp.Or(identity, browser.DefaultIdentity))
+	if err != nil {
+		p.state = status.State{Status: status.Exited, Reason: "could not be opened again"}
+		return err
+	}
+	p.web = &web{Panel: page}
+	return page.Navigate(p.spec.URL)
+}

@@ -1,0 +1,241 @@
+package panels
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"time"
+
+	"quay/agents"
+	"quay/agents/bus"
+	"quay/agents/status"
+	"quay/panels/layout"
+	"quay/panels/settings"
+)
+
+const workspaceVersion = 1
+
+// savedWorkspace is what comes back after a quit or a reboot. It is on disk, so
+// it holds no token, and nothing of arming.
+type savedWorkspace struct {
+	Active   string         `json:"active,omitempty"`
+	Projects []savedProject `json:"projects"`
+}
+
+type savedProject struct {
+	Dir     string       `json:"dir"`
+	Layout  *layout.Node `json:"layout,omitempty"`
+	Focused string       `json:"focused,omitempty"`
+	Zoomed  bool         `json:"zoomed,omitempty"`
+	Panels  []savedPanel `json:"panels,omitempty"`
+}
+
+type savedPanel struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Spec has no prompt: a launch prompt is never given twice.
+	Spec Spec `json:"spec"`
+	// Session is the conversation to resume, and Task what it was about.
+	Session string `json:"session,omitempty"`
+	Task    string `json:"task,omitempty"`
+	// Exited says how a program ended that is not to be started again unasked.
+	Exited string `json:"exited,omitempty"`
+	// Folder is where a shell had got to.
+	Folder string `json:"folder,omitempty"`
+	// Identity is a browser's cookie jar.
+	Identity string `json:"identity,omitempty"`
+}
+
+// runNote is what a later Quay needs to go on with a program that is still
+// running. It lives only in the keeper's memory.
+type runNote struct {
+	Panel            savedPanel
+	Link             agents.Link
+	CodexHome        string
+	SkipsPermissions bool
+	Tracker          status.Saved
+	// Report is the state of the last OSC 7501 report that Tracker has had.
+	Report string
+	Draft  bus.Draft
+	Since  time.Time
+	Unread bool
+	Typed  Typed
+	// Thread is the id of the agent's memory card.
+	Thread string
+}
+
+// workspaceNote is the same for the workspace. Proposals are here because
+// nothing of one is stored before the user confirms it.
+type workspaceNote struct{ Proposals []Proposal }
+
+// saving is the state of the two writers. Each has a lock, taken before the workspace's.
+type saving struct {
+	file, notes sync.Mutex
+	// barred is set while the file on disk must be left as it is.
+	barred  bool
+	written savedWorkspace
+	// lastFailure, under the workspace's lock, paces the notices of a full disk.
+	lastFailure time.Time
+}
+
+func (w *Workspace) workspaceFile() string {
+	return filepath.Join(w.config.Folders.Data, "workspace.json")
+}
+
+// follow calls act after each change, at most once in each pause, until Quit.
+func (w *Workspace) follow(pause time.Duration, act func()) {
+	changes, cancel := w.Subscribe()
+	go func() {
+		defer cancel()
+		for {
+			act()
+			time.Sleep(pause)
+			select {
+			case <-changes:
+			case <-w.done:
+				return
+			}
+		}
+	}()
+}
+
+func (p *panel) saved() savedPanel {
+	saved := savedPanel{ID: p.id, Name: p.name, Spec: p.spec, Session: p.state.SessionID, Task: p.state.Task, Folder: p.folder}
+	saved.Spec.Prompt, saved.Spec.Place, saved.Spec.Focus = "", WhereRoom, false
+	if p.state.Status == status.Exited && !p.cutOff {
+		saved.Exited = p.state.Reason
+	}
+	if p.web != nil {
+		page := p.web.State()
+		saved.Spec.URL, saved.Identity = cmp.Or(page.URL, p.spec.URL), page.Identity
+	}
+	return saved
+}
+
+// save writes the workspace's file if it is out of date. With last, it is the last write.
+func (w *Workspace) save(last bool) {
+	w.saving.file.Lock()
+	defer w.saving.file.Unlock()
+	if w.saving.barred {
+		return
+	}
+	w.saving.barred = last
+	w.noteFolders()
+	var saved savedWorkspace
+	w.mu.Lock()
+	for _, project := range w.projects {
+		entry := savedProject{Dir: project.dir, Layout: project.layout, Focused: project.focused, Zoomed: project.zoomed}
+		for _, p := range project.panels {
+			entry.Panels = append(entry.Panels, p.saved())
+		}
+		if saved.Projects = append(saved.Projects, entry); project == w.active {
+			saved.Active = project.dir
+		}
+	}
+	w.mu.Unlock()
+	if reflect.DeepEqual(saved, w.saving.written) {
+		return
+	}
+	if err := settings.SaveJSON(w.workspaceFile(), workspaceVersion, saved); err != nil {
+		w.storageFailed(err)
+		return
+	}
+	w.saving.written = saved
+}
+
+// noteFolders asks each shell where it is: the system where it can say, or else OSC 7.
+func (w *Workspace) noteFolders() {
+	for _, project := range w.Snapshot().Projects {
+		for _, shell := range project.Panels {
+			if shell.Kind != agents.Shell && shell.Kind != agents.PowerShell || shell.PID == 0 {
+				continue
+			}
+			folder, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", shell.PID)) // Only Linux has it.
+			folder = cmp.Or(folder, shell.Terminal.Directory())
+			w.mu.Lock()
+			if p := w.panel(shell.ID); p != nil && folder != "" {
+				p.folder = folder
+			}
+			w.mu.Unlock()
+		}
+	}
+}
+
+// storageFailed takes the lock. What was on disk before is still there.
+func (w *Workspace) storageFailed(err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if time.Since(w.saving.lastFailure) > time.Minute {
+		w.saving.lastFailure = time.Now()
+		slog.Error("the workspace is not being saved", "error", err)
+		w.notice(fmt.Sprintf("Quay cannot save its workspace (%v). Your agents go on, and what was saved before is kept.", err))
+	}
+}
+
+func (r *run) note(p *panel) runNote {
+	note := runNote{
+		Panel: p.saved(), Link: r.link, CodexHome: r.codexHome, SkipsPermissions: r.skipsPermissions,
+		Tracker: r.tracker.Save(), Report: string(r.report), Since: p.since, Unread: p.unread, Thread: r.thread.id,
+	}
+	if r.mailbox != nil {
+		note.Draft = r.mailbox.Draft()
+	}
+	if p.typed.Stage == TypedAtPrompt {
+		note.Typed = p.typed.Typed
+	}
+	return note
+}
+
+// leaveNotes brings the keeper's notes up to date.
+func (w *Workspace) leaveNotes() {
+	w.saving.notes.Lock()
+	defer w.saving.notes.Unlock()
+	notes := map[*run]runNote{}
+	var own workspaceNote
+	w.mu.Lock()
+	for _, project := range w.projects {
+		own.Proposals = append(own.Proposals, project.proposals...)
+		for _, p := range project.panels {
+			if p.isRunning() {
+				notes[p.run] = p.run.note(p)
+			}
+		}
+	}
+	w.mu.Unlock()
+	for r, note := range notes {
+		if !reflect.DeepEqual(note, r.noted) {
+			r.noted = note
+			r.process.SetNote(encodeNote(note))
+		}
+	}
+	if note := encodeNote(own); !bytes.Equal(note, w.config.Keeper.Note()) {
+		w.config.Keeper.SetNote(note)
+	}
+}
+
+// withdrawNote tells a later Quay to end the program and not to take it up.
+func (w *Workspace) withdrawNote(r *run) {
+	w.saving.notes.Lock()
+	defer w.saving.notes.Unlock()
+	r.process.SetNote(nil)
+}
+
+func encodeNote[T runNote | workspaceNote](note T) []byte {
+	data, _ := json.Marshal(note) // These types always encode.
+	return data
+}
+
+// HandOver leaves everything as a new Quay will want to find it, and ends no
+// program. The process must be replaced or end straight afterwards.
+func (w *Workspace) HandOver() {
+	w.save(true)
+	w.browsers.Close()
+	_ = w.memory.Close() // Every card is on disk already.
+	w.leaveNotes()
+}
