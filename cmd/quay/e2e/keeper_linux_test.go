@@ -72,7 +72,7 @@ func TestAgentsOutliveQuay(t *testing.T) {
 // absent runs a Quay that its keeper cannot bring back, kills it, and returns how to start it again.
 func absent(t *testing.T, q *rig.Quay, open func()) (attempts func() int, comeBack func()) {
 	t.Helper()
-	original, program := q.Binary, filepath.Join(q.Root, "quay")
+	original, program := q.Binary, filepath.Join(q.Root, "program")
 	// Written by a child, as a program that this process had open could not be run while another test forks.
 	q.Exec("cp", original, program)
 	q.Binary = program
@@ -124,8 +124,8 @@ func TestLosingTheDisplayEndsNoAgent(t *testing.T) {
 	old := q.QuayPID()
 	w.LoseDisplay()
 	q.Wait("Quay to come back without a window", func() bool {
-		reply, _ := q.Try("send", "a", "say: still here", "--wait")
-		return q.QuayPID() != old && strings.Contains(reply, "still here")
+		reply, _ := q.Try("send", "a", "still here?", "--wait")
+		return q.QuayPID() != old && strings.Contains(reply, model.Ack)
 	})
 	if a.Info().PID != pid {
 		t.Error("the agent was replaced")
@@ -135,10 +135,10 @@ func TestLosingTheDisplayEndsNoAgent(t *testing.T) {
 func TestRealAgentGoesOnAcrossAKillAndResumesAfterAQuit(t *testing.T) {
 	eachKind(t, fullPeers, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).StandIns("antigravity").Serve()
-		answer, release := model.Say("the walrus sleeps").Held()
+		answer, release := model.Say("the walrus77 sleeps").Held()
 		q.Model.On("first question", answer)
 		asker := q.Agent("antigravity", "asker")
-		one, two := q.Open(kind, "one"), q.Open(kind, "two", "--prompt=about the heron")
+		one, two := q.Open(kind, "one"), q.Open(kind, "two", "--prompt=about the heron77")
 		waiting := askLater(t, asker, "one", "first question")
 		q.WaitPrompt(kind, "first question")
 		pid := one.WaitStatus("working").Info().PID
@@ -148,13 +148,13 @@ func TestRealAgentGoesOnAcrossAKillAndResumesAfterAQuit(t *testing.T) {
 			t.Fatalf("after the kill: %+v", info)
 		}
 		release()
-		wantText(t, asker.WaitSubmitted(1)[0], "the walrus sleeps")
-		q.WaitPrompt(kind, "about the heron")
-		wantText(t, q.Run("send", two.ID, "say: yes", "--wait"), "yes")
+		wantText(t, asker.WaitSubmitted(1)[0], "the walrus77 sleeps")
+		q.WaitPrompt(kind, "about the heron77")
+		wantText(t, q.Run("send", two.ID, "hello", "--wait"), model.Ack)
 
 		q.Run("quit")
 		q.Serve()
-		for name, own := range map[string][2]string{"one": {"walrus", "heron"}, "two": {"heron", "walrus"}} {
+		for name, own := range map[string][2]string{"one": {"walrus77", "heron77"}, "two": {"heron77", "walrus77"}} {
 			q.Run("send", name, "again "+name, "--wait")
 			if body := q.WaitPrompt(kind, "again "+name).Body; !strings.Contains(body, own[0]) || strings.Contains(body, own[1]) {
 				t.Errorf("%s did not resume its own conversation", name)

@@ -12,15 +12,16 @@ import (
 	"testing"
 
 	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
 )
 
 func TestQuitBringsPanelsBackAndRunsNothingUnasked(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
 	q.WriteFile("sub/file", "")
-	agent := q.Agent("claude", "agent", "--prompt=say: first")
-	session := agent.WaitText("first").WaitStatus("idle").Agent().Launch().SessionID
-	q.Run("send", "agent", "say: second", "--wait")
+	agent := q.Agent("claude", "agent", "--prompt=first")
+	session := agent.WaitText(model.Ack).WaitStatus("idle").Agent().Launch().SessionID
+	q.Run("send", "agent", "second", "--wait")
 	unused := q.Agent("claude", "unused")
 	shell := q.Open("shell", "shell")
 	shell.Submit("cd sub; echo marker-$((6*7))")
@@ -42,12 +43,12 @@ func TestQuitBringsPanelsBackAndRunsNothingUnasked(t *testing.T) {
 
 	shell.Submit("pwd")
 	wantText(t, shell.WaitText(filepath.Join(q.Project, "sub")).Screen(), "marker-42")
-	wantText(t, q.Run("send", "agent", "say: third", "--wait"), "third")
+	wantText(t, q.Run("send", "agent", "third", "--wait"), model.Ack)
 	if args := strings.Join(agent.Launch().Args, " "); !strings.Contains(args, "--resume "+session) || strings.Contains(args, "first") {
 		t.Errorf("the agent was started again with %s", args)
 	}
 	// The trail came back, so the numbering goes on.
-	wantText(t, strings.Join(agent.Journal().Submitted, "\n"), "#2] say: third")
+	wantText(t, strings.Join(agent.Journal().Submitted, "\n"), "#2] third")
 	if q.Run("send", "unused", "hello", "--wait"); strings.Contains(strings.Join(unused.Launch().Args, " "), "--resume") {
 		t.Error("an agent that had no conversation was told to resume one")
 	}
@@ -135,7 +136,7 @@ func TestFullDiskIsReportedAndEndsNoAgent(t *testing.T) {
 		t.Errorf("the saved workspace became %q", kept)
 	}
 	q.Crash()
-	wantText(t, q.Run("send", "b", "say: fine", "--wait"), "fine")
+	wantText(t, q.Run("send", "b", "fine", "--wait"), model.Ack)
 }
 
 func TestTwoLaunchesAtOnceMakeOneQuay(t *testing.T) {
