@@ -52,7 +52,7 @@ func (v *View) drawCursor(gtx layout.Context) {
 	case v.snapshot.Cursor.Shape == term.CursorUnderline:
 		kit.Fill(gtx, image.Rect(left, bottom-thick, right, bottom), colour)
 	default:
-		block := pen{paper: opaque(colour), text: opaque(readable(colours.Background, colour, markedContrast))}
+		block := pen{paper: opaque(colour), text: opaque(readable(colours.Background, colour, fullContrast))}
 		cached := &v.rows.cursor
 		if cached.strip == nil || cached.strip.pending || cached.cell != cells[0] || cached.pen != block {
 			v.rows.painter.recycle(cached.strip)

@@ -55,6 +55,16 @@ func TestTextStaysReadableOnEitherTheme(t *testing.T) {
 	}
 }
 
+func TestTextOnAThemeColourHasFullContrast(t *testing.T) {
+	h := newHarness(t, 10, 2)
+	h.Terminal.SetPalette(Palette(assets.ThemeNamed("light")))
+	h.print("\x1b[30;42mPID")
+	pen := h.rows.painter.penFor(&h.snapshot.Rows[0].Cells[0], nil)
+	if ratio := contrast(color.NRGBA(pen.text), color.NRGBA(pen.paper)); ratio < fullContrast {
+		t.Errorf("black on green has contrast %.2f", ratio)
+	}
+}
+
 func TestTypingAndScrollingComposeOnlyNewRows(t *testing.T) {
 	h := newHarness(t, 20, 10)
 	h.print(numberedLines(30))

@@ -21,8 +21,8 @@ type pen struct {
 // background, and some of those vanish on a light one. The plain floor is low
 // enough to leave text that is meant to be faint as it is.
 const (
-	plainContrast  = 2.2
-	markedContrast = 4.5
+	plainContrast = 2.2
+	fullContrast  = 4.5
 )
 
 func (p *painter) penFor(c *term.Cell, cursor *pen) pen {
@@ -36,7 +36,7 @@ func (p *painter) penFor(c *term.Cell, cursor *pen) pen {
 	if cursor != nil {
 		return pen{cursor.paper, cursor.text, cursor.text, cursor.text, lines, hidden}
 	}
-	floor := markedContrast
+	floor := fullContrast
 	switch {
 	case c.Marks&cell.CurrentMatch != 0:
 		ink, paper = p.theme.UI.OnAccent, p.theme.UI.Warning
@@ -46,7 +46,7 @@ func (p *painter) penFor(c *term.Cell, cursor *pen) pen {
 		paper = kit.Mix(p.colours.Background, p.theme.UI.Warning, 0.3)
 	case ink == paper && c.Style.BG != 0: // hidden on purpose, as a password or a spoiler is
 		floor = 1
-	default:
+	case !onThemeColour(c.Style):
 		floor = plainContrast
 	}
 	text := readable(ink, paper, floor)
@@ -54,6 +54,17 @@ func (p *painter) penFor(c *term.Cell, cursor *pen) pen {
 		underline = text
 	}
 	return pen{opaque(paper), opaque(text), opaque(ink), opaque(underline), lines, hidden}
+}
+
+// onThemeColour reports whether the text lies on one of the theme's 16 colours.
+// A program cannot know those: black on green is a header in one theme and a smudge in another.
+func onThemeColour(style cell.Style) bool {
+	paper := style.BG
+	if style.Has(cell.Inverse) {
+		paper = style.FG
+	}
+	index, indexed := paper.Index()
+	return indexed && index < 16
 }
 
 // readable returns ink, moved towards black or white until it has this contrast with paper.

@@ -68,6 +68,8 @@ xkb_keysym_t __wrap_xkb_state_key_get_one_sym(struct xkb_state *state, xkb_keyco
 	code += code_offset;
 	xkb_keysym_t sym = __real_xkb_state_key_get_one_sym(state, code);
 	switch (sym) {
+	case XKB_KEY_Linefeed: // what tools that type for the user send
+		return XKB_KEY_Return;
 	case XKB_KEY_KP_Prior:
 		return XKB_KEY_Page_Up;
 	case XKB_KEY_KP_Next:
