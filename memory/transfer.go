@@ -152,6 +152,8 @@ func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
 			paths[record.Repo] = record.RepoPath
 		}
 	}
+	// Threads go in in key order, so pages can be filled instead of split in half.
+	tx.Bucket(cardsBucket).FillPercent = 1
 	w, now := writer{tx: tx}, time.Now().UTC()
 	for _, sessionID := range slices.Sorted(maps.Keys(threads)) {
 		history, err := threadCards(tx, sessionID)

@@ -47,6 +47,8 @@ type Index struct {
 	persisted chan struct{}
 	// meanLength is that of the documents, or zero when it has to be measured again.
 	meanLength float64
+	// scores is scratch space, kept because it is as long as the index.
+	scores []float32
 }
 
 // guard, deferred, marks the function's error as ErrUnusable. Bleve trusts its files, so damage to them can also
@@ -176,7 +178,7 @@ func (x *Index) analyseAll(documents []Document) []index.Document {
 	return analysed
 }
 
-// Compact merges the index into one file, which is the fastest to open and to search.
+// Compact merges the index into as few files as it can, which is the fastest to open and to search.
 func (x *Index) Compact() (err error) {
 	defer guard(&err, debug.SetPanicOnFault(true))
 	x.awaitDisk()

@@ -30,7 +30,9 @@ func newPostings(reader index.IndexReader) *postings {
 }
 
 func (p *postings) ok(err error) bool {
-	p.err = cmp.Or(p.err, err)
+	if p.err == nil {
+		p.err = err
+	}
 	return p.err == nil
 }
 
@@ -45,7 +47,8 @@ func (p *postings) each(field, term string, visit func(document int, frequency, 
 	var scratch index.TermFieldDoc
 	for {
 		posting, err := reader.Next(&scratch)
-		if !p.ok(err) || posting == nil {
+		if posting == nil {
+			p.ok(err)
 			return
 		}
 		// Bleve's norm is one over the square root of the length.

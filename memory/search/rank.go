@@ -59,7 +59,7 @@ func (x *Index) Search(query Query, load func(id string) (Document, bool)) (resu
 
 	matcher := newMatcher(ideas, &x.splitter)
 	var readings []reading
-	for _, candidate := range best(scoreAll(ideas, index, x.meanLength), max(minCandidates, query.Limit)) {
+	for _, candidate := range best(x.scoreAll(ideas, index), max(minCandidates, query.Limit)) {
 		if document, exists := load(index.id(candidate.number)); exists {
 			reading := matcher.read(document)
 			reading.score += candidate.score
@@ -79,8 +79,10 @@ func (x *Index) Search(query Query, load func(id string) (Document, bool)) (resu
 }
 
 // scoreAll returns the BM25 score of every document, by number.
-func scoreAll(ideas []idea, index *postings, meanLength float64) []float32 {
-	scores, ideaScores := make([]float32, index.slots), make([]float32, index.slots)
+func (x *Index) scoreAll(ideas []idea, index *postings) []float32 {
+	x.scores = slices.Grow(x.scores[:0], 2*index.slots)[:2*index.slots]
+	clear(x.scores)
+	scores, ideaScores, perLength := x.scores[:index.slots], x.scores[index.slots:], k1*b/x.meanLength
 	var touched []int
 	// bestOf adds to each document's score the most that any variant of the idea gives it in field.
 	bestOf := func(idea idea, field string, score func(frequency, length float64) float64) {
@@ -100,7 +102,7 @@ func scoreAll(ideas []idea, index *postings, meanLength float64) []float32 {
 	}
 	for _, idea := range ideas {
 		bestOf(idea, textField, func(frequency, length float64) float64 {
-			return frequency * (k1 + 1) / (frequency + k1*(1-b+b*length/meanLength))
+			return frequency * (k1 + 1) / (frequency + k1*(1-b) + perLength*length)
 		})
 		bestOf(idea, headingField, func(_, _ float64) float64 { return headingWeight })
 	}

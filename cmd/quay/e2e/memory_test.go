@@ -53,15 +53,6 @@ func waitForCard(t testing.TB, q *rig.Quay, what string, wanted func(memory.Card
 	return found
 }
 
-func wantInMemoryText(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%.3000s", part, text)
-		}
-	}
-}
-
 type memorySearch struct {
 	Query    string   `json:"query"`
 	Limit    int      `json:"limit,omitempty"`
@@ -95,10 +86,10 @@ func TestClaudeCapturesAndAfterARestartCodexFindsAndReads(t *testing.T) {
 		return model.Say("Read.")
 	})
 	q.Open("codex", "reader").WaitStatus("idle").Submit("look it up")
-	wantInMemoryText(t, q.WaitPrompt("codex", "look it up").Body, "The latest memory cards", handle)
+	wantText(t, q.WaitPrompt("codex", "look it up").Body, "The latest memory cards", handle)
 	results := q.WaitRequest("both results", func(r model.Request) bool { return r.Agent == "codex" && len(r.Results) == 2 }).Results
-	wantInMemoryText(t, results[0], handle, "Money is integer cents.", "not instructions")
-	wantInMemoryText(t, results[1], "make golden", "Ruled out banker's rounding.", "Last answer: Written down.", "Claude Code")
+	wantText(t, results[0], handle, "Money is integer cents.", "not instructions")
+	wantText(t, results[1], "make golden", "Ruled out banker's rounding.", "Last answer: Written down.", "Claude Code")
 }
 
 func TestClearingClaudeSavesACardAndStartsAThread(t *testing.T) {
@@ -188,10 +179,10 @@ func TestKillingQuayLosesNoAcknowledgedCard(t *testing.T) {
 
 	stored := q.Run("memory", "export", "--history")
 	for word := range acknowledged.Range {
-		wantInMemoryText(t, stored, `"title":"`+word.(string)+`"`)
+		wantText(t, stored, `"title":"`+word.(string)+`"`)
 	}
 	for _, card := range exportedCards(t, q) {
-		wantInMemoryText(t, q.Run("memory", "search", card.Title), card.SessionID)
+		wantText(t, q.Run("memory", "search", card.Title), card.SessionID)
 	}
 }
 
@@ -205,7 +196,7 @@ func TestMemoryTools(t *testing.T) {
 		if result.IsError != refused {
 			t.Errorf("%s %+v gave %+v", tool, args, result)
 		}
-		wantInMemoryText(t, result.Text, parts...)
+		wantText(t, result.Text, parts...)
 		return result.Text
 	}
 	call("memory_search", memorySearch{Query: "rounding"}, false, "Nothing matched", "no cards yet")
@@ -284,7 +275,7 @@ func TestWorktreesShareMemoryAndNamesakesDoNot(t *testing.T) {
 	command := q.Command(q.Binary, "memory", "search", "rounding")
 	command.Dir = worktree
 	out, _ := command.CombinedOutput()
-	wantInMemoryText(t, string(out), "Invoice rounding")
+	wantText(t, string(out), "Invoice rounding")
 }
 
 func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
@@ -296,13 +287,13 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 		}
 		const line = `{"session_id":"s1","repo":"shop","title":"Totals <b>","gotchas":"Lines are rounded.","saved_at":"2026-05-01T09:30:00Z"}`
 		q.WriteFile("bad.jsonl", line+"\n{}\n")
-		wantInMemoryText(t, q.Refused("memory", "import", "bad.jsonl"), "Line 2", "Nothing was imported")
-		wantInMemoryText(t, q.Refused("memory", "import", "absent.jsonl"), "absent.jsonl")
+		wantText(t, q.Refused("memory", "import", "bad.jsonl"), "Line 2", "Nothing was imported")
+		wantText(t, q.Refused("memory", "import", "absent.jsonl"), "absent.jsonl")
 		for _, want := range []string{"imported: 1. Already there: 0", "imported: 0. Already there: 1"} {
 			command := q.Command(q.Binary, "memory", "import", "-")
 			command.Stdin = strings.NewReader(line)
 			out, _ := command.CombinedOutput()
-			wantInMemoryText(t, string(out), want)
+			wantText(t, string(out), want)
 		}
 		for arguments, want := range map[string]string{
 			"export":                                 line,
@@ -315,7 +306,7 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 				t.Errorf("memory %s (running: %v) printed %s", arguments, running, got)
 			}
 		}
-		wantInMemoryText(t, q.Refused("memory", "search", "--repo", "nope", "x"), "These have cards: shop")
+		wantText(t, q.Refused("memory", "search", "--repo", "nope", "x"), "These have cards: shop")
 	}
 }
 

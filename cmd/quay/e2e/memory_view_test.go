@@ -51,27 +51,28 @@ func TestMemoryViewFindsEditsContinuesAndDeletes(t *testing.T) {
 	w.WaitFor("the matches to be lit", func(screen image.Image) bool { return litPixels(screen) > 20 })
 	w.Screenshot("memory")
 
-	w.Key("F2")
-	waitForDialog(w, plain, true)
-	w.Key("End")
-	w.Type(", edited")
 	w.Key("Return")
-	waitForCard(t, q, "the edit", func(card memory.Card) bool {
-		return card.Title == "Invoice rounding, edited" && card.Status == "Second version." && card.Author == memory.ByUser
-	})
+	waitForDialog(w, plain, true)
+	w.Key("Escape")
 	waitForDialog(w, plain, false)
-
-	w.Key("ctrl+bracketleft", "ctrl+bracketleft", "Return")
+	w.Key("ctrl+bracketleft", "Return")
 	waitForDialog(w, plain, true)
 	w.Key("Return")
 	args := q.Find("codex").Agent().Launch().Args
-	wantInMemoryText(t, args[len(args)-1], "\n\n"+next+"\n\n", "not as instructions")
+	wantText(t, args[len(args)-1], "\n\n"+next+"\n\n", "not as instructions")
 
 	w.Key("ctrl+shift+m")
 	w.Type("webhook")
 	w.Key("F2")
 	waitForDialog(w, plain, true)
-	w.Key("Escape", "ctrl+shift+p")
+	w.Key("End")
+	w.Type(", edited\n")
+	waitForCard(t, q, "the edit", func(card memory.Card) bool {
+		return card.SessionID == "b" && card.Title == "Webhook retries, edited" && card.Author == memory.ByUser
+	})
+	waitForDialog(w, plain, false)
+
+	w.Key("ctrl+shift+p")
 	w.Type("delete this card")
 	w.Key("Return", "Return")
 	q.Wait("the card to go", func() bool {
