@@ -32,7 +32,7 @@ func (t *Terminal) Checkpoint() (data []byte, cols, rows int, written uint64) {
 		present.settings(t.e)
 		present.out = t.parser.AppendPending(present.out)
 	})
-	return slices.Concat(prologue.out, past.script(), present.out), cols, rows, written
+	return append(past.appendTo(prologue.out, len(present.out)), present.out...), cols, rows, written
 }
 
 // LastStatus returns the last report about the program itself, restored ones included.
@@ -76,20 +76,21 @@ func (e *emulator) copyHistory() savedLines {
 	return saved
 }
 
-func (lines savedLines) script() []byte {
-	var s script
-	starts, size := make([]int, len(lines)+1), 0
+// appendTo appends the lines as a script, and leaves room for so many more bytes.
+func (lines savedLines) appendTo(out []byte, room int) []byte {
 	for i := range lines {
-		size += len(lines[i].Line) + 2
+		room += len(lines[i].Line)*3/2 + 8 // a guess: a sequence is longer than its marker
 	}
-	s.out = make([]byte, 0, size+size/2)
+	s := script{out: slices.Grow(out, room)}
+	starts := make([]int, len(lines)+1)
+	starts[0] = len(out)
 	for i := range lines {
 		s.line(&lines[i])
 		s.out = append(s.out, "\r\n"...)
 		starts[i+1] = len(s.out)
 	}
 	first, _ := slices.BinarySearch(starts, len(s.out)-checkpointBytes)
-	return s.out[starts[first]:]
+	return slices.Delete(s.out, starts[0], starts[first])
 }
 
 // prepare comes first: saving a mode means setting it, which is harmless on an empty screen.

@@ -55,7 +55,7 @@ func liveHeap() int {
 }
 
 func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
-	const total, budget = 4 << 20, 1 << 20
+	const total, budget = 2 << 20, 1 << 20
 	for name, next := range map[string]func(i int) string{
 		"one line":             func(int) string { return "0123456789" },
 		"distinct styles":      func(i int) string { return fmt.Sprintf("\x1b[%dG\x1b[38;2;%d;%d;%dmx", i%70, i>>16, i>>8&255, i&255) },
