@@ -137,8 +137,9 @@ func TestRealAgentGoesOnAcrossAKillAndResumesAfterAQuit(t *testing.T) {
 		q := rig.New(t).Real(kind).StandIns("antigravity").Serve()
 		answer, release := model.Say("the walrus77 sleeps").Held()
 		q.Model.On("first question", answer)
+		q.Model.On("second question", model.Say("the heron77 wades"))
 		asker := q.Agent("antigravity", "asker")
-		one, two := q.Open(kind, "one"), q.Open(kind, "two", "--prompt=about the heron77")
+		one, two := q.Open(kind, "one"), q.Open(kind, "two", "--prompt=second question")
 		waiting := askLater(t, asker, "one", "first question")
 		q.WaitPrompt(kind, "first question")
 		pid := one.WaitStatus("working").Info().PID
@@ -149,7 +150,7 @@ func TestRealAgentGoesOnAcrossAKillAndResumesAfterAQuit(t *testing.T) {
 		}
 		release()
 		wantText(t, asker.WaitSubmitted(1)[0], "the walrus77 sleeps")
-		q.WaitPrompt(kind, "about the heron77")
+		q.WaitPrompt(kind, "second question")
 		wantText(t, q.Run("send", two.ID, "hello", "--wait"), model.Ack)
 
 		q.Run("quit")

@@ -12,13 +12,13 @@ import (
 	"time"
 )
 
-// A Home marks its processes with a limit on file locks of its own choosing. Linux has not
-// enforced that limit since 2.4, and unlike a parent, a session or an environment, it stays
-// with every descendant, daemons included.
+// A Home marks its processes with a limit on real-time CPU use of its own choosing, which binds
+// no ordinary process. Unlike a parent, a session or an environment, it stays with every
+// descendant, daemons included. Quay has marks of its own in the limit on file locks.
 func newMark() int64 { return 1<<40 + rand.Int64N(1<<40) }
 
 func (h *Home) marker() []string {
-	return []string{"/usr/bin/prlimit", fmt.Sprintf("--locks=%d", h.mark), "--"}
+	return []string{"/usr/bin/prlimit", fmt.Sprintf("--rttime=%d", h.mark), "--"}
 }
 
 // Command prepares a program to run in the project, with Env. It is looked for on Env's PATH.
@@ -31,7 +31,7 @@ func (h *Home) Command(program string, args ...string) *exec.Cmd {
 
 // Processes returns the ids of the live processes that were started here, and of their descendants.
 func (h *Home) Processes() []int {
-	marked := regexp.MustCompile(fmt.Sprintf(`Max file locks +%d `, h.mark))
+	marked := regexp.MustCompile(fmt.Sprintf(`Max realtime timeout +%d `, h.mark))
 	files, _ := filepath.Glob("/proc/[0-9]*/limits") // the pattern is well formed
 	var pids []int
 	for _, file := range files {
