@@ -150,6 +150,9 @@ func (w *Workspace) ClaudeHook(ctx context.Context, id string, hook status.Claud
 			w.withdrawApprovals(p, func(a *approval) bool { return a.key == call })
 		}
 	})
+	if hook.Event == status.HookPrompt && hook.AgentID == "" {
+		return status.ClaudeContext(w.missedBrief(p, r))
+	}
 	if asked == nil {
 		return status.ClaudeReply{}
 	}

@@ -26,6 +26,8 @@ type thread struct {
 	id string
 	// nothingAt is the turn in which the agent said that it has nothing to hand over, plus one.
 	nothingAt int
+	// followsAnother is set for a session after the program's first, and prompted at a session's first prompt.
+	followsAnother, prompted bool
 }
 
 // threadID is short enough for a model to copy. It follows from the CLI's own session id where there is one, so a
@@ -60,7 +62,7 @@ func (w *Workspace) inSession(id, session string, use func(*panel, *run)) error 
 func (w *Workspace) Capture(id, session string, notes memory.Notes) (memory.Card, error) {
 	card, project := memory.Card{Notes: notes, Author: memory.ByAgent}, ""
 	err := w.inSession(id, session, func(p *panel, r *run) {
-		r.thread = thread{id: cmp.Or(r.thread.id, threadID(p, r.tracker.Session().ID))}
+		r.thread.id, r.thread.nothingAt = cmp.Or(r.thread.id, threadID(p, r.tracker.Session().ID)), 0
 		card.SessionID, card.Agent, project = r.thread.id, p.cli.Title, p.project.dir
 	})
 	if err != nil {
@@ -104,14 +106,27 @@ func (w *Workspace) MemoryBrief(id string) string {
 	return memory.Brief(latest, time.Now())
 }
 
+// missedBrief is the brief, at the first prompt of a session that the MCP server's instructions may not have told:
+// a launch prompt can overtake them, and after /clear they are as old as the program.
+func (w *Workspace) missedBrief(p *panel, r *run) string {
+	w.mu.Lock()
+	missed := !r.thread.prompted && (r.thread.followsAnother || r.options.Prompt != "")
+	r.thread.prompted = true
+	w.mu.Unlock()
+	if !missed {
+		return ""
+	}
+	return w.MemoryBrief(p.id)
+}
+
 // concludeSession saves the card of a session that has ended. It is called under the lock, and Quit waits for it.
 func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
-	thread := r.thread
-	r.thread.id, r.thread.nothingAt = "", 0
-	if thread.nothingAt == r.tracker.State().Turns+1 && len(ended.Files) == 0 {
+	was := r.thread
+	r.thread = thread{followsAnother: true}
+	if was.nothingAt == r.tracker.State().Turns+1 && len(ended.Files) == 0 {
 		return
 	}
-	seen := memory.Session{ID: cmp.Or(thread.id, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
+	seen := memory.Session{ID: cmp.Or(was.id, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
 	if sender, body, cut := strings.Cut(seen.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
 		seen.Task = body // The task came as a message, whose prefix would make a poor title.
 	}

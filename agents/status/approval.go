@@ -133,7 +133,16 @@ type ClaudeReply struct {
 
 type claudeOutput struct {
 	Event    string         `json:"hookEventName"`
-	Decision claudeDecision `json:"decision"`
+	Decision claudeDecision `json:"decision,omitzero"`
+	Context  string         `json:"additionalContext,omitempty"`
+}
+
+// ClaudeContext answers a prompt's hook with text that the model gets beside the prompt.
+func ClaudeContext(text string) ClaudeReply {
+	if text == "" {
+		return ClaudeReply{}
+	}
+	return ClaudeReply{Output: &claudeOutput{Event: HookPrompt, Context: text}}
 }
 
 type claudeDecision struct {

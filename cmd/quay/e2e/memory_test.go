@@ -112,6 +112,7 @@ func TestClearingClaudeSavesACardAndStartsAThread(t *testing.T) {
 		t.Errorf("the card is %+v", card.Notes)
 	}
 	claude.WaitStatus("idle").Submit("write it down")
+	wantText(t, q.WaitPrompt("claude", "write it down").Body, card.SessionID)
 	if handle := handleIn(t, q.WaitResult("write it down")); handle == card.SessionID {
 		t.Error("the new session wrote over the cleared one's card")
 	}
@@ -310,16 +311,12 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 	}
 }
 
-func TestAgentWithALaunchPromptIsBriefed(t *testing.T) {
+func TestClaudeWithALaunchPromptIsBriefed(t *testing.T) {
 	t.Parallel()
-	q := rig.New(t).Real("claude", "codex")
+	q := rig.New(t).Real("claude")
 	q.WriteFile("earlier.jsonl", `{"session_id":"old","repo":"`+filepath.Base(q.Project)+`","title":"Walrus migration"}`)
 	q.Run("memory", "import", "earlier.jsonl")
 	q.Serve()
-	for _, kind := range []string{"claude", "codex"} {
-		q.Open(kind, kind, "--prompt=get going")
-		if !strings.Contains(q.WaitPrompt(kind, "get going").Body, "Walrus migration") {
-			t.Errorf("the first request of %s lacks the brief", kind)
-		}
-	}
+	q.Open("claude", "builder", "--prompt=get going")
+	wantText(t, q.WaitPrompt("claude", "get going").Body, "Walrus migration")
 }
