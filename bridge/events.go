@@ -43,7 +43,7 @@ func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
 		} else {
 			workspace.CodexNotice(caller, posted.CodexNotice)
 		}
-		if posted.Event == status.HookSessionStart && workspace.StartsOnAPrompt(caller) {
+		if request.URL.RawQuery == AwaitTools {
 			grantOf(request).listings.wait(request.Context())
 		}
 		response.Header().Set("Content-Type", "application/json")
@@ -53,7 +53,7 @@ func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
 
 // PostEvent is the other end of the event endpoint, for hooks that are commands.
 func PostEvent(url, token string, payload []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(payload))
 	if err != nil {

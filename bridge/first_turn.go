@@ -11,24 +11,22 @@ import (
 // Claude Code sends a launch prompt to its model while its MCP servers are still
 // connecting, so the first turn would lack Quay's tools and instructions. It
 // does wait for its SessionStart hook, so the bridge holds that hook's reply.
-const (
-	// contactLimit is all that a launch loses if a policy keeps it from Quay's servers.
-	contactLimit = 2 * time.Second
-	// listingLimit is within the hook's own time-out.
-	listingLimit = 8 * time.Second
-	// listingSettle lets Claude Code take in the last list.
-	listingSettle = 100 * time.Millisecond
-)
+
+// listingLimit, twice over, is within the hook's own time-out. Only a Claude Code
+// that a policy keeps from Quay's servers waits that long.
+const listingLimit = 8 * time.Second
+
+// AwaitTools is the query by which the plugin's SessionStart hook asks to be held.
+const AwaitTools = "await-tools"
 
 // listings notes which of its servers' tools an agent has asked for.
 type listings struct {
-	// all is closed a moment after every server has given its list.
+	// all is closed once every server has given its list.
 	all  chan struct{}
 	once sync.Once
 
-	mu        sync.Mutex
-	contacted bool
-	listed    map[string]bool // by path
+	mu     sync.Mutex
+	listed map[string]bool // by path
 }
 
 func newListings() *listings { return &listings{all: make(chan struct{}), listed: map[string]bool{}} }
@@ -46,28 +44,28 @@ func (l *listings) watch(path string) mcp.Middleware {
 func (l *listings) note(path, method string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.contacted = true; method != "tools/list" || l.listed[path] {
+	if method != "tools/list" || l.listed[path] {
 		return
 	}
 	if l.listed[path] = true; len(l.listed) == len(mcpServers) {
-		time.AfterFunc(listingSettle, func() { close(l.all) })
+		close(l.all)
 	}
 }
 
 // wait returns when the agent has all its tools, or is not going to. Only the first call waits.
 func (l *listings) wait(ctx context.Context) {
 	l.once.Do(func() {
-		ctx, cancel := context.WithTimeout(ctx, listingLimit)
-		defer cancel()
-		defer time.AfterFunc(contactLimit, func() {
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			if !l.contacted {
-				cancel()
-			}
-		}).Stop()
+		began := time.Now()
 		select {
 		case <-l.all:
+		case <-time.After(listingLimit):
+			return
+		case <-ctx.Done():
+		}
+		// Nothing says when Claude Code has taken the lists in. That takes it
+		// less time than connecting did, however busy the machine is.
+		select {
+		case <-time.After(max(time.Since(began), 200*time.Millisecond)):
 		case <-ctx.Done():
 		}
 	})

@@ -79,12 +79,14 @@ func (w *Workspace) followCheckout(p *panel, r *run) {
 
 // leaveCheckout stops measuring a checkout once its last panel has closed.
 func (w *Workspace) leaveCheckout(closed *panel) {
-	place := closed.spec.place
-	if !place.IsRepository() || slices.ContainsFunc(closed.project.panels, func(p *panel) bool { return p.spec.place.Checkout == place.Checkout }) {
-		return
+	if checkout := closed.spec.place.Checkout; wasLastInCheckout(closed) {
+		w.monitor.Forget(checkout)
+		delete(closed.project.branches, checkout)
 	}
-	w.monitor.Forget(place.Checkout)
-	delete(closed.project.branches, place.Checkout)
+}
+
+func wasLastInCheckout(closed *panel) bool {
+	return !slices.ContainsFunc(closed.project.panels, func(p *panel) bool { return p.spec.place.Checkout == closed.spec.place.Checkout })
 }
 
 func (w *Workspace) branchChanged(checkout string, status git.Status) {

@@ -165,6 +165,13 @@ func (w *Workspace) Worktrees(project string) ([]git.Worktree, error) {
 	return git.Worktrees(context.Background(), git.Identify(context.Background(), project))
 }
 
+// offerRemoval says that a worktree has outlived its last panel.
+func (w *Workspace) offerRemoval(closed *panel) {
+	if place := closed.spec.place; place.IsWorktree() && wasLastInCheckout(closed) {
+		w.notice(fmt.Sprintf("The worktree %s is kept. The palette can reopen or remove it.", filepath.Base(place.Checkout)))
+	}
+}
+
 // Removal is what removing a worktree would do.
 type Removal struct {
 	git.Contents

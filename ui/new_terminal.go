@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -133,7 +132,7 @@ func (d *newTerminalDialog) spec() panels.Spec {
 	cli := d.chosen()
 	spec := d.base
 	spec.Kind, spec.Name, spec.SkipPermissions = cli.Kind, d.name.Text(), d.skip.Checked && cli.SkipFlag != ""
-	if d.brief != nil {
+	if spec.Prompt = d.prompt.text; d.brief != nil {
 		spec.Prompt = d.brief.Text()
 	}
 	if d.model.Index > 0 {
@@ -195,7 +194,6 @@ func (d *newTerminalDialog) layout(gtx layout.Context) {
 	prompt := kit.If(d.prompt.text != "", k.Labelled("First prompt", kit.MaxHeight(190, w.textBlock(&d.prompt))))
 	if w.form(gtx, d, &d.modal, kit.Column(12, append(controls, preview, prompt)...)) {
 		spec := d.spec()
-		spec.Prompt = cmp.Or(spec.Prompt, d.prompt.text)
 		w.closeView()
 		w.submit(d, &d.modal, func() error { return d.start(spec) })
 	}

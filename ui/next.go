@@ -54,7 +54,7 @@ func (s *nextSection) layout(gtx layout.Context) layout.Dimensions {
 	case w.project.Next.Err != nil:
 		rest = k.Label("The list cannot be read").In(k.Danger)
 	case len(open) == 0:
-		rest = k.Label("Nothing yet").In(k.Faint)
+		rest = k.Label("None yet").In(k.Faint)
 	case len(open) > railNextItems:
 		rest = k.Label(fmt.Sprintf("%d more", len(open)-railNextItems)).In(k.Faint)
 	default:

@@ -14,7 +14,7 @@ import (
 func codexNotifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: agents.CodexNotifyVerb + " JSON", Hidden: true, Args: takes(1), DisableFlagParsing: true,
-		RunE: func(_ *cobra.Command, args []string) error { return postEvent([]byte(args[0])) },
+		RunE: func(_ *cobra.Command, args []string) error { return postEvent([]byte(args[0]), "") },
 	}
 }
 
@@ -26,15 +26,15 @@ func claudeHookCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return postEvent(payload)
+			return postEvent(payload, "?"+bridge.AwaitTools)
 		},
 	}
 }
 
-func postEvent(payload []byte) error {
+func postEvent(payload []byte, query string) error {
 	url := os.Getenv("QUAY_EVENTS_URL")
 	if url == "" {
 		return errors.New("This verb is run by an agent in one of Quay's panels, and QUAY_EVENTS_URL is not set.")
 	}
-	return bridge.PostEvent(url, os.Getenv("QUAY_A2A_TOKEN"), payload)
+	return bridge.PostEvent(url+query, os.Getenv("QUAY_A2A_TOKEN"), payload)
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -111,17 +110,10 @@ func BenchmarkStatus(b *testing.B) {
 	for _, files := range []int{100, 50_000} {
 		b.Run(fmt.Sprint(files), func(b *testing.B) {
 			repo := gittest.Repository(b)
-			name := func(i int) string { return fmt.Sprintf("d%d/e%d/f%d.txt", i/1000, i/20, i) }
-			for i := range files {
-				gittest.Write(b, repo, name(i), strings.Repeat(fmt.Sprintln("line", i), 20))
-			}
-			gittest.Git(b, repo, "add", ".")
-			gittest.Git(b, repo, "-c", "gc.auto=0", "commit", "--quiet", "--message", "x")
+			names := gittest.Fill(b, repo, files)
 			for i := range 20 {
-				gittest.Write(b, repo, name(i*files/20), "changed\n")
+				gittest.Write(b, repo, names[i*files/20], "changed\n")
 			}
-			time.Sleep(time.Second) // git rereads files as new as its index
-			gittest.Git(b, repo, "status")
 			place := Identify(b.Context(), repo)
 			var ours, peer time.Duration
 			for b.Loop() {

@@ -220,24 +220,17 @@ func TestAnAgentCannotFloodTheUser(t *testing.T) {
 // TestEveryFullPeerCallsThePanelToolsUnasked runs each real CLI in the mode in
 // which it asks before every other tool.
 func TestEveryFullPeerCallsThePanelToolsUnasked(t *testing.T) {
-	t.Parallel()
-	for _, kind := range []string{"claude", "codex", "opencode"} {
-		t.Run(kind, func(t *testing.T) {
-			t.Parallel()
-			if kind == "opencode" {
-				rig.Slow(t)
-			}
-			q := rig.New(t).Real(kind).Serve()
-			// A launch prompt, and one that starts with a dash, is the hardest case.
-			const prompt = "- note this\nfor later"
-			q.Model.On("note this", model.Call("next_add", toolArgs{"title": "Drop the legacy table"}))
-			q.Open(kind, "builder", "--prompt="+prompt, "--env", `OPENCODE_PERMISSION={"*":"ask"}`)
-			if request := q.WaitPrompt(kind, prompt); !strings.Contains(request.Body, "next_add") || !strings.Contains(request.Body, "never sign in") {
-				t.Errorf("the first request lacks the tools or their instructions; it offers %v", request.Tools)
-			}
-			if got := q.WaitResult("note this"); !strings.Contains(got, "The user has been asked") {
-				t.Errorf("the model was told %q", got)
-			}
-		})
-	}
+	eachKind(t, fullPeers, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).Serve()
+		// A launch prompt, and one that starts with a dash, is the hardest case.
+		const prompt = "- note this\nfor later"
+		q.Model.On("note this", model.Call("next_add", toolArgs{"title": "Drop the legacy table"}))
+		q.Open(kind, "builder", "--prompt="+prompt, "--env", `OPENCODE_PERMISSION={"*":"ask"}`)
+		if request := q.WaitPrompt(kind, prompt); !strings.Contains(request.Body, "next_add") || !strings.Contains(request.Body, "never sign in") {
+			t.Errorf("the first request lacks the tools or their instructions; it offers %v", request.Tools)
+		}
+		if got := q.WaitResult("note this"); !strings.Contains(got, "The user has been asked") {
+			t.Errorf("the model was told %q", got)
+		}
+	})
 }

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"fmt"
 	"image"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -228,4 +231,29 @@ func TestAWorktreeFromTheDialogToItsRemoval(t *testing.T) {
 	remove()
 	w.Key("space", "Return")
 	q.Wait("the worktree and its panel to go", func() bool { return !q.Exists(tree) && len(q.Panels()) == 0 })
+}
+
+func TestAGitThatHangsBlocksNoFrame(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	gittest.Init(t, q.Project)
+	git, _ := exec.LookPath("git")
+	log := filepath.Join(q.Dir, "readings")
+	wrapper := fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *diff-index*)\n echo \"$GIT_OPTIONAL_LOCKS\" >> '%s'\n"+
+		" until [ -e '%[1]s.go' ]; do sleep 0.1; done\nesac\nexec '%s' \"$@\"\n", log, git)
+	if err := os.WriteFile(filepath.Join(q.Bin, "git"), []byte(wrapper), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	w := q.Window()
+	shell := q.Open("powershell", "shell")
+	q.Wait("a reading to begin", func() bool { return q.Exists(log) })
+	for n := range 3 {
+		w.Type(fmt.Sprintf("echo 1 > a.txt; echo done-$((%d))\n", n))
+		shell.WaitText(fmt.Sprint("done-", n))
+	}
+	if readings, _ := os.ReadFile(log); string(readings) != "0\n" {
+		t.Errorf("want one reading at a time, with GIT_OPTIONAL_LOCKS=0; got %q", readings)
+	}
+	q.WriteFile(log+".go", "")
+	w.WaitFor("the removed lines in the rail", railShowsRemovedLines)
 }

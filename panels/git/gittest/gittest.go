@@ -2,11 +2,13 @@
 package gittest
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // Folder returns a new folder whose path has a space and an accent, and no
@@ -69,4 +71,18 @@ func Commit(t testing.TB, dir, name, text string) {
 	Write(t, dir, name, text)
 	Git(t, dir, "add", "--", name)
 	Git(t, dir, "commit", "--quiet", "--message", "Write "+name)
+}
+
+// Fill commits so many files of twenty lines, twenty to a folder, and returns their names.
+func Fill(t testing.TB, dir string, files int) []string {
+	t.Helper()
+	names := make([]string, files)
+	for i := range names {
+		names[i] = fmt.Sprintf("d%d/e%d/f%d.txt", i/1000, i/20, i)
+		Write(t, dir, names[i], strings.Repeat(fmt.Sprintln("line", i), 20))
+	}
+	time.Sleep(time.Second) // Git rereads every file that is as new as its index.
+	Git(t, dir, "add", ".")
+	Git(t, dir, "-c", "gc.auto=0", "commit", "--quiet", "--message", "Fill")
+	return names
 }
