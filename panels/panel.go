@@ -182,6 +182,7 @@ func (w *Workspace) Rename(reference, name string) error {
 func (w *Workspace) Close(reference string) error {
 	return w.withPanel(reference, func(p *panel) error {
 		w.close(p)
+		w.offerRemoval(p)
 		return nil
 	})
 }
