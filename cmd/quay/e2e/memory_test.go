@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"quay/cmd/quay/e2e/rig"
@@ -142,41 +143,41 @@ func TestCodexSessionIsOneThreadWithTheFilesItPatched(t *testing.T) {
 
 func TestKillingQuayLosesNoAcknowledgedCard(t *testing.T) {
 	t.Parallel()
-	q := rig.New(t).StandIns("codex")
+	q := rig.New(t).StandIns("codex").Serve()
 	var acknowledged sync.Map
-	for round := range 3 {
-		q.Serve()
-		var writers sync.WaitGroup
-		enough := make(chan struct{})
-		for writer := range 2 {
-			agent := q.Agent("codex", fmt.Sprintf("writer-%d-%d", round, writer))
-			writers.Go(func() {
-				for count := 0; ; count++ {
-					word := fmt.Sprintf("r%dw%dc%d", round, writer, count)
-					// Searches keep the index writing too, so that the kill can tear it.
-					_, _ = agent.Peer.Call(context.Background(), "memory_search", memorySearch{Query: word})
-					if result, err := agent.Peer.Call(context.Background(), "memory_capture", memory.Notes{Title: word}); err != nil || result.IsError {
-						return
-					}
-					acknowledged.Store(word, nil)
-					if writer == 1 && count == 10+7*round {
-						close(enough)
-					}
+	var count atomic.Int64
+	var writers sync.WaitGroup
+	writing, stop := context.WithCancel(t.Context())
+	defer stop()
+	for writer := range 2 {
+		agent := q.Agent("codex", fmt.Sprint("writer-", writer))
+		writers.Go(func() {
+			for round := 0; writing.Err() == nil; round++ {
+				word := fmt.Sprintf("w%dr%d", writer, round)
+				// Searches keep the index writing too, so that a kill can tear it.
+				_, _ = agent.Peer.Call(writing, "memory_search", memorySearch{Query: word})
+				if result, err := agent.Peer.Call(writing, "memory_capture", memory.Notes{Title: word}); err != nil || result.IsError {
+					agent.Peer.Close()
+					continue
 				}
-			})
-		}
-		q.Wait("a stream of captures", func() bool {
-			select {
-			case <-enough:
-				return true
-			default:
-				return false
+				acknowledged.Store(word, nil)
+				count.Add(1)
 			}
 		})
-		q.Process.Kill()
-		q.Wait("Quay to die", func() bool { return !rig.Alive(q.Process.Pid) })
-		writers.Wait()
 	}
+	for kill := range 3 {
+		enough := count.Load() + 20
+		q.Wait("a stream of captures", func() bool { return count.Load() >= enough })
+		if kill < 2 {
+			q.Crash()
+		}
+	}
+	// The last time nothing brings Quay back, and the commands below open the cards as the kill left them.
+	quay := q.QuayPID()
+	q.Kill(q.KeeperPID())
+	q.Kill(quay)
+	stop()
+	writers.Wait()
 
 	stored := q.Run("memory", "export", "--history")
 	for word := range acknowledged.Range {

@@ -72,9 +72,8 @@ func TestMemoryViewFindsEditsContinuesAndDeletes(t *testing.T) {
 	})
 	waitForDialog(w, plain, false)
 
-	w.Key("ctrl+shift+p")
-	w.Type("delete this card")
-	w.Key("Return", "Return")
+	fromPalette(w, "delete this card")
+	w.Key("Return")
 	q.Wait("the card to go", func() bool {
 		cards := exportedCards(t, q)
 		return len(cards) == 1 && cards[0].SessionID == "a"
