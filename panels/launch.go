@@ -47,6 +47,8 @@ type Spec struct {
 	// Focus gives the new panel the keyboard. Only the user's own action may set it.
 	Focus bool `json:"focus,omitempty"`
 
+	// id, if set, is one that has been stored already, so that a crash cannot part the panel from it.
+	id string
 	// task, if set, is what a panel with no Name is named after.
 	task string
 	// place and port are found from Dir by locate.
@@ -89,7 +91,7 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	if err := w.locate(&spec); err != nil {
 		return "", err
 	}
-	p, root := &panel{id: newPanelID("term"), spec: spec, cli: cli}, spec.place.Root
+	p, root := &panel{id: cmp.Or(spec.id, newPanelID("term")), spec: spec, cli: cli}, spec.place.Root
 	p.checkpoint = w.checkpointFile(p.id)
 	r, err := w.start(p, w.launchOptions(spec, root), nil)
 	if err != nil {

@@ -2,7 +2,6 @@ package panels
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -89,8 +88,7 @@ type nextEdit struct {
 }
 
 func (w *Workspace) nextPath(project string) string {
-	hash := sha256.Sum256([]byte(project))
-	return filepath.Join(w.config.Folders.Data, "next", fmt.Sprintf("%x.json", hash[:8]))
+	return filepath.Join(w.config.Folders.Data, "next", folderKey(project)+".json")
 }
 
 // editNext applies a change to the list on disk, and shows it only once it is saved.

@@ -85,6 +85,7 @@ func (w *Workspace) openProject(root string) *project {
 	if p == nil {
 		p = &project{dir: root, branches: map[string]git.Status{}}
 		go w.Next(root) //nolint:errcheck // The list shows its own error.
+		go w.openDesk(root)
 		w.projects = append(w.projects, p)
 	}
 	return p

@@ -234,6 +234,7 @@ func encodeNote[T runNote | workspaceNote](note T) []byte {
 // HandOver leaves everything as a new Quay will want to find it, and ends no
 // program. The process must be replaced or end straight afterwards.
 func (w *Workspace) HandOver() {
+	w.closeDesks()
 	w.save(true)
 	w.browsers.Close()
 	_ = w.memory.Close() // Every card is on disk already.

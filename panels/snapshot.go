@@ -11,6 +11,7 @@ import (
 	"quay/panels/browser"
 	"quay/panels/git"
 	"quay/panels/layout"
+	"quay/panels/orders"
 	"quay/term"
 )
 
@@ -49,6 +50,7 @@ type Project struct {
 	Next     NextList
 	// Proposals wait for the user, oldest first.
 	Proposals []Proposal
+	Orders    orders.Board
 }
 
 // Panel is one entry of the rail.
@@ -119,6 +121,7 @@ func (w *Workspace) takeSnapshot() *Snapshot {
 			Layout: project.layout, Focused: project.focused, Zoomed: project.zoomed,
 			Messages: w.bus.Count(project.dir),
 			Next:     w.next.shown[project.dir], Proposals: slices.Clone(project.proposals),
+			Orders: w.desks.shown[project.dir],
 		}
 		for _, p := range project.panels {
 			panel := p.view()

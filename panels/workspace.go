@@ -58,6 +58,7 @@ type Workspace struct {
 	browsers *browser.Manager
 	monitor  *git.Monitor
 	next     nextLists
+	desks    desks
 	// worktrees is held while one is made, and ports while one is chosen.
 	worktrees, ports sync.Mutex
 	done             chan struct{}
@@ -137,6 +138,7 @@ func (w *Workspace) changed() {
 // Quit ends every panel's processes and blocks until they are gone. The panels
 // come back at the next start.
 func (w *Workspace) Quit() {
+	w.closeDesks()
 	w.save(true)
 	w.config.Keeper.Dismiss()
 	var ids []string

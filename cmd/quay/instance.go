@@ -70,6 +70,7 @@ func startInstance() (*instance, error) {
 	q.window = newWindow(q.workspace)
 	control.HandlePanels(q.control, q.workspace)
 	control.HandleNext(q.control, q.workspace)
+	control.HandleSwarms(q.control, q.workspace)
 	control.HandleMemory(q.control, q.workspace.Memory())
 	showVerb.Handle(q.control, q.handleShow)
 	restartVerb.Handle(q.control, q.handleRestart)

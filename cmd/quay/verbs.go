@@ -15,6 +15,7 @@ func verbs() []*cobra.Command {
 		quitCommand(),
 		restartCommand(),
 		nextCommand(),
+		swarmCommand(),
 		replayCommand(),
 		memoryCommand(),
 		codexNotifyCommand(),

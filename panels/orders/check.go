@@ -36,9 +36,6 @@ func (c Checks) All() []string {
 	return append([]string{c.Setup}, c.Commands...)
 }
 
-// checkVariable holds the folder of the checkout under test. It also marks the check's processes.
-const checkVariable = "QUAY_CHECK"
-
 // unattended tells test runners not to watch, page or colour.
 var unattended = []string{"CI=true", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0"}
 
@@ -62,7 +59,7 @@ func (d *Desk) judge(ctx context.Context, o Order) (Verdict, error) {
 		return verdict, ctx.Err()
 	}
 	dir := d.scratch(o)
-	endStrays(checkVariable + "=" + dir)  // of a Quay that was killed
+	pty.EndTagged(pty.CloseGrace, dir)    // what a Quay that was killed left running
 	defer git.DropScratch(o.Project, dir) //nolint:errcheck // The next Scratch tries again, and reports it.
 	if err := git.Scratch(ctx, o.Project, dir, o.Commit, d.crew.Environment()); err != nil {
 		return verdict, err
@@ -86,12 +83,11 @@ func (d *Desk) run(ctx context.Context, o Order, dir, text string) (failure, out
 	if err != nil {
 		return "", "", err
 	}
-	mark := checkVariable + "=" + dir
 	command, err := shellCommand(text)
 	if err != nil {
 		return "", "", err
 	}
-	command.Dir, command.Env = dir, slices.Concat(env, unattended, []string{mark})
+	command.Dir, command.Tag, command.Env = dir, dir, slices.Concat(env, unattended)
 	process, err := pty.Start(command, columns, rows)
 	if err != nil {
 		return "", "", err
@@ -111,7 +107,7 @@ func (d *Desk) run(ctx context.Context, o Order, dir, text string) (failure, out
 	case <-ctx.Done():
 	}
 	process.End(pty.CloseGrace)
-	endStrays(mark)
+	pty.EndTagged(pty.CloseGrace, dir)
 	err = errors.Join(<-drained, process.Close(), ctx.Err())
 	return failure, tail(append(screen.History(), screen.Screen()...), keptRows), err
 }

@@ -150,10 +150,7 @@ func (d *Desk) Decline(id string) error {
 		if o.State.Closed() {
 			return fmt.Errorf("%s is %s already.", o.ID, o.State)
 		}
-		if o.State == Working || o.State == Checking {
-			o.Author.Unsent = fmt.Sprintf("The user has declined %s. Stop working on it.", o.ID)
-		}
-		o.State, o.Note = Declined, ""
+		o.end(Declined)
 		return nil
 	})
 }
@@ -162,10 +159,17 @@ func (d *Desk) Decline(id string) error {
 func (d *Desk) MarkMerged(id string) error {
 	return d.step(id, func(o *Order) error {
 		if !o.State.Closed() {
-			o.State, o.Note = Merged, ""
+			o.end(Merged)
 		}
 		return nil
 	})
+}
+
+func (o *Order) end(state State) {
+	if o.Author.Unsent = ""; o.State == Working || o.State == Checking {
+		o.Author.Unsent = fmt.Sprintf("The user has %s %s. Stop working on it.", state, o.ID)
+	}
+	o.State, o.Note = state, ""
 }
 
 // NoticeMerges finds the passed orders that the user has merged without Quay.

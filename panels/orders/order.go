@@ -105,6 +105,11 @@ func (o Order) Admissible() bool {
 	return slices.Contains([]State{Proposed, Queued, Working, Failed}, o.State)
 }
 
+// HasNewsFor reports whether something about the order has yet to reach a panel.
+func (o Order) HasNewsFor(panel string) bool {
+	return o.Author.Panel == panel && o.Author.Unsent != "" || o.Proposer.Panel == panel && o.Proposer.Unsent != ""
+}
+
 // Verdict is the outcome of one delivery.
 type Verdict struct {
 	Delivery int  `json:"delivery"`
@@ -141,6 +146,16 @@ func (b Board) Find(id string) (Order, error) {
 
 func (b Board) index(id string) (int, bool) {
 	return slices.BinarySearchFunc(b.Orders, number(id), func(o Order, n int) int { return cmp.Compare(number(o.ID), n) })
+}
+
+// At returns the latest order that was given the worktree at checkout.
+func (b Board) At(checkout string) (Order, bool) {
+	for _, o := range slices.Backward(b.Orders) {
+		if o.Worktree != "" && o.Worktree == checkout {
+			return o, true
+		}
+	}
+	return Order{}, false
 }
 
 // In returns the orders that are in any of these states.

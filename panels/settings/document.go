@@ -28,7 +28,7 @@ type document[T contents] struct {
 
 // readDocument reads a settings file. A missing one reads as its template.
 func readDocument[T contents](path string, template []byte, defaults T) (document[T], error) {
-	text, err := readText(path, maxSettingsSize)
+	text, err := ReadText(path, maxSettingsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		text, err = template, nil
 	}

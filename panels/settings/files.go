@@ -55,7 +55,7 @@ func SaveJSON[T any](path string, version int, value T) error {
 // Quay's, or one that the user can repair.
 func LoadJSON[T any](path string, version int) (T, error) {
 	var stored versioned[T]
-	data, err := readText(path, maxStoredSize)
+	data, err := ReadText(path, maxStoredSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return stored.Data, nil
 	}
@@ -83,8 +83,8 @@ const (
 	maxSettingsSize = 4 << 20
 )
 
-// readText reads a file as UTF-8, or as UTF-16 when it starts with that mark.
-func readText(path string, limit int64) ([]byte, error) {
+// ReadText reads a file as UTF-8, or as UTF-16 when it starts with that mark.
+func ReadText(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

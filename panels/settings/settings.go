@@ -6,6 +6,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -55,7 +56,14 @@ type Project struct {
 	DefaultFlags map[agents.Kind]string `toml:"default_flags,omitempty"`
 	// WorktreeSetup is a shell command that runs in each new worktree.
 	WorktreeSetup string `toml:"worktree_setup,omitempty"`
+	// Checks are the shell commands that a work order's delivery must pass.
+	Checks []string `toml:"checks,omitempty"`
+	// CheckSeconds is 0 for the default.
+	CheckSeconds int `toml:"check_seconds,omitempty"`
 }
+
+// CheckLimit is the time limit of each check, in seconds.
+func (p Project) CheckLimit() int { return cmp.Or(p.CheckSeconds, DefaultCheckSeconds) }
 
 // Default returns the settings of a user who has changed nothing.
 func Default() Settings {
@@ -67,6 +75,9 @@ const (
 	MinFontSize     = 4
 	MaxFontSize     = 96
 	MaxHistoryLines = 10_000_000
+
+	DefaultCheckSeconds = 600
+	MaxCheckSeconds     = 24 * 60 * 60
 )
 
 // Catalog returns the built-in CLIs and the user's own.
@@ -87,6 +98,7 @@ func (s *Settings) clone() *Settings {
 	}
 	for dir, project := range s.Projects {
 		project.Env, project.DefaultFlags = maps.Clone(project.Env), maps.Clone(project.DefaultFlags)
+		project.Checks = slices.Clone(project.Checks)
 		c.Projects[dir] = project
 	}
 	return &c
@@ -128,6 +140,9 @@ type projectsFile struct {
 
 func (f projectsFile) check() *valueError {
 	for _, dir := range slices.Sorted(maps.Keys(f.Projects)) {
+		if seconds := f.Projects[dir].CheckSeconds; seconds < 0 || seconds > MaxCheckSeconds {
+			return &valueError{keyPath{"projects", dir, "check_seconds"}, fmt.Errorf("check_seconds is %d; it must be from 1 to %d", seconds, MaxCheckSeconds)}
+		}
 		for name, value := range f.Projects[dir].Env {
 			if err := agents.CheckVariables(map[string]string{name: value}); err != nil {
 				return &valueError{keyPath{"projects", dir, "env", name}, err}

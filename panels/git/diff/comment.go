@@ -49,6 +49,9 @@ func (c Comment) Anchor(file File) (hunk, line int, found bool) {
 	last, nearest := c.Lines[len(c.Lines)-1], 0
 	for h := range file.Hunks {
 		for i, candidate := range file.Hunks[h].Lines {
+			if len(candidate.Text) <= maxQuotedBytes && candidate.Text != last.Text && utf8.ValidString(candidate.Text) {
+				continue
+			}
 			quoted := candidate.Quote()
 			distance := max(quoted.Number-last.Number, last.Number-quoted.Number)
 			if quoted.Text == last.Text && quoted.removed() == last.removed() && (!found || distance < nearest) {
