@@ -86,7 +86,7 @@ func (w *Window) openNewTerminal() { w.openTerminalDialog(w.project.ID, w.worksp
 // openAgentWithPrompt offers only agents, and at first the one titled preferred if that is installed.
 func (w *Window) openAgentWithPrompt(title, project, preferred, prompt string) {
 	d := w.openTerminalDialog(project, slices.DeleteFunc(slices.Clone(w.workspace.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() }))
-	if at := slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Title == preferred && !d.missing(cli) }); at >= 0 {
+	if at := slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Title == preferred && !w.missing(cli) }); at >= 0 {
 		d.cli.Index = at
 		d.offerModels()
 	}
@@ -151,8 +151,8 @@ func (d *newTerminalDialog) spec() panels.Spec {
 }
 
 // missing reports whether the search for CLIs has ended without finding this one.
-func (d *newTerminalDialog) missing(cli agents.CLI) bool {
-	return cli.Kind != agents.CustomCommand && slices.ContainsFunc(d.w.snapshot.CLIs, func(found panels.FoundCLI) bool {
+func (w *Window) missing(cli agents.CLI) bool {
+	return cli.Kind != agents.CustomCommand && slices.ContainsFunc(w.snapshot.CLIs, func(found panels.FoundCLI) bool {
 		return found.Kind == cli.Kind && found.Path == ""
 	})
 }
@@ -165,13 +165,13 @@ func (d *newTerminalDialog) layout(gtx layout.Context) {
 		d.offerModels()
 	}
 	for i, cli := range d.catalog {
-		d.cli.Options[i].Dim = d.missing(cli)
+		d.cli.Options[i].Dim = w.missing(cli)
 	}
 	cli := d.chosen()
 	controls := []layout.Widget{
 		d.briefControl(gtx),
 		k.Labelled("CLI", kit.Column(8, k.Choice(&d.cli),
-			kit.If(d.missing(cli), k.Label(cli.Title+" was not found. "+cli.Install).Small().In(k.Warning).Wrap().Layout))),
+			kit.If(w.missing(cli), k.Label(cli.Title+" was not found. "+cli.Install).Small().In(k.Warning).Wrap().Layout))),
 		k.Labelled("Name", k.Field(&d.name, "Optional; other agents call it by this name")),
 		kit.If(len(cli.Models) > 0, k.Labelled("Model", k.Choice(&d.model))),
 		kit.If(cli.SkipFlag != "", kit.Row(10,

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"fmt"
-
 	"gioui.org/layout"
 
 	"quay/panels"
@@ -61,24 +59,8 @@ func (p *proposals) banner(gtx layout.Context) layout.Dimensions {
 		clear(p.drafts)
 		return layout.Dimensions{}
 	}
-	aside := w.shortcut("review_proposal")
-	if count > 1 {
-		aside = fmt.Sprintf("%d more  ·  %s", count-1, aside)
-	}
-	title := proposalTitle(first)
-	for _, project := range w.snapshot.Projects {
-		if project.ID == first.Project && project != w.project {
-			title = project.Name + ": " + title
-		}
-	}
-	box := kit.Box{Fill: kit.Mix(k.Surface, k.Accent, 0.08), Edge: kit.Mix(k.Border, k.Accent, 0.4), Radius: 7}
-	return k.Boxed(box, kit.Inset(layout.Inset{Left: 9, Right: 6, Top: 6, Bottom: 6}, kit.Row(8,
-		kit.Fit(k.Mark(kit.MarkDot, k.Accent)),
-		kit.Grow(kit.Row(8, kit.Fit(k.Label(title).Bold().Layout), kit.Grow(k.Label(first.Headline()).Muted().Layout))),
-		kit.Fit(k.Label(aside).Small().In(k.Faint).Layout),
-		kit.Fit(w.textButton(&p.dismiss, "Dismiss", "dismiss_proposal", plainButton)),
-		kit.Fit(w.textButton(&p.review, "Review", "review_proposal", k.Accent)),
-	)))(gtx)
+	return w.askingBanner(asking{first.Project, proposalTitle(first), first.Headline(), count, kit.MarkDot, k.Accent, "review_proposal"},
+		w.textButton(&p.dismiss, "Dismiss", "dismiss_proposal", plainButton), w.textButton(&p.review, "Review", "review_proposal", k.Accent))(gtx)
 }
 
 func (p *proposals) open() {

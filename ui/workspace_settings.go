@@ -25,6 +25,7 @@ type workspaceDialog struct {
 	ownFlags            []kit.Field
 	hasOwn              []kit.Checkbox
 	unlistedAgentsFlags map[agents.Kind]string
+	checks              checksEditor
 }
 
 func (w *Window) openWorkspaceSettings() {
@@ -33,6 +34,7 @@ func (w *Window) openWorkspaceSettings() {
 	d.modal = kit.Modal{Title: "Workspace Settings for " + w.project.Name, Confirm: "Save", Width: 620, Focus: d.variables.entry.Tag()}
 	d.modal.Footer = w.kit.Label("They apply to terminals started from now on").Small().Muted().Layout
 	d.variables.add(saved.Env)
+	d.checks.fill(saved)
 	d.claudeFlags.Mono = true
 	d.claudeFlags.SetText(saved.DefaultClaudeFlags)
 
@@ -64,6 +66,7 @@ func (d *workspaceDialog) layout(gtx layout.Context) {
 			k.Checkbox(&d.hasOwn[at], "Give "+d.agents[at].Title+" flags of its own instead"),
 			kit.If(d.hasOwn[at].Checked, k.Field(&d.ownFlags[at], "No flags at all")),
 		)),
+		d.checks.widget(k),
 	)
 	if w.form(gtx, d, &d.modal, body) {
 		d.save()
@@ -73,6 +76,10 @@ func (d *workspaceDialog) layout(gtx layout.Context) {
 func (d *workspaceDialog) save() {
 	var env map[string]string
 	if env, d.modal.Err = d.variables.values(); d.modal.Err != nil {
+		return
+	}
+	setChecks, err := d.checks.change()
+	if d.modal.Err = err; err != nil {
 		return
 	}
 	claudeFlags, ownFlags := strings.TrimSpace(d.claudeFlags.Text()), map[agents.Kind]string{}
@@ -86,6 +93,7 @@ func (d *workspaceDialog) save() {
 		return d.w.workspace.Settings().Update(func(s *settings.Settings) {
 			project := s.Projects[d.project]
 			project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, claudeFlags, ownFlags
+			setChecks(&project)
 			s.Projects[d.project] = project
 		})
 	})

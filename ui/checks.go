@@ -1,0 +1,89 @@
+package ui
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/panels/settings"
+	"quay/ui/kit"
+)
+
+// checksEditor is the part of Workspace Settings that work orders must pass.
+type checksEditor struct {
+	commands, seconds kit.Field
+	// saved keeps a command of several lines, which only the file can hold, while the field is not edited.
+	saved []string
+}
+
+func (e *checksEditor) fill(saved settings.Project) {
+	e.commands.Rows, e.commands.Mono, e.saved = 3, true, saved.Checks
+	e.commands.SetText(strings.Join(saved.Checks, "\n"))
+	e.seconds.SetText(strconv.Itoa(saved.CheckLimit()))
+}
+
+func (e *checksEditor) widget(k *kit.Kit) layout.Widget {
+	return k.Labelled("Checks that a work order must pass, one command a line", kit.Column(8,
+		k.Field(&e.commands, "npm test"),
+		kit.Row(8, kit.Fit(k.Label("Stop each after").Muted().Layout), kit.Fit(kit.Width(70, k.Field(&e.seconds, ""))), kit.Grow(k.Label("seconds").Muted().Layout))))
+}
+
+// change returns the edit to make to the project's settings, which may be applied off the frame loop.
+func (e *checksEditor) change() (func(*settings.Project), error) {
+	seconds, err := strconv.Atoi(strings.TrimSpace(e.seconds.Text()))
+	if err != nil || seconds < 1 || seconds > settings.MaxCheckSeconds {
+		return nil, fmt.Errorf("The time limit must be a whole number of seconds from 1 to %d.", settings.MaxCheckSeconds)
+	}
+	commands := nonBlankLines(e.commands.Text())
+	if e.commands.Text() == strings.Join(e.saved, "\n") {
+		commands = e.saved
+	}
+	return func(project *settings.Project) {
+		if project.Checks = commands; seconds != project.CheckLimit() {
+			project.CheckSeconds = seconds
+		}
+	}, nil
+}
+
+// checksDialog edits the checks alone, on the way to admitting an order.
+type checksDialog struct {
+	w      *Window
+	modal  kit.Modal
+	editor checksEditor
+	back   func()
+}
+
+// openChecks calls back when the dialog has been saved or cancelled.
+func (w *Window) openChecks(back func()) {
+	d := &checksDialog{w: w, back: back}
+	d.modal = kit.Modal{Title: "Checks for " + w.project.Name, Confirm: "Save", Width: 560, Focus: d.editor.commands.Tag()}
+	d.editor.fill(w.settings.Projects[w.project.ID])
+	w.openDialog(d)
+}
+
+func (d *checksDialog) layout(gtx layout.Context) {
+	w, dir := d.w, d.w.project.ID
+	switch w.kit.Modal(gtx, &d.modal, d.editor.widget(w.kit)) {
+	case kit.Cancelled:
+		d.back()
+	case kit.Confirmed:
+		change, err := d.editor.change()
+		if d.modal.Err = err; err != nil {
+			return
+		}
+		w.submit(d, &d.modal, func() error {
+			err := w.workspace.Settings().Update(func(s *settings.Settings) {
+				project := s.Projects[dir]
+				change(&project)
+				s.Projects[dir] = project
+			})
+			if err == nil {
+				w.post(d.back)
+			}
+			return err
+		})
+	case kit.Undecided:
+	}
+}

@@ -1,0 +1,172 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"quay/panels/orders"
+	"quay/ui/kit"
+)
+
+// boardView lists every order of the project, beside the selected one in full.
+type boardView struct {
+	*workOrders
+	view *view
+	list kit.List
+	// selected is followed by its id, since orders move as their states change.
+	selected orders.Order
+	detail   kit.Scroll
+	actions  []*action
+
+	output, objective kit.Button
+}
+
+func newBoardView(o *workOrders) *boardView {
+	w, b := o.w, &boardView{workOrders: o}
+	b.view = &view{title: "Orders", icon: icons.ActionAssignment, command: "orders", content: b.layout}
+	b.view.focus = func(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: b}) }
+	b.view.badge = func() string {
+		board := w.project.Orders
+		if open := len(board.Orders) - len(board.In(orders.Merged, orders.Declined)); open > 0 {
+			return strconv.Itoa(open)
+		}
+		return ""
+	}
+	is := func(states ...orders.State) func() bool {
+		return func() bool { return slices.Contains(states, b.selected.State) }
+	}
+	begun := func() bool { return b.selected.Worktree != "" }
+	admit, changes := act(func() { o.openAdmission(b.selected) }), act(func() { o.changes.open(b.selected.Worktree) })
+	b.actions = []*action{
+		{text: "Review and admit…", keyName: "Enter", name: key.NameReturn, when: is(orders.Proposed), run: admit},
+		{text: "Changes", keyName: "Enter", name: key.NameReturn, when: begun, run: changes},
+		{text: "Try again…", keyName: "E", name: "E", when: is(orders.Failed), run: admit},
+		{text: "Edit and resend…", keyName: "E", name: "E", when: is(orders.Queued, orders.Working), run: admit},
+		{text: "Go to its agent", keyName: "G", name: "G", when: func() bool { return w.snapshot.Panel(b.selected.Author.Panel) != nil },
+			run: act(func() { w.showPanel(b.selected.Author.Panel) })},
+		{text: "Check it now", keyName: "C", name: "C", when: func() bool { return begun() && is(orders.Working, orders.Passed, orders.Failed)() },
+			run: act(func() {
+				order := b.selected
+				w.do(func() error { return w.workspace.CheckOrder(order.Project, order.ID) })
+			})},
+		{text: "Decline…", keyName: "Del", name: key.NameDeleteForward, when: func() bool { return b.selected.ID != "" && !b.selected.State.Closed() }, run: act(b.decline)},
+	}
+	return b
+}
+
+func (b *boardView) open(id string) { b.selected.ID, b.w.view = id, b.view }
+
+func (b *boardView) decline() {
+	w, order, loss := b.w, b.selected, "It cannot be taken up again, and its proposer is told."
+	if order.Worktree != "" {
+		loss += " Its agent is told to stop; its worktree and branch stay."
+	}
+	w.confirm("Decline "+order.ID+"?", loss, "Decline", func() {
+		w.do(func() error { return w.workspace.DeclineOrder(order.Project, order.ID) })
+	})
+}
+
+func (b *boardView) layout(gtx layout.Context) layout.Dimensions {
+	w, k := b.w, b.w.kit
+	listed := boardOrder(w.project.Orders)
+	kit.Pressed(gtx, b)
+	if at := max(0, slices.IndexFunc(listed, func(o orders.Order) bool { return o.ID == b.selected.ID })); at != b.list.Selected {
+		b.list.Select(at)
+	}
+	if b.list.Navigate(gtx, b, len(listed)) || b.list.Clicked(gtx) {
+		b.detail = kit.Scroll{}
+	}
+	if b.selected = (orders.Order{}); b.list.Selected < len(listed) {
+		b.selected = listed[b.list.Selected]
+	}
+	takeActions(gtx, b, b.actions...)
+	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
+	event.Op(gtx.Ops, b)
+
+	body := w.sidebar(340, k.List(&b.list, len(listed), func(i int) layout.Widget { return b.row(listed[i]) }), k.Scrolled(&b.detail, kit.Pad(22, 18, b.details())))
+	if len(listed) == 0 {
+		body = k.Empty("No work orders yet", "Ask an agent to split a job into work orders. Each that you admit gets an agent and a worktree of its own, and must pass your checks before you merge it.")
+	}
+	var hints []layout.Widget
+	for _, a := range b.actions {
+		hints = append(hints, w.actionHint(a))
+	}
+	foot := kit.Column(8, k.Problem(w.project.Orders.Err), kit.Flow(2, append(hints, w.keyHint("↑ ↓", "Order"))...))
+	return kit.Stack(0, kit.Grow(body), kit.Fit(w.strip(k.Surface, k.Border, foot)))(gtx)
+}
+
+func (b *boardView) row(o orders.Order) layout.Widget {
+	k, look := b.w.kit, b.w.orderLook(o)
+	title := k.Label(o.Title)
+	if o.State.Closed() {
+		title = title.Muted()
+	}
+	return kit.Pad(8, 7, kit.Column(1,
+		kit.Row(5, kit.Fit(k.Mark(look.mark, look.color)), kit.Grow(title.Layout), kit.Fit(k.Label(o.ID).Small().In(k.Faint).Layout)),
+		kit.Inset(layout.Inset{Left: kit.IconSize + 5}, k.Label(look.summary).Small().Muted().Layout)))
+}
+
+func (b *boardView) details() layout.Widget {
+	w, k, o := b.w, b.w.kit, b.selected
+	look := w.orderLook(o)
+	facts := []string{"proposed by " + o.Proposer.Name, cmp.Or(o.Branch, "a new branch") + " from " + o.Base}
+	if o.Author.Name != "" {
+		facts = slices.Insert(facts, 1, fmt.Sprintf("written by %s (%s)", o.Author.Name, o.Kind))
+	}
+	if len(o.DependsOn) > 0 {
+		facts = append(facts, "after "+strings.Join(o.DependsOn, ", "))
+	}
+	var verdict layout.Widget
+	if v := o.Verdict; v != nil {
+		caption, ink := fmt.Sprintf("Verdict on delivery %d", v.Delivery), k.Danger
+		if v.Commit != "" {
+			caption += fmt.Sprintf(", commit %.10s", v.Commit)
+		}
+		if v.Passed {
+			ink = k.Success
+		}
+		verdict = k.Labelled(caption, kit.Column(6, k.Label(v.Summary).In(ink).Wrap().Layout, kit.If(v.Output != "", b.longText(&b.output, caption, v.Output, true))))
+	}
+	checks := o.Checks
+	if o.State == orders.Proposed {
+		checks = w.workspace.Checks(o.Project)
+	}
+	return kit.Column(16,
+		kit.Column(5,
+			k.Label(o.Title).Title().Wrap().Layout,
+			kit.Row(5, kit.Fit(k.Mark(look.mark, look.color)), kit.Fit(k.Label(o.ID+" "+look.summary).In(look.color).Layout),
+				kit.Grow(k.Label(" since "+o.Since.Local().Format("2 Jan 15:04")).Small().In(k.Faint).Layout)),
+			k.Label(strings.Join(facts, " · ")).Small().Muted().Wrap().Layout),
+		kit.If(o.Note != "", k.Label(o.Note).In(k.Warning).Wrap().Layout),
+		verdict,
+		k.Labelled("Objective", b.longText(&b.objective, o.Title, o.Objective, false)),
+		sideBySide(k.Labelled("Allowed paths", k.Code(strings.Join(o.Paths, "\n"))), w.checkList(checks)),
+	)
+}
+
+// longText shows the part of a text that matters most: the end of a check's output, or the start of anything
+// else. A click opens all of it.
+func (b *boardView) longText(button *kit.Button, title, text string, isOutput bool) layout.Widget {
+	const shownLines = 18
+	return func(gtx layout.Context) layout.Dimensions {
+		k, shown := b.w.kit, b.w.kit.Label(excerpt(text)).Lines(shownLines).Layout
+		if button.Clicked(gtx) {
+			b.w.openReader(title, text, false)
+		}
+		if lines := strings.Split(text, "\n"); isOutput && len(lines) > shownLines {
+			shown = k.Code("…\n" + strings.Join(lines[len(lines)-shownLines:], "\n"))
+		} else if isOutput {
+			shown = k.Code(text)
+		}
+		return k.Tip(button, "Read it in full", "", button.Area(shown))(gtx)
+	}
+}

@@ -1,0 +1,146 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/agents"
+	"quay/agents/swarm"
+	"quay/panels"
+	"quay/ui/kit"
+)
+
+func newSwarm() panels.SavedSwarm {
+	return panels.SavedSwarm{Swarm: swarm.Swarm{Agents: []swarm.Agent{{Name: "agent-1", CLI: agents.Claude}}}}
+}
+
+// swarmEditor edits one swarm, one agent at a time.
+type swarmEditor struct {
+	parent *swarmDialog
+	modal  kit.Modal
+	saved  panels.SavedSwarm
+	clis   agents.Catalog
+
+	name, description   kit.Field
+	arrangement, member kit.Choice
+	members             []*memberEditor
+	add, remove, delete kit.Button
+}
+
+type memberEditor struct {
+	name, flags, role kit.Field
+	cli               kit.Choice
+	apart             kit.Checkbox
+}
+
+func (d *swarmDialog) edit(saved panels.SavedSwarm) {
+	e := &swarmEditor{parent: d, saved: saved}
+	e.clis = slices.DeleteFunc(slices.Clone(d.w.workspace.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
+	e.modal = kit.Modal{Title: "Edit a swarm", Confirm: "Save", Width: 720, Focus: e.name.Tag()}
+	if saved.Name == "" {
+		e.modal.Title = "New swarm"
+	} else if saved.File != "" {
+		e.modal.Footer = d.w.kit.Button(&e.delete, "Delete…")
+	}
+	e.name.SetText(saved.Name)
+	e.description.SetText(saved.Description)
+	e.arrangement = kit.Choice{Options: kit.Options("Columns", "Rows", "Grid", "Lead on the left"), Index: max(0, slices.Index(swarm.Layouts, saved.Layout))}
+	for _, agent := range saved.Agents {
+		if !slices.ContainsFunc(e.clis, func(cli agents.CLI) bool { return cli.Kind == agent.CLI }) {
+			e.clis = append(e.clis, agents.CLI{Kind: agent.CLI, Title: string(agent.CLI)})
+		}
+	}
+	for _, agent := range saved.Agents {
+		e.addMember(agent)
+	}
+	d.w.openDialog(e)
+}
+
+func (e *swarmEditor) addMember(agent swarm.Agent) {
+	m := &memberEditor{}
+	m.role.Rows, m.flags.Mono, m.apart.Checked = 6, true, agent.Placement == swarm.Worktree
+	m.name.SetText(agent.Name)
+	m.flags.SetText(agent.Flags)
+	m.role.SetText(agent.Role)
+	for i, cli := range e.clis {
+		if m.cli.Options = append(m.cli.Options, kit.Option{Text: cli.Title, Dim: e.parent.w.missing(cli)}); cli.Kind == agent.CLI {
+			m.cli.Index = i
+		}
+	}
+	e.members = append(e.members, m)
+}
+
+func (e *swarmEditor) value() swarm.Swarm {
+	s := swarm.Swarm{Name: strings.TrimSpace(e.name.Text()), Description: e.description.Text(), Layout: swarm.Layouts[e.arrangement.Index]}
+	for _, m := range e.members {
+		agent := swarm.Agent{Name: strings.TrimSpace(m.name.Text()), CLI: e.clis[m.cli.Index].Kind, Flags: strings.TrimSpace(m.flags.Text()), Role: m.role.Text()}
+		if m.apart.Checked {
+			agent.Placement = swarm.Worktree
+		}
+		s.Agents = append(s.Agents, agent)
+	}
+	return s
+}
+
+func (e *swarmEditor) takeInput(gtx layout.Context) {
+	w, name := e.parent.w, e.saved.Name
+	if e.add.Clicked(gtx) {
+		e.addMember(swarm.Agent{Name: fmt.Sprint("agent-", len(e.members)+1), CLI: e.clis[e.members[e.member.Index].cli.Index].Kind})
+		e.member.Index = len(e.members) - 1
+		added := &e.members[e.member.Index].name
+		added.SetSelected(added.Text())
+		added.Focus(gtx)
+	}
+	if e.remove.Clicked(gtx) && len(e.members) > 1 {
+		e.members = slices.Delete(e.members, e.member.Index, e.member.Index+1)
+		e.member.Index = min(e.member.Index, len(e.members)-1)
+	}
+	if e.delete.Clicked(gtx) {
+		w.confirm("Delete the swarm "+name+"?", e.saved.File+" is deleted for good.", "Delete", func() {
+			w.doThenType(func() error { return w.workspace.DeleteSwarm(name) }, func(err error) {
+				w.kit.Report(err)
+				e.parent.open(name)
+			})
+		})
+	}
+	e.member.Options = e.member.Options[:0]
+	for _, m := range e.members {
+		e.member.Options = append(e.member.Options, kit.Option{Text: cmp.Or(m.name.Text(), "unnamed")})
+	}
+	e.member.Changed(gtx)
+}
+
+func (e *swarmEditor) layout(gtx layout.Context) {
+	w, k := e.parent.w, e.parent.w.kit
+	e.takeInput(gtx)
+	m := e.members[e.member.Index]
+	buttons := kit.Flow(8, kit.If(len(e.members) < swarm.MaxAgents, k.Button(&e.add, "Add")), kit.If(len(e.members) > 1, k.Button(&e.remove, "Remove")))
+	body := kit.Column(12,
+		sideBySide(k.Labelled("Name", k.Field(&e.name, "As quay swarm takes it")), k.Labelled("Description", k.Field(&e.description, "Optional"))),
+		k.Labelled("Layout", k.Choice(&e.arrangement)),
+		k.Labelled("Agents", kit.Column(8, k.Choice(&e.member), buttons)),
+		k.Boxed(kit.Box{Fill: k.Surface, Edge: k.Border, Radius: 6}, kit.Pad(12, 12, kit.Column(10,
+			sideBySide(k.Labelled("Name", k.Field(&m.name, "What its teammates call it")), k.Labelled("Custom CLI Arguments", k.Field(&m.flags, "Optional"))),
+			k.Labelled(lengthCaption("Role", m.role.Text(), 6), k.Field(&m.role, "What it does, whom it tells, and when it stops")),
+			k.Labelled("CLI", k.Choice(&m.cli)),
+			k.Checkbox(&m.apart, "Give it a worktree of its own")))),
+	)
+	switch k.Modal(gtx, &e.modal, body) {
+	case kit.Cancelled:
+		e.parent.open(e.saved.Name)
+	case kit.Confirmed:
+		edited := e.value()
+		w.submit(e, &e.modal, func() error {
+			err := w.workspace.SaveSwarm(edited, e.saved.Name)
+			if err == nil {
+				w.post(func() { e.parent.open(edited.Name) })
+			}
+			return err
+		})
+	case kit.Undecided:
+	}
+}

@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"fmt"
+
+	"gioui.org/layout"
+
+	"quay/agents/swarm"
+	"quay/panels"
+	"quay/ui/kit"
+)
+
+func swarmFeature(w *Window) feature {
+	return feature{commands: []command{
+		{id: "swarm", title: "Start a swarm…", key: "Ctrl+Shift+S", when: w.hasProject, run: act(func() { (&swarmDialog{w: w}).open("review") })},
+		{id: "new_swarm", title: "New swarm…", when: w.hasProject, run: act(func() { (&swarmDialog{w: w}).edit(newSwarm()) })},
+	}}
+}
+
+// swarmDialog starts a swarm on a goal. It is also the way to the editor, and keeps the goal meanwhile.
+type swarmDialog struct {
+	w      *Window
+	modal  kit.Modal
+	swarms []panels.SavedSwarm
+
+	choice         kit.Choice
+	goal           kit.Field
+	change, create kit.Button
+}
+
+// open reads the swarms again, and shows the dialog with the named one chosen.
+func (d *swarmDialog) open(name string) {
+	w, k := d.w, d.w.kit
+	var swarms []panels.SavedSwarm
+	go w.workspace.FindCLIs()
+	w.doThenType(func() error {
+		swarms = w.workspace.Swarms()
+		return nil
+	}, func(error) {
+		d.swarms, d.choice, d.goal.Rows = swarms, kit.Choice{}, 4
+		for i, s := range swarms {
+			if d.choice.Options = append(d.choice.Options, kit.Option{Text: s.Name, Dim: s.Err != nil}); s.Name == name {
+				d.choice.Index = i
+			}
+		}
+		d.modal = kit.Modal{Title: "Start a swarm", Confirm: "Start", Width: 660, Focus: d.goal.Tag()}
+		d.modal.Footer = kit.Flow(8, k.Button(&d.change, "Edit…"), k.Button(&d.create, "New…"))
+		w.openDialog(d)
+	})
+}
+
+func (d *swarmDialog) layout(gtx layout.Context) {
+	w, k := d.w, d.w.kit
+	if d.choice.Changed(gtx) {
+		d.modal.Err = nil
+	}
+	chosen := d.swarms[d.choice.Index]
+	if d.change.Clicked(gtx) && chosen.Err == nil {
+		d.edit(chosen)
+	}
+	if d.create.Clicked(gtx) {
+		d.edit(newSwarm())
+	}
+	about := []layout.Widget{k.Choice(&d.choice), k.Problem(chosen.Err), kit.If(chosen.Description != "", k.Label(chosen.Description).Muted().Wrap().Layout)}
+	for _, agent := range chosen.Agents {
+		about = append(about, d.member(agent))
+	}
+	body := kit.Column(14, k.Labelled("Goal", k.Field(&d.goal, "What the team should achieve")), k.Labelled("Team", kit.Column(8, about...)))
+	if w.form(gtx, d, &d.modal, body) {
+		launch := panels.SwarmLaunch{Name: chosen.Name, Goal: d.goal.Text(), Dir: w.project.ID, Focus: true}
+		w.closeView()
+		w.submit(d, &d.modal, func() error {
+			_, err := w.workspace.StartSwarm(launch)
+			return err
+		})
+	}
+}
+
+func (d *swarmDialog) member(agent swarm.Agent) layout.Widget {
+	k := d.w.kit
+	cli, err := d.w.workspace.Catalog().Lookup(agent.CLI)
+	facts := cli.Title + " · in the checkout"
+	if agent.Placement == swarm.Worktree {
+		facts = cli.Title + " · in its own worktree"
+	}
+	if agent.Flags != "" {
+		facts += " · " + agent.Flags
+	}
+	mark, detail := k.Mark(kit.MarkRing, k.Muted), k.Label(agent.Role).Small().In(k.Faint).Lines(1)
+	if err == nil && d.w.missing(cli) {
+		err = fmt.Errorf("%s was not found. %s Or choose Edit, and give %s another CLI.", cli.Title, cli.Install, agent.Name)
+	}
+	if err != nil {
+		mark, detail = k.Mark(kit.MarkTriangle, k.Warning), k.Label(kit.Sentence(err)).Small().In(k.Warning).Wrap()
+	}
+	return kit.Wide(k.Boxed(kit.Box{Fill: k.Surface, Edge: k.Border, Radius: 6}, kit.Pad(8, 6, kit.Column(1,
+		kit.Row(6, kit.Fit(mark), kit.Fit(k.Label(agent.Name).Bold().Layout), kit.Grow(k.Label(facts).Small().Muted().Layout)),
+		kit.Inset(layout.Inset{Left: kit.IconSize + 6}, detail.Layout)))))
+}
