@@ -75,6 +75,7 @@ func startInstance() (*instance, error) {
 	showVerb.Handle(q.control, q.handleShow)
 	restartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace)
+	trimHeapAfterBursts(trimDelay)
 	return q, nil
 }
 
