@@ -123,7 +123,7 @@ func (w *Workspace) prepare(r *revenant) error {
 		// Its description has left the settings, which Relaunch will say.
 		p.cli = agents.CLI{Kind: saved.Spec.Kind, Title: string(saved.Spec.Kind)}
 	}
-	if err := w.locate(&p.spec); err != nil {
+	if err := w.locatePanel(&p.spec, true); err != nil {
 		slog.Warn("a worktree has no port", "panel", p.id, "error", err)
 	}
 	p.checkpoint, p.typed.Typed = w.checkpointFile(p.id), r.note.Typed

@@ -30,9 +30,13 @@ func (s Spec) Task() string {
 }
 
 // locate finds the checkout of a spec's folder, and its port if it is a worktree.
-func (w *Workspace) locate(spec *Spec) (err error) {
+func (w *Workspace) locate(spec *Spec) error { return w.locatePanel(spec, false) }
+
+// locatePanel lets a restored panel keep its port even if that is busy, since its
+// own dev server may have outlived the last Quay.
+func (w *Workspace) locatePanel(spec *Spec, restored bool) (err error) {
 	if spec.place = git.Identify(context.Background(), spec.Dir); spec.place.IsWorktree() {
-		spec.port, err = w.worktreePort(spec.place.Checkout)
+		spec.port, err = w.worktreePort(spec.place.Checkout, restored || len(w.panelsIn(spec.place.Checkout)) > 0)
 	}
 	return err
 }
@@ -110,14 +114,14 @@ const (
 )
 
 // worktreePort returns a worktree's QUAY_PORT. A worktree keeps its port, across
-// restarts too, unless something else has taken it while none of its panels ran.
-func (w *Workspace) worktreePort(checkout string) (int, error) {
+// restarts too, unless something else has taken it while it was not in use.
+func (w *Workspace) worktreePort(checkout string, inUse bool) (int, error) {
 	w.ports.Lock()
 	defer w.ports.Unlock()
 	path := filepath.Join(w.config.Folders.Data, "ports.json")
 	// An unreadable file costs only the old numbers.
 	ports, _ := settings.LoadJSON[map[string]int](path, portsFormat)
-	if port := ports[checkout]; port != 0 && (len(w.panelsIn(checkout)) > 0 || portIsFree(port)) {
+	if port := ports[checkout]; port != 0 && (inUse || portIsFree(port)) {
 		return port, nil
 	}
 	maps.DeleteFunc(ports, func(dir string, _ int) bool {

@@ -47,7 +47,8 @@ func TestClaudeAsksCodexInTheWindow(t *testing.T) {
 			waitRail := func(want ...string) {
 				t.Helper()
 				w.WaitFor(fmt.Sprint("the rail to show ", want), func(screen image.Image) bool {
-					return slices.Equal(railMarks(screen, scale), want)
+					marks := railMarks(screen, scale) // and then the next section's heading
+					return len(marks) >= len(want) && slices.Equal(marks[:len(want)], want)
 				})
 			}
 

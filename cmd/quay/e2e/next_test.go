@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,6 +92,17 @@ func TestWorktreesFromTheCommandLine(t *testing.T) {
 		t.Errorf("the ports are %q and %q", port, two.Env["QUAY_PORT"])
 	}
 	q.Find("set-up-fix-the-cafe").WaitText("set up on " + port)
+
+	// The worktree's own server holds the port through a restart.
+	server, err := net.Listen("tcp", "127.0.0.1:"+port)
+	if err != nil {
+		t.Fatal(err)
+	}
+	q.Run("restart")
+	if got := q.Agent("claude", "later", "--project", one.Dir).Launch().Env["QUAY_PORT"]; got != port {
+		t.Errorf("after a restart the port is %q and not %q", got, port)
+	}
+	server.Close()
 
 	gittest.Write(t, one.Dir, "work.txt", "uncommitted\n")
 	q.Run("close", first.ID)
