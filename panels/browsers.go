@@ -133,6 +133,9 @@ func (w *Workspace) endBrowsing(p *panel) {
 	w.browsers.Disarm(p.id)
 }
 
+// SetScale says how many pixels the window's screen has to a point.
+func (w *Workspace) SetScale(scale float64) { w.browsers.SetScale(scale) }
+
 // Identities lists the browser's cookie jars by name. It reads the disk.
 func (w *Workspace) Identities() []string { return w.browsers.Identities() }
 
@@ -146,4 +149,12 @@ func (p *panel) describeWeb(view *Panel) {
 	if rest, ok := strings.CutPrefix(p.name, string(BrowserKind)); ok && strings.Trim(rest, "-0123456789") == "" {
 		view.Title = view.Page.Title
 	}
+}
+
+// Label is what the window calls a panel.
+func (p *Panel) Label() string {
+	if p.Browser != nil && p.Title != "" {
+		return p.Title
+	}
+	return p.Name
 }

@@ -82,7 +82,7 @@ func (w *Window) runPressedCommands(gtx layout.Context) bool {
 	t := &w.commands
 	t.filters = t.filters[:0]
 	for _, chord := range t.chords {
-		if inTerminal || t.byID[t.keys.Command(chord)].available() {
+		if c := t.byID[t.keys.Command(chord)]; inTerminal && !c.sharesKey || c.available() {
 			t.filters = append(t.filters, key.Filter{Name: chord.Name, Required: chord.Modifiers})
 		}
 	}

@@ -13,6 +13,7 @@ func features(w *Window) []feature {
 		newTerminalFeature(w),
 		paneFeature(w),
 		terminalFeature(w),
+		browserFeature(w),
 		questionFeature(w),
 		proposalFeature(w),
 		typedFeature(w),
@@ -59,6 +60,8 @@ type command struct {
 	run  func(gtx layout.Context)
 	// ofPanel also lists the command in a pane's own menu.
 	ofPanel bool
+	// sharesKey leaves the key to a terminal's program, which has its own use for it.
+	sharesKey bool
 }
 
 // A view takes the place of the panes until Esc closes it or a panel is chosen.

@@ -101,7 +101,7 @@ func (w *Window) panelEntry(p *panels.Panel) kit.Entry {
 	if look.subject != "" {
 		look.facts = append(look.facts, look.subject)
 	}
-	return kit.Entry{Title: p.Name, Detail: look.summary(), Mark: w.kit.Mark(look.mark, look.color)}
+	return kit.Entry{Title: p.Label(), Detail: look.summary(), Mark: w.kit.Mark(look.mark, look.color)}
 }
 
 // counted is "1 message" or "2 messages".

@@ -25,9 +25,9 @@ func settingsFeature(w *Window) feature {
 		{id: "settings", title: "Settings…", key: "Ctrl+Shift+,", run: act(w.openSettings)},
 		{id: "keys", title: "Keyboard shortcuts…", run: act(w.openKeys)},
 		{id: "edit_settings", title: "Edit settings.toml", when: w.hasProject, run: act(w.editSettingsFile)},
-		{id: "font_larger", title: "Larger terminal text", key: "Ctrl+Plus", run: resize(func(now float64) float64 { return now + 1 })},
-		{id: "font_smaller", title: "Smaller terminal text", key: "Ctrl+Minus", run: resize(func(now float64) float64 { return now - 1 })},
-		{id: "font_reset", title: "Terminal text at its usual size", key: "Ctrl+0", run: resize(func(float64) float64 { return settings.Default().FontSize })},
+		{id: "font_larger", title: "Larger text, or zoom a page in", key: "Ctrl+Plus", run: w.zoomOr(1, resize(func(now float64) float64 { return now + 1 }))},
+		{id: "font_smaller", title: "Smaller text, or zoom a page out", key: "Ctrl+Minus", run: w.zoomOr(-1, resize(func(now float64) float64 { return now - 1 }))},
+		{id: "font_reset", title: "Text or page at its usual size", key: "Ctrl+0", run: w.zoomOr(0, resize(func(float64) float64 { return settings.Default().FontSize }))},
 	}
 	for _, name := range assets.ThemeNames() {
 		commands = append(commands, command{

@@ -56,6 +56,7 @@ func (w *Window) offers() []offer {
 	}
 	return append(offers,
 		offer{"S", "Shell", "", start(agents.Shell)},
+		offer{"B", "Browser", "", command("new_browser")},
 		offer{"N", "New terminal…", "Choose a name, a model and flags", command("new_terminal")},
 		openProject,
 		offer{"R", "Look for agents again", "", act(func() { go w.workspace.FindCLIs() })},

@@ -142,6 +142,7 @@ func (w *Window) frame(gtx layout.Context) {
 	for _, f := range posted {
 		f()
 	}
+	w.workspace.SetScale(float64(gtx.Metric.PxPerDp))
 	w.input.Frame(gtx, w.layout)
 }
 

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	blank = "about:blank"
+	// Blank is the address of an empty page.
+	Blank = "about:blank"
 	// maxURL is the longest address Chrome loads.
 	maxURL = 2 << 20
 )
@@ -65,7 +66,7 @@ func loopbackHost(host string) bool {
 
 // checkURL refuses an address that a page, pinned or not, may not load.
 func checkURL(address string, pinned bool) error {
-	if address == blank {
+	if address == Blank {
 		return nil
 	}
 	if pinned && !IsLoopback(address) {
@@ -79,8 +80,8 @@ func checkURL(address string, pinned bool) error {
 // get a scheme, and nothing gives a blank page.
 func Address(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
-	if typed == "" || typed == blank {
-		return blank, nil
+	if typed == "" || typed == Blank {
+		return Blank, nil
 	}
 	first, _, _ := strings.Cut(typed, "/")
 	if strings.HasSuffix(first, ":") && !strings.HasSuffix(first, "]:") {

@@ -73,7 +73,7 @@ func TestWhatQuayCallsLoopbackIsLoopbackToChrome(t *testing.T) {
 
 func TestAddressCompletesWhatAPersonTypes(t *testing.T) {
 	for typed, want := range map[string]string{
-		"": blank, " localhost:3000/a ": "http://localhost:3000/a", "app.localhost": "http://app.localhost", "[::1]:80": "http://[::1]:80",
+		"": Blank, " localhost:3000/a ": "http://localhost:3000/a", "app.localhost": "http://app.localhost", "[::1]:80": "http://[::1]:80",
 		"example.test/a": "https://example.test/a", "box.test:8080": "http://box.test:8080", "192.0.2.1": "http://192.0.2.1", "http://example.test": "http://example.test",
 		"two words": "", "file:///etc": "", "chrome://history": "", "javascript:alert(1)": "", "view-source:http://localhost": "",
 	} {

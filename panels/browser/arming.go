@@ -137,10 +137,10 @@ func (d drivenPage) NoteRefusal(reason error)  { d.page.refusal.Store(&reason) }
 func (d drivenPage) NoteAgentActed()           { d.page.userActedAt.Store(nil) }
 func (d drivenPage) UserActedLast() bool       { return d.page.userJustActed() }
 
-func (d drivenPage) PixelsPerPoint() float64 {
+func (d drivenPage) UnitsPerPoint() float64 {
 	d.page.m.mu.Lock()
 	defer d.page.m.mu.Unlock()
-	return d.page.applied.scale
+	return d.page.inUnits(d.page.applied.scale)
 }
 
 func (d drivenPage) Resize(width, height int) {

@@ -70,7 +70,7 @@ func TestProxyKeepsOtherSitesAndPagesOutOfReach(t *testing.T) {
 			reply := p.callOn(target.SessionID(session), "Runtime.evaluate", params{"expression": "document.body.innerText"})
 			return strings.Contains(string(reply.Result), browsertest.MailSecret)
 		}},
-		{"Target.createTarget", accepted("Target.createTarget", params{"url": blank})},
+		{"Target.createTarget", accepted("Target.createTarget", params{"url": Blank})},
 		{"Network.loadNetworkResource", func(p *probe) bool {
 			stream := p.field("Network.loadNetworkResource", params{
 				"frameId": p.field("Page.getFrameTree", nil, "frameTree", "frame", "id"), "url": sites.Mail + "/inbox",

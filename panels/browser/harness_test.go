@@ -62,7 +62,7 @@ func newWorld(dir string) *world {
 	w.Manager = NewManager(Options{
 		Dir: filepath.Join(dir, "identities"), Downloads: filepath.Join(dir, "downloads"),
 		Program:    func() (string, []string) { return "", browsertest.Flags() },
-		Playwright: &playwright.Installation{Dir: filepath.Join(dir, "tools"), Environ: os.Environ, LookPath: findIfWanted},
+		Playwright: &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: findIfWanted},
 		Notify: func(e Event) {
 			w.mu.Lock()
 			defer w.mu.Unlock()
@@ -216,7 +216,7 @@ func centre(t testing.TB, p *Panel, selector string) Pointer {
 	var at Pointer
 	_, err := fmt.Sscan(eval(t, p, fmt.Sprintf(`(r => (r.x + r.width / 2) + " " + (r.y + r.height / 2))(document.querySelector(%q).getBoundingClientRect())`, selector)), &at.X, &at.Y)
 	must(t, err)
-	scale := drivenPage{current(p)}.PixelsPerPoint()
+	scale := drivenPage{current(p)}.UnitsPerPoint() * float64(current(p).instance.scale)
 	return Pointer{X: at.X * scale, Y: at.Y * scale}
 }
 

@@ -93,7 +93,7 @@ func (id *identity) running() (*instance, error) {
 	id.process.Lock()
 	defer id.process.Unlock()
 	id.m.mu.Lock()
-	quitting := id.m.closed
+	quitting, scale := id.m.closed, id.m.scale
 	id.m.mu.Unlock()
 	if quitting {
 		return nil, errClosed
@@ -103,7 +103,7 @@ func (id *identity) running() (*instance, error) {
 	}
 	id.stopHeld()
 	var err error
-	id.instance, err = startInstance(id.m, id.chromeOptions())
+	id.instance, err = startInstance(id.m, id.chromeOptions(), scale)
 	return id.instance, err
 }
 

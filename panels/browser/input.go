@@ -81,8 +81,9 @@ func (b Buttons) name() input.MouseButton {
 }
 
 func (p *Panel) mouse(at Pointer, event input.DispatchMouseEventParams) {
-	event.X, event.Y, event.Buttons, event.Modifiers = at.X, at.Y, int64(at.Held), int64(at.Modifiers)
+	event.Buttons, event.Modifiers = int64(at.Held), int64(at.Modifiers)
 	p.withLive(func(page *page) {
+		event.X, event.Y = page.inUnits(at.X), page.inUnits(at.Y)
 		if event.ClickCount > 0 {
 			page.noteUserActed()
 			page.clickedAt = at
@@ -94,6 +95,17 @@ func (p *Panel) mouse(at Pointer, event input.DispatchMouseEventParams) {
 // Move moves the mouse.
 func (p *Panel) Move(at Pointer) {
 	p.mouse(at, input.DispatchMouseEventParams{Type: "mouseMoved", Button: at.Held.name()})
+}
+
+// Leave takes the mouse off the page.
+func (p *Panel) Leave() {
+	p.Move(Pointer{X: -1, Y: -1})
+	p.with(func(page *page) {
+		if page.link != "" {
+			page.link = ""
+			page.changed()
+		}
+	})
 }
 
 // Press presses a button; clicks is 2 for the second press of a double click.
@@ -110,7 +122,7 @@ func (p *Panel) Release(at Pointer, button Buttons, clicks int) {
 func (p *Panel) Scroll(at Pointer, x, y float64) {
 	p.withLive(func(page *page) {
 		scale := page.applied.scale
-		chrome.Post(page.session, turnWheel, wheel{"mouseWheel", at.X, at.Y, x / scale, y / scale, at.Modifiers})
+		chrome.Post(page.session, turnWheel, wheel{"mouseWheel", page.inUnits(at.X), page.inUnits(at.Y), x / scale, y / scale, at.Modifiers})
 	})
 }
 

@@ -26,6 +26,7 @@ const (
 type instance struct {
 	*chrome.Process
 	m       *Manager
+	scale   int    // picture pixels to one of the units that Chrome takes sizes and places in
 	staging string // where downloads wait until they are complete and wanted
 
 	// creating is held from asking for a target until it is in expected, so that
@@ -45,7 +46,8 @@ type tab struct {
 	context cdp.BrowserContextID
 }
 
-func startInstance(m *Manager, options chrome.Options) (*instance, error) {
+func startInstance(m *Manager, options chrome.Options, scale int) (*instance, error) {
+	options.Flags = append([]string{fmt.Sprint("--force-device-scale-factor=", scale)}, options.Flags...)
 	ctx, cancel := context.WithTimeout(context.Background(), chromeLimit)
 	defer cancel()
 	process, err := chrome.Start(ctx, options)
@@ -53,7 +55,7 @@ func startInstance(m *Manager, options chrome.Options) (*instance, error) {
 		return nil, err
 	}
 	in := &instance{
-		Process: process, m: m, staging: filepath.Join(options.Profile, "Incoming"),
+		Process: process, m: m, scale: scale, staging: filepath.Join(options.Profile, "Incoming"),
 		expected: map[target.ID]chan tab{}, pages: map[target.ID]*page{}, downloads: map[string]*download{},
 	}
 	_ = os.RemoveAll(in.staging) // what an earlier run left unfinished or unwanted
@@ -77,7 +79,7 @@ func attachPaused(filter target.Filter) target.SetAutoAttachParams {
 func (in *instance) newTarget(ctx context.Context, jar cdp.BrowserContextID) (tab, error) {
 	attached := make(chan tab, 1)
 	in.creating.Lock()
-	created, err := cdp.Call(ctx, in.Root, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: jar, NewWindow: new(true)})
+	created, err := cdp.Call(ctx, in.Root, target.CreateTarget, target.CreateTargetParams{URL: Blank, BrowserContextID: jar, NewWindow: new(true)})
 	if err == nil {
 		in.expected[created.TargetID] = attached
 	}

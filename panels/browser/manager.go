@@ -7,6 +7,7 @@ package browser
 
 import (
 	"errors"
+	"math"
 	"sync"
 
 	"quay/panels/browser/chrome"
@@ -59,6 +60,7 @@ type Manager struct {
 	identities map[string]*identity
 	panels     map[*Panel]bool
 	armings    map[string]*arming // by agent: one agent drives one page
+	scale      int                // of the next Chrome to start
 	closed     bool
 }
 
@@ -70,7 +72,17 @@ func NewManager(options Options) *Manager {
 		identities: map[string]*identity{},
 		panels:     map[*Panel]bool{},
 		armings:    map[string]*arming{},
+		scale:      1,
 	}
+}
+
+// SetScale tells the Manager the screen's scale. Every page follows its own view,
+// but frames from other sites are drawn at the scale Chrome was started with.
+func (m *Manager) SetScale(scale float64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// A whole number keeps Chrome's rounding out of the picture's size.
+	m.scale = max(1, int(math.Ceil(scale)))
 }
 
 // Check says what to install if there is no browser to run. It reads the disk.

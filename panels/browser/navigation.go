@@ -97,7 +97,7 @@ func (p *page) readHistory() {
 	}
 	entry := func(index int64) int64 {
 		// The blank page that every target starts on is not a place to go back to.
-		if index < 0 || index >= int64(len(history.Entries)) || index == 0 && history.Entries[0].URL == blank {
+		if index < 0 || index >= int64(len(history.Entries)) || index == 0 && history.Entries[0].URL == Blank {
 			return 0
 		}
 		return history.Entries[index].ID

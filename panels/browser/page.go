@@ -55,7 +55,7 @@ type page struct {
 func newPage(panel *Panel, pinned bool) *page {
 	return &page{
 		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}),
-		navigation: navigation{url: blank, progress: 1, frames: map[cdp.FrameID]bool{}},
+		navigation: navigation{url: Blank, progress: 1, frames: map[cdp.FrameID]bool{}},
 	}
 }
 

@@ -32,6 +32,7 @@ type State struct {
 	URL, Title string
 	Identity   string
 	Pinned     bool
+	IsPopup    bool
 	Driver     Driver
 
 	// Progress rises from 0 to 1 as a page loads, and is 1 at rest.
@@ -64,7 +65,7 @@ func (p *Panel) State() State {
 	defer p.m.mu.Unlock()
 	page := p.page
 	state := State{
-		URL: page.url, Title: page.title, Identity: p.identity.name, Pinned: page.pinned,
+		URL: page.url, Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
 		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
 		Zoom: p.zoom, AgentSize: page.agentSize,
 		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link,
@@ -177,6 +178,6 @@ func (p *Panel) reopen() {
 	if checkURL(old.url, old.pinned) == nil {
 		page.load(old.url)
 	} else {
-		page.load(blank)
+		page.load(Blank)
 	}
 }

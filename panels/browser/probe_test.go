@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -25,22 +26,26 @@ type probe struct {
 
 	mu      sync.Mutex
 	lastID  int64
-	replies map[int64]*cdproto.Message
+	replies map[int64]chan *cdproto.Message
 	stream  bytes.Buffer
-	cut     bool
+	cut     chan struct{}
 }
 
 func (p *probe) Receive(msg *cdproto.Message) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stream.Write(chrome.Encode(msg))
-	p.replies[msg.ID] = msg
+	if reply := p.replies[msg.ID]; reply != nil {
+		reply <- msg
+	}
 }
 
 func (p *probe) Detached(id target.SessionID) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.cut = p.cut || id == "" || id == p.session
+	if id == "" || id == p.session {
+		close(p.cut)
+	}
 }
 
 func armingOf(t testing.TB, panel *Panel) *arming {
@@ -61,7 +66,7 @@ func throughProxy(t testing.TB, panel *Panel) *probe {
 	must(t, err)
 	socket.SetReadLimit(-1)
 	t.Cleanup(func() { _ = socket.CloseNow() })
-	p := &probe{t: t, replies: map[int64]*cdproto.Message{}}
+	p := &probe{t: t, replies: map[int64]chan *cdproto.Message{}, cut: make(chan struct{})}
 	p.send = func(msg *cdproto.Message) { _ = socket.Write(t.Context(), websocket.MessageText, chrome.Encode(msg)) }
 	go func() {
 		for {
@@ -93,7 +98,7 @@ func withoutProxy(t testing.TB, panel *Panel) *probe {
 	})
 	attached, err := cdp.Call(t.Context(), root.Conn.Session(browser.SessionID), target.AttachToTarget, target.AttachToTargetParams{TargetID: page.target, Flatten: new(true)})
 	must(t, err)
-	p := &probe{t: t, replies: map[int64]*cdproto.Message{}, send: root.Conn.Send, session: attached.SessionID}
+	p := &probe{t: t, replies: map[int64]chan *cdproto.Message{}, cut: make(chan struct{}), send: root.Conn.Send, session: attached.SessionID}
 	root.Conn.Route(p.session, p)
 	return p.enabled()
 }
@@ -112,22 +117,23 @@ func (p *probe) call(method string, with params) *cdproto.Message {
 	return p.callOn(p.session, method, with)
 }
 
-func (p *probe) callOn(session target.SessionID, method string, with params) (reply *cdproto.Message) {
+func (p *probe) callOn(session target.SessionID, method string, with params) *cdproto.Message {
 	p.t.Helper()
+	reply := make(chan *cdproto.Message, 1)
 	p.mu.Lock()
 	p.lastID++
 	id := p.lastID
+	p.replies[id] = reply
 	p.mu.Unlock()
 	p.send(&cdproto.Message{ID: id, SessionID: session, Method: cdproto.MethodType(method), Params: chrome.Encode(with)})
-	eventually(p.t, method+" is answered", func() bool {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if reply = p.replies[id]; reply == nil && p.cut {
-			reply = &cdproto.Message{Error: &cdproto.Error{Message: "connection cut"}}
-		}
-		return reply != nil
-	})
-	return reply
+	select {
+	case msg := <-reply:
+		return msg
+	case <-p.cut:
+	case <-time.After(patience):
+		p.t.Fatalf("%s was not answered", method)
+	}
+	return &cdproto.Message{Error: &cdproto.Error{Message: "connection cut"}}
 }
 
 // field returns a string from a call's result, or "" if it was refused.
@@ -156,8 +162,4 @@ func (p *probe) seen() string {
 	return p.stream.String()
 }
 
-func (p *probe) isCut() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.cut
-}
+func (p *probe) isCut() bool { return closed(p.cut) }

@@ -70,7 +70,7 @@ func (p *page) watchFrames() {
 			return
 		}
 		// Chrome sizes a page to its window again when, say, a popup's tab closes.
-		if image.Pt(int(e.Metadata.DeviceWidth), int(e.Metadata.DeviceHeight)) != p.applied.pixels {
+		if image.Pt(int(e.Metadata.DeviceWidth), int(e.Metadata.DeviceHeight)) != p.sizeInUnits() {
 			p.sizePicture()
 		}
 		if cast.next != nil {

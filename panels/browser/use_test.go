@@ -57,6 +57,24 @@ func TestPictureIsSharpAtAnyScaleAndZoom(t *testing.T) {
 	becomes(t, p, "innerWidth", "300")
 }
 
+func TestAnotherSitesFrameIsSharpOnADoubleScaleScreen(t *testing.T) {
+	w := newWorld(t.TempDir())
+	defer w.Close()
+	w.SetScale(2)
+	frame := strings.Replace(sites.Page(`<body style="margin: 0"><svg width=99 height=99><rect x=10 width=0.5 height=99 /></svg>`), "localhost", "127.0.0.1", 1)
+	p := w.drive(t, sites.Page(fmt.Sprintf(`<body style="margin: 0; height: 999px" onclick="at = [event.x, event.y]" onwheel="turned = event.deltaY"><iframe frameborder=0 width=99 src=%q></iframe>`, frame)))
+	show(t, p, paneSize, 2)
+	eventually(t, "the line is one pixel wide", func() bool { return p.Frame().RGBAAt(20, 9).R == 0 && p.Frame().RGBAAt(21, 9).R == 255 })
+	clickAt(p, Pointer{X: 400, Y: 60}, Left)
+	becomes(t, p, "[innerWidth, devicePixelRatio, window.at]", "[300,2,[200,30]]")
+	agent := throughProxy(t, p)
+	for _, step := range []string{"mousePressed", "mouseReleased"} {
+		agent.call("Input.dispatchMouseEvent", params{"type": step, "x": 150, "y": 40, "button": "left", "clickCount": 1})
+	}
+	p.Scroll(Pointer{X: 400, Y: 60}, 0, 240)
+	becomes(t, p, "[at, scrollY, window.turned]", "[[150,40],120,120]")
+}
+
 func TestHiddenPageStopsDrawing(t *testing.T) {
 	p := inView(t, `<body><script>(function draw() { document.body.textContent = performance.now(); requestAnimationFrame(draw) })()</script>`)
 	p.Hide()

@@ -117,7 +117,7 @@ func (p *page) syncView() {
 		p.applied = v
 		chrome.Post(p.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: int64(v.points.X), Height: int64(v.points.Y), DeviceScaleFactor: v.ratio,
-			Scale: v.scale, DontSetVisibleSize: new(true),
+			Scale: p.inUnits(v.scale), DontSetVisibleSize: new(true),
 		})
 		p.sizePicture()
 	}
@@ -135,5 +135,14 @@ func (p *page) minimize() {
 }
 
 func (p *page) sizePicture() {
-	chrome.Post(p.session, setVisibleSize, visibleSize{p.applied.pixels.X, p.applied.pixels.Y})
+	size := p.sizeInUnits()
+	chrome.Post(p.session, setVisibleSize, visibleSize{size.X, size.Y})
+}
+
+// inUnits converts the picture's pixels to what Chrome takes sizes and places in.
+func (p *page) inUnits(pixels float64) float64 { return pixels / float64(p.instance.scale) }
+
+func (p *page) sizeInUnits() image.Point {
+	scale := p.instance.scale
+	return p.applied.pixels.Add(image.Pt(scale-1, scale-1)).Div(scale)
 }

@@ -48,12 +48,12 @@ func (v *View) updateKeyboard(gtx layout.Context) {
 			v.handleKey(gtx, e)
 		case key.EditEvent:
 			v.altGr = nil
-			v.ime.edit(e)
+			v.ime.Edit(e)
 		case key.CompositionEvent:
 			v.ime.compose(key.Range(e))
 			v.commitText(gtx)
 		case key.SelectionEvent:
-			v.ime.selection = key.Range(e)
+			v.ime.Select(key.Range(e))
 			v.commitText(gtx)
 		}
 	}
@@ -82,7 +82,7 @@ func (v *View) handleKey(gtx layout.Context, e key.Event) {
 		v.Paste(gtx)
 	case v.paste.asking():
 		v.answerPaste(gtx, translated)
-	case v.ime.composing:
+	case v.ime.Composing():
 		v.ime.hold(translated, gtx.Now)
 	case system == "windows" && translated.Key < input.Enter && translated.Mods&^input.Shift == input.Ctrl|input.Alt:
 		held := translated

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +32,15 @@ func Flags() []string {
 		"--no-proxy-server", "--ignore-certificate-errors", "--disable-background-networking", "--disable-component-update",
 		"--disable-sync", "--disable-quic", "--password-store=basic", "--use-mock-keychain",
 	}
+}
+
+// PlaywrightDir is where tests keep Playwright MCP between runs, beside the pinned agent CLIs.
+func PlaywrightDir() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		cache = os.TempDir()
+	}
+	return filepath.Join(cache, "quay-dev")
 }
 
 // Sites are the two servers.

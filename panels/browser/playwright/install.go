@@ -29,9 +29,9 @@ type Installation struct {
 	fetching sync.Mutex
 }
 
-// script returns the path of the server's entry point, fetching the package on
+// Script returns the path of the server's entry point, fetching the package on
 // first use. It lands by one rename, so a folder that exists is complete.
-func (i *Installation) script() (string, error) {
+func (i *Installation) Script() (string, error) {
 	i.fetching.Lock()
 	defer i.fetching.Unlock()
 	installed := filepath.Join(i.Dir, "playwright-mcp-"+Version)
@@ -43,13 +43,13 @@ func (i *Installation) script() (string, error) {
 	if err != nil {
 		return "", ErrNoNode
 	}
-	if err := i.fetch(npm, installed); err != nil {
+	if err := i.fetch(npm, installed, script); err != nil {
 		return "", fmt.Errorf("Quay could not fetch Playwright MCP %s with npm: %w. Ask the user to check npm's access to its registry, then try again.", Version, err)
 	}
 	return script, nil
 }
 
-func (i *Installation) fetch(npm, installed string) error {
+func (i *Installation) fetch(npm, installed, script string) error {
 	if err := os.MkdirAll(i.Dir, 0o700); err != nil {
 		return err
 	}
@@ -66,6 +66,9 @@ func (i *Installation) fetch(npm, installed string) error {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
 		return fmt.Errorf("%w (%s)", err, first)
+	}
+	if _, err := os.Stat(script); err == nil {
+		return nil // another process was quicker
 	}
 	if err := os.RemoveAll(installed); err != nil {
 		return err

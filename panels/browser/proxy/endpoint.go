@@ -28,8 +28,8 @@ const maxCommand = 80 << 20
 type Page interface {
 	// CheckURL refuses, with a sentence, an address the agent may not load or read.
 	CheckURL(url string) error
-	// PixelsPerPoint is how many of Chrome's input pixels make a CSS pixel.
-	PixelsPerPoint() float64
+	// UnitsPerPoint is how many of the units that Chrome places the mouse in make a CSS pixel.
+	UnitsPerPoint() float64
 	// Screenshot captures the page and leaves the user's view as it was.
 	Screenshot(context.Context, page.CaptureScreenshotParams) (page.CaptureScreenshotResult, error)
 	// Resize gives the page the size in CSS pixels that the agent asked for.

@@ -48,8 +48,8 @@ func (c *client) checkMouse(p *input.DispatchMouseEventParams) error {
 	if p.Button == "middle" || p.Buttons&buttonsMiddle != 0 {
 		return errPaste
 	}
-	// Unlike a drag, the mouse is placed in the picture's pixels.
-	scale := c.target.Page.PixelsPerPoint()
+	// Unlike a drag, the mouse is not placed in CSS pixels.
+	scale := c.target.Page.UnitsPerPoint()
 	p.X, p.Y = p.X*scale, p.Y*scale
 	c.target.Page.NoteAgentActed()
 	return nil

@@ -13,8 +13,10 @@ import (
 	"quay/ui/kit"
 )
 
-// folderDialog asks for a project's folder, and completes its path as a shell would.
-type folderDialog struct {
+const separator = string(filepath.Separator)
+
+// pathDialog asks for a folder or a file, and completes its path as a shell would.
+type pathDialog struct {
 	w     *Window
 	modal kit.Modal
 	path  kit.Field
@@ -22,38 +24,49 @@ type folderDialog struct {
 	moved bool // the arrows have moved the selection since the path last changed
 	// base is what a relative path starts from.
 	base string
-	// folders are the names inside listed. The latest listing asked for is that of wanted.
-	folders        []string
+	// files offers files as well as folders.
+	files bool
+	// open is given the absolute path, off the frame loop.
+	open func(path string) error
+	// entries are the names inside listed, a folder's ending in a separator. The latest listing asked for is that of wanted.
+	entries        []string
 	listed, wanted string
 }
 
 func (w *Window) openFolderDialog() {
-	d := &folderDialog{w: w, base: resolvePath("~/", "")}
-	d.modal = kit.Modal{Title: "Open a project", Confirm: "Open", Width: 560, Focus: d.path.Tag()}
-	d.modal.Footer = w.kit.Label("Tab completes the path").Small().Muted().Layout
-	d.path.Mono = true
+	d := &pathDialog{base: resolvePath("~/", ""), open: func(dir string) error {
+		_, err := w.workspace.OpenProject(dir)
+		return err
+	}}
 	if w.hasProject() {
 		d.base = filepath.Dir(w.project.ID)
 	}
+	w.openPathDialog(d, "Open a project", "Open", "")
+}
+
+func (w *Window) openPathDialog(d *pathDialog, title, verb, tip string) {
+	d.w, d.path.Mono = w, true
+	d.modal = kit.Modal{Title: title, Confirm: verb, Width: 560, Focus: d.path.Tag()}
+	d.modal.Footer = w.kit.Label("Tab completes the path" + tip).Small().Muted().Layout
 	// Selected, so that a whole path can be typed or pasted over it; a bare name still starts from base.
-	d.path.SetSelected(strings.TrimSuffix(shortPath(d.base), string(filepath.Separator)) + string(filepath.Separator))
+	d.path.SetSelected(strings.TrimSuffix(shortPath(d.base), separator) + separator)
 	w.openDialog(d)
 }
 
-// completions are the folders whose names start with what is typed after the last separator.
-func (d *folderDialog) completions() (parent string, names []string) {
+// completions are the entries whose names start with what is typed after the last separator.
+func (d *pathDialog) completions() (parent string, names []string) {
 	parent, start := filepath.Split(d.path.Text())
 	dir := resolvePath(parent, d.base)
 	if dir != d.wanted {
 		d.wanted = dir
-		var folders []string
-		d.w.doThen(func() error { folders = subfolders(dir); return nil }, func(error) {
+		var entries []string
+		d.w.doThen(func() error { entries = listFolder(dir, d.files); return nil }, func(error) {
 			if d.wanted == dir {
-				d.folders, d.listed = folders, dir
+				d.entries, d.listed = entries, dir
 			}
 		})
 	}
-	for _, name := range d.folders {
+	for _, name := range d.entries {
 		hidden := strings.HasPrefix(name, ".") && start == ""
 		if dir == d.listed && !hidden && strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
 			names = append(names, name)
@@ -62,7 +75,7 @@ func (d *folderDialog) completions() (parent string, names []string) {
 	return parent, names
 }
 
-func subfolders(dir string) (names []string) {
+func listFolder(dir string, files bool) (names []string) {
 	entries, _ := os.ReadDir(dir) // A folder that cannot be read has nothing to offer.
 	for _, entry := range entries {
 		isFolder := entry.IsDir()
@@ -71,13 +84,15 @@ func subfolders(dir string) (names []string) {
 			isFolder = err == nil && target.IsDir()
 		}
 		if isFolder {
+			names = append(names, entry.Name()+separator)
+		} else if files {
 			names = append(names, entry.Name())
 		}
 	}
 	return names
 }
 
-func (d *folderDialog) layout(gtx layout.Context) {
+func (d *pathDialog) layout(gtx layout.Context) {
 	w, k := d.w, d.w.kit
 	parent, names := d.completions()
 	d.moved = d.list.Navigate(gtx, d.path.Tag(), len(names)) || d.moved
@@ -85,7 +100,7 @@ func (d *folderDialog) layout(gtx layout.Context) {
 	submitted := d.path.Submitted(gtx)
 	// Enter opens what is typed, unless the arrows have chosen something else.
 	if (d.list.Clicked(gtx) || tabbed || submitted && d.moved) && d.list.Selected < len(names) {
-		d.path.SetText(parent + names[d.list.Selected] + string(filepath.Separator))
+		d.path.SetText(parent + names[d.list.Selected])
 		d.path.SetCaret(d.path.Len(), d.path.Len())
 	}
 	if d.path.Changed(gtx) {
@@ -94,14 +109,15 @@ func (d *folderDialog) layout(gtx layout.Context) {
 		_, names = d.completions()
 	}
 	folders := k.List(&d.list, len(names), func(i int) layout.Widget {
-		return k.EntryRow(kit.Entry{Title: names[i], Mark: k.Icon(icons.FileFolderOpen, k.Muted)})
+		name, icon := names[i], icons.EditorInsertDriveFile
+		if folder, ok := strings.CutSuffix(name, separator); ok {
+			name, icon = folder, icons.FileFolderOpen
+		}
+		return k.EntryRow(kit.Entry{Title: name, Mark: k.Icon(icon, k.Muted)})
 	})
-	body := kit.Column(8, k.Field(&d.path, "The project's folder"), kit.MaxHeight(240, folders))
+	body := kit.Column(8, k.Field(&d.path, "A path"), kit.MaxHeight(240, folders))
 	if w.form(gtx, d, &d.modal, body) || submitted {
-		dir := resolvePath(strings.TrimSpace(d.path.Text()), d.base)
-		w.submit(d, &d.modal, func() error {
-			_, err := w.workspace.OpenProject(dir)
-			return err
-		})
+		path := resolvePath(strings.TrimSpace(d.path.Text()), d.base)
+		w.submit(d, &d.modal, func() error { return d.open(path) })
 	}
 }

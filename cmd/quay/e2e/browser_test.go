@@ -1,0 +1,278 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/color"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"quay/assets"
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+	"quay/panels/browser/browsertest"
+	"quay/panels/browser/playwright"
+)
+
+// withBrowser lets Quay run Chromium against mock sites only, and gives it Node and Playwright MCP.
+// The fetch is done here because the throwaway home has no npm settings; playwright's own test covers it.
+func withBrowser(t testing.TB, q *rig.Quay) *browsertest.Sites {
+	t.Helper()
+	sites := browsertest.Serve()
+	t.Cleanup(sites.Close)
+	flags, _ := json.Marshal(browsertest.Flags())
+	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), fmt.Sprintf("version = 1\nbrowser_flags = %s\n", flags))
+	fetched := &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: exec.LookPath}
+	if _, err := fetched.Script(); err != nil {
+		t.Fatal(err)
+	}
+	name := "playwright-mcp-" + playwright.Version
+	q.Exec("mkdir", "-p", filepath.Join(q.QuayHome, "cache"))
+	q.Exec("ln", "-s", filepath.Join(fetched.Dir, name), filepath.Join(q.QuayHome, "cache", name))
+	if err := q.InstallPinned("node"); err != nil {
+		t.Fatal(err)
+	}
+	return sites
+}
+
+func browsersOf(q *rig.Quay) []rig.Info {
+	return slices.DeleteFunc(q.Panels(), func(p rig.Info) bool { return p.Kind != "browser" })
+}
+
+// areaOf is the smallest rectangle that holds every run of 12 pixels of exactly this colour.
+func areaOf(screen image.Image, want color.Color) (area image.Rectangle) {
+	wantR, wantG, wantB, _ := want.RGBA()
+	for y := range screen.Bounds().Max.Y {
+		run := 0
+		for x := range screen.Bounds().Max.X {
+			if r, g, b, _ := screen.At(x, y).RGBA(); r != wantR || g != wantG || b != wantB {
+				run = 0
+			} else if run++; run >= 12 {
+				area = area.Union(image.Rect(x+1-run, y, x+1, y+1))
+			}
+		}
+	}
+	return area
+}
+
+func waitForColour(w *rig.Window, what string, want color.Color) (area image.Rectangle) {
+	w.WaitFor(what, func(screen image.Image) bool {
+		area = areaOf(screen, want)
+		return !area.Empty()
+	})
+	return area
+}
+
+func clickMiddle(w *rig.Window, area image.Rectangle) {
+	w.Click((area.Min.X+area.Max.X)/2, (area.Min.Y+area.Max.Y)/2)
+}
+
+func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude")
+	sites := withBrowser(t, q)
+	app := sites.Handle(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		if r.Method == http.MethodPost {
+			fmt.Fprintf(w, "<title>Invoices</title><h1>Invoice %d is for %s</h1>", 1040+len(r.FormValue("customer")), r.FormValue("customer"))
+			return
+		}
+		fmt.Fprint(w, `<title>New invoice</title><form method=post><input name=customer aria-label=Customer><button>Create</button></form>`)
+	})
+	w := q.Window()
+	builder := q.Open("claude", "builder", "--flags=--permission-mode manual").WaitStatus("idle")
+	turn := func(prompt string, calls ...model.Step) []string {
+		q.Model.On(prompt, calls...)
+		q.Run("send", builder.ID, prompt, "--wait")
+		return q.WaitRequest("the last result of "+prompt, func(r model.Request) bool {
+			return strings.Contains(r.Prompt, prompt) && len(r.Results) == len(calls)
+		}).Results
+	}
+	read := model.Call("browser_snapshot", toolArgs{})
+
+	results := turn("check the form",
+		model.Call("panel_open_browser", toolArgs{"url": app, "purpose": "drive"}),
+		model.Call("browser_fill_form", map[string][]toolArgs{"fields": []toolArgs{{"name": "Customer", "type": "textbox", "target": "input", "value": "North Pier"}}}),
+		model.Call("browser_click", toolArgs{"target": "button"}),
+		read)
+	if !strings.Contains(results[3], "Invoice 1050 is for North Pier") {
+		t.Fatalf("the agent got %q", results)
+	}
+	if panel := browsersOf(q)[0]; panel.Driver != builder.ID || panel.URL != app {
+		t.Errorf("the panel is listed as %+v", panel)
+	}
+	armed := assets.ThemeNamed("dark").UI.Armed
+	waitForColour(w, "the armed mark", armed)
+	w.Screenshot("browser-pinned")
+
+	unreadable := func(result string) {
+		t.Helper()
+		if strings.Contains(result, browsertest.MailSecret) || !strings.Contains(result, "ask the user") {
+			t.Fatalf("unarmed, the agent got %q", result)
+		}
+	}
+	results = turn("open my mail", model.Call("panel_open_browser", toolArgs{"url": sites.Mail + "/login", "purpose": "drive"}), read)
+	if panels := browsersOf(q); len(panels) != 1 || panels[0].Driver != "" || !strings.Contains(results[0], "Ask the user") {
+		t.Fatalf("the agent was told %q, and the panels are %+v", results[0], panels)
+	}
+	unreadable(results[1])
+
+	// The pointer icon is the fourth control from the right of the header, above the page.
+	var page image.Rectangle
+	w.WaitFor("the unarmed page", func(screen image.Image) bool {
+		page = areaOf(screen, color.White)
+		return page.Dy() > 300 && areaOf(screen, armed).Empty()
+	})
+	pointerIcon := func() { w.Click(page.Max.X-90, page.Min.Y-15) }
+	pointerIcon()
+	arm := waitForColour(w, "the Arm button", armed)
+	w.Screenshot("browser-arm-dialog")
+	unreadable(turn("read it while I decide", read)[0])
+	clickMiddle(w, arm)
+	q.Wait("the arming", func() bool { return browsersOf(q)[0].Driver == builder.ID })
+	if got := turn("read it now", read)[0]; !strings.Contains(got, browsertest.MailSecret) {
+		t.Fatalf("armed, the agent got %q", got)
+	}
+	w.Screenshot("browser-armed")
+
+	pointerIcon()
+	q.Wait("the disarming", func() bool { return browsersOf(q)[0].Driver == "" })
+	unreadable(turn("read it again", read)[0])
+}
+
+func TestBrowserToolsAndVerbsWithoutAWindow(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	sites := withBrowser(t, q)
+	q.Serve()
+	first, second := q.Agent("claude", "first"), q.Agent("claude", "second")
+	says := func(a *rig.Agent, tool string, args toolArgs, want string) string {
+		t.Helper()
+		got := a.Call(tool, args).Text
+		if !strings.Contains(got, want) {
+			t.Fatalf("%s gave %q, want %q", tool, got, want)
+		}
+		return got
+	}
+	says(first, "browser_snapshot", nil, "ask the user")
+	says(first, "panel_open_browser", toolArgs{"url": "file:///etc/hostname", "purpose": "display"}, "only http")
+	if said := q.Refused("new", "browser", "--url", "chrome://history"); !strings.Contains(said, "only http") || len(browsersOf(q)) > 0 {
+		t.Fatalf("a bad address gave %q and the panels %+v", said, browsersOf(q))
+	}
+
+	app := sites.Page("<title>Private title</title>dev app")
+	says(first, "panel_open_browser", toolArgs{"url": app, "purpose": "display"}, "cannot read")
+	says(first, "browser_snapshot", nil, "ask the user")
+	says(first, "panel_open_browser", toolArgs{"url": app + "?code=1", "purpose": "drive"}, "armed for you")
+	says(first, "browser_snapshot", nil, "dev app")
+	says(second, "browser_snapshot", nil, "ask the user")
+	says(first, "panel_list", nil, fmt.Sprintf(`"title":"Private title","url":"%s?code=1","driver":%q`, app, first.ID))
+	says(second, "panel_list", nil, fmt.Sprintf(`"title":"browser","url":%q`, app))
+
+	q.Run("close", first.ID)
+	if panels := browsersOf(q); len(panels) != 1 || panels[0].Driver != "" {
+		t.Errorf("after its agent has gone the panel is %+v", panels)
+	}
+
+	// A sign-in lasts, session cookies included, and nothing of Chrome or Node outlives Quay.
+	signedIn := func(path string) func() bool {
+		return func() bool { return slices.Contains(sites.Hits(path), browsertest.Hit{Path: path, SignedIn: true}) }
+	}
+	q.Open("browser", "mail", "--url", sites.Redirect(sites.Mail+"/login"))
+	q.Wait("the sign-in", func() bool { return q.Find("mail").Info().URL == sites.Mail+"/login" })
+	q.Run("quit")
+	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
+	q.Serve().Open("browser", "again", "--url", sites.Mail+"/inbox")
+	q.Wait("a signed-in request", signedIn("/inbox"))
+}
+
+func TestAPersonUsesABrowserPanel(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	sites := withBrowser(t, q)
+	posted := make(chan string, 1)
+	red, green, blue := color.RGBA{R: 255, A: 255}, color.RGBA{G: 255, A: 255}, color.RGBA{B: 255, A: 255}
+	form := sites.Handle(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		if r.Method == http.MethodPost {
+			_, file, _ := r.FormFile("file")
+			posted <- fmt.Sprint(r.FormValue("who"), "|", r.FormValue("again"), "|", r.FormValue("size"), "|", file.Filename)
+			fmt.Fprint(w, `<body style="background: #ff0">`)
+			return
+		}
+		fmt.Fprint(w, `<title>Order</title><form method=post enctype=multipart/form-data onsubmit="return confirm('Send the order?')">
+			<p><input name=who style="background: #f00" autofocus> <input name=again onpaste="style.background = '#00f'">
+			<select name=size><option>Small<option>Large</select> <input type=file name=file onchange="send.style.background = '#0f0'">
+			<p style="height: 1200px"><p><button id=send style="padding: 20px">Send</button></form>`)
+	})
+	q.WriteFile("logo.png", "picture")
+	q.Display(2)
+	w := q.Window("-e", "sh", "-c", "echo "+form+"; exec cat")
+	q.Find("sh").WaitText(form)
+	q.Wait("a Ctrl+click on the link to open it", func() bool {
+		w.Pointer(600, 100, "keydown", "ctrl", "click", "1", "keyup", "ctrl")
+		return len(browsersOf(q)) == 1
+	})
+	clickMiddle(w, waitForColour(w, "the form", red))
+	w.Type("Ada")
+	w.Key("ctrl+a", "ctrl+c")
+	q.Wait("the copy", func() bool { return q.Exec("sh", "-c", "xclip -o -selection clipboard || true") == "Ada" })
+	w.Key("Tab", "ctrl+v")
+
+	// What Quay draws over the page, which is the right half of the window below its header.
+	over := func(screen image.Image) image.Rectangle {
+		return areaOf(cropped{screen, image.Rect(1720, 90, 2800, 1600)}, assets.ThemeNamed("dark").UI.Raised)
+	}
+	shown := func(screen image.Image) bool { return !over(screen).Empty() }
+	gone := func(screen image.Image) bool { return over(screen).Empty() }
+	waitForColour(w, "the paste", blue)
+	w.Key("Tab", "space")
+	w.WaitFor("the select list", shown)
+	w.Screenshot("browser-select")
+	w.Key("Down", "Return")
+	w.WaitFor("the list to close", gone)
+	w.Key("Tab", "space")
+	w.WaitFor("the upload dialog", shown)
+	w.Screenshot("browser-upload")
+	w.Type("logo.png\n")
+	w.WaitFor("the dialog to close", gone)
+
+	w.Pointer(2200, 900, "click", "--repeat", "12", "5")
+	var send, last image.Rectangle
+	w.WaitFor("the button to come to rest", func(screen image.Image) bool {
+		last, send = send, areaOf(screen, green)
+		return !send.Empty() && send == last
+	})
+	clickMiddle(w, send)
+	ok := assets.ThemeNamed("dark").UI.Accent
+	card := over(w.WaitFor("the page's question", shown))
+	w.Screenshot("browser-confirm")
+	clickMiddle(w, areaOf(cropped{w.Image(), card}, ok))
+	waitForColour(w, "the answer", color.RGBA{R: 255, G: 255, A: 255})
+	if got := <-posted; got != "Ada|Ada|Large|logo.png" {
+		t.Errorf("the server got %q", got)
+	}
+
+	w.Key("ctrl+shift+b")
+	w.Type(strings.TrimPrefix(sites.Page(`<body style="background: #0f0">`), "http://") + "\n")
+	waitForColour(w, "the typed address", green)
+}
+
+// cropped is black outside its area.
+type cropped struct {
+	image.Image
+	area image.Rectangle
+}
+
+func (c cropped) At(x, y int) color.Color {
+	if !image.Pt(x, y).In(c.area) {
+		return color.Black
+	}
+	return c.Image.At(x, y)
+}

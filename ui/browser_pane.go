@@ -1,0 +1,118 @@
+package ui
+
+import (
+	"image"
+
+	"gioui.org/io/event"
+	"gioui.org/layout"
+	"gioui.org/op/clip"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"quay/panels"
+	"quay/panels/browser"
+	"quay/ui/browserview"
+	"quay/ui/kit"
+)
+
+// browserBody is the inside of a browser's pane.
+type browserBody struct {
+	w      *Window
+	view   browserview.View
+	bar    browserBar
+	prompt promptCard
+	// wantsKeyboard holds a call of focus until the toolbar knows what the page is showing.
+	wantsKeyboard bool
+
+	retry, dismiss, openRefused kit.Button
+}
+
+func (b *browserBody) focus(gtx layout.Context) {
+	b.view.Focus(gtx)
+	b.wantsKeyboard = true
+}
+
+func (b *browserBody) copy(layout.Context)      { b.view.Copy() }
+func (b *browserBody) paste(gtx layout.Context) { b.view.Paste(gtx) }
+
+func (b *browserBody) release() {
+	if b.view.Panel != nil {
+		b.view.Release()
+	}
+}
+
+func (b *browserBody) layout(gtx layout.Context, p *panels.Panel) {
+	k, page := b.w.kit, p.Page
+	b.view.Panel, b.view.Invalidate = p.Browser, b.w.invalidate
+	b.view.Layout(gtx, k, page)
+	size := gtx.Constraints.Max
+	if page.Driver.Agent() != "" {
+		kit.Fill(gtx, image.Rect(0, 0, size.X, gtx.Dp(2)), k.Armed)
+	}
+	switch {
+	case page.Problem != "":
+		b.layoutProblem(gtx, p)
+	case page.URL == browser.Blank && !page.IsPopup && page.Driver.Agent() == "":
+		kit.Fill(gtx, image.Rectangle{Max: size}, k.Background)
+		k.Empty("Type an address", "Agents can read a page only after you arm it with the pointer icon, or when they open it themselves on localhost.")(gtx)
+	case page.Progress < 1:
+		kit.Fill(gtx, image.Rect(0, 0, int(page.Progress*float64(size.X)), gtx.Dp(2)), k.Accent)
+	}
+	// What follows lies over the page, which would have to lay itself out again to make room.
+	foot := b.notice(p)
+	if foot == nil && page.Link != "" {
+		foot = k.Boxed(kit.Box{Fill: k.Surface}, kit.Pad(8, 3, k.Label(page.Link).Small().Muted().Layout))
+	}
+	if foot != nil {
+		call, footSize := kit.Measure(gtx, foot)
+		kit.Place(gtx, image.Pt(0, size.Y-footSize.Y), call)
+	}
+	b.layoutPrompt(gtx, p)
+}
+
+func (b *browserBody) layoutProblem(gtx layout.Context, p *panels.Panel) {
+	k := b.w.kit
+	verb, action := "Try again", func() { p.Browser.Reload(false) }
+	if p.Page.Problem == browser.ErrSigningIn.Error() {
+		verb, action = "Close that window", p.Browser.EndSignIn
+	}
+	if b.retry.Clicked(gtx) {
+		action()
+	}
+	kit.Align(layout.Center, kit.Width(420, kit.Pad(16, 0, kit.Column(14,
+		k.Label(p.Page.Problem).Wrap().Layout,
+		k.Button(&b.retry, verb),
+	))))(gtx)
+}
+
+// notice is the strip for the page's notice, or nil.
+func (b *browserBody) notice(p *panels.Panel) layout.Widget {
+	k, notice := b.w.kit, p.Page.Notice
+	if notice.Text == "" {
+		return nil
+	}
+	return func(gtx layout.Context) layout.Dimensions {
+		if b.dismiss.Clicked(gtx) {
+			p.Browser.DismissNotice()
+		}
+		if b.openRefused.Clicked(gtx) {
+			p.Browser.OpenRefused()
+		}
+		open := kit.Nothing
+		if notice.URL != "" {
+			open = k.Button(&b.openRefused, "Open in a new panel")
+		}
+		row := kit.Row(6, kit.Grow(k.Label(notice.Text).Lines(3).Layout), kit.Fit(open), kit.Fit(k.IconButton(&b.dismiss, icons.NavigationClose, "Dismiss", "")))
+		return overPage(b, b.w.strip(k.Surface, k.Border, row))(gtx)
+	}
+}
+
+// overPage keeps the pointer, where it is over w, from the page below.
+func overPage(tag event.Tag, w layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		call, size := kit.Measure(gtx, w)
+		defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+		event.Op(gtx.Ops, tag)
+		call.Add(gtx.Ops)
+		return layout.Dimensions{Size: size}
+	}
+}

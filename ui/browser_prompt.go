@@ -1,0 +1,139 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"time"
+
+	"gioui.org/io/event"
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"quay/panels"
+	"quay/panels/browser"
+	"quay/ui/kit"
+)
+
+// promptGuard is how long a page's question ignores Enter, which may have been meant for the page.
+const promptGuard = 400 * time.Millisecond
+
+// promptCard is a page's question. It lies over its own pane, and takes the keyboard only from that page,
+// and only if the user's own click or key raised it.
+type promptCard struct {
+	shown          *browser.Prompt
+	shownAt        time.Time
+	text, password kit.Field
+	yes, no        kit.Button
+	scroll         kit.Scroll
+	hasKeyboard    bool
+}
+
+func (b *browserBody) layoutPrompt(gtx layout.Context, p *panels.Panel) {
+	w, c, prompt := b.w, &b.prompt, p.Page.Prompt
+	if prompt != c.shown {
+		if c.hasKeyboard {
+			b.view.Focus(gtx)
+		}
+		inPage := c.hasKeyboard || b.view.Focused(gtx)
+		*c = promptCard{shown: prompt, shownAt: gtx.Now}
+		if prompt == nil {
+			return
+		}
+		c.password.Mask = '•'
+		c.text.SetSelected(prompt.Default)
+		switch {
+		case !prompt.ByUser || !inPage:
+		case prompt.Kind == browser.AskFiles:
+			w.openUpload(p, prompt)
+		case prompt.Kind == browser.AskText || prompt.Kind == browser.AskPassword:
+			c.text.Focus(gtx)
+		default:
+			gtx.Execute(key.FocusCmd{Tag: c})
+		}
+	}
+	if prompt == nil {
+		return
+	}
+	if prompt.Kind == browser.AskFiles {
+		if w.dialog == nil { // its dialog was cancelled, or never opened
+			p.Browser.Answer(prompt, browser.Answer{})
+		}
+		return
+	}
+	if ok, answered := c.update(gtx); answered {
+		p.Browser.Answer(prompt, browser.Answer{OK: ok, Text: c.text.Text(), Password: c.password.Text()})
+	}
+	kit.Fill(gtx, image.Rectangle{Max: gtx.Constraints.Max}, w.kit.Scrim)
+	kit.Align(layout.N, kit.Pad(12, 12, overPage(c, c.widget(w.kit))))(gtx)
+}
+
+func (c *promptCard) update(gtx layout.Context) (ok, answered bool) {
+	c.hasKeyboard = false
+	escaped := false
+	for _, tag := range []event.Tag{c, c.text.Tag(), c.password.Tag(), &c.yes, &c.no} {
+		c.hasKeyboard = c.hasKeyboard || gtx.Focused(tag)
+		escaped = kit.LastPress(gtx, key.Filter{Focus: tag, Name: key.NameEscape}).Name != "" || escaped
+	}
+	entered := kit.Pressed(gtx, c, key.NameReturn, key.NameEnter) != "" || c.password.Submitted(gtx)
+	if c.text.Submitted(gtx) {
+		if entered = c.shown.Kind != browser.AskPassword; !entered {
+			c.password.Focus(gtx)
+		}
+	}
+	ok = c.yes.Clicked(gtx) || entered && gtx.Now.Sub(c.shownAt) >= promptGuard
+	return ok, ok || c.no.Clicked(gtx) || escaped
+}
+
+func (c *promptCard) widget(k *kit.Kit) layout.Widget {
+	prompt := c.shown
+	host := cmp.Or(prompt.Host, "This page")
+	title, message, yes, no := host+" says", prompt.Message, "OK", "Cancel"
+	var fields layout.Widget
+	switch prompt.Kind {
+	case browser.Alert:
+		no = ""
+	case browser.AskText:
+		fields = k.Field(&c.text, "")
+	case browser.ConfirmLeave:
+		title, message, yes, no = "Leave "+host+"?", "Changes that you made may not be saved.", "Leave", "Stay"
+	case browser.AskPassword:
+		title, yes = "Sign in to "+host, "Sign in"
+		fields = kit.Column(8, k.Field(&c.text, "User name"), k.Field(&c.password, "Password"))
+	case browser.ConfirmDownload:
+		title, message, yes, no = "Keep this download?", fmt.Sprintf("%s sent the file %s.", host, prompt.Message), "Save to Downloads", "Discard"
+	default:
+	}
+	return kit.Width(400, k.Boxed(kit.Box{Fill: k.Raised, Edge: k.Outline, Radius: 8}, kit.Pad(16, 14, kit.Column(12,
+		k.Label(title).Bold().Layout,
+		kit.If(message != "", kit.MaxHeight(160, k.Scrolled(&c.scroll, k.Label(message).Wrap().Layout))),
+		fields,
+		kit.Wide(kit.Align(layout.E, kit.Flow(8, kit.If(no != "", k.Button(&c.no, no)), k.Primary(&c.yes, yes, k.Accent)))),
+	))))
+}
+
+// openUpload asks which file a page gets. A pattern chooses several.
+func (w *Window) openUpload(p *panels.Panel, prompt *browser.Prompt) {
+	tip := ""
+	if prompt.Multiple {
+		tip = "; *.png chooses several"
+	}
+	upload := func(path string) error {
+		files := []string{path}
+		if _, err := os.Stat(path); err != nil && prompt.Multiple {
+			if matches, _ := filepath.Glob(path); len(matches) > 0 { // A bad pattern matches nothing.
+				files = matches
+			}
+		}
+		for _, file := range files {
+			if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+				return fmt.Errorf("%s is not a file. Choose one.", file)
+			}
+		}
+		p.Browser.Answer(prompt, browser.Answer{OK: true, Files: files})
+		return nil
+	}
+	w.openPathDialog(&pathDialog{base: p.Dir, files: true, open: upload}, "Upload to "+cmp.Or(prompt.Host, "this page"), "Upload", tip)
+}
