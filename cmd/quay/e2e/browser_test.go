@@ -61,7 +61,7 @@ func areaOf(screen image.Image, want color.Color) (area image.Rectangle) {
 	return area
 }
 
-func waitForColour(w *rig.Window, what string, want color.Color) (area image.Rectangle) {
+func findColour(w *rig.Window, what string, want color.Color) (area image.Rectangle) {
 	w.WaitFor(what, func(screen image.Image) bool {
 		area = areaOf(screen, want)
 		return !area.Empty()
@@ -108,7 +108,7 @@ func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 		t.Errorf("the panel is listed as %+v", panel)
 	}
 	armed := assets.ThemeNamed("dark").UI.Armed
-	waitForColour(w, "the armed mark", armed)
+	findColour(w, "the armed mark", armed)
 	w.Screenshot("browser-pinned")
 
 	unreadable := func(result string) {
@@ -131,7 +131,7 @@ func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 	})
 	pointerIcon := func() { w.Click(page.Max.X-90, page.Min.Y-15) }
 	pointerIcon()
-	arm := waitForColour(w, "the Arm button", armed)
+	arm := findColour(w, "the Arm button", armed)
 	w.Screenshot("browser-arm-dialog")
 	unreadable(turn("read it while I decide", read)[0])
 	clickMiddle(w, arm)
@@ -219,7 +219,7 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 		w.Pointer(600, 100, "keydown", "ctrl", "click", "1", "keyup", "ctrl")
 		return len(browsersOf(q)) == 1
 	})
-	clickMiddle(w, waitForColour(w, "the form", red))
+	clickMiddle(w, findColour(w, "the form", red))
 	w.Type("Ada")
 	w.Key("ctrl+a", "ctrl+c")
 	q.Wait("the copy", func() bool { return q.Exec("sh", "-c", "xclip -o -selection clipboard || true") == "Ada" })
@@ -231,7 +231,7 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	}
 	shown := func(screen image.Image) bool { return !over(screen).Empty() }
 	gone := func(screen image.Image) bool { return over(screen).Empty() }
-	waitForColour(w, "the paste", blue)
+	findColour(w, "the paste", blue)
 	w.Key("Tab", "space")
 	w.WaitFor("the select list", shown)
 	w.Screenshot("browser-select")
@@ -254,14 +254,14 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	card := over(w.WaitFor("the page's question", shown))
 	w.Screenshot("browser-confirm")
 	clickMiddle(w, areaOf(cropped{w.Image(), card}, ok))
-	waitForColour(w, "the answer", color.RGBA{R: 255, G: 255, A: 255})
+	findColour(w, "the answer", color.RGBA{R: 255, G: 255, A: 255})
 	if got := <-posted; got != "Ada|Ada|Large|logo.png" {
 		t.Errorf("the server got %q", got)
 	}
 
 	w.Key("ctrl+shift+b")
 	w.Type(strings.TrimPrefix(sites.Page(`<body style="background: #0f0">`), "http://") + "\n")
-	waitForColour(w, "the typed address", green)
+	findColour(w, "the typed address", green)
 }
 
 // cropped is black outside its area.
