@@ -51,8 +51,8 @@ func messagesFeature(w *Window) feature {
 		p := w.snapshot.Focused()
 		return p != nil && len(p.Queue) > 0 && p.Queue[0].Gate == bus.NoGate
 	}
-	onHeld := func(action func(number int) error) func(layout.Context) {
-		return act(func() { w.kit.Report(action(w.snapshot.Focused().Queue[0].Number)) })
+	onHeld := func(action func(bus.Message)) func(layout.Context) {
+		return act(func() { action(w.snapshot.Focused().Queue[0]) })
 	}
 	return feature{view: v, commands: []command{
 		{id: "messages", title: "Messages", key: "Ctrl+Shift+I", when: w.hasProject, run: act(func() {
@@ -61,10 +61,20 @@ func messagesFeature(w *Window) feature {
 			}
 			w.toggleView(v)
 		})},
-		{id: "deliver_message", title: "Deliver this panel's held message", when: held, run: onHeld(w.workspace.DeliverMessage), ofPanel: true},
-		{id: "drop_message", title: "Drop this panel's held message", when: held, run: onHeld(w.workspace.DropMessage), ofPanel: true},
+		{id: "deliver_message", title: "Deliver this panel's held message", when: held, run: onHeld(w.deliver), ofPanel: true},
+		{id: "drop_message", title: "Drop this panel's held message", when: held, run: onHeld(w.drop), ofPanel: true},
 	}}
 }
+
+// deliver says so if the message must still wait, because nothing else would show that it was heard.
+func (w *Window) deliver(m bus.Message) {
+	target := w.snapshot.Panel(m.To.ID)
+	if w.kit.Report(w.workspace.DeliverMessage(m.Number)) && target != nil && (target.Status == status.Working || target.Status == status.Waiting) {
+		w.kit.Toast("It will be typed as soon as " + m.To.Name + " can safely take it.")
+	}
+}
+
+func (w *Window) drop(m bus.Message) { w.kit.Report(w.workspace.DropMessage(m.Number)) }
 
 func isLiveAgent(p *panels.Panel) bool { return p.Level != agents.OffBus && p.Status != status.Exited }
 
@@ -103,10 +113,10 @@ func (m *messagesView) row(message bus.Message) layout.Widget {
 			w.openReader("#"+number+"  "+between, whole, false)
 		}
 		if deliver.Clicked(gtx) {
-			k.Report(w.workspace.DeliverMessage(message.Number))
+			w.deliver(message)
 		}
 		if drop.Clicked(gtx) {
-			k.Report(w.workspace.DropMessage(message.Number))
+			w.drop(message)
 		}
 
 		mark, c := kit.MarkRing, k.Muted

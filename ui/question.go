@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -34,6 +35,9 @@ func questionFor(p *panels.Panel) question {
 	if len(p.Approvals) > 0 {
 		a := p.Approvals[0]
 		q := question{id: questionID{approval: a.ID}, lead: a.Verb, subject: a.Subject, detail: a.Detail, isDiff: a.IsDiff, yes: "Allow", no: "Deny"}
+		if inside, err := filepath.Rel(p.Dir, a.Subject); a.IsDiff && err == nil && filepath.IsLocal(inside) {
+			q.subject = inside
+		}
 		if a.Always != "" {
 			q.always, q.note = true, "Always also allows: "+a.Always
 		}
@@ -48,7 +52,7 @@ func questionFor(p *panels.Panel) question {
 	q.yes, q.no = messageAnswers(m)
 	if m.Gate == bus.Escalation {
 		q.lead = fmt.Sprintf("Let %s message %s?", m.From.Name, m.To.Name)
-		q.note = fmt.Sprintf("%[1]s must ask you before it acts, and %[2]s need not, so %[1]s could act through it. Your answer holds for all its messages to %[2]s.", m.From.Name, m.To.Name)
+		q.note = "The sender must ask you before it acts, and this agent need not. Your answer holds for all that it sends here."
 	} else {
 		q.lead = fmt.Sprintf("A chain of %d messages is paused", bus.MaxChain)
 		q.note = fmt.Sprintf("Each began the turn that sent the next. This one is from %s.", m.From.Name)

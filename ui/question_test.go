@@ -43,11 +43,11 @@ func TestATextBlockLeavesNothingOut(t *testing.T) {
 			t.Errorf("row %d is cut inside a character, or too long", i)
 		}
 		signs.WriteByte(row.sign)
-		if i >= 4 {
+		if i >= 3 {
 			rest.WriteString(row.text)
 		}
 	}
-	if rest.String() != long || strings.TrimRight(signs.String(), "+") != "@@@-" {
+	if rest.String() != long || strings.TrimRight(signs.String(), "+") != "@@-" {
 		t.Errorf("the rows have signs %q and hold %d of the long line's %d bytes", signs.String(), rest.Len(), len(long))
 	}
 }

@@ -33,7 +33,12 @@ func (b *textBlock) set(text string, isDiff bool) {
 	}
 	*b = textBlock{text: text}
 	inHunk := false
-	for number, line := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	// Room is short, and a file that keeps its name need be named only once.
+	if isDiff && len(lines) > 1 && strings.HasPrefix(lines[0], "--- ") && lines[1] == "+++"+lines[0][3:] {
+		lines = lines[1:]
+	}
+	for number, line := range lines {
 		row := textRow{text: strings.ReplaceAll(line, "\t", "    ")}
 		inHunk = inHunk || strings.HasPrefix(line, "@@") || number > 4
 		if isDiff && line != "" {

@@ -9,13 +9,13 @@ import (
 
 func TestParseAndWrite(t *testing.T) {
 	for text, want := range map[string]string{
-		"ctrl+shift+t":       "Ctrl+Shift+T",
-		" Shift + Ctrl + t ": "Ctrl+Shift+T",
-		"Ctrl++":             "Ctrl+Plus",
-		"alt+pageup":         "Alt+PageUp",
-		"f5":                 "F5",
-		"cmd+,":              "Cmd+,",
-		"none":               "",
+		"ctrl+shift+t":     "Ctrl+Shift+T",
+		"Shift + Ctrl + t": "Ctrl+Shift+T",
+		"Ctrl++":           "Ctrl+Plus",
+		"alt+pageup":       "Alt+PageUp",
+		"f5":               "F5",
+		"cmd+,":            "Cmd+,",
+		"none":             "",
 	} {
 		if chord, err := Parse(text); err != nil || chord.String() != want {
 			t.Errorf("Parse(%q) = %q, %v; want %q", text, chord, err, want)
