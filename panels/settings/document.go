@@ -51,7 +51,12 @@ func parseDocument[T contents](path string, text []byte, defaults T) (document[T
 		d.ignored = d.errorAt(line, fmt.Sprintf("there is no setting called %s, so it has no effect", keyPath(unknown.Errors[0].Key())))
 	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
-		return d, d.errorAt(line, strings.TrimPrefix(malformed.Error(), "toml: "))
+		problem := strings.TrimPrefix(malformed.Error(), "toml: ")
+		if strings.HasPrefix(problem, "cannot decode TOML ") {
+			// The library's own words name Go types.
+			problem = "this value is of the wrong type; text goes in quotes, lists in [ ], and numbers, true and false in neither"
+		}
+		return d, d.errorAt(line, problem)
 	} else if err != nil {
 		return d, fmt.Errorf("%s: %w", path, err)
 	}

@@ -35,7 +35,7 @@ func ParseEnv(block string) (map[string]string, error) {
 	mask := strings.NewReplacer("$", maskedDollar, `\n`, `\n`, `\r`, `\r`,
 		`\"`, `\`+maskedQuote, `\\`, `\`+maskedBackslash, `\`, maskedBackslash)
 	unmask := strings.NewReplacer(maskedDollar, "$", maskedBackslash, `\`, maskedQuote, `"`)
-	block = mask.Replace(strings.TrimPrefix(block, "\uFEFF"))
+	block = mask.Replace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(block, "\uFEFF")))
 
 	variables := map[string]string{}
 	// The parser gets one assignment at a time, so that its line is known.

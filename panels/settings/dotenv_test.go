@@ -34,7 +34,7 @@ LAST=é`
 		"SAID": `say "hi"`, "ESCAPES": "a\nb\\n", "URL": "postgres://u:p@h/db?a=b",
 		"KEY": "-----BEGIN\nit's abc\n-----END", "LAST": "é",
 	}
-	for name, saved := range map[string]string{"plain": block, "from Windows": "\uFEFF" + strings.ReplaceAll(block, "\n", "\r\n") + "\r\n"} {
+	for name, saved := range map[string]string{"plain": block, "from a terminal": strings.ReplaceAll(block, "\n", "\r"), "from Windows": "\uFEFF" + strings.ReplaceAll(block, "\n", "\r\n") + "\r\n"} {
 		got, err := ParseEnv(saved)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)

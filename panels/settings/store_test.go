@@ -109,7 +109,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestAProblemNamesItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"syntax":        {"\n\ntheme = \"dark\n", "line 3"},
-		"wrong type":    {"\nfont_size = \"big\"\n", "line 2"},
+		"wrong type":    {"\nfont_size = \"big\"\n", "line 2: this value is of the wrong type"},
 		"repeated key":  {"theme = 'a'\ntheme = 'b'\n", "line 2"},
 		"out of range":  {"theme = 'a'\n\nfont_size = 0\n", "line 3: font_size is 0; it must be from 4 to 96"},
 		"not a number":  {"font_size = nan\n", "line 1: font_size"},

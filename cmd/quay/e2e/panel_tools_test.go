@@ -225,7 +225,9 @@ func TestEveryFullPeerCallsThePanelToolsUnasked(t *testing.T) {
 		// A launch prompt, and one that starts with a dash, is the hardest case.
 		const prompt = "- note this\nfor later"
 		q.Model.On("note this", model.Call("next_add", toolArgs{"title": "Drop the legacy table"}))
-		q.Open(kind, "builder", "--prompt="+prompt, "--env", `OPENCODE_PERMISSION={"*":"ask"}`)
+		// Quay adds to the user's own rules and plugins.
+		q.Open(kind, "builder", "--prompt="+prompt, "--env", `OPENCODE_PERMISSION={"*":"ask"}`, "--env", "CLAUDE_CODE_PLUGIN_DIRS="+t.TempDir(),
+			"--flags="+map[string]string{"claude": "--allowedTools Read"}[kind])
 		if request := q.WaitPrompt(kind, prompt); !strings.Contains(request.Body, "next_add") || !strings.Contains(request.Body, "never sign in") {
 			t.Errorf("the first request lacks the tools or their instructions; it offers %v", request.Tools)
 		}
