@@ -36,7 +36,7 @@ func (w *Workspace) locate(spec *Spec) error { return w.locatePanel(spec, false)
 // own dev server may have outlived the last Quay.
 func (w *Workspace) locatePanel(spec *Spec, restored bool) (err error) {
 	if spec.place = git.Identify(context.Background(), spec.Dir); spec.place.IsWorktree() {
-		spec.port, err = w.worktreePort(spec.place.Checkout, restored || len(w.panelsIn(spec.place.Checkout)) > 0)
+		spec.port, err = w.choosePort(spec.place.Checkout, restored)
 	}
 	return err
 }
@@ -115,13 +115,15 @@ const (
 
 // worktreePort returns a worktree's QUAY_PORT. A worktree keeps its port, across
 // restarts too, unless something else has taken it while it was not in use.
-func (w *Workspace) worktreePort(checkout string, inUse bool) (int, error) {
+func (w *Workspace) worktreePort(checkout string) (int, error) { return w.choosePort(checkout, false) }
+
+func (w *Workspace) choosePort(checkout string, restored bool) (int, error) {
 	w.ports.Lock()
 	defer w.ports.Unlock()
 	path := filepath.Join(w.config.Folders.Data, "ports.json")
 	// An unreadable file costs only the old numbers.
 	ports, _ := settings.LoadJSON[map[string]int](path, portsFormat)
-	if port := ports[checkout]; port != 0 && (inUse || portIsFree(port)) {
+	if port := ports[checkout]; port != 0 && (restored || len(w.panelsIn(checkout)) > 0 || portIsFree(port)) {
 		return port, nil
 	}
 	maps.DeleteFunc(ports, func(dir string, _ int) bool {
