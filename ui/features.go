@@ -9,6 +9,7 @@ import (
 
 // features lists what the window is made of. Their order is that of the palette, the rail and its footer.
 func features(w *Window) []feature {
+	changes := newChangesView(w)
 	return []feature{
 		newTerminalFeature(w),
 		paneFeature(w),
@@ -20,7 +21,10 @@ func features(w *Window) []feature {
 		nextFeature(w),
 		branchFeature(w),
 		worktreeFeature(w),
+		swarmFeature(w),
+		orderFeature(w, changes),
 		messagesFeature(w),
+		changes.feature(),
 		memoryFeature(w),
 		projectFeature(w),
 		paletteFeature(w),
