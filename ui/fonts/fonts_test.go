@@ -231,6 +231,24 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestFallbackTextStaysWithinItsWidth(t *testing.T) {
+	s := load(t, Options{})
+	for _, style := range []Style{{Size: 13, Color: white}, {Size: 13, Color: white, Wrap: true}} {
+		for width := 100; width < 114; width++ {
+			var l *label
+			eventually(t, "fonts", func() bool {
+				l = s.label(frame(width, 1), style, "レビュー担当の🚀🚀🚀🚀とても長い名前")
+				return !l.pending
+			})
+			for _, line := range l.lines {
+				if right := line.at.X + line.image.Size().X; right > width+1 {
+					t.Errorf("with Wrap %v, a line reaches %d of %d pixels", style.Wrap, right, width)
+				}
+			}
+		}
+	}
+}
+
 func TestALabelThatFitsIsNotCutOrDrawnAgain(t *testing.T) {
 	s, style := load(t, Options{}), Style{Size: 13, Color: white}
 	roomy := s.label(frame(1000, 1.5), style, "builder")

@@ -87,6 +87,9 @@ func (s *Set) shape(text []rune, key labelKey, primary *face) (runs []shaping.Ou
 		if input.Face != primary.Face {
 			narrowSpaces(&run, text, primary)
 		}
+		if s.faces[input.Face].mapped != nil {
+			assumeInk(run.Glyphs, text)
+		}
 		if faces.pending {
 			blankMissing(run.Glyphs)
 		}
@@ -96,6 +99,16 @@ func (s *Set) shape(text []rune, key labelKey, primary *face) (runs []shaping.Ou
 		shaping.AddSpacing(runs, text, 0, fixed.Int26_6(key.style.Tracking*float32(key.pixels)*64))
 	}
 	return runs, faces.pending
+}
+
+// assumeInk gives widths to glyphs whose outlines the shaper cannot see. The
+// line breaker would take them for spaces, and let them hang past the edge.
+func assumeInk(glyphs []shaping.Glyph, text []rune) {
+	for i, glyph := range glyphs {
+		if !unicode.IsSpace(text[glyph.TextIndex()]) {
+			glyphs[i].Width = glyph.Advance
+		}
+	}
 }
 
 // blankMissing keeps the box that means "no glyph" from flashing while a font is read.
