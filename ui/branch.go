@@ -14,8 +14,12 @@ import (
 func branchFeature(w *Window) feature {
 	return feature{
 		describe: func(p *panels.Panel, look *panelLook) {
-			if p.Git.Branch != "" {
+			switch {
+			case p.Git.Branch == "" || hasBranchLine(p):
+			case p.Worktree == "":
 				look.facts = append(look.facts, p.Git.Branch)
+			default:
+				look.facts = append(look.facts, "worktree")
 			}
 			if p.Git.Added > 0 {
 				look.counts = append(look.counts, coloredText{"+" + lineCount(p.Git.Added), w.kit.Success})
@@ -26,6 +30,20 @@ func branchFeature(w *Window) feature {
 		},
 		terminalOption: func() terminalOption { return &worktreeOption{w: w} },
 	}
+}
+
+// hasBranchLine gives a worktree's branch, which is long, a line of its own in the rail, unless the panel is
+// named after it.
+func hasBranchLine(p *panels.Panel) bool {
+	return p.Worktree != "" && p.Git.Branch != "" && p.Git.Branch != p.Name
+}
+
+// factLines are what the rail shows under a panel's name, with counts at their end.
+func (w *Window) factLines(p *panels.Panel, facts, counts layout.Widget) layout.Widget {
+	if !hasBranchLine(p) {
+		return withTail(4, facts, counts)
+	}
+	return kit.Column(1, facts, withTail(4, w.kit.Label(p.Git.Branch).Small().Muted().Layout, counts))
 }
 
 func lineCount(lines int) string {

@@ -137,7 +137,7 @@ func (w *Window) panelRow(position int, p *panels.Panel) layout.Widget {
 		for _, count := range look.counts {
 			counts = append(counts, kit.Fit(k.Label(count.text).Small().In(count.color).Layout))
 		}
-		facts := withTail(4, k.Label(look.summary()).Small().In(look.factColor).Layout, kit.Row(4, counts...))
+		facts := w.factLines(p, k.Label(look.summary()).Small().In(look.factColor).Layout, kit.Row(4, counts...))
 		return w.railItem(row, p == w.focusedPanel(), k.Mark(look.mark, look.color), p.Label(), w.shortcut(panelCommandID(position)),
 			facts, kit.If(look.subject != "", k.Label(look.subject).Small().In(k.Faint).Layout), w.heldLine(p))(gtx)
 	}
