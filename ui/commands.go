@@ -52,8 +52,15 @@ func act(action func()) func(layout.Context) { return func(layout.Context) { act
 // shortcut is the key of the command with that id as the user would say it, or "".
 func (w *Window) shortcut(id string) string { return w.commands.labels[id] }
 
-// run runs the command with that id, if it makes sense now.
+// run runs the command with that id, if it makes sense now. Commands act on the focused panel, so a
+// button in a pane first makes sure that this is its own.
 func (w *Window) run(gtx layout.Context, id string) {
+	if panel := w.panes.current; panel != "" && panel != w.project.Focused {
+		w.workspace.Focus(panel)
+		if w.readWorkspace(); panel != w.project.Focused {
+			return
+		}
+	}
 	if c := w.commands.byID[id]; c.available() {
 		c.run(gtx)
 		kit.Refresh(gtx)

@@ -52,6 +52,8 @@ func statusLook(p *panels.Panel, c assets.UIColors) panelLook {
 	}
 	word := string(p.Status)
 	switch {
+	case p.Dormant:
+		look.mark, word = kit.MarkDots, "resumes when shown"
 	case p.Status == status.Exited:
 		look.mark, word = kit.MarkSquare, cmp.Or(p.Reason, word)
 	case p.Status == status.Error:

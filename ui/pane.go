@@ -36,7 +36,8 @@ type pane struct {
 func (w *Window) paneWidget(p *panels.Panel) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		pane, look := w.paneOf(p), w.lookOf(p)
-		pane.drawn = true
+		pane.drawn, w.panes.current = true, p.ID
+		defer func() { w.panes.current = "" }()
 		if kit.PointerPressed(gtx, pane) && p.ID != w.project.Focused {
 			// The body gets the keyboard before it sees the press, so a field of its own that was pressed keeps it.
 			w.workspace.Focus(p.ID)
@@ -88,7 +89,6 @@ func (w *Window) layoutBody(gtx layout.Context, pane *pane, p *panels.Panel) {
 func (w *Window) paneHeader(pane *pane, p *panels.Panel, look panelLook) layout.Widget {
 	k := w.kit
 	return func(gtx layout.Context) layout.Dimensions {
-		// The press that began a click has made this the focused pane, which is what commands act on.
 		if pane.title.Clicks(gtx) == 2 {
 			w.run(gtx, "rename")
 		}

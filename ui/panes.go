@@ -26,6 +26,8 @@ type paneArea struct {
 	panes    map[string]*pane // by panel, for those that have been shown
 	dividers map[splits.Path]*divider
 	placed   arrangement
+	// current is the panel whose pane is being laid out, if any.
+	current string
 }
 
 type divider struct{ click gesture.Click }

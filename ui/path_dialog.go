@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gioui.org/io/key"
@@ -98,8 +99,11 @@ func (d *pathDialog) layout(gtx layout.Context) {
 	d.moved = d.list.Navigate(gtx, d.path.Tag(), len(names)) || d.moved
 	tabbed := kit.LastPress(gtx, key.Filter{Focus: d.path.Tag(), Name: key.NameTab}).Name != ""
 	submitted := d.path.Submitted(gtx)
-	// Enter opens what is typed, unless the arrows have chosen something else.
-	if (d.list.Clicked(gtx) || tabbed || submitted && d.moved) && d.list.Selected < len(names) {
+	// Enter opens what is typed, unless the arrows have chosen something else or it is only the start of a
+	// folder's name. A file is never guessed at: it may be about to leave the machine.
+	_, start := filepath.Split(d.path.Text())
+	unfinished := !d.files && strings.Trim(start, ".") != "" && !slices.Contains(names, start+separator)
+	if (d.list.Clicked(gtx) || tabbed || submitted && (d.moved || unfinished)) && d.list.Selected < len(names) {
 		d.path.SetText(parent + names[d.list.Selected])
 		d.path.SetCaret(d.path.Len(), d.path.Len())
 	}

@@ -94,7 +94,7 @@ func (s *projectSection) layout(gtx layout.Context, w *Window) layout.Dimensions
 // shortPath writes the home folder as ~.
 func shortPath(path string) string {
 	if home, err := os.UserHomeDir(); err == nil {
-		if rest, ok := strings.CutPrefix(path, home+string(filepath.Separator)); ok {
+		if rest, ok := strings.CutPrefix(path+separator, home+separator); ok {
 			return filepath.Join("~", rest)
 		}
 	}

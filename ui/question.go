@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -165,8 +164,7 @@ func (w *Window) questionWidget(bar *questionBar, p *panels.Panel) layout.Widget
 		} else if q.note == "" {
 			return w.strip(k.WarningFill, k.WarningBorder, besideOrAbove(request, buttons))(gtx)
 		}
-		keys := w.shortcut("allow") + " " + q.yes + " · " + w.shortcut("deny") + " " + q.no
-		foot := besideOrAbove(k.Label(cmp.Or(q.note, keys)).Small().Muted().Wrap().Layout, buttons)
+		foot := besideOrAbove(k.Label(q.note).Small().Muted().Wrap().Layout, buttons)
 		return w.strip(k.WarningFill, k.WarningBorder, withFoot(8, request, foot))(gtx)
 	}
 }

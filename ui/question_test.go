@@ -58,6 +58,7 @@ func TestStatusesInMarksAndWords(t *testing.T) {
 		panel panels.Panel
 	}{
 		"starting":                {kit.MarkDots, panels.Panel{State: status.State{Status: status.Starting}}},
+		"resumes when shown":      {kit.MarkDots, panels.Panel{Dormant: true}},
 		"idle":                    {kit.MarkRing, panels.Panel{State: status.State{Status: status.Idle, Finished: true}}},
 		"done":                    {kit.MarkCheck, panels.Panel{State: status.State{Status: status.Idle, Finished: true}, Unread: true}},
 		"working · memory_search": {kit.MarkHalf, panels.Panel{State: status.State{Status: status.Working, Tool: "mcp__quay-panels__memory_search"}}},

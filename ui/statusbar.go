@@ -31,7 +31,12 @@ func (w *Window) layoutStatusBar(gtx layout.Context) layout.Dimensions {
 		left = kit.Align(layout.W, k.Tip(b, kit.Sentence(problem), "", w.statusItem("edit_settings", k.Mark(kit.MarkCross, k.Danger), kit.Sentence(problem), k.Danger)))
 	}
 	items = append(items, kit.Grow(left))
-	if size.X >= gtx.Dp(760) {
+	switch p := w.focusedPanel(); {
+	case size.X < gtx.Dp(760):
+	case p != nil && questionFor(p).id != questionID{}:
+		q := questionFor(p)
+		items = append(items, kit.Fit(w.commandHint("allow", q.yes, k.Warning)), kit.Fit(w.commandHint("deny", q.no, k.Warning)))
+	default:
 		items = append(items, kit.Fit(w.statusItem("new_terminal", nil, "New", k.Muted)), kit.Fit(w.statusItem("split_right", nil, "Split", k.Muted)))
 	}
 	items = append(items, kit.Fit(w.statusItem("palette", nil, "All commands", k.Muted)))
@@ -43,7 +48,12 @@ func (w *Window) standingProblem() error {
 	return cmp.Or(w.workspace.Settings().Problem(), w.commands.problem, w.kit.Fonts.Err())
 }
 
-// statusItem is a text, followed by its command's key, that runs the command when clicked.
+// commandHint is a text followed by its command's key.
+func (w *Window) commandHint(id, text string, c color.NRGBA) layout.Widget {
+	return w.kit.Label(text + "  " + w.shortcut(id)).Small().In(c).Layout
+}
+
+// statusItem is a commandHint that runs the command when clicked.
 func (w *Window) statusItem(id string, mark layout.Widget, text string, c color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		b := w.statusBar.buttons.get(id)
@@ -53,7 +63,7 @@ func (w *Window) statusItem(id string, mark layout.Widget, text string, c color.
 		if b.Hovered() {
 			c = kit.Mix(c, w.kit.Text, 0.6)
 		}
-		item := w.kit.Label(text + "  " + w.shortcut(id)).Small().In(c).Layout
+		item := w.commandHint(id, text, c)
 		if mark != nil {
 			item = kit.Row(2, kit.Fit(mark), kit.Fit(item))
 		}

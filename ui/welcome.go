@@ -74,7 +74,7 @@ func (w *Window) layoutWelcome(gtx layout.Context) layout.Dimensions {
 		}
 		rows = append(rows, k.Item(b, false, kit.Height(34, kit.Pad(8, 0, kit.Row(12,
 			kit.Fit(kit.Width(22, kit.Align(layout.W, k.Keycap(o.key)))),
-			kit.Fit(k.Label(o.title).Layout),
+			kit.Fit(kit.Width(150, k.Label(o.title).Layout)),
 			kit.Grow(k.Label(o.detail).Small().In(k.Faint).Layout),
 		)))))
 	}

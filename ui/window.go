@@ -224,7 +224,8 @@ func (w *Window) keyboardOwner() keyboardOwner {
 
 func (w *Window) moveKeyboard(gtx layout.Context) {
 	owner := w.keyboardOwner()
-	if owner == w.keyboard {
+	// A control that had the keyboard can vanish, and leave it with nobody.
+	if owner == w.keyboard && !gtx.Focused(nil) {
 		return
 	}
 	w.keyboard = owner

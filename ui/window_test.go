@@ -28,6 +28,7 @@ type noBridge struct{}
 func (noBridge) Port() (int, error)       { return 0, errors.New("This test has no bridge.") }
 func (noBridge) Grant(string) agents.Link { return agents.Link{} }
 func (noBridge) Revoke(string)            {}
+func (noBridge) Regrant(_, _ string)      {}
 
 // offscreen is a window on a real workspace, laid out but not drawn.
 type offscreen struct {

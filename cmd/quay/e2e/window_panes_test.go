@@ -175,6 +175,20 @@ func TestClosingABusyPanelAsksFirst(t *testing.T) {
 	q.Wait("the panel and its program to go", func() bool { return len(q.Panels()) == 0 && !rig.Alive(pid) })
 }
 
+func TestAPanesButtonActsOnThatPaneAndNotTheFocusedOne(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w := q.Window()
+	openSizeProbe(q, "focused")
+	openSizeProbe(q, "clicked").waitColumns("a pane", func(int) bool { return true })
+	w.Click(rig.ScreenWidth-23, 22)
+	w.Key("Return")
+	q.Wait("a panel to close", func() bool { return len(q.Panels()) == 1 })
+	if left := q.Panels()[0].Name; left != "focused" {
+		t.Errorf("the right pane's Close left %s", left)
+	}
+}
+
 func TestAnExitedAgentIsResumedOrRelaunchedByKey(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
