@@ -20,6 +20,7 @@ import (
 	"quay/agents/status"
 	"quay/panels"
 	"quay/panels/settings"
+	"quay/term/keeper"
 	"quay/ui/keys"
 )
 
@@ -45,7 +46,7 @@ func newOffscreen(t testing.TB) *offscreen {
 	home := t.TempDir()
 	folders := settings.FoldersUnder(home)
 	workspace := panels.Open(panels.Config{
-		Folders: folders, Settings: settings.Open(folders.Config), Bridge: noBridge{},
+		Folders: folders, Settings: settings.Open(folders.Config), Bridge: noBridge{}, Keeper: new(keeper.Client),
 		Environment: []string{"HOME=" + home, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"},
 	})
 	t.Cleanup(workspace.Quit)

@@ -3,6 +3,7 @@ package keys
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gioui.org/io/key"
@@ -96,16 +97,17 @@ func (c Chord) String() string {
 	return text.String() + string(c.Name)
 }
 
-// forSystem turns a default chord, written for Linux and Windows, into that of goos.
-func (c Chord) forSystem(goos string) Chord {
+// onMac turns a default chord, written for Linux and Windows, into that of macOS. Cmd stands for
+// Ctrl+Shift, and for Alt or Ctrl alone unless one of the other defaults has that key with Ctrl+Shift.
+func (c Chord) onMac(defaults []Chord) Chord {
 	const ctrlShift = key.ModCtrl | key.ModShift
 	// Cmd+Tab belongs to macOS itself.
-	if goos != "darwin" || c.Name == key.NameTab {
+	if c.Name == key.NameTab {
 		return c
 	}
 	if c.Modifiers.Contain(ctrlShift) {
 		c.Modifiers = c.Modifiers&^ctrlShift | key.ModCommand
-	} else if c.Modifiers == key.ModAlt || c.Modifiers == key.ModCtrl {
+	} else if (c.Modifiers == key.ModAlt || c.Modifiers == key.ModCtrl) && !slices.Contains(defaults, Chord{c.Name, ctrlShift}) {
 		c.Modifiers = key.ModCommand
 	}
 	return c

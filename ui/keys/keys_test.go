@@ -52,12 +52,12 @@ func FuzzWrittenChordsReadBack(f *testing.F) {
 
 var defaults = map[string]string{
 	"new": "Ctrl+Shift+T", "first": "Alt+1", "previous": "Ctrl+Shift+Tab", "bigger": "Ctrl+Plus",
-	"settings": "Ctrl+Shift+,", "rename": "",
+	"settings": "Ctrl+Shift+,", "rename": "", "other": "Ctrl+T",
 }
 
 func TestCmdStandsForCtrlShiftAndAltOnMacOS(t *testing.T) {
 	table, _ := NewTable(defaults, nil, "darwin")
-	for command, want := range map[string]string{"new": "Cmd+T", "first": "Cmd+1", "previous": "Ctrl+Shift+Tab", "bigger": "Cmd+Plus"} {
+	for command, want := range map[string]string{"new": "Cmd+T", "first": "Cmd+1", "previous": "Ctrl+Shift+Tab", "bigger": "Cmd+Plus", "other": "Ctrl+T"} {
 		if got := table.Chord(command).String(); got != want {
 			t.Errorf("%s is on %s, want %s", command, got, want)
 		}
@@ -69,7 +69,7 @@ func TestShiftedSignsMatchHoweverTheSystemNamesThem(t *testing.T) {
 	const ctrlShift = key.ModCtrl | key.ModShift
 	for chord, want := range map[Chord]string{
 		{"<", ctrlShift}: "settings", {",", ctrlShift}: "settings", {",", key.ModCtrl}: "",
-		{"+", ctrlShift}: "bigger", {"=", key.ModCtrl}: "bigger", {"T", key.ModCtrl}: "",
+		{"+", ctrlShift}: "bigger", {"=", key.ModCtrl}: "bigger", {"T", key.ModCtrl}: "other",
 	} {
 		if got := table.Command(chord); got != want {
 			t.Errorf("%s runs %q, want %q", chord, got, want)

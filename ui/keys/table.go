@@ -32,10 +32,16 @@ func NewTable(defaults, user map[string]string, goos string) (Table, error) {
 		}
 		t.bind(command, chord)
 	}
-	for _, command := range slices.Sorted(maps.Keys(defaults)) {
-		chord, err := Parse(defaults[command])
-		problems = append(problems, err)
-		chord = chord.forSystem(goos)
+	written := map[string]Chord{}
+	for command, text := range defaults {
+		chord, err := Parse(text)
+		written[command], problems = chord, append(problems, err)
+	}
+	for _, command := range slices.Sorted(maps.Keys(written)) {
+		chord := written[command]
+		if goos == "darwin" {
+			chord = chord.onMac(slices.Collect(maps.Values(written)))
+		}
 		_, rebound := t.chords[command]
 		if _, taken := t.commands[chord]; !rebound && !taken {
 			t.bind(command, chord)
