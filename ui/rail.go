@@ -14,8 +14,10 @@ import (
 
 // rail is the state of the window's left side.
 type rail struct {
-	hidden             bool
-	scroll             kit.Scroll
+	hidden bool
+	scroll kit.Scroll
+	// revealed is the focused panel that the rail last scrolled to.
+	revealed           string
 	project, port, add kit.Button
 	// Rows by panel id, and footer entries by command id.
 	rows, held, entries buttons
@@ -57,6 +59,13 @@ func (w *Window) layoutRail(gtx layout.Context) layout.Dimensions {
 
 	rows := []layout.Widget{w.railHeading("PANELS", w.commandButton(&w.rail.add, icons.ContentAdd, "new_terminal"))}
 	for position, p := range w.project.Panels {
+		if p.ID == w.project.Focused && p.ID != w.rail.revealed && w.rail.scroll.Position.Count > 0 {
+			w.rail.revealed = p.ID
+			w.rail.scroll.Reveal(len(rows))
+			if position == 0 {
+				w.rail.scroll.ScrollTo(0) // with its heading
+			}
+		}
 		rows = append(rows, w.panelRow(position, p))
 	}
 	if len(w.project.Panels) == 0 {

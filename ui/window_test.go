@@ -169,6 +169,23 @@ func TestHiddenPanesLetGoAndClosedOnesAreForgotten(t *testing.T) {
 	}
 }
 
+func TestTheRailScrollsToTheFocusedPanel(t *testing.T) {
+	o := newOffscreen(t)
+	o.size.Y = 400
+	var ids []string
+	for range 12 {
+		ids = append(ids, o.openCat(t))
+	}
+	o.draw()
+	for _, position := range []int{11, 0, 7, 2} {
+		o.workspace.Focus(ids[position])
+		o.draw()
+		if at, row := o.rail.scroll.Position, position+1; row < at.First || row >= at.First+at.Count {
+			t.Errorf("row %d has the focus while %d rows from %d are in view", row, at.Count, at.First)
+		}
+	}
+}
+
 func TestAnIdleWindowAsksForNoFrame(t *testing.T) {
 	o := newOffscreen(t)
 	for deadline := time.Now().Add(time.Minute); o.snapshot.CLIs == nil && time.Now().Before(deadline); time.Sleep(time.Millisecond) {

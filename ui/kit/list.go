@@ -69,15 +69,20 @@ type List struct {
 // Select selects row i and brings it into view.
 func (l *List) Select(i int) {
 	l.Selected = i
-	at := &l.Position
+	l.Reveal(i)
+}
+
+// Reveal scrolls as little as brings row i into view.
+func (s *Scroll) Reveal(i int) {
+	at := &s.Position
 	last := at.First + at.Count - 1
 	switch {
 	case i <= at.First:
-		l.ScrollTo(i)
+		s.ScrollTo(i)
 	case i == last && at.OffsetLast < 0:
 		at.Offset -= at.OffsetLast
 	case i > last:
-		l.ScrollTo(max(0, i-max(0, at.Count-2)))
+		s.ScrollTo(max(0, i-max(0, at.Count-2)))
 	}
 }
 
