@@ -56,9 +56,14 @@ type hitRow struct {
 	titleMask, excerptMask string
 }
 
-func memoryFeature(w *Window) feature {
+func newMemoryView(w *Window) *memoryView {
 	v := &memoryView{w: w, card: cardPane{w: w}}
 	v.view = view{title: "Memory", icon: icons.AVLibraryBooks, command: "memory", badge: v.badge, focus: v.query.Focus, content: v.layout}
+	return v
+}
+
+func memoryFeature(w *Window) feature {
+	v := newMemoryView(w)
 	showing := func() bool { return w.view == &v.view }
 	hasCard := func() bool { return showing() && v.card.ready }
 	return feature{view: &v.view, commands: []command{
