@@ -42,7 +42,7 @@ var secretRules = sync.OnceValue(func() []secretRule {
 		rule("bearer ,n: basic ", `(?i)(?:bearer|authorization: basic) +([\w.~+/-]{12,}=*)`, true),
 		rule("passw,secret,token,key", `(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret|private|account|signing)[_. -]?key)["']?`+
 			` *(?:=|:=?) *(?:"([^"\s]{6,})"|'([^'\s]{6,})'|`+bareValue+`)`, true),
-		rule("password is ", `(?i)password is ["'\x60]?`+bareValue, true),
+		rule("password ,-token ,-secret ,-key ,-u ", `(?i)(?:password is |--(?:password|[a-z-]*(?:token|secret)|api-key) |curl [^\n]*-u [\w.@-]+:)["'\x60]?`+bareValue, true),
 		rule("password=,secret=,token=,key=", `\b[A-Z_]*(?:PASSWORD|SECRET|TOKEN|API_KEY)=["']?([A-Za-z][\w+/=-]{5,})(?:$|[\s"'\x60;])`, false),
 	}
 })

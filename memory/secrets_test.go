@@ -24,6 +24,7 @@ func TestSecretsAreMasked(t *testing.T) {
 		"DB_PASSWORD=hunter22 ./run":                                                 "DB_PASSWORD=[masked] ./run",
 		"DB_PASSWORD=correcthorse ./run":                                             "DB_PASSWORD=[masked] ./run",
 		`{"api_key": "abc123def", "n": 1}`:                                           `{"api_key": "[masked]", "n": 1}`,
+		"run --auth-token abc123def; curl -s -u me:hunter22 x":                       "run --auth-token [masked]; curl -s -u me:[masked] x",
 		"The admin password is Tr0ub4dor.":                                           "The admin password is [masked].",
 		"aws_secret_access_key = " + random36:                                        "aws_secret_access_key = [masked]",
 		"a\n-----BEGIN RSA PRIVATE KEY-----\nAAAA\n-----END RSA PRIVATE KEY-----\nb": "a\n[masked]\nb",
