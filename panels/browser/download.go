@@ -50,7 +50,7 @@ func (in *instance) downloadBegan(e browser.EventDownloadWillBegin) {
 		}
 		d := &download{
 			page: p, name: filepath.Base(oneLine(e.SuggestedFilename, maxTitle)), host: Host(p.url),
-			wanted: p.arming == nil && p.sinceUserActed() < downloadLag,
+			wanted: !p.withinAgentsReach() && p.sinceUserActed() < downloadLag,
 		}
 		if d.wanted || len(p.prompts) < maxUnasked {
 			in.downloads[e.GUID] = d
@@ -61,6 +61,11 @@ func (in *instance) downloadBegan(e browser.EventDownloadWillBegin) {
 	for _, p := range in.pages { // only the right context knows the download
 		chrome.Post(in.Root, browser.CancelDownload, browser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: p.ownContext()})
 	}
+}
+
+// withinAgentsReach includes an armed page's popups, which its scripts can steer.
+func (p *page) withinAgentsReach() bool {
+	return p.arming != nil || p.opener != nil && p.opener.withinAgentsReach()
 }
 
 func (p *page) ownContext() cdp.BrowserContextID {

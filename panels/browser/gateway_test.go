@@ -183,6 +183,7 @@ func TestUserArmedPanelIsReadSignedIn(t *testing.T) {
 	d.refused(t, "snapshot", nil, errDialogFirst.Error())
 	mail.Answer(alert, Answer{OK: true})
 	d.gets(t, "snapshot", nil, browsertest.MailSecret)
+	d.gets(t, "take_screenshot", nil, ".png") // though the panel has never been shown
 }
 
 func TestWithoutNodeTheAgentIsToldWhatToAskFor(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
 
@@ -94,6 +95,34 @@ func TestSignInWindowRunsOnTheSameProfileWithNothingAttached(t *testing.T) {
 	}
 	panel.EndSignIn()
 	loaded(t, panel, sites.Mail+"/window")
+}
+
+func TestChromeWaitsForTheLastOneToLeaveItsProfile(t *testing.T) {
+	dir, home := t.TempDir(), sites.Page("app")
+	old, next := newWorld(dir), newWorld(dir)
+	defer old.Close()
+	defer next.Close()
+	old.open(t, home)
+	log := filepath.Join(dir, "identities", DefaultIdentity, "output.log")
+	must(t, os.Remove(log))
+	panel := next.panel(t)
+	must(t, panel.Navigate(home))
+	eventually(t, "the second Chrome has met the first", func() bool {
+		said, _ := os.ReadFile(log)
+		return strings.Contains(string(said), "ProcessSingleton")
+	})
+	old.Close()
+	loaded(t, panel, home)
+}
+
+func TestMessageThatIsNotStrictJSONCostsOnlyItself(t *testing.T) {
+	panel := shared.drive(t, sites.Page("app"))
+	p := throughProxy(t, panel)
+	// Both names decode to the replacement character, and so repeat.
+	p.send(&cdproto.Message{ID: 999, SessionID: p.session, Method: "Runtime.evaluate", Params: chrome.Encode(params{"expression": `({"\ud800": 1, "\ud801": 2})`, "returnByValue": true})})
+	if got := p.run("'alive'"); got != "alive" {
+		t.Errorf("afterwards the page gave %q", got)
+	}
 }
 
 func TestMissingBrowserIsASentenceInThePanel(t *testing.T) {

@@ -29,7 +29,7 @@ func withBrowser(t testing.TB, q *rig.Quay) *browsertest.Sites {
 	flags, _ := json.Marshal(browsertest.Flags())
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), fmt.Sprintf("version = 1\nbrowser_flags = %s\n", flags))
 	fetched := &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: exec.LookPath}
-	if _, err := fetched.Script(); err != nil {
+	if _, err := fetched.Script(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	name := "playwright-mcp-" + playwright.Version

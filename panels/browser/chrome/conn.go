@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/chromedp/cdproto"
@@ -71,7 +72,12 @@ func (c *Conn) Route(id target.SessionID, r Receiver) {
 func (c *Conn) read(pipe chromedp.Transport) {
 	for {
 		msg := new(cdproto.Message)
-		if pipe.Read(context.Background(), msg) != nil {
+		err := pipe.Read(context.Background(), msg)
+		// A page can have Chrome send what strict JSON refuses. That costs one message.
+		if _, malformed := errors.AsType[*jsonv2.SyntacticError](err); malformed {
+			continue
+		}
+		if err != nil {
 			break
 		}
 		if msg.SessionID != "" || msg.Error == nil || msg.Error.Code != sessionNotFound {

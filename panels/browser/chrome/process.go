@@ -2,6 +2,7 @@ package chrome
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,6 +18,12 @@ import (
 
 // stopGrace is how long Chrome gets to write its cookies before it is killed.
 const stopGrace = 10 * time.Second
+
+// profileInUseCodes are how Chrome exits on finding another on its profile:
+// having passed its command line on, or having failed to.
+var profileInUseCodes = []int{0, 21, 24}
+
+var errProfileInUse = errors.New("Another browser has this identity open. Close it, then try again.")
 
 // Options say which browser runs on which profile.
 type Options struct {
@@ -54,6 +61,18 @@ var headlessFlags = []string{
 // Start runs Chrome without a window and waits for its first answer. Chrome
 // ends by itself, saving its cookies, when Quay's end of the pipe closes.
 func Start(ctx context.Context, options Options) (*Process, error) {
+	// After Quay has crashed, its Chrome holds the profile a little longer.
+	deadline := time.Now().Add(stopGrace)
+	for {
+		p, err := start(ctx, options)
+		if !errors.Is(err, errProfileInUse) || time.Now().After(deadline) {
+			return p, err
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
+}
+
+func start(ctx context.Context, options Options) (*Process, error) {
 	cmd, err := command(options, headlessFlags)
 	if err != nil {
 		return nil, err
@@ -71,8 +90,15 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	}()
 	version, err := cdp.Call(ctx, p.Root, browser.GetVersion, cdp.Empty{})
 	if err != nil {
-		_ = cmd.Process.Kill()
-		<-p.exited
+		select {
+		case <-p.exited:
+		case <-ctx.Done():
+			_ = cmd.Process.Kill()
+			<-p.exited
+		}
+		if slices.Contains(profileInUseCodes, cmd.ProcessState.ExitCode()) {
+			return nil, errProfileInUse
+		}
 		return nil, fmt.Errorf("%s did not start. %s", cmd.Path, lastLines(logPath))
 	}
 	p.UserAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)

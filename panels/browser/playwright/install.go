@@ -31,7 +31,7 @@ type Installation struct {
 
 // Script returns the path of the server's entry point, fetching the package on
 // first use. It lands by one rename, so a folder that exists is complete.
-func (i *Installation) Script() (string, error) {
+func (i *Installation) Script(ctx context.Context) (string, error) {
 	i.fetching.Lock()
 	defer i.fetching.Unlock()
 	installed := filepath.Join(i.Dir, "playwright-mcp-"+Version)
@@ -43,13 +43,13 @@ func (i *Installation) Script() (string, error) {
 	if err != nil {
 		return "", ErrNoNode
 	}
-	if err := i.fetch(npm, installed, script); err != nil {
+	if err := i.fetch(ctx, npm, installed, script); err != nil {
 		return "", fmt.Errorf("Quay could not fetch Playwright MCP %s with npm: %w. Ask the user to check npm's access to its registry, then try again.", Version, err)
 	}
 	return script, nil
 }
 
-func (i *Installation) fetch(npm, installed, script string) error {
+func (i *Installation) fetch(ctx context.Context, npm, installed, script string) error {
 	if err := os.MkdirAll(i.Dir, 0o700); err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (i *Installation) fetch(npm, installed, script string) error {
 		return err
 	}
 	defer os.RemoveAll(staging)
-	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
+	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, npm, "install", "--prefix=.", "--ignore-scripts", "--no-audit", "--no-fund",
 		"--omit=optional", "--loglevel=error", "@playwright/mcp@"+Version)

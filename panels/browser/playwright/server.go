@@ -44,7 +44,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 	if err != nil {
 		return nil, ErrNoNode
 	}
-	script, err := i.Script()
+	script, err := i.Script(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func TestEmbeddedToolListIsStockWithoutTheUnsafeTool(t *testing.T) {
 	if len(safe) != count-1 || !reflect.DeepEqual(safe, embedded) {
 		t.Errorf("tools.json differs from the list of Playwright MCP %s", Version)
 	}
-	if _, err := installation.Script(); err != nil || npmRuns != 1 {
+	if _, err := installation.Script(t.Context()); err != nil || npmRuns != 1 {
 		t.Errorf("npm ran %d times: %v", npmRuns, err)
 	}
 }

@@ -43,7 +43,7 @@ func (q *Quay) Display(scale int) *Window {
 	q.check(err)
 	defer number.Close()
 	size := fmt.Sprintf("%dx%dx24", ScreenWidth*scale, ScreenHeight*scale)
-	w := &Window{q: q, server: q.Command("Xvfb", "-displayfd", "3", "-screen", "0", size, "-nolisten", "tcp", "-noreset")}
+	w := &Window{q: q, server: q.Command("Xvfb", "-displayfd", "3", "-screen", "0", size, "-nolisten", "tcp", "-noreset", "-fbdir", q.Root)}
 	w.server.ExtraFiles = []*os.File{numberOut}
 	q.check(w.server.Start())
 	numberOut.Close()
