@@ -86,7 +86,7 @@ func (p *Panel) mouse(at Pointer, event input.DispatchMouseEventParams) {
 		event.X, event.Y = page.inUnits(at.X), page.inUnits(at.Y)
 		if event.ClickCount > 0 {
 			page.noteUserActed()
-			page.clickedAt = at
+			page.clickedAt, page.touched = at, true
 		}
 		chrome.Post(page.session, input.DispatchMouseEvent, event)
 	})
@@ -142,6 +142,7 @@ type wheel struct {
 func (p *Panel) typing(send func(*chrome.Session)) {
 	p.withLive(func(page *page) {
 		page.noteUserActed()
+		page.touched = true
 		send(page.session)
 	})
 }

@@ -34,6 +34,8 @@ type widgets struct {
 	cursor, link string
 	clickedAt    Pointer
 	focused      scriptContext
+	// touched is set by a click or key in this document; the one that led to it does not count.
+	touched bool
 }
 
 // scriptContext is page.js in one frame.
@@ -90,7 +92,7 @@ func (p *page) heard(r report, from scriptContext) {
 		p.title = oneLine(r.Text, maxTitle)
 	case r.Kind == "pointer":
 		p.cursor, p.link = r.Text, oneLine(r.Link, maxTitle)
-	case !p.userJustActed():
+	case !p.touched || !p.userJustActed():
 		return
 	case r.Kind == "copy" && r.Text != "":
 		p.panel.copied = r.Text
@@ -104,7 +106,7 @@ func (p *page) heard(r report, from scriptContext) {
 
 // resetWidgets forgets what belonged to the document that has just gone.
 func (p *page) resetWidgets() {
-	p.menu, p.cursor, p.link, p.focused = nil, "", "", scriptContext{}
+	p.menu, p.cursor, p.link, p.focused, p.touched = nil, "", "", scriptContext{}, false
 	p.dropPrompts(AskPassword, AskFiles)
 }
 
