@@ -1,0 +1,62 @@
+package bus
+
+import (
+	"testing"
+
+	"quay/agents/status"
+)
+
+type recorder struct{ records []Record }
+
+func (r *recorder) Append(record Record, _ func() []Record) { r.records = append(r.records, record) }
+
+// A crash can come between recording a step and taking it, or after taking it.
+func TestMessageIsTypedOnceWhereverTheBusStopped(t *testing.T) {
+	const prefix, whole = "[from the user #7] ", "[from the user #7] hello "
+	for name, test := range map[string]struct {
+		step    Step
+		box     string
+		prompts []string
+		state   status.Status
+	}{
+		"queued":                {stepNone, "", nil, status.Idle},
+		"before the prefix":     {stepPrefix, "", nil, status.Idle},
+		"after the prefix":      {stepPrefix, prefix, nil, status.Idle},
+		"before the body":       {stepBody, prefix, nil, status.Idle},
+		"after the body":        {stepBody, whole, nil, status.Idle},
+		"before Enter":          {stepEnter, whole, nil, status.Idle},
+		"after Enter":           {stepEnter, "", []string{whole}, status.Working},
+		"in the middle of work": {stepTurn, "", []string{whole}, status.Working},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withBus(t, func(r rig) {
+				message := Message{Number: 7, Project: "p", From: User, To: Party{"id-b", "b"}, Text: "hello", Stage: Queued}
+				later := &recorder{}
+				r.Recover([]Record{{Message: message, Step: test.step}}, later)
+				b := r.agent("b", in(test.state), func(c *cli, p *Peer) { c.box, c.prompts, p.Draft = test.box, test.prompts, &Draft{} })
+				r.Abandon()
+				pass()
+				r.wantPrompts(b, whole)
+				b.finish("hi")
+				if last := later.records[len(later.records)-1]; last.Stage != Answered || last.Reply != "hi" || last.Step != stepSettled {
+					t.Errorf("the last record is %+v", last)
+				}
+				if number := r.post(User, b, "next"); number != 8 {
+					t.Errorf("the next message is #%d", number)
+				}
+				pass()
+			})
+		})
+	}
+}
+
+func TestMessageForAnAgentThatDidNotSurviveFails(t *testing.T) {
+	withBus(t, func(r rig) {
+		message := Message{Number: 1, Project: "p", From: Party{"id-a", "a"}, To: Party{"id-b", "b"}, Text: "hello"}
+		r.Recover([]Record{{Message: message, Wanted: true}}, &recorder{})
+		a := r.agent("a")
+		r.Abandon()
+		moment()
+		r.wantPrompts(a, "[from Quay #2] (Reply to your message #1. No answer is needed.)\nMessage #1 to b failed: b stopped while Quay was away. ")
+	})
+}
