@@ -12,11 +12,17 @@ import (
 // flag grants, go without a notification.
 const notifyDelay = time.Second
 
-// SetWindowOpen tells the workspace whether it has a window.
+// SetWindowOpen tells the workspace whether it has a window. Arming ends with
+// the window, where it showed.
 func (w *Workspace) SetWindowOpen(open bool) {
 	w.update(func() {
 		w.windowOpen = open
 		w.inFront = w.inFront && open
+		for p := range w.allPanels {
+			if p.web != nil && !open {
+				p.web.Disarm()
+			}
+		}
 	})
 }
 

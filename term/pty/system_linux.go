@@ -14,11 +14,14 @@ const getTermios, setTermios = unix.TCGETS, unix.TCSETS
 func flushInput(slave int) error { return unix.IoctlSetInt(slave, unix.TCFLSH, unix.TCIFLUSH) }
 
 // processes returns the live processes.
-func processes() (table []process) {
+func processes() []process { return processesThat(func(int) bool { return true }) }
+
+// processesThat spares the reading of a file for each process that does not pass.
+func processesThat(pass func(pid int) bool) (table []process) {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
+		if err != nil || !pass(pid) {
 			continue
 		}
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")

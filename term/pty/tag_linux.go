@@ -39,13 +39,14 @@ func EndTagged(grace time.Duration, tags ...string) {
 	for _, tag := range tags {
 		values = append(values, tagValue(tag))
 	}
+	isTagged := func(pid int) bool {
+		var limit unix.Rlimit
+		return unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && slices.Contains(values, limit.Cur)
+	}
 	find := func(map[identity]bool) (pids []int) {
 		table := map[int]process{}
-		for _, row := range processes() {
-			var limit unix.Rlimit
-			if unix.Prlimit(row.pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && slices.Contains(values, limit.Cur) {
-				table[row.pid] = row
-			}
+		for _, row := range processesThat(isTagged) {
+			table[row.pid] = row
 		}
 		for pid, row := range table {
 			for steps := len(table); steps > 0 && row.pid != 0 && !slices.Contains(sessionServers, row.name); steps-- {
