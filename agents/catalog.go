@@ -94,9 +94,9 @@ func (c Custom) describe() CLI {
 	}
 	switch {
 	case c.Prompt == "positional":
-		cli.prompt = afterDashes
+		cli.prompt = neverShell(afterDashes)
 	case c.Prompt != "":
-		cli.prompt = flagged(c.Prompt, c.Prompt)
+		cli.prompt = neverShell(flagged(c.Prompt, c.Prompt))
 	}
 	return cli
 }

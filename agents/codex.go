@@ -20,7 +20,7 @@ func codex() CLI {
 		SkipFlag:  "--dangerously-bypass-approvals-and-sandbox",
 		Install:   "Install it with `npm install -g @openai/codex`.",
 		program:   "codex",
-		prompt:    afterDashes,
+		prompt:    neverShell(afterDashes),
 		resume:    func(session string) []string { return []string{"resume", session} },
 		arguments: codexArguments,
 	}
@@ -32,7 +32,7 @@ func codexArguments(l *launch) []string {
 	overrides, prompt := codexOverrides(l), l.promptArguments()
 	if len(overrides) == 0 && len(prompt) == 1 {
 		// Nothing else ends a multi-value flag such as --image.
-		prompt = []string{"--", l.Prompt}
+		prompt = []string{"--", prompt[0]}
 	}
 	return slices.Concat(l.resumeArguments(), l.skipFlag(), l.customFlags(), overrides, prompt)
 }

@@ -244,6 +244,8 @@ func TestCommandLineVariants(t *testing.T) {
 		{"dash prompt", Pi, Options{Prompt: "- a"}, "pi ·-·a"},
 		{"dash prompt", Kiro, Options{Prompt: "- a"}, "kiro-cli chat -- -·a"},
 		{"dash prompt", Copilot, Options{Prompt: "- a"}, "copilot --interactive=-·a"},
+		{"not a shell command", Codex, Options{Prompt: "!rm x"}, "codex OVERRIDES ·!rm·x"},
+		{"not a shell command", Copilot, Options{Prompt: "!rm x"}, "copilot -i ·!rm·x"},
 		{"not a file to attach", Pi, Options{Prompt: "@me"}, "pi ·@me"},
 		{"not a subcommand", Claude, Options{Prompt: "update"}, "claude ALLOW update· MCP"},
 		{"not a subcommand", Codex, Options{Prompt: "logout"}, "codex OVERRIDES -- logout"},

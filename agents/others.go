@@ -90,7 +90,7 @@ func kiro() CLI {
 		Install:    "Install the Kiro CLI from https://kiro.dev.",
 		program:    "kiro-cli",
 		subcommand: []string{"chat"},
-		prompt:     afterDashes,
+		prompt:     neverShell(afterDashes),
 		locate: func(l *launch) (executable, bool) {
 			if program, ok := l.installedAt(l.localAppData(), "Kiro-Cli", "kiro-cli"); ok {
 				return program, true
@@ -108,7 +108,7 @@ func copilot() CLI {
 		SkipFlag: "--allow-all-tools",
 		Install:  "Install it with `npm install -g @github/copilot`, or install the GitHub CLI.",
 		program:  "copilot",
-		prompt:   flagged("-i", "--interactive"),
+		prompt:   neverShell(flagged("-i", "--interactive")),
 		locate:   locateCopilot,
 	}
 }

@@ -26,6 +26,17 @@ func flagged(flag, longFlag string) promptForm {
 	}
 }
 
+// neverShell puts a space before a leading "!". Codex and Copilot would run the
+// rest as a shell command, with no approval; so may a CLI that is not tested.
+func neverShell(form promptForm) promptForm {
+	return func(prompt string) []string {
+		if strings.HasPrefix(prompt, "!") {
+			prompt = " " + prompt
+		}
+		return form(prompt)
+	}
+}
+
 func looksLikeFlag(text string) bool { return strings.HasPrefix(text, "-") }
 
 // isBareWord reports whether text has the shape of a subcommand. The shape is

@@ -59,7 +59,7 @@ func (w *Workspace) ProposeAgent(caller, brief, kind string, worktree bool) erro
 	if brief = tidyBrief(brief); brief == "" {
 		return errors.New("The brief is empty. Say what the tangent is and why it matters.")
 	}
-	if err := cmp.Or(checkBriefSize("brief", brief), checkReadable("brief", brief)); err != nil {
+	if err := cmp.Or(checkBriefSize("brief", brief), checkReadable("brief", brief), checkNoCommand("brief", brief)); err != nil {
 		return err
 	}
 	return w.propose(caller, func(from *panel) (Proposal, error) {
@@ -79,7 +79,7 @@ func (w *Workspace) ProposeAgent(caller, brief, kind string, worktree bool) erro
 // ProposeNext asks the user to put an item on the project's Next list.
 func (w *Workspace) ProposeNext(caller, title, content string) error {
 	item, err := newNextItem(title, content)
-	if err = cmp.Or(err, checkReadable("title", item.Title), checkReadable("content", item.Content)); err != nil {
+	if err = cmp.Or(err, checkReadable("title", item.Title), checkReadable("content", item.Content), checkNoCommand("title", item.Title)); err != nil {
 		return err
 	}
 	return w.propose(caller, func(*panel) (Proposal, error) { return Proposal{Item: item}, nil })
@@ -186,6 +186,15 @@ func (w *Workspace) checkTakesBrief(kind agents.Kind) error {
 	}
 	if !slices.Contains(kinds, string(kind)) {
 		return fmt.Errorf("%.60q is not a kind of agent. Choose one of %s.", kind, strings.Join(kinds, ", "))
+	}
+	return nil
+}
+
+// checkNoCommand refuses a start that a CLI takes for a command of its own: the
+// user agrees to a brief, and would not expect it to add a folder or run a line.
+func checkNoCommand(what, text string) error {
+	if strings.HasPrefix(text, "/") || strings.HasPrefix(text, "!") {
+		return fmt.Errorf("The %s starts with %q, which an agent's CLI would take for a command. Start it with a word.", what, text[:1])
 	}
 	return nil
 }

@@ -130,6 +130,8 @@ func TestBadCallsGetASentenceAndOpenNothing(t *testing.T) {
 		{"panel_open_agent", toolArgs{"brief": "x\U000E0041", "placement": "checkout"}, "could not see"},
 		{"panel_open_agent", toolArgs{"brief": "x", "placement": "checkout", "agent": "command"}, "not a kind of agent"},
 		{"panel_open_agent", toolArgs{"brief": "x", "placement": "checkout", "skip_permissions": "true"}, "no argument"},
+		{"panel_open_agent", toolArgs{"brief": " /add-dir /", "placement": "checkout"}, "take for a command"},
+		{"next_add", toolArgs{"title": "!touch ran"}, "take for a command"},
 		{"next_add", toolArgs{"title": "a\nb"}, "one line"},
 		{"next_add", toolArgs{"title": "a", "content": strings.Repeat("x", 100_001)}, "limit is 100000"},
 	} {
@@ -233,6 +235,17 @@ func TestEveryFullPeerCallsThePanelToolsUnasked(t *testing.T) {
 		}
 		if got := q.WaitResult("note this"); !strings.Contains(got, "The user has been asked") {
 			t.Errorf("the model was told %q", got)
+		}
+	})
+}
+
+func TestALaunchPromptIsNeverAShellCommand(t *testing.T) {
+	eachKind(t, rig.RealKinds, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).Serve()
+		q.Open(kind, "builder", "--prompt=!touch ran")
+		q.Wait("the prompt to go somewhere", func() bool { return q.Exists("ran") || len(q.Model.Requests()) > 0 })
+		if q.Exists("ran") {
+			t.Error("the prompt was run in a shell")
 		}
 	})
 }
