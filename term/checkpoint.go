@@ -25,7 +25,7 @@ func (t *Terminal) Checkpoint() (data []byte, cols, rows int, written uint64) {
 	var past savedLines
 	var prologue, present script
 	t.locked(func() {
-		cols, rows, written = t.e.cols, t.e.rows, t.output-t.restored
+		cols, rows, written = t.e.cols, t.e.rows, t.written
 		past = t.e.copyHistory()
 		prologue.prepare(t.e)
 		present.screens(t.e)
@@ -38,7 +38,7 @@ func (t *Terminal) Checkpoint() (data []byte, cols, rows int, written uint64) {
 // LastStatus returns the last report about the program itself, restored ones included.
 func (t *Terminal) LastStatus() (StatusEvent, bool) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return parseStatus(t.e.status)
 }
 

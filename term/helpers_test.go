@@ -16,7 +16,12 @@ func fed(cols, rows int, output string) *Terminal {
 	return terminal
 }
 
-func feed(terminal *Terminal, output string) { terminal.Write([]byte(output)) }
+func feed(terminal *Terminal, output string) {
+	terminal.Write([]byte(output))
+	if terminal.fault != nil {
+		panic(terminal.fault)
+	}
+}
 
 // joined writes rows as "a|b", without the empty ones at the end.
 func joined(rows []string) string { return strings.TrimRight(strings.Join(rows, "|"), "|") }

@@ -54,7 +54,7 @@ type requests struct {
 
 func (t *Terminal) requested() requests {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return requests{t.e.modes.Modes, t.e.main.flags, t.e.alt.flags, !t.e.modes.cursorVisible}
 }
 

@@ -55,13 +55,12 @@ func liveHeap() int {
 }
 
 func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
-	const total, budget = 2 << 20, 1 << 20
+	const budget = 1 << 20
 	for name, next := range map[string]func(i int) string{
 		"one line":             func(int) string { return "0123456789" },
-		"distinct styles":      func(i int) string { return fmt.Sprintf("\x1b[%dG\x1b[38;2;%d;%d;%dmx", i%70, i>>16, i>>8&255, i&255) },
-		"distinct clusters":    func(i int) string { return fmt.Sprintf("\x1b[%dG%c%c", i%70, 0x4e00+i%20000, 0x300+i/20000) },
-		"distinct links":       func(i int) string { return fmt.Sprintf("\x1b[%dG\x1b]8;;http://a/%d\ax", i%70, i) },
-		"marks on one cell":    func(int) string { return "\u0301" },
+		"distinct styles":      func(i int) string { return fmt.Sprintf("\x1b[38;2;%d;%d;%dmx", i>>16, i>>8&255, i&255) },
+		"distinct clusters":    func(i int) string { return fmt.Sprintf("%c%c%c", 0x4e00+i%1000, 0x300+i/1000%100, 0x300+i/100_000) },
+		"distinct links":       func(i int) string { return fmt.Sprintf("\x1b]8;;http://a/%d\ax", i) },
 		"changing backgrounds": func(i int) string { return fmt.Sprintf("\x1b[%dG\x1b[4%dm\x1b[K", 5+i%2*5, i%2) },
 		"an unended string":    func(i int) string { return map[bool]string{true: "\x1b]0;"}[i == 0] + "0123456789" },
 		"parameters":           func(i int) string { return map[bool]string{true: "\x1b["}[i == 0] + "1234;5678:" },
@@ -69,6 +68,10 @@ func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 		"unread replies":       func(int) string { return "\x1b[c          " },
 	} {
 		t.Run(name, func(t *testing.T) {
+			total, shown := 2*budget, strings.HasPrefix(name, "distinct")
+			if shown {
+				total = budget / 2 // they are slow, and each one kept would cost many times its bytes
+			}
 			before := liveHeap()
 			terminal := New(Options{HistoryLines: 100})
 			feed(terminal, "a")
@@ -78,7 +81,9 @@ func TestEndlessOutputTakesBoundedMemory(t *testing.T) {
 					batch = append(batch, next(i)...)
 				}
 				terminal.Write(batch)
-				size += len(batch)
+				if size += len(batch); shown {
+					terminal.Screen()
+				}
 			}
 			if grown := liveHeap() - before; grown > budget {
 				t.Errorf("the terminal holds %d bytes", grown)

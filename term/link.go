@@ -32,7 +32,7 @@ var (
 // LinkAt returns the link under a point: an OSC 8 hyperlink, a URL or a file name.
 func (t *Terminal) LinkAt(p Point) (Link, bool) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	at := t.placeOf(p)
 	if p.RightHalf = false; t.pointOf(at) != p {
 		return Link{}, false

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -103,6 +104,9 @@ func checkCuts(t *testing.T, rng *rand.Rand, output []byte) {
 		t.Fatalf("cutting %q changed %s", output, difference)
 	}
 	useEveryView(rng, cut)
+	if err := errors.Join(whole.fault, cut.fault); err != nil {
+		t.Fatalf("after %q: %v", output, err)
+	}
 }
 
 // useEveryView checks that nothing the user can do panics, whatever the terminal holds.

@@ -17,7 +17,7 @@ type PTY interface {
 const readBytes = 16 << 10
 
 // Run connects the terminal to a program until the program's output ends, and then returns nil.
-// A fault in the emulator is returned as an error, so that it harms no other terminal.
+// A panic in the emulator costs the text but not the program; one in a callback is returned.
 // The caller closes the PTY.
 func (t *Terminal) Run(pty PTY) (err error) {
 	defer func() {

@@ -3,6 +3,8 @@ package term
 import (
 	"errors"
 	"io"
+	"log"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -119,15 +121,35 @@ func TestInputFromBeforeRunIsDeliveredAndAfterItRefused(t *testing.T) {
 	})
 }
 
-func TestAFaultEndsOnlyItsOwnRun(t *testing.T) {
+func TestAFaultStaysInItsPane(t *testing.T) {
+	log.SetOutput(io.Discard)
+	defer log.SetOutput(os.Stderr)
+	for name, trip := range map[string]func(*Terminal, *pipePTY){
+		"in output":     func(_ *Terminal, program *pipePTY) { program.print("x") },
+		"in a resize":   func(terminal *Terminal, _ *pipePTY) { terminal.Resize(90, 5) },
+		"in a snapshot": func(terminal *Terminal, _ *pipePTY) { snapshotOf(terminal) },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			terminal := New(Options{})
+			program, result := runOnPipes(t, terminal)
+			program.print("^[?2004h")
+			terminal.locked(func() { terminal.e.main.Grid = nil })
+			trip(terminal, program)
+			program.print("goes on")
+			expect(t, "the view after a fault "+name, snapshotOf(terminal).text(), strings.TrimSpace(faultNotice)+"|goes on")
+			expect(t, "bracketed paste", terminal.Modes().BracketedPaste, true)
+			program.output.Close()
+			expect(t, "Run's error", <-result, nil)
+		})
+	}
+}
+
+func TestAPanicInACallbackEndsTheRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		terminal := New(Options{})
-		terminal.e.frameEnded = func() { panic("planted fault") }
-		program, result := runOnPipes(t, terminal)
-		program.print("kept^[?2026h^[?2026l")
-		if err := <-result; err == nil || !strings.Contains(err.Error(), "planted fault") {
+		program, result := runOnPipes(t, New(Options{OnEvent: func(Event) { panic("planted") }}))
+		program.print("\a")
+		if err := <-result; err == nil || !strings.Contains(err.Error(), "planted") {
 			t.Errorf("Run returned %v", err)
 		}
-		expect(t, "the screen", snapshotOf(terminal).text(), "kept")
 	})
 }

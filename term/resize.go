@@ -17,7 +17,7 @@ type sizing struct {
 // Size returns the size last asked for.
 func (t *Terminal) Size() (cols, rows int) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.size.wanted.cols, t.size.wanted.rows
 }
 

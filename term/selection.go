@@ -129,7 +129,7 @@ func (t *Terminal) markSelection(s *Snapshot) {
 // SelectedText returns the selection, with wrapped lines rejoined and without trailing spaces.
 func (t *Terminal) SelectedText() string {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	e, s := t.e, &t.viewport().selection
 	if s.start == s.end {
 		return ""

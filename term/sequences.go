@@ -61,7 +61,9 @@ func (e *emulator) CSI(s *token.Sequence) {
 		e.prefixedCSI(s)
 	case s.Final == 'm':
 		applySGR(&e.pen, s)
-	case !e.movementCSI(s) && !e.editingCSI(s):
+	case e.movementCSI(s):
+		e.afterSpecial = false // or the next character would have to read its new neighbour
+	case !e.editingCSI(s):
 		e.settingCSI(s)
 	}
 	e.lastPrinted = 0

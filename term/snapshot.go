@@ -66,7 +66,7 @@ func (t *Terminal) frameEnded() {
 // In the middle of a synchronized frame, s is left with the last whole one.
 func (t *Terminal) Snapshot(s *Snapshot) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	f := &t.frame
 	left := frameTimeout - time.Since(f.began)
 	f.wanted = t.e.modes.synchronized && left > 0 && s.of == t
@@ -93,7 +93,7 @@ var snapshots = sync.Pool{New: func() any { return new(Snapshot) }}
 
 func (t *Terminal) capture(s *Snapshot) {
 	e, v := t.e, t.viewport()
-	s.of, s.Cols, s.Colors, s.Modes, s.Output = t, e.cols, e.colors, e.publicModes(), t.output
+	s.of, s.Cols, s.Colors, s.Modes, s.Output = t, e.cols, e.colors, e.publicModes(), t.written
 	if e.modes.reverseVideo {
 		s.Colors.Foreground, s.Colors.Background = s.Colors.Background, s.Colors.Foreground
 	}
@@ -105,6 +105,8 @@ func (t *Terminal) capture(s *Snapshot) {
 	s.Rows = resized(s.Rows, e.rows)
 	for y := range s.Rows {
 		s.Rows[y].Cells = resized(s.Rows[y].Cells, e.cols)
+	}
+	for y := range s.Rows {
 		e.readRow(v.top+y, s.Rows[y].Cells)
 	}
 	t.markSelection(s)

@@ -59,13 +59,13 @@ type Terminal struct {
 	mu       sync.Mutex
 	parser   token.Parser
 	e        *emulator
-	output   uint64    // bytes parsed
-	restored uint64    // those of them that Restore gave
+	written  uint64    // the bytes that Write has given
 	watchers []*func() // replaced, never changed, so it can be used without the lock
 	view     viewport
 	frame    frameSync
 	size     sizing
 	pointer  MouseEvent // the last one reported
+	fault    error      // the first panic under the lock
 	held     heldKeys
 }
 
@@ -91,11 +91,11 @@ func historyLimit(lines int) int { return max(cmp.Or(lines, DefaultHistoryLines)
 // Watch calls changed, as Options.OnChange is called, until stop is.
 func (t *Terminal) Watch(changed func()) (stop func()) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	t.watchers = append(slices.Clip(t.watchers), &changed)
 	return func() {
 		t.mu.Lock()
-		defer t.mu.Unlock()
+		defer t.unlock()
 		t.watchers = slices.DeleteFunc(slices.Clone(t.watchers), func(w *func()) bool { return w == &changed })
 	}
 }
@@ -111,10 +111,10 @@ func (t *Terminal) update(change func()) {
 	}
 }
 
-// locked unlocks even if change panics, so that a fault stays in its own pane.
+// locked is update without the telling.
 func (t *Terminal) locked(change func()) (events []Event, watchers []*func()) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	change()
 	if len(t.e.replies) > 0 {
 		t.queue.report(t.e.replies)
@@ -132,7 +132,7 @@ func (t *Terminal) deliver(event Event) {
 // Write takes the program's output. It never fails.
 func (t *Terminal) Write(p []byte) (int, error) {
 	for rest := p; len(rest) > 0; {
-		t.update(func() { rest = t.feed(rest) })
+		t.update(func() { t.feed(&rest) })
 	}
 	return len(p), nil
 }
@@ -141,24 +141,24 @@ func (t *Terminal) Write(p []byte) (int, error) {
 func (t *Terminal) Restore(p []byte) {
 	for len(p) > 0 {
 		t.update(func() {
-			rest := t.feed(p)
-			t.restored += uint64(len(p) - len(rest))
-			p = rest
-			t.e.replies, t.e.events = nil, nil
+			written := t.written
+			t.feed(&p)
+			t.written, t.e.replies, t.e.events = written, nil, nil
 		})
 	}
 }
 
-// feed parses for about lockBudget at most, and returns what is left.
-func (t *Terminal) feed(p []byte) []byte {
+// feed parses the start of output for about lockBudget at most, and leaves the rest in it.
+// A slice is taken off before it is parsed, so that one which causes a fault is not tried again.
+func (t *Terminal) feed(output *[]byte) {
 	began := time.Now()
-	for n := 0; len(p) > 0 && (n == 0 || time.Since(began) < lockBudget); p = p[n:] {
-		n = min(len(p), sliceBytes)
-		t.parser.Feed(t.e, p[:n])
-		t.output += uint64(n)
+	for more := true; more; more = len(*output) > 0 && time.Since(began) < lockBudget {
+		slice := (*output)[:min(len(*output), sliceBytes)]
+		*output = (*output)[len(slice):]
+		t.written += uint64(len(slice))
+		t.parser.Feed(t.e, slice)
 	}
 	t.frame.note(t.e, began)
-	return p
 }
 
 // SetPalette changes the theme. It undoes the program's own changes of colour.

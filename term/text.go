@@ -37,7 +37,7 @@ func (e *emulator) rowTexts(first, end int) []string {
 // Screen returns the text of each row of the screen, without trailing spaces.
 func (t *Terminal) Screen() []string {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.e.rowTexts(t.e.screenTop(), t.e.endRow())
 }
 
@@ -45,7 +45,7 @@ func (t *Terminal) Screen() []string {
 // as they are displayed.
 func (t *Terminal) History() []string {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.e.rowTexts(t.e.history.First(), t.e.screenTop())
 }
 
@@ -63,14 +63,14 @@ func (e *emulator) publicCursor() Cursor {
 // Cursor returns the cursor on the screen, wherever the viewport is.
 func (t *Terminal) Cursor() Cursor {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.e.publicCursor()
 }
 
 // CursorRow returns the cells of the row that the cursor is in.
 func (t *Terminal) CursorRow() []Cell {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	cells := make([]Cell, t.e.cols)
 	t.e.screen.Read(t.e.y, cells)
 	return cells
@@ -79,20 +79,20 @@ func (t *Terminal) CursorRow() []Cell {
 // Modes returns what the program has asked for.
 func (t *Terminal) Modes() Modes {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.e.publicModes()
 }
 
 // Title returns the title that the program has set.
 func (t *Terminal) Title() string {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.e.title
 }
 
 // Directory returns the working directory that the program last reported, if any.
 func (t *Terminal) Directory() string {
 	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
 	return t.e.directory
 }

@@ -70,6 +70,9 @@ func (h *History) End() int { return h.end }
 // Size returns the number of lines and of their bytes.
 func (h *History) Size() (lines, bytes int) { return h.lines, h.bytes }
 
+// Limit returns how many lines are kept.
+func (h *History) Limit() int { return h.limit }
+
 // SetLimit changes how many lines are kept.
 func (h *History) SetLimit(lines int) {
 	h.limit = lines
