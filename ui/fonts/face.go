@@ -69,8 +69,9 @@ func parseFace(data []byte, index int, weight Weight) (f *face, err error) {
 	return f, nil
 }
 
+// has may be called from any goroutine.
 func (f *face) has(r rune) bool {
-	id, ok := f.NominalGlyph(r)
+	id, ok := f.Cmap.Lookup(r)
 	return ok && id != 0
 }
 

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
+	"sync"
 
-	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
-	"golang.org/x/text/width"
 )
 
 // Families are tried in the order of the first of these words in their name.
@@ -25,6 +23,9 @@ var fallbackOrder = []string{
 type fallbacks struct {
 	builtIn []*later[*face]
 	system  *later[systemFonts]
+
+	mu    sync.Mutex
+	queue []need // the first is being fetched
 }
 
 // systemFonts has the same fonts in two orders.
@@ -35,8 +36,8 @@ type systemFont struct {
 	face  *later[*face] // nil if the file cannot be read
 }
 
-func newFallbacks(cacheDir string) fallbacks {
-	return fallbacks{
+func newFallbacks(cacheDir string) *fallbacks {
+	return &fallbacks{
 		builtIn: []*later[*face]{
 			newLater(func() *face { return builtInFace(variant{mono: true, weight: Regular}) }),
 			newLater(func() *face { return builtInFace(variant{weight: Regular}) }),
@@ -94,17 +95,18 @@ func regionRank(family string) int {
 	return 1
 }
 
+// A need is a character in search of a face.
+type need struct {
+	r                rune
+	emoji, inPrimary bool
+}
+
 // faceFor returns the face that draws r, or the primary one if none can. While
 // a font that must be consulted is still being read, it returns that and false.
 func (s *Set) faceFor(r rune, emoji bool, primary *face) (f *face, ready bool) {
-	ready = true
-	if emoji {
-		f, ready = s.systemFace(r, true)
-	}
-	if f == nil && ready && !primary.has(r) {
-		if f, ready = s.builtInFallback(r); f == nil && ready {
-			f, ready = s.systemFace(r, false)
-		}
+	wanted := need{r, emoji, primary.has(r)}
+	if f, ready = s.fallbacks.find(wanted, false); !ready {
+		s.fallbacks.fetch(wanted, s.invalidate)
 	}
 	if f == nil {
 		return primary, ready
@@ -113,17 +115,53 @@ func (s *Set) faceFor(r rune, emoji bool, primary *face) (f *face, ready bool) {
 	return f, true
 }
 
-func (s *Set) builtInFallback(r rune) (*face, bool) {
-	for _, source := range s.fallbacks.builtIn {
-		if f, ready := source.poll(s.invalidate); !ready || f.has(r) {
-			return f, ready
-		}
+// fetch reads the fonts for a need in the background. All that one frame lacks
+// is fetched by one goroutine, which asks for one frame at the end.
+func (f *fallbacks) fetch(wanted need, arrived func()) {
+	const maxQueued = 4096 // the next frame asks again for the rest
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.queue) >= maxQueued {
+		return
 	}
-	return nil, true
+	if f.queue = append(f.queue, wanted); len(f.queue) > 1 {
+		return
+	}
+	go func() {
+		for next, more := wanted, true; more; {
+			f.find(next, true)
+			f.mu.Lock()
+			if f.queue = f.queue[1:]; len(f.queue) > 0 {
+				next = f.queue[0]
+			} else {
+				more = false
+			}
+			f.mu.Unlock()
+		}
+		arrived()
+	}()
 }
 
-func (s *Set) systemFace(r rune, emoji bool) (*face, bool) {
-	system, ready := s.fallbacks.system.poll(s.invalidate)
+// find returns nil for the primary face.
+func (f *fallbacks) find(wanted need, patient bool) (found *face, ready bool) {
+	if wanted.emoji {
+		if found, ready = f.systemFace(wanted.r, true, patient); found != nil || !ready {
+			return found, ready
+		}
+	}
+	if wanted.inPrimary {
+		return nil, true
+	}
+	for _, source := range f.builtIn {
+		if found, ready = source.get(patient); !ready || found.has(wanted.r) {
+			return found, ready
+		}
+	}
+	return f.systemFace(wanted.r, false, patient)
+}
+
+func (f *fallbacks) systemFace(r rune, emoji, patient bool) (*face, bool) {
+	system, ready := f.system.get(patient)
 	candidates := system.forText
 	if emoji {
 		candidates = system.forEmoji
@@ -132,59 +170,9 @@ func (s *Set) systemFace(r rune, emoji bool) (*face, bool) {
 		if !candidate.runes.Contains(r) {
 			continue
 		}
-		if f, ready := candidate.face.poll(s.invalidate); !ready || f != nil {
-			return f, ready
+		if found, ready := candidate.face.get(patient); !ready || found != nil {
+			return found, ready
 		}
 	}
 	return nil, ready
-}
-
-const (
-	textSelector  = '\ufe0e'
-	emojiSelector = '\ufe0f'
-)
-
-// isEmoji reports whether text starts with a character that is shown as a colour picture.
-func isEmoji(text []rune) bool {
-	if len(text) > 1 {
-		switch next := text[1]; {
-		case next == textSelector:
-			return false
-		case next == emojiSelector, next >= 0x1f3fb && next <= 0x1f3ff: // or a skin tone
-			return true
-		}
-	}
-	switch r := text[0]; {
-	case r >= 0x1f1e6 && r <= 0x1f1ff: // the halves of flags
-		return true
-	case r >= 0x231a && r <= 0x2b55, r >= 0x1f000 && r <= 0x1faff:
-		// In these blocks, Unicode gives two columns to those that are pictures by default.
-		return width.LookupRune(r).Kind() == width.EastAsianWide
-	}
-	return false
-}
-
-// resolver chooses faces for the shaper's segmenter, for one text.
-type resolver struct {
-	set     *Set
-	primary *face
-	emoji   map[rune]bool
-	pending bool
-}
-
-func (s *Set) resolverFor(text []rune, primary *face) *resolver {
-	r := &resolver{set: s, primary: primary, emoji: map[rune]bool{}}
-	for i, c := range text {
-		// A keycap's digit stays text, or every such digit in the label would change font.
-		if c > unicode.MaxASCII && isEmoji(text[i:]) {
-			r.emoji[c] = true
-		}
-	}
-	return r
-}
-
-func (r *resolver) ResolveFace(c rune) *font.Face {
-	f, ready := r.set.faceFor(c, r.emoji[c], r.primary)
-	r.pending = r.pending || !ready
-	return f.Face
 }

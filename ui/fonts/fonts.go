@@ -45,7 +45,7 @@ type Set struct {
 	invalidate func()
 	families   *later[families]
 	primaries  map[variant]*later[*face]
-	fallbacks  fallbacks
+	fallbacks  *fallbacks
 	faces      map[*font.Face]*face // finds the face behind a shaped run
 
 	shaper    shaping.HarfbuzzShaper

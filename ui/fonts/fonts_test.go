@@ -56,7 +56,7 @@ func TestPlainTextDoesNotScanTheSystemFonts(t *testing.T) {
 	if s.Grid(13).Glyph(Char{Rune: 'a'}).Mask == nil || s.Label(frame(500, 1), Style{Size: 13, Color: white}, "Panels · 3…").Size.X == 0 {
 		t.Fatal("nothing was drawn")
 	}
-	if s.fallbacks.system.started.Load() {
+	if s.fallbacks.queue != nil || s.fallbacks.system.done.Load() {
 		t.Error("the system's fonts were indexed for plain text")
 	}
 }
@@ -153,6 +153,18 @@ func TestFallbacks(t *testing.T) {
 	thumb, toned := glyphOf(t, g, Char{Rune: '👍', Wide: true}), glyphOf(t, g, Char{Rune: '👍', Cluster: "👍🏽", Wide: true})
 	if bytes.Equal(thumb.Picture.Pix, toned.Picture.Pix) {
 		t.Error("a skin tone changes nothing")
+	}
+}
+
+func TestOneFrameIsAskedForWhenTheFallbacksArrive(t *testing.T) {
+	arrived := make(chan struct{}, 10)
+	g := load(t, Options{Invalidate: func() { arrived <- struct{}{} }}).Grid(16)
+	char := Char{Rune: '語', Wide: true}
+	if g.Glyph(char) != nil {
+		t.Fatal("the font was read on the caller's goroutine")
+	}
+	if <-arrived; g.Glyph(char) == nil {
+		t.Error("a frame was asked for before the glyph could be drawn")
 	}
 }
 

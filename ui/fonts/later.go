@@ -5,27 +5,25 @@ import (
 	"sync/atomic"
 )
 
-// later is a slow value that is computed once, when first asked for.
+// later is a slow value that is computed once, when first waited for.
 type later[T any] struct {
-	wait          func() T
-	started, done atomic.Bool
+	wait func() T
+	done atomic.Bool
 }
 
 func newLater[T any](compute func() T) *later[T] {
-	return &later[T]{wait: sync.OnceValue(compute)}
+	l := new(later[T])
+	l.wait = sync.OnceValue(func() T {
+		defer l.done.Store(true)
+		return compute()
+	})
+	return l
 }
 
-// poll never blocks. Its first call starts the work, which ends by calling arrived.
-func (l *later[T]) poll(arrived func()) (value T, ready bool) {
-	if l.done.Load() {
+// get returns the value if it is ready, or if the caller is patient.
+func (l *later[T]) get(patient bool) (value T, ready bool) {
+	if patient || l.done.Load() {
 		return l.wait(), true
-	}
-	if !l.started.Swap(true) {
-		go func() {
-			l.wait()
-			l.done.Store(true)
-			arrived()
-		}()
 	}
 	return value, false
 }

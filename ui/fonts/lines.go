@@ -133,3 +133,28 @@ func narrowSpaces(run *shaping.Output, text []rune, primary *face) {
 
 // literal turns off contextual alternates, which join "--" and "->" in a command into other symbols.
 var literal = []shaping.FontFeature{{Tag: ot.NewTag('c', 'a', 'l', 't')}}
+
+// resolver chooses faces for the shaper's segmenter, for one text.
+type resolver struct {
+	set     *Set
+	primary *face
+	emoji   map[rune]bool
+	pending bool
+}
+
+func (s *Set) resolverFor(text []rune, primary *face) *resolver {
+	r := &resolver{set: s, primary: primary, emoji: map[rune]bool{}}
+	for i, c := range text {
+		// A keycap's digit stays text, or every such digit in the label would change font.
+		if c > unicode.MaxASCII && isEmoji(text[i:]) {
+			r.emoji[c] = true
+		}
+	}
+	return r
+}
+
+func (r *resolver) ResolveFace(c rune) *font.Face {
+	f, ready := r.set.faceFor(c, r.emoji[c], r.primary)
+	r.pending = r.pending || !ready
+	return f.Face
+}

@@ -10,9 +10,12 @@ import (
 const (
 	// outputGap spaces the frames that output asks for, where no display does.
 	outputGap = 8 * time.Millisecond
-	// This many writes within an outputGap are a flood. Nobody can read one, so
-	// it is shown every floodGap, and the processor is left to the parser.
+	// Nobody can read a flood, so it is shown every floodGap and the processor is
+	// left to the parser. It is known at its start by floodWrites within an
+	// outputGap. Drawing itself can stall the writes, so from then on it is known
+	// by floodBytes between two frames, which is more than a screen in true colour.
 	floodWrites = 16
+	floodBytes  = 128 << 10
 	floodGap    = 50 * time.Millisecond
 	// Gio draws a frame for every key press. Waiting this long in it for the
 	// echo shows the echo a whole frame sooner.
@@ -30,11 +33,13 @@ type pacer struct {
 	changed  bool      // the snapshot is out of date
 	promised bool      // a frame is on its way, so further changes need do nothing
 	writes   int       // since the last snapshot or tick
+	flooding bool      // as of the last snapshot
 	shown    time.Time // the last snapshot that no key asked for
 
 	// These belong to the window's goroutine.
 	typed    bool
 	waitedIn time.Time // the frame that last waited for an echo
+	judgedIn time.Time // the frame that last set flooding
 }
 
 func watch(t *term.Terminal, invalidate func()) *pacer {
@@ -76,7 +81,7 @@ func (p *pacer) change() {
 func (p *pacer) tick() {
 	p.mu.Lock()
 	left := floodGap - time.Since(p.shown)
-	postponed := p.writes >= floodWrites && left > 0
+	postponed := (p.flooding || p.writes >= floodWrites) && left > 0
 	ask := p.changed && !postponed
 	p.writes = 0
 	if postponed {
@@ -98,12 +103,20 @@ func (p *pacer) frameBegan() {
 
 // refresh brings the snapshot up to date.
 func (p *pacer) refresh(t *term.Terminal, snapshot *term.Snapshot, frame time.Time) {
+	before := snapshot.Output
 	if p.typed && frame != p.waitedIn {
 		p.waitedIn = frame
 		p.awaitEcho(t, snapshot)
 	}
 	if p.take(false) {
 		t.Snapshot(snapshot)
+	}
+	// A window may lay one frame out more than once, and the first sees the bytes.
+	if before != 0 && frame != p.judgedIn {
+		p.judgedIn = frame
+		p.mu.Lock()
+		p.flooding = snapshot.Output-before > floodBytes
+		p.mu.Unlock()
 	}
 	p.typed = false
 }

@@ -2,6 +2,7 @@ package termview
 
 import (
 	"io"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -79,6 +80,21 @@ func TestAFloodIsPacedAndItsEndIsShownPromptly(t *testing.T) {
 		}
 		if frames := s.run(time.Second, 0); frames != 0 {
 			t.Errorf("silence got %d frames", frames)
+		}
+	})
+}
+
+func TestAFloodThatStallsStaysPaced(t *testing.T) {
+	paced(t, func(s *pacedScreen) {
+		s.print("$ ")
+		s.frame()
+		frames := 0
+		for range 50 {
+			s.print(strings.Repeat("flood\r\n", floodBytes/6))
+			frames += s.run(20*time.Millisecond, 0)
+		}
+		if frames < 15 || frames > 22 {
+			t.Errorf("it got %d frames in a second", frames)
 		}
 	})
 }
