@@ -20,8 +20,14 @@ func Clean(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("The message is empty.")
 	}
-	return defused(text), nil
+	return outsideMention.ReplaceAllString(defused(text), `$1\$2`), nil
 }
+
+// outsideMention matches an @-mention of something beyond the project: an absolute
+// path, the home folder, a parent folder, a drive or an MCP resource. Claude Code
+// attaches those without asking, as it trusts them to be the user's own typing.
+// A backslash before the @ makes it text.
+var outsideMention = regexp.MustCompile(`(^|[^!-~])(@(?:"[^"]*(?:\.\.|:)|(?:"\s*)?[/\\~]|\S*(?:\.\.(?:[/\\]|$|\s)|:\S)))`)
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n")
 

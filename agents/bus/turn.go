@@ -62,7 +62,9 @@ func (m *Mailbox) followTurn() {
 	defer func() { m.turn = nil }()
 	silent := m.state.Status == status.Unknown
 	if !m.await(timing.Stall, func() bool { return t.began || t.letter.isSettled() || silent && m.screen() != t.screenBefore }) {
-		m.draft.doubt()
+		// The text is probably still in the box, perhaps with the cursor on a fresh line below
+		// it, where the next message would look alone and be sent with it.
+		m.draft.certainty, m.draft.lost = present, true
 		m.bus.settle(t.letter, Failed, name+" stalled: the text was typed and Enter pressed, but no turn began")
 		return
 	}

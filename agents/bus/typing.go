@@ -104,7 +104,8 @@ func (m *Mailbox) pasteBody(t *typing) {
 	ending := l.ending()
 	seen := strings.Count(before, ending)
 	pasteIsOver := func() bool { return over() || m.peer.Replies && strings.Count(m.screen(), ending) > seen }
-	m.await(m.bus.timing.Echo, func() bool { return over() || m.screen() != before })
+	// A spinner moves the screen too; only a change beside the prefix shows that the paste was read.
+	m.await(m.bus.timing.Stall, func() bool { return pasteIsOver() || l.textAfterPrefix(m.screen()) != l.textAfterPrefix(before) })
 	m.awaitStill(m.bus.timing.Settle, m.bus.timing.Echo, pasteIsOver)
 	m.pressEnter(t)
 }
@@ -114,6 +115,16 @@ func (m *Mailbox) pressEnter(t *typing) {
 	if m.await(forever, func() bool { return m.typing != t || m.obstacle(t.letter) == "" }) && m.typing == t {
 		m.submit(t)
 	}
+}
+
+// textAfterPrefix is the lowest copy of the marker on a squeezed screen with the
+// little that follows it, or "" once it has scrolled away.
+func (l *letter) textAfterPrefix(screen string) string {
+	at := strings.LastIndex(screen, l.marker())
+	if at < 0 {
+		return ""
+	}
+	return cutAt(screen[at:], len(l.marker())+4)
 }
 
 // ending is the end of the body as it shows in a squeezed screen.

@@ -53,6 +53,13 @@ func New(t testing.TB) *Quay {
 	// Without the second option, every verb would linger for a second as it exits.
 	q.Env["GORACE"] = "log_path=" + filepath.Join(q.Root, "race") + " atexit_sleep_ms=0"
 	t.Cleanup(q.finish)
+	// When go test times out it runs no clean-up, and agents would be left running.
+	if test, ok := t.(*testing.T); ok {
+		if deadline, ok := test.Deadline(); ok {
+			lastChance := time.AfterFunc(time.Until(deadline)-3*time.Second, q.killAll)
+			t.Cleanup(func() { lastChance.Stop() })
+		}
+	}
 	return q
 }
 

@@ -28,13 +28,15 @@ func (gemini) parse(body []byte, r *Request) error {
 		}
 	}
 	for _, message := range in.Contents {
+		var text string
 		for _, p := range message.Parts {
-			switch {
-			case p.FunctionResponse != nil:
+			text += p.Text
+			if p.FunctionResponse != nil {
 				r.Results = append(r.Results, string(p.FunctionResponse.Response))
-			case message.Role == "user":
-				r.addUserText(p.Text)
 			}
+		}
+		if message.Role == "user" {
+			r.addUserText(text)
 		}
 	}
 	return nil
