@@ -206,6 +206,35 @@ func TestStallIsReported(t *testing.T) {
 	})
 }
 
+func TestEnterIsPressedAgainOnlyAfterItBrokeALine(t *testing.T) {
+	for lineBreaks, want := range map[int]Stage{1: Answered, 2: Answered, 3: Failed} {
+		withBus(t, func(r rig) {
+			b := r.agent("b", echoing, func(c *cli, _ *Peer) { c.lineBreaks, c.footer = lineBreaks, "\nhelp" })
+			r.wantSentence(<-r.ask(User, b, "hello"), want, "#1")
+			if enters := strings.Count(b.received, "\r"); enters != min(lineBreaks+1, 3) {
+				t.Errorf("with %d line breaks, Enter was pressed %d times", lineBreaks, enters)
+			}
+		})
+	}
+}
+
+func TestAStalledMessageHoldsTheNextUntilItsTurnBegins(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", func(c *cli, _ *Peer) { c.enterIsNewline = true })
+		<-r.ask(User, b, "first")
+		next := r.ask(User, b, "second")
+		if pass(); strings.Count(b.received, "\r") != 1 || strings.Contains(b.received, "#2") {
+			t.Fatalf("received %q", b.received)
+		}
+		b.change(func() { b.box, b.enterIsNewline = "", false })
+		b.become(status.Working)
+		b.done()
+		pass()
+		b.finish("at last")
+		r.wantSentence(<-next, Answered, "at last")
+	})
+}
+
 func TestLimits(t *testing.T) {
 	withBus(t, func(r rig) {
 		b := r.agent("b", in(status.Working))

@@ -29,8 +29,11 @@ type cli struct {
 	lag       time.Duration
 	// enterIsNewline makes a CLI that never submits.
 	enterIsNewline bool
-	noPastes       bool
-	label          string
+	// lineBreaks is how many Enters only make the box taller. Such a box has a footer.
+	lineBreaks int
+	footer     string
+	noPastes   bool
+	label      string
 	// onPrompt runs a turn; by default the turn stays open until finish.
 	onPrompt func(c *cli, prompt string)
 }
@@ -81,7 +84,7 @@ func (c *cli) Screen() []string {
 		return []string{"Allow this?"}
 	}
 	recent := c.prompts[max(0, len(c.prompts)-3):]
-	return strings.Split(strings.Join(recent, "\n")+"\n"+c.label+c.box, "\n")
+	return strings.Split(strings.Join(recent, "\n")+"\n"+c.label+c.box+c.footer, "\n")
 }
 
 func (c *cli) TakesPastes() bool { return !c.noPastes }
@@ -106,6 +109,8 @@ func (c *cli) read(data string) {
 		case c.dialog:
 		case key == "\x7f":
 			c.box = c.box[:max(0, len(c.box)-1)]
+		case key == "\r" && c.lineBreaks > 0:
+			c.box, c.lineBreaks = c.box+"\n", c.lineBreaks-1
 		case key == "\r" && !c.enterIsNewline:
 			c.prompts, c.box, submitted = append(c.prompts, c.box), "", true
 		default:

@@ -11,10 +11,11 @@ import (
 
 // turn is the agent's work on a delivered message.
 type turn struct {
-	letter       *letter
-	submitted    time.Time
-	turnsBefore  int
-	screenBefore string
+	letter      *letter
+	submitted   time.Time
+	turnsBefore int
+	// rowsBefore is the screen as Enter was pressed.
+	rowsBefore []string
 
 	// recovered is set if an earlier bus submitted the message.
 	recovered bool
@@ -60,10 +61,11 @@ func (t *turn) isAnsweredBy(answer status.Answer) bool {
 func (m *Mailbox) followTurn() {
 	t, timing, name := m.turn, m.bus.timing, m.peer.Name
 	defer func() { m.turn = nil }()
-	silent := m.state.Status == status.Unknown
-	if !m.await(timing.Stall, func() bool { return t.began || t.letter.isSettled() || silent && m.screen() != t.screenBefore }) {
+	if !m.awaitBeginning(t) {
 		// The text is probably still in the box, perhaps with the cursor on a fresh line below
-		// it, where the next message would look alone and be sent with it.
+		// it, where the next message would look alone and be sent with it. A late turn clears
+		// this, unless the user has typed since.
+		m.draft.submitted = m.draft.certainty == empty
 		m.draft.certainty, m.draft.lost = present, true
 		m.bus.settle(t.letter, Failed, name+" stalled: the text was typed and Enter pressed, but no turn began")
 		return
@@ -85,6 +87,35 @@ func (m *Mailbox) followTurn() {
 			m.finishTurn()
 		}
 	}
+}
+
+// awaitBeginning reports whether Enter began a turn. A busy Gemini takes an Enter
+// for a line break long after a paste, so Enter is pressed again, but only on
+// seeing the very text that it was safe to press it on, one line taller.
+func (m *Mailbox) awaitBeginning(t *turn) bool {
+	const maxEnters, bytesPerStall = 3, 16 << 10 // Claude Code reads a long message slowly.
+	silent, before, lastKey := m.state.Status == status.Unknown, squeezed(t.rowsBefore), m.draft.lastKey
+	begun := func() bool { return t.began || t.letter.isSettled() || silent && m.screen() != before }
+	brokeLine := func() bool {
+		return m.screen() == before && filledSpan(m.terminal.Screen()) > filledSpan(t.rowsBefore) &&
+			m.draft.lastKey.Equal(lastKey) && m.obstacle(t.letter) == ""
+	}
+	limit := m.bus.timing.Stall * time.Duration(1+len(t.letter.Text)/bytesPerStall)
+	for enters := 1; m.await(limit, func() bool { return begun() || enters < maxEnters && brokeLine() }); {
+		if m.await(m.bus.timing.Quiet, begun) {
+			return true
+		}
+		if brokeLine() {
+			t.rowsBefore, enters = m.terminal.Screen(), enters+1
+			m.send(t.letter, []byte{'\r'})
+		}
+	}
+	return false
+}
+
+// filledSpan counts the rows from the first with anything on it to the last.
+func filledSpan(rows []string) int {
+	return strings.Count(strings.TrimSpace(strings.Join(rows, "\n")), "\n")
 }
 
 // awaitLastWord gives an ended turn time to report its answer or to go on, and

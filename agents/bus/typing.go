@@ -145,7 +145,7 @@ func (m *Mailbox) awaitStill(pause, limit time.Duration, done func() bool) {
 }
 
 func (m *Mailbox) submit(t *typing) {
-	l, before := t.letter, m.screen()
+	l, rows := t.letter, m.terminal.Screen()
 	m.typing = nil
 	l.Stage, l.Note = Delivered, ""
 	m.bus.advance(l, stepEnter)
@@ -153,7 +153,7 @@ func (m *Mailbox) submit(t *typing) {
 		return
 	}
 	m.queue = without(m.queue, l)
-	m.turn = &turn{letter: l, submitted: time.Now(), turnsBefore: m.state.Turns, screenBefore: before}
+	m.turn = &turn{letter: l, submitted: time.Now(), turnsBefore: m.state.Turns, rowsBefore: rows}
 	m.draft.clear()
 	m.explainHolds()
 	m.bus.onChange()
