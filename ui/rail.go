@@ -80,9 +80,15 @@ func (w *Window) layoutRail(gtx layout.Context) layout.Dimensions {
 			footer = append(footer, w.viewEntry(f.view))
 		}
 	}
+	// The footer needs an edge only while rows run on behind it.
+	footerRule := k.Rail
+	if w.rail.scroll.MoreBelow(len(rows)) {
+		footerRule = k.Border
+	}
 	kit.Within(gtx, inner, kit.Stack(0,
 		kit.Fit(w.railHeader),
 		kit.Grow(k.Scroll(&w.rail.scroll, len(rows), func(i int) layout.Widget { return kit.Inset(layout.Inset{Left: 8, Right: 8, Bottom: 2}, rows[i]) })),
+		kit.Fit(kit.Rule(footerRule)),
 		kit.Fit(kit.Pad(8, 8, kit.Column(2, footer...))),
 	))
 	w.rail.rows.sweep()

@@ -75,7 +75,7 @@ func (w *Window) textBlock(b *textBlock) layout.Widget {
 	})
 	// A scroll bar is easy to miss, and the end of a command matters as much as its start.
 	more := func(gtx layout.Context) layout.Dimensions {
-		if at := b.scroll.Position; at.First+at.Count >= len(b.rows) && at.OffsetLast >= 0 {
+		if !b.scroll.MoreBelow(len(b.rows)) {
 			return layout.Dimensions{}
 		}
 		return kit.Align(layout.SE, kit.Pad(10, 4, k.Boxed(kit.Box{Fill: k.Warning, Radius: 4}, kit.Pad(6, 1, k.Label("more below").Small().In(k.OnAccent).Layout))))(gtx)

@@ -16,6 +16,11 @@ type Scroll struct {
 	bar widget.Scrollbar
 }
 
+// MoreBelow reports whether the last layout, of count rows, left any of them below the view.
+func (s *Scroll) MoreBelow(count int) bool {
+	return s.Position.First+s.Position.Count < count || s.Position.OffsetLast < 0
+}
+
 // Scroll draws count rows, each as wide as the list.
 func (k *Kit) Scroll(s *Scroll, count int, row func(i int) layout.Widget) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
@@ -34,7 +39,7 @@ func (k *Kit) Scrolled(s *Scroll, w layout.Widget) layout.Widget {
 
 func (k *Kit) scrollBar(gtx layout.Context, s *Scroll, count int, size image.Point) {
 	at := s.Position
-	if count == 0 || at.Length <= 0 || at.First == 0 && at.Offset <= 0 && at.Count >= count && at.OffsetLast >= 0 {
+	if count == 0 || at.Length <= 0 || at.First == 0 && at.Offset <= 0 && !s.MoreBelow(count) {
 		return
 	}
 	shown := min(float32(size.Y)/float32(at.Length), 0.95)
