@@ -94,7 +94,7 @@ func withoutProxy(t testing.TB, panel *Panel) *probe {
 	browser, err := cdp.Call(t.Context(), root, target.AttachToBrowserTarget, cdp.Empty{})
 	must(t, err)
 	t.Cleanup(func() {
-		chrome.Post(root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: browser.SessionID})
+		chrome.Post(root, target.DetachFromTarget, target.DetachFromTargetParams(browser))
 	})
 	attached, err := cdp.Call(t.Context(), root.Conn.Session(browser.SessionID), target.AttachToTarget, target.AttachToTargetParams{TargetID: page.target, Flatten: new(true)})
 	must(t, err)

@@ -98,7 +98,7 @@ func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 
 	results := turn("check the form",
 		model.Call("panel_open_browser", toolArgs{"url": app, "purpose": "drive"}),
-		model.Call("browser_fill_form", map[string][]toolArgs{"fields": []toolArgs{{"name": "Customer", "type": "textbox", "target": "input", "value": "North Pier"}}}),
+		model.Call("browser_fill_form", map[string][]toolArgs{"fields": {{"name": "Customer", "type": "textbox", "target": "input", "value": "North Pier"}}}),
 		model.Call("browser_click", toolArgs{"target": "button"}),
 		read)
 	if !strings.Contains(results[3], "Invoice 1050 is for North Pier") {

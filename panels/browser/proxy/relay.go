@@ -37,7 +37,7 @@ func relay(e *Endpoint, socket *websocket.Conn) {
 	if err != nil {
 		return
 	}
-	defer chrome.Post(root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.SessionID})
+	defer chrome.Post(root, target.DetachFromTarget, target.DetachFromTargetParams(attached))
 
 	ctx, hangUp := context.WithCancel(e.ctx)
 	defer hangUp()
