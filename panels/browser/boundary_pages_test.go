@@ -198,6 +198,10 @@ func TestPinnedPageSeesTheDevAppSignedIn(t *testing.T) {
 	becomes(t, pinned, "localStorage.token + document.cookie", `t-"1"`)
 	becomes(t, pinned, `who = "nobody"; `+openDatabase, "ada")
 
+	if popups := shared.popups(user); len(popups) > 0 {
+		t.Errorf("copying the storage opened %d panels", len(popups))
+	}
+
 	reopen := func(address string) {
 		must(t, pinned.OpenFor(t.Context(), t.Name(), DrivePinned, address))
 		loaded(t, pinned, address)

@@ -103,7 +103,7 @@ func (in *instance) closeTarget(id target.ID) {
 
 func (in *instance) attached(event target.EventAttachedToTarget) {
 	info := event.TargetInfo
-	if info.Type != "page" {
+	if info.Type != "page" { // a session that Quay asked for
 		return
 	}
 	in.creating.Lock()

@@ -144,12 +144,17 @@ func (j *jar) copyStorage(ctx context.Context, origin string) error {
 // runAt calls a function of storage.js in an empty page that Quay serves at
 // origin itself, so the site is not contacted and none of its code runs.
 func (in *instance) runAt(ctx context.Context, jar cdp.BrowserContextID, origin, call string) (string, error) {
-	helper, err := in.newTarget(ctx, jar)
+	// A hidden target has no window, which is most of what a page costs to open.
+	helper, err := cdp.Call(ctx, in.Root, target.CreateTarget, target.CreateTargetParams{URL: Blank, BrowserContextID: jar, Hidden: new(true)})
 	if err != nil {
 		return "", err
 	}
-	defer in.closeTarget(helper.target)
-	session := helper.session
+	defer in.closeTarget(helper.TargetID)
+	attached, err := cdp.Call(ctx, in.Root, target.AttachToTarget, target.AttachToTargetParams{TargetID: helper.TargetID, Flatten: new(true)})
+	if err != nil {
+		return "", err
+	}
+	session := in.Root.Conn.Session(attached.SessionID)
 	chrome.On(session, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
 		chrome.Post(session, fetch.FulfillRequest, fetch.FulfillRequestParams{
 			RequestID: e.RequestID, ResponseCode: 200, Body: []byte("<!doctype html>"),
