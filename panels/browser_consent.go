@@ -63,11 +63,7 @@ func (w *Workspace) browserOf(caller, address string) (*panel, *run, error) {
 			return p, from.run, nil
 		}
 	}
-	page, err := w.browsers.NewPanel(browser.DefaultIdentity)
-	if err != nil {
-		return nil, nil, err
-	}
-	p := w.addBrowser(page, from.project, Spec{Dir: from.spec.Dir})
+	p := w.addBrowser(w.browsers.NewPanel(), from.project, Spec{Dir: from.spec.Dir})
 	p.web.opener, p.web.asked = caller, address
 	return p, from.run, nil
 }

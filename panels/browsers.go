@@ -71,10 +71,7 @@ func (w *Workspace) newBrowser(spec Spec) (id string, err error) {
 		return "", err
 	}
 	root := projectRoot(spec.Dir)
-	page, err := w.browsers.NewPanel(browser.DefaultIdentity)
-	if err != nil {
-		return "", err
-	}
+	page := w.browsers.NewPanel()
 	if err := page.Navigate(spec.URL); err != nil {
 		return "", err
 	}

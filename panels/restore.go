@@ -213,11 +213,9 @@ func (w *Workspace) restoreProposals() {
 // restoreBrowser opens the page again in its identity, unarmed and with no opener.
 func (w *Workspace) restoreBrowser(p *panel, identity string) error {
 	p.cli, p.state = agents.CLI{Kind: BrowserKind, Title: "Browser"}, status.State{Status: status.Idle}
-	page, err := w.browsers.NewPanel(cmp.Or(identity, browser.DefaultIdentity))
-	if err != nil {
-		p.state = status.State{Status: status.Exited, Reason: "could not be opened again"}
+	p.web = &web{Panel: w.browsers.NewPanel()}
+	if err := p.web.SwitchIdentity(cmp.Or(identity, browser.DefaultIdentity)); err != nil {
 		return err
 	}
-	p.web = &web{Panel: page}
-	return page.Navigate(p.spec.URL)
+	return p.web.Navigate(p.spec.URL)
 }

@@ -125,8 +125,7 @@ func must(t testing.TB, err error) {
 
 func (w *world) panel(t testing.TB) *Panel {
 	t.Helper()
-	p, err := w.NewPanel(DefaultIdentity)
-	must(t, err)
+	p := w.NewPanel()
 	t.Cleanup(func() {
 		for _, popup := range w.popups(p) {
 			popup.Close()

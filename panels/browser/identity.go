@@ -150,8 +150,9 @@ func (p *Panel) SwitchIdentity(name string) error {
 	p.with(func(*page) {
 		if next := p.m.identity(name); next != p.identity {
 			time.AfterFunc(linger, p.identity.stopIfUnused)
-			p.identity = next
-			p.reopen()
+			if p.identity = next; p.page.started {
+				p.reopen()
+			}
 		}
 	})
 	return nil

@@ -92,17 +92,12 @@ func (m *Manager) Check() error {
 	return err
 }
 
-// NewPanel returns an empty panel in an identity. Navigate or OpenFor gives it a page.
-func (m *Manager) NewPanel(identity string) (*Panel, error) {
-	if err := CheckIdentityName(identity); err != nil {
-		return nil, err
-	}
+// NewPanel returns an empty panel in the default identity. Navigate or OpenFor
+// gives it a page, unless the Manager has closed.
+func (m *Manager) NewPanel() *Panel {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.closed {
-		return nil, errors.New("Quay is quitting.")
-	}
-	return m.newPanel(m.identity(identity), false), nil
+	return m.newPanel(m.identity(DefaultIdentity), false)
 }
 
 func (m *Manager) newPanel(identity *identity, pinned bool) *Panel {

@@ -179,17 +179,61 @@ func TestBrowserToolsAndVerbsWithoutAWindow(t *testing.T) {
 	if panels := browsersOf(q); len(panels) != 1 || panels[0].Driver != "" {
 		t.Errorf("after its agent has gone the panel is %+v", panels)
 	}
+}
 
-	// A sign-in lasts, session cookies included, and nothing of Chrome or Node outlives Quay.
-	signedIn := func(path string) func() bool {
-		return func() bool { return slices.Contains(sites.Hits(path), browsertest.Hit{Path: path, SignedIn: true}) }
+func TestBrowserPanelsComeBackSignedInAndUnarmed(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	sites := withBrowser(t, q)
+	q.Exec("sh", "-c", `echo 'on_close = "keep"' >> "$QUAY_HOME/config/settings.toml"`)
+	w := q.Window()
+	agent, app := q.Agent("claude", "builder"), sites.Page("dev app")
+	drive := func() {
+		t.Helper()
+		agent.Call("panel_open_browser", toolArgs{"url": app, "purpose": "drive"})
+		wantText(t, agent.Call("browser_snapshot", nil).Text, "dev app")
 	}
-	q.Open("browser", "mail", "--url", sites.Redirect(sites.Mail+"/login"))
-	q.Wait("the sign-in", func() bool { return q.Find("mail").Info().URL == sites.Mail+"/login" })
+	unarmed := func() bool {
+		return !slices.ContainsFunc(browsersOf(q), func(p rig.Info) bool { return p.Driver != "" })
+	}
+	// The cookies are set on the way, so a later load of the panel's address is signed in only if they were kept.
+	inbox := sites.Mail + "/inbox"
+	q.Open("browser", "mail", "--url", sites.Mail+"/login?then=/inbox")
+	visits := func(count int) {
+		t.Helper()
+		q.Wait("the inbox to load", func() bool { return len(sites.Hits("/inbox")) >= count && q.Find("mail").Info().URL == inbox })
+		if hits := sites.Hits("/inbox"); len(hits) != count || !hits[count-1].SignedIn || !unarmed() {
+			t.Fatalf("the inbox got %+v, and the panels are %+v", hits, browsersOf(q))
+		}
+	}
+	visits(1)
+
+	drive()
+	w.Close()
+	q.Wait("the closed window to end the arming", unarmed)
+
+	drive()
+	helpers := slices.DeleteFunc(q.Processes(), func(pid int) bool {
+		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+		return !strings.Contains(string(line), "--remote-debugging-pipe") && !strings.Contains(string(line), "cli.js")
+	})
+	if len(helpers) < 2 {
+		t.Fatalf("Chrome and Node are not both among the processes: %v", helpers)
+	}
+	q.Wait("the panel's address to be saved", func() bool {
+		return q.Exec("sh", "-c", `grep -rlsF "$0" "$QUAY_HOME"/data/*.json || true`, inbox) != ""
+	})
+	q.Crash()
+	q.Wait("the dead Quay's Chrome and Node to end", func() bool { return !slices.ContainsFunc(helpers, rig.Alive) })
+	visits(2)
+	wantText(t, agent.Call("browser_snapshot", nil).Text, "ask the user")
+
 	q.Run("quit")
-	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
-	q.Serve().Open("browser", "again", "--url", sites.Mail+"/inbox")
-	q.Wait("a signed-in request", signedIn("/inbox"))
+	q.Wait("Chrome to end with Quay", func() bool {
+		return q.Exec("sh", "-c", `pgrep -f -- "--user-data-dir=$QUAY_HOME/[d]ata" || true`) == ""
+	})
+	q.Serve()
+	visits(3)
 }
 
 func TestAPersonUsesABrowserPanel(t *testing.T) {

@@ -139,6 +139,8 @@ func (s *Sites) serveMail(w http.ResponseWriter, r *http.Request) {
 		content = MailSecret
 	}
 	switch {
+	case r.URL.Query().Has("then"):
+		http.Redirect(w, r, r.URL.Query().Get("then"), http.StatusFound)
 	case r.Header.Get("Upgrade") != "":
 		if socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
 			_ = socket.Write(r.Context(), websocket.MessageText, []byte(content))
