@@ -4,6 +4,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 # Gio draws with OpenGL; leaving Vulkan out spares its headers and its probe at start.
 TAGS := novulkan
 PKG ?= ./...
+PREFIX ?= /usr/local
+# What the desktop entry runs. A launcher's PATH may not have PREFIX.
+LAUNCH ?= $(abspath $(PREFIX))/bin/quay
 
 # Shared by every checkout; each entry's name holds its version.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/quay-dev
@@ -19,13 +22,29 @@ TEST_PACKAGES := $(RUN_PACKAGES) npm=npm libatomic1 chromium=chromium \
 	xvfb openbox xdotool x11-utils imagemagick x11-xkb-utils fonts-dejavu-core \
 	procps ncurses-term vim htop tmux less zsh fish ibus ibus-hangul dbus-daemon
 
-.PHONY: run build test test-agents bench lint setup setup-run setup-build
+.PHONY: run build install package test test-agents bench lint setup setup-run setup-build
 
 run: setup-run build
 	bin/quay $(ARGS)
 
 build: setup-build
 	go build -tags $(TAGS) -ldflags '-X main.version=$(VERSION)' -o bin/quay ./cmd/quay
+
+install: SHARE = $(DESTDIR)$(PREFIX)/share
+install: setup-run build
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(SHARE)/applications' '$(SHARE)/icons/hicolor/scalable/apps' '$(SHARE)/doc/quay' \
+		'$(SHARE)/bash-completion/completions' '$(SHARE)/zsh/site-functions' '$(SHARE)/fish/vendor_completions.d'
+	install -m 755 bin/quay '$(DESTDIR)$(PREFIX)/bin/quay'
+	sed 's|^Exec=quay|Exec="$(LAUNCH)"|' assets/quay.desktop >'$(SHARE)/applications/quay.desktop'
+	install -m 644 assets/quay.svg '$(SHARE)/icons/hicolor/scalable/apps'
+	cp -R README.md docs '$(SHARE)/doc/quay'
+	bin/quay completion bash >'$(SHARE)/bash-completion/completions/quay'
+	bin/quay completion zsh >'$(SHARE)/zsh/site-functions/_quay'
+	bin/quay completion fish >'$(SHARE)/fish/vendor_completions.d/quay.fish'
+
+package:
+	@.ci/packages dpkg-dev zip=zip
+	.ci/package $(VERSION) $(TAGS)
 
 test: setup
 	go test -tags $(TAGS) -race -timeout 30m $(TESTFLAGS) $(PKG)

@@ -78,6 +78,11 @@ func (h Host) Find(name, pathList string) (string, bool) {
 	return "", false
 }
 
+// FindOnPath is Find on the PATH that terminals inherit.
+func (h Host) FindOnPath(name string) (string, bool) {
+	return h.Find(name, newEnvironment(h, h.Env).get("PATH"))
+}
+
 func (h Host) withExtension(path string) (string, bool) {
 	if !h.windows() || hasExtension(path, ".exe") || hasExtension(path, ".cmd") {
 		return path, h.Exists(path)

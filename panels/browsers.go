@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/adrg/xdg"
@@ -42,12 +41,8 @@ func (w *Workspace) newBrowsers() *browser.Manager {
 // findProgram looks on the PATH that terminals get. It blocks.
 func (w *Workspace) findProgram(name string) (string, error) {
 	host := agents.ThisHost(w.machine.environment(), w.config.Executable, "")
-	for _, entry := range host.Env {
-		if variable, list, _ := strings.Cut(entry, "="); variable == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(variable, "PATH") {
-			if path, ok := host.Find(name, list); ok {
-				return path, nil
-			}
-		}
+	if path, ok := host.FindOnPath(name); ok {
+		return path, nil
 	}
 	return "", fmt.Errorf("%s is not on the PATH", name)
 }

@@ -17,6 +17,7 @@ func verbs() []*cobra.Command {
 		nextCommand(),
 		swarmCommand(),
 		replayCommand(),
+		doctorCommand(),
 		memoryCommand(),
 		codexNotifyCommand(),
 		claudeHookCommand(),

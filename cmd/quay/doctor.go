@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"quay/agents"
+	"quay/bridge/control"
+	"quay/panels/browser/chrome"
+	"quay/panels/settings"
+)
+
+// finding is one line of the doctor's report: what was found, or what to do.
+type finding struct {
+	subject, found string
+	problem        error
+}
+
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Say what is installed, what is missing and how to get it", Args: takes(0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			report := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintf(report, "Quay %s on %s/%s\n\n", version, runtime.GOOS, runtime.GOARCH)
+			for _, f := range examine() {
+				if f.problem != nil {
+					fmt.Fprintf(report, "no\t%s\t%v\n", f.subject, f.problem)
+				} else {
+					fmt.Fprintf(report, "ok\t%s\t%s\n", f.subject, f.found)
+				}
+			}
+			return report.Flush()
+		},
+	}
+}
+
+// examine looks where a launch would, and runs nothing but the login shell.
+func examine() []finding {
+	folders := settings.Folders()
+	store := settings.Open(folders.Config)
+	environment, loginErr := agents.LoginEnvironment(os.Environ(), agents.LoginTimeout)
+	host := agents.ThisHost(environment, "", "")
+	entries, runningErr := call(control.List, control.None{})
+	findings := []finding{
+		{"Running", fmt.Sprintf("with %d panels", len(entries)), runningErr},
+		{"Display", "available", checkDisplay()},
+		{"Settings", folders.Config, store.Problem()},
+		{"Data", folders.Data, nil},
+		{"Login shell", "gave its environment", loginErr},
+	}
+	for _, cli := range store.Current().Catalog() {
+		if cli.IsAgent() {
+			path, err := cli.Find(agents.Options{}, host)
+			if _, missing := errors.AsType[*agents.MissingError](err); missing {
+				err = errors.New(cli.Install)
+			}
+			findings = append(findings, finding{cli.Title, path, err})
+		}
+	}
+	browser, err := chrome.Find(store.Current().BrowserProgram)
+	findings = append(findings, finding{"Chrome", browser, err})
+	for _, tool := range []struct{ program, advice string }{
+		{"git", "Worktrees, work orders and Changes need it. Install git."},
+		{"gh", "Opening a pull request needs it. Install the GitHub CLI."},
+		{"node", "Agents need it to drive a browser. Install Node.js 18 or later."},
+		{"npm", "Quay fetches Playwright MCP with it. Install npm."},
+	} {
+		f := finding{subject: tool.program}
+		var found bool
+		if f.found, found = host.FindOnPath(tool.program); !found {
+			f.problem = errors.New(tool.advice)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}

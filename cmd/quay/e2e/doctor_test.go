@@ -1,0 +1,24 @@
+package e2e
+
+import (
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+)
+
+func TestDoctorSaysWhatIsThereAndHowToGetTheRest(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("codex")
+	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "\nfont_size = [\n")
+	report := q.Run("doctor")
+	for _, line := range []string{
+		`ok +Codex +` + regexp.QuoteMeta(q.Bin), `no +Claude Code +Install it with`, `ok +git +/`,
+		`no +Running +.*quay serve`, `no +Display +\w`, `no +Settings +.*settings.toml`,
+	} {
+		if !regexp.MustCompile(`(?m)^` + line).MatchString(report) {
+			t.Errorf("no line matches %q in\n%s", line, report)
+		}
+	}
+}
