@@ -122,6 +122,8 @@ func (w *Window) orderLook(o orders.Order) orderLook {
 		return orderLook{kit.MarkDots, k.Muted, "starting"}
 	case o.State == orders.Working && w.author(o) == nil:
 		return orderLook{kit.MarkTriangle, k.Warning, "has no agent running"}
+	case o.State == orders.Working && w.author(o).Finished && len(w.author(o).Queue) == 0 && o.Author.Unsent == "":
+		return orderLook{kit.MarkRing, k.Muted, "is open, and its agent is idle"}
 	case o.State == orders.Working && o.Failures > 0:
 		return orderLook{kit.MarkHalf, k.Accent, fmt.Sprintf("working on correction %d of %d", o.Failures, o.MaxCorrections)}
 	case o.State == orders.Working:

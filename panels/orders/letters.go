@@ -18,7 +18,7 @@ func briefing(o Order) string {
 	} else {
 		text.WriteString(".\n")
 	}
-	fmt.Fprintf(&text, "The verdict reaches you as a message. Corrections allowed after a failed delivery: %d.", o.MaxCorrections)
+	fmt.Fprintf(&text, "\nThe verdict reaches you as a message. Corrections allowed after a failed delivery: %d.", o.MaxCorrections)
 	if o.Verdict != nil {
 		text.WriteString("\n\nThe worktree holds earlier work on this order. " + o.Verdict.Report())
 	}

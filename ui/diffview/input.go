@@ -24,15 +24,10 @@ func (v *View) takeKeys(gtx layout.Context) {
 	} {
 		filters = append(filters, key.Filter{Focus: v, Name: name})
 	}
-	for {
-		e, ok := gtx.Event(filters...)
-		if !ok {
-			return
-		}
-		if pressed, ok := e.(key.Event); ok && pressed.State == key.Press && len(v.rows()) > 0 {
-			v.press(gtx, pressed)
-			kit.Refresh(gtx)
-		}
+	// All events are taken first, or the letter that begins a comment would be typed into it.
+	if pressed := kit.LastPress(gtx, filters...); pressed.Name != "" && len(v.rows()) > 0 {
+		v.press(gtx, pressed)
+		kit.Refresh(gtx)
 	}
 }
 
