@@ -39,6 +39,8 @@ const persistWait = 10 * time.Second
 
 // Index is a searchable set of documents in one folder, for use by one goroutine at a time.
 type Index struct {
+	dir      string
+	writable bool
 	scorch   *scorch.Scorch
 	queue    *index.AnalysisQueue
 	mark     []byte
@@ -66,21 +68,32 @@ func guard(err *error, panickedOnFault bool) {
 // Open opens the index in dir, or makes an empty one.
 func Open(dir string) (_ *Index, err error) {
 	defer guard(&err, debug.SetPanicOnFault(true))
-	queue := index.NewAnalysisQueue(1)
-	opened, err := scorch.NewScorch(scorch.Name, map[string]any{"path": dir, "unsafe_batch": true, "bolt_timeout": "1s"}, queue)
-	if err == nil {
-		err = opened.Open()
-	}
-	if err != nil {
-		queue.Close()
+	x := &Index{dir: dir}
+	// Scorch flushes the disk six times just to open for writing, so that waits for the first change.
+	_, missing := os.Stat(dir)
+	if err := x.open(missing != nil); err != nil {
 		return nil, err
 	}
-	x := &Index{scorch: opened.(*scorch.Scorch), queue: queue}
 	if err := x.verify(); err != nil {
 		_ = x.Close()
 		return nil, err
 	}
 	return x, nil
+}
+
+func (x *Index) open(writable bool) error {
+	queue := index.NewAnalysisQueue(1)
+	config := map[string]any{"path": x.dir, "read_only": !writable, "unsafe_batch": true, "bolt_timeout": "1s"}
+	opened, err := scorch.NewScorch(scorch.Name, config, queue)
+	if err == nil {
+		err = opened.Open()
+	}
+	if err != nil {
+		queue.Close()
+		return err
+	}
+	x.scorch, x.queue, x.writable = opened.(*scorch.Scorch), queue, writable
+	return nil
 }
 
 func (x *Index) verify() error {
@@ -139,6 +152,14 @@ func (x *Index) Mark() []byte { return x.mark }
 // returns; the disk gets it soon after.
 func (x *Index) Apply(documents []Document, removed []string, mark []byte) (err error) {
 	defer guard(&err, debug.SetPanicOnFault(true))
+	if !x.writable {
+		if err := x.Close(); err != nil {
+			return err
+		}
+		if err := x.open(true); err != nil {
+			return err
+		}
+	}
 	batch := index.NewBatch()
 	for _, document := range x.analyseAll(documents) {
 		batch.Update(document)
@@ -201,7 +222,11 @@ func (x *Index) awaitDisk() {
 // Close writes what is pending and releases the files.
 func (x *Index) Close() (err error) {
 	defer guard(&err, debug.SetPanicOnFault(true))
+	opened := x.scorch
+	if x.scorch = nil; opened == nil {
+		return nil
+	}
 	x.awaitDisk()
 	x.queue.Close()
-	return x.scorch.Close()
+	return opened.Close()
 }
