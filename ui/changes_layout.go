@@ -104,7 +104,7 @@ func (c *changesView) remarks(gtx layout.Context) layout.Dimensions {
 		look = c.w.orderLook(o)
 		if look.summary = o.ID + " " + look.summary + "."; o.State == orders.Passed && (o.Commit != c.review.Head || c.review.Uncommitted > 0) {
 			look = orderLook{mark: kit.MarkTriangle, color: k.Warning, summary: o.ID + " has changed since it passed its checks."}
-		} else if o.Verdict != nil && o.State != orders.Checking {
+		} else if o.Verdict != nil && o.State != orders.Checking && !o.State.Closed() {
 			look.summary += " " + o.Verdict.Summary
 		}
 	}

@@ -64,6 +64,8 @@ func facts(file diff.File, ends endings) (list []string) {
 		list = append(list, "symbolic link")
 	case mode == diff.ModeRepository:
 		list = append(list, "submodule")
+	case file.Mode == diff.ModeExecutable && file.Change == diff.Added:
+		list = append(list, "executable")
 	case file.Mode == diff.ModeExecutable && file.OldMode != file.Mode:
 		list = append(list, "made executable")
 	case file.OldMode == diff.ModeExecutable && file.Mode != file.OldMode && file.Change != diff.Deleted:

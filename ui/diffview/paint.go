@@ -183,7 +183,11 @@ func (p *painter) compose(r row, index int, left bool, width int) *strip {
 		}
 	}
 	for _, c := range t.cells {
-		put(c.Char, gutter+c.column, c.row, p.ink(c.class))
+		ink := p.ink(c.class)
+		if c.changed { // Dim colours would sink into the mark.
+			ink = kit.Mix(ink, colours.Text, 0.45)
+		}
+		put(c.Char, gutter+c.column, c.row, ink)
 	}
 	s.image = paint.NewImageOp(pixels)
 	s.image.Filter = paint.FilterNearest // the linear filter builds mipmaps
@@ -224,6 +228,6 @@ func (l look) ink(c class) color.NRGBA {
 	colours, ansi := &l.theme.UI, &l.theme.Terminal.ANSI
 	return [...]color.NRGBA{
 		plain: colours.Text, keyword: ansi[magenta], typeName: ansi[cyan], function: ansi[blue], literal: ansi[yellow],
-		quoted: kit.Mix(ansi[green], colours.Text, 0.25), comment: colours.Muted, faint: colours.Faint, escaped: colours.Warning,
+		quoted: kit.Mix(ansi[green], colours.Text, 0.25), comment: kit.Mix(colours.Muted, colours.Text, 0.15), faint: colours.Faint, escaped: colours.Warning,
 	}[c]
 }

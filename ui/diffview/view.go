@@ -179,8 +179,8 @@ func (v *View) row(k *kit.Kit, i int) layout.Widget {
 			dims = v.painter.drawLines(gtx, r)
 		}
 		if i >= min(v.anchor, v.cursor) && i <= max(v.anchor, v.cursor) {
-			tint := k.Accent
-			tint.A = 0x08 // Blending is in linear light, where this is already plain to see.
+			tint := k.Text
+			tint.A = 0x05 // Blending is in linear light, where this is already plain to see.
 			kit.Fill(gtx, image.Rectangle{Max: dims.Size}, tint)
 			kit.Fill(gtx, image.Rect(0, 0, gtx.Dp(3), dims.Size.Y), k.Accent)
 		}

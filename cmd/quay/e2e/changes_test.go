@@ -1,0 +1,147 @@
+package e2e
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/assets"
+	"quay/cmd/quay/e2e/rig"
+	"quay/panels/git/gittest"
+)
+
+// inAWorktree starts the window with one agent, which has edited a.txt in its worktree.
+func inAWorktree(t *testing.T, q *rig.Quay) (w *rig.Window, agent *rig.Agent, tree string) {
+	q.StandIns("claude").WriteFile(filepath.Join(q.Dir, ".gitconfig"), "[user]\nname = User\nemail = user@example.com\n")
+	gittest.Init(t, q.Project)
+	w = q.Window()
+	agent = q.Agent("claude", "fixer", "--worktree")
+	tree = agent.Launch().Dir
+	gittest.Write(t, tree, "a.txt", "1\n2\nthree\n")
+	return w, agent, tree
+}
+
+func TestCommentsOutlastTheWindowAndGoAsOneMessage(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w, agent, tree := inAWorktree(t, q)
+	gittest.Write(t, tree, "b c.txt", "new\n")
+	w.Key("ctrl+shift+g")
+	waitDiff(w)
+	w.Key("n", "shift+Down", "c")
+	w.Type("Digits, please")
+	w.Key("ctrl+Return", "s", "Right", "Return")
+	w.Type("Drop this file")
+	w.Key("ctrl+Return")
+	q.Wait("the comments to be saved", func() bool {
+		files, _ := filepath.Glob(filepath.Join(q.QuayHome, "data", "comments", "*.json"))
+		text, _ := os.ReadFile(strings.Join(files, ""))
+		return strings.Contains(string(text), "Drop this file")
+	})
+	q.Crash()
+	q.Wait("the window", func() bool { return w.Title() != "" })
+	w.Key("ctrl+shift+g")
+	waitDiff(w)
+	w.Key("ctrl+Return", "ctrl+Return")
+	wantText(t, agent.WaitSubmitted(1)[0], "[from the user #", "1. a.txt:3\n> - 3\n> + three\nDigits, please\n\n2. b c.txt\nDrop this file")
+}
+
+func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w, agent, tree := inAWorktree(t, q)
+	gittest.Commit(t, q.Project, "a.txt", "1\n2\nIII\n")
+	before := gittest.Git(t, q.Project, "rev-parse", "main")
+	// Merge is the only filled button, and is filled once the view has read a commit.
+	merge := func() {
+		w.WaitFor("the Merge button", func(screen image.Image) bool {
+			return rig.CountPixels(screen, image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90), darkUI.Accent) > 500
+		})
+		w.Key("shift+m", "Return")
+	}
+	w.Key("ctrl+shift+g")
+	waitDiff(w)
+	w.Key("shift+c")
+	w.Type("Spell it out")
+	w.Key("ctrl+Return")
+	merge()
+	if subject := gittest.Git(t, tree, "log", "-1", "--format=%s"); subject != "Spell it out" {
+		t.Errorf("the commit's subject is %q", subject)
+	}
+	w.Key("ctrl+Return")
+	wantText(t, agent.WaitSubmitted(1)[0], "conflicts with main in a.txt", "I will merge")
+
+	gittest.Git(t, tree, "merge", "--quiet", "--strategy-option=ours", "--no-edit", "main")
+	gittest.Write(t, q.Project, "a.txt", "mine")
+	w.Key("Escape")
+	waitColour(w, "the panes", darkUI.AddedFill, false)
+	w.Key("ctrl+shift+g")
+	merge()
+	w.Key("ctrl+Return")
+	wantText(t, agent.WaitSubmitted(2)[1], "has work in progress", "Discard nothing")
+	if text, _ := os.ReadFile(filepath.Join(q.Project, "a.txt")); string(text) != "mine" || gittest.Git(t, q.Project, "rev-parse", "main") != before {
+		t.Fatalf("a refused merge changed something: a.txt is %q", text)
+	}
+
+	gittest.Git(t, q.Project, "checkout", "--quiet", ".")
+	merge()
+	q.Wait("the merge", func() bool {
+		return gittest.Git(t, q.Project, "rev-parse", "main") == gittest.Git(t, tree, "rev-parse", "HEAD")
+	})
+}
+
+func TestAPullRequestIsPushedAndOpenedWithGH(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	record, remote := filepath.Join(q.Root, "gh-was-given"), gittest.Folder(t)
+	q.WriteFile(filepath.Join(q.Bin, "gh.new"), "#!/bin/sh\n{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7\n")
+	os.Chmod(filepath.Join(q.Bin, "gh.new"), 0o755)
+	os.Rename(filepath.Join(q.Bin, "gh.new"), filepath.Join(q.Bin, "gh"))
+	w, _, tree := inAWorktree(t, q)
+	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message=--Spell $it out")
+	gittest.Git(t, remote, "init", "--quiet", "--bare")
+	gittest.Git(t, tree, "remote", "add", "origin", remote)
+	w.Key("ctrl+shift+g")
+	waitDiff(w)
+	w.Key("shift+r", "Tab")
+	w.Type("Because.")
+	w.Key("ctrl+Return")
+	q.Wait("gh", func() bool { return q.Exists(record) })
+	given, _ := os.ReadFile(record)
+	wantText(t, string(given), "pr\ncreate\n--title=--Spell $it out\n", "--base=main\nBecause.")
+	if gittest.Git(t, remote, "rev-parse", "fixer") != gittest.Git(t, tree, "rev-parse", "HEAD") {
+		t.Error("the branch was not pushed")
+	}
+}
+
+func TestEveryKindOfChangeIsDrawnAndADragOnTheNumbersComments(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	gittest.Init(t, q.Project)
+	const before = "package invoice\n\n// Total is in cents.\nfunc Total(lines []Line) int {\n\tsum := 0.0\n\tfor _, line := range lines {\n\t\tsum += line.Price * line.Quantity\n\t}\n\treturn round(sum)\n}\n"
+	gittest.Commit(t, q.Project, "a/total.go", before)
+	gittest.Commit(t, q.Project, "b/run.bat", "echo one\r\necho two\r\n")
+	q.WriteFile("a/total.go", strings.NewReplacer("0.0", "0", "line.Price * line.Quantity", "round(line.Price * line.Quantity)", "round(sum)", "sum",
+		"in cents.", "in cents. "+strings.Repeat("Each line is rounded by itself. ", 4)).Replace(before))
+	q.WriteFile("b/run.bat", "echo one\r\necho two\n")
+	q.WriteFile("logo.png", "\x89PNG\x00")
+	q.WriteFile("日本語 \u202ename.py", "def greet(name):\n    return f\"こんにちは {name}\u200b\"  # \xff")
+	os.Rename(filepath.Join(q.Project, "a.txt"), filepath.Join(q.Project, "moved.txt"))
+	w := q.Window()
+	agent := q.Agent("claude", "builder")
+	w.Key("ctrl+shift+g")
+	keyword := assets.ThemeNamed("").Terminal.ANSI[5]
+	screen := w.WaitFor("syntax colour", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), keyword) > 0 })
+	w.Screenshot("changes-unified")
+
+	removed := extentOf(screen, darkUI.RemovedFill).Min.Add(image.Pt(20, 5))
+	w.Drag(removed, removed.Add(image.Pt(0, 20)))
+	w.Type("Shorter")
+	w.Key("ctrl+Return", "s")
+	w.WaitFor("two sides", func(screen image.Image) bool { return bandsOf(screen, darkUI.RemovedFill) == 0 })
+	w.Screenshot("changes-split")
+	w.Key("ctrl+Return", "ctrl+Return")
+	wantText(t, agent.WaitSubmitted(1)[0], "1. a/total.go:3\n> - // Total is in cents.\n> + // Total is in cents. Each", "\nShorter")
+}

@@ -1,0 +1,78 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/panels/git/gittest"
+)
+
+func swarmPath(q *rig.Quay, name string) string {
+	return filepath.Join(q.QuayHome, "config", "swarms", name+".toml")
+}
+
+func TestASwarmStartsWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude").Serve()
+	wantText(t, q.Refused("swarm", "attempts", "Speed it up"), "Nothing was started", "sturdiest:", "codex", "not a git repository")
+	wantText(t, q.Refused("swarm", "nobody", "Speed it up"), "attempts, review, tests-first")
+	wantText(t, q.Refused("swarm", "review", " "), "needs a goal")
+	q.WriteFile(swarmPath(q, "sh"), "[[agent]]\nname = 'a'\ncli = 'shell'\nrole = 'rm -r .'")
+	wantText(t, q.Refused("swarm", "sh", "Speed it up"), "not a kind of agent")
+	if panels := q.Panels(); len(panels) != 0 {
+		t.Fatalf("it started %v", panels)
+	}
+
+	gittest.Init(t, q.Project)
+	q.StandIns("codex").Agent("claude", "judge")
+	ids := strings.Fields(q.Run("swarm", "attempts", "--", "--Speed it up"))
+	trees := worktreesOf(t, q.Project)
+	if len(ids) != 4 || len(trees) != 3 {
+		t.Fatalf("it started %v in %v", ids, trees)
+	}
+	wantText(t, q.WaitPrompt("claude", "You are judge").Prompt, append(trees, "Goal: --Speed it up")...)
+	wantText(t, q.WaitPrompt("codex", "You are sturdiest").Prompt, "address it as judge-2")
+	for i, id := range ids {
+		if dir := q.Find(id).Agent().Launch().Dir; slices.Contains(trees, dir) != (i > 0) {
+			t.Errorf("agent %d works in %s", i, dir)
+		}
+	}
+}
+
+func TestAUsersSwarmFileReachesACLIThatTakesNoPrompt(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("aider").Serve()
+	q.WriteFile(swarmPath(q, "review"), "\ufeff[[agent]]\r\n\r\nname = 'solo'\r\ncli = 'aider'\r\nflags = '--no-git'\r\nrole = '''\r\nBe brief.\r\nBe right.'''\r\n")
+	solo := q.Find(q.Run("swarm", "review", "!tidy up")).Agent()
+	wantText(t, solo.WaitSubmitted(1)[0], "Goal: !tidy up", "Be brief.\nBe right.")
+	if args := solo.Launch().Args; !slices.Equal(args, []string{"--no-git"}) {
+		t.Errorf("its arguments were %q", args)
+	}
+	wantText(t, q.Run("swarm"), "solo (aider)", "tests-first")
+	q.WriteFile(swarmPath(q, "broken"), "\nlayot = 'grid'")
+	wantText(t, q.Refused("swarm"), "broken.toml: line 2", "layot")
+}
+
+func TestASwarmIsMadeAndStartedInTheWindow(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude", "codex")
+	gittest.Init(t, q.Project)
+	w := q.Window()
+	w.Key("ctrl+shift+p")
+	w.Type("new swarm\npair\tTwo of them\t\t\t\t")
+	w.Key("ctrl+a")
+	w.Type("writer\t\tWrite it.")
+	w.Key("shift+Tab", "shift+Tab", "shift+Tab", "Return")
+	w.Type("critic\t--search\tFault it.\tcod\t ")
+	w.Key("ctrl+Return")
+	w.Type("Add a flag")
+	w.Key("ctrl+Return")
+	wantText(t, q.WaitPrompt("codex", "You are critic").Prompt, "Goal: Add a flag", "Fault it.", "You work in the git worktree", "writer (Claude Code)")
+	saved, _ := os.ReadFile(swarmPath(q, "pair"))
+	wantText(t, string(saved), "version = 1", "Two of them", "--search", "Write it.")
+	q.Wait("the first agent to have the keyboard", func() bool { return strings.HasPrefix(w.Title(), "writer") })
+}
