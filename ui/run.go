@@ -23,6 +23,9 @@ type Options struct {
 	CacheDir string
 	// Raise brings the window to the front whenever it has a value.
 	Raise <-chan struct{}
+	// Ready, if set, is closed when the workspace holds what the window was opened for. Until then the
+	// window is blank and keeps what is typed, so that the graphics can start meanwhile.
+	Ready <-chan struct{}
 	// Shown is called once the window is known to draw.
 	Shown func()
 }
@@ -54,6 +57,10 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 	defer close(closed)
 	var raise atomic.Bool
 	go w.watch(options.Raise, &raise, closed)
+
+	if options.Ready != nil {
+		w.blankUntil(options.Ready)
+	}
 
 	var ops op.Ops
 	for drawn := 0; ; {

@@ -45,6 +45,7 @@ type Window struct {
 
 	keyboard keyboardOwner
 	inFront  bool
+	blank    bool // see Options.Ready
 	// onClose is settled once the window may close, and closeNow asks Run to close it.
 	onClose  settings.OnClose
 	closeNow bool
@@ -134,6 +135,11 @@ func (w *Window) doThenType(work func() error, done func(error)) {
 	})
 }
 
+func (w *Window) blankUntil(ready <-chan struct{}) {
+	w.blank = true
+	w.doThenType(func() error { <-ready; return nil }, func(error) { w.blank = false })
+}
+
 func (w *Window) frame(gtx layout.Context) {
 	w.postedMu.Lock()
 	posted := w.posted
@@ -154,6 +160,10 @@ func (w *Window) readWorkspace() {
 var noProject panels.Project
 
 func (w *Window) layout(gtx layout.Context) {
+	if w.blank {
+		paint.Fill(gtx.Ops, w.kit.Background)
+		return
+	}
 	w.readWorkspace()
 	if w.runPressedCommands(gtx) {
 		w.readWorkspace()

@@ -58,22 +58,24 @@ func open(dir string, program []string) error {
 	}
 }
 
+// show starts the window and the program side by side: each takes a good part of a start.
 func (q *instance) show(asked opening) error {
-	if _, err := q.workspace.OpenProject(asked.Dir); err != nil {
-		return err
-	}
-	if len(asked.Program) > 0 {
-		spec := panels.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true}
-		if _, err := q.workspace.NewPanel(spec); err != nil {
-			return err
-		}
-	}
 	for name, value := range asked.Display {
 		if err := os.Setenv(name, value); err != nil {
 			return err
 		}
 	}
-	return q.window.show()
+	ready, shown := make(chan struct{}), make(chan error, 1)
+	go func() { shown <- q.window.show(ready) }()
+	_, err := q.workspace.OpenProject(asked.Dir)
+	if err == nil && len(asked.Program) > 0 {
+		_, err = q.workspace.NewPanel(panels.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true})
+	}
+	close(ready)
+	if err != nil {
+		return err
+	}
+	return <-shown
 }
 
 func (q *instance) handleShow(_ context.Context, asked opening) (control.None, error) {

@@ -52,7 +52,7 @@ func reviveCommand() *cobra.Command {
 }
 
 func (q *instance) reopenWindow() {
-	if err := q.window.show(); err != nil {
+	if err := q.window.show(nil); err != nil {
 		slog.Warn("Quay is back without a window", "error", err)
 	}
 }

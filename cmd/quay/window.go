@@ -34,7 +34,8 @@ func newWindow(workspace *panels.Workspace) *window {
 func checkDisplay() error { return ui.CheckDisplay() }
 
 // show opens the window, or raises it, and returns once it is on screen or has failed to get there.
-func (w *window) show() error {
+// A new window stays blank until ready, if there is one, is closed.
+func (w *window) show(ready <-chan struct{}) error {
 	w.mu.Lock()
 	wasOpen := w.isOpen
 	w.isOpen = true
@@ -49,7 +50,7 @@ func (w *window) show() error {
 	opened := make(chan error)
 	abandoned := make(chan struct{})
 	defer close(abandoned)
-	go w.run(func(err error) (told bool) {
+	go w.run(ready, func(err error) (told bool) {
 		select {
 		case opened <- err:
 			return true
@@ -66,8 +67,8 @@ func (w *window) show() error {
 }
 
 // run has the window until it closes. tell passes the outcome of opening it to show, if that still waits.
-func (w *window) run(tell func(error) bool) {
-	keepRunning, err := ui.Run(w.workspace, ui.Options{CacheDir: settings.Folders().Cache, Raise: w.raise, Shown: func() { tell(nil) }})
+func (w *window) run(ready <-chan struct{}, tell func(error) bool) {
+	keepRunning, err := ui.Run(w.workspace, ui.Options{CacheDir: settings.Folders().Cache, Raise: w.raise, Ready: ready, Shown: func() { tell(nil) }})
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.isOpen = false
