@@ -56,7 +56,7 @@ func (s *Set) Editor(gtx layout.Context, editor *widget.Editor, style Style, sel
 	typeface := s.editing.include(primary)
 	// Gio can measure the glyphs of a mapped font but not draw them.
 	var undrawn []segmenter.Grapheme
-	s.editing.clusters.InitWithString(editor.Text())
+	s.editing.clusters.Init([]rune(editor.Text()))
 	for clusters := s.editing.clusters.GraphemeIterator(); clusters.Next(); {
 		cluster := clusters.Grapheme()
 		if unicode.IsSpace(cluster.Text[0]) || editor.Mask != 0 {

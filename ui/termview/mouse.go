@@ -190,7 +190,8 @@ func (v *View) pointed() term.Point {
 
 // autoScroll scrolls while a selection is dragged past the top or bottom, faster the further past.
 func (v *View) autoScroll(gtx layout.Context) {
-	m, height, rows := &v.mouse, v.grid.Cell.Y, 0
+	m, height := &v.mouse, v.grid.Cell.Y
+	var rows int
 	bottom := len(v.snapshot.Rows) * height
 	switch {
 	case !m.selecting:

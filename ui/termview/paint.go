@@ -63,7 +63,8 @@ func (p *painter) paint(cells []term.Cell, cursor *pen) *strip {
 func (p *painter) plan(cells []term.Cell, cursor *pen) (bounds image.Rectangle, pending bool) {
 	p.runs, p.glyphs = p.runs[:0], p.glyphs[:0]
 	size, background := p.grid.Cell, opaque(p.colours.Background)
-	for start, end := 0, 0; start < len(cells); start = end {
+	var end int
+	for start := 0; start < len(cells); start = end {
 		first := &cells[start]
 		for end = start + 1; end < len(cells); end++ {
 			if next := &cells[end]; next.Width != 0 && (next.Marks != first.Marks || next.Style != first.Style) {
