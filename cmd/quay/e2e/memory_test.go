@@ -179,7 +179,12 @@ func TestKillingQuayLosesNoAcknowledgedCard(t *testing.T) {
 	stop()
 	writers.Wait()
 
-	stored := q.Run("memory", "export", "--history")
+	var stored string
+	q.Wait("the killed process to let go of its socket", func() bool {
+		var err error
+		stored, err = q.Try("memory", "export", "--history")
+		return err == nil
+	})
 	for word := range acknowledged.Range {
 		wantText(t, stored, `"title":"`+word.(string)+`"`)
 	}
