@@ -42,6 +42,8 @@ func NewHome(modelURL string) (*Home, error) {
 	h.Env = map[string]string{
 		"HOME": h.Dir, "QUAY_HOME": h.QuayHome, "TMPDIR": in("tmp"), "PATH": h.Bin + ":" + system,
 		"SHELL": "/bin/bash", "LANG": "C.UTF-8",
+		// Left unset, notifications would find their way to the developer's own desktop.
+		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + in("no-bus"),
 	}
 	return h, errors.Join(
 		os.Mkdir(h.Bin, 0o700), os.Mkdir(in("tmp"), 0o700), os.MkdirAll(h.Project, 0o700),
