@@ -176,11 +176,13 @@ func (c *changesView) openMessage(modal kit.Modal, why, text, checkout string, s
 	for i, p := range live {
 		claim := 0
 		if slices.Contains(w.panelsIn(checkout), p) {
-			claim = 1
-			if p.ID == order.Author.Panel {
+			switch p.ID {
+			case order.Author.Panel:
 				claim = 3
-			} else if p.ID == w.project.Focused {
+			case w.project.Focused:
 				claim = 2
+			default:
+				claim = 1
 			}
 		}
 		if to.Options = append(to.Options, kit.Option{Text: p.Name, Dim: claim == 0}); claim > best {

@@ -15,7 +15,7 @@ import (
 	"quay/panels/git/diff"
 )
 
-// LastCommit, as a base, compares a checkout with its own last commit.
+// LastCommit is the base that compares a checkout with its own last commit.
 const LastCommit = "HEAD"
 
 // Changes is a checkout's work, committed or not, as it stood at one moment.

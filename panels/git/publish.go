@@ -118,7 +118,7 @@ func OpenPullRequest(ctx context.Context, checkout string, request PullRequest, 
 		cmd.Args = append(cmd.Args, "--base="+request.Base)
 	}
 	var said bytes.Buffer
-	cmd.Dir, cmd.Env = checkout, append(acting(ctx, checkout, env).env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1")
+	cmd.Dir, cmd.Env = checkout, slices.Concat(acting(ctx, checkout, env).env, []string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1"})
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(request.Body), &said, time.Second
 	detach(cmd)
 	address, err := cmd.Output()

@@ -88,7 +88,7 @@ func TestKeysMoveByHunkAndFileAndThePlaceOutlastsAnEdit(t *testing.T) {
 
 func TestNoSequenceOfKeysAndReloadsLosesAComment(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	documents := []*Document{parse(t, patch), parse(t, patch[strings.Index(patch, "diff --git a/b.png"):]), parse(t, "")}
+	documents := []*Document{parse(t, patch), parse(t, strings.ReplaceAll(patch, "a.go", "z.go")), parse(t, "")}
 	names := []key.Name{"J", "K", "N", "P", "[", "]", key.NameHome, key.NameEnd, key.NamePageUp, key.NamePageDown}
 	h := newHarness(t, documents[0])
 	h.key("N", 0)

@@ -45,7 +45,8 @@ func TestParse(t *testing.T) {
 	if pairs := got[0].Hunks[0].Pairs(); !slices.Equal(pairs, []Pair{{0, 0}, {1, 2}, {NoLine, 3}, {4, 4}}) {
 		t.Errorf("pairs = %v", pairs)
 	}
-	if _, err := Parse(sample[:strings.Index(sample, "+crlf")]); err == nil {
+	short, _, _ := strings.Cut(sample, "+crlf")
+	if _, err := Parse(short); err == nil {
 		t.Error("a hunk that stops short was accepted")
 	}
 }
