@@ -26,8 +26,6 @@ type desks struct {
 	shown map[string]orders.Board
 }
 
-var errNoDesk = errors.New("Quay is quitting or restarting. Try again in a moment.")
-
 // folderKey names the file or folder that holds what Quay keeps about dir.
 func folderKey(dir string) string {
 	hash := sha256.Sum256([]byte(dir))
@@ -48,7 +46,7 @@ func (w *Workspace) atDesk(project string, act func(*orders.Desk) error) error {
 	}
 	w.desks.opening.Unlock()
 	if closed {
-		return errNoDesk
+		return errQuitting
 	}
 	return act(desk)
 }

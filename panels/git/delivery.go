@@ -25,12 +25,12 @@ type Staged struct {
 	tree string
 }
 
-// Stage stages everything in a worktree that should be on branch, and compares
+// Stage stages everything in a worktree of root that should be on branch, and compares
 // it with where that left base. No hook runs. Filters do: one may encrypt.
-func Stage(ctx context.Context, checkout, branch, base string, env []string) (*Staged, error) {
-	// If its folder has been emptied, git would find whatever repository lies above.
-	if p := Identify(ctx, checkout); !p.IsWorktree() || p.Checkout != checkout {
-		return nil, fmt.Errorf("the worktree at %s is gone", checkout)
+func Stage(ctx context.Context, root, checkout, branch, base string, env []string) (*Staged, error) {
+	// Its .git file is within its author's reach, and another repository would bring its own filters.
+	if p := Identify(ctx, checkout); !p.IsWorktree() || p.Checkout != checkout || p.Root != root {
+		return nil, fmt.Errorf("%s is no longer a worktree of %s", checkout, root)
 	}
 	git := acting(ctx, checkout, env).withoutHooks().withConfig("core.fsmonitor", "")
 	if git.onBranch() != branch {

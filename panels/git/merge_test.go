@@ -17,7 +17,7 @@ func asUser() []string {
 
 func deliver(t *testing.T, tree string) string {
 	t.Helper()
-	staged, err := Stage(t.Context(), tree, "task", "main", nil)
+	staged, err := Stage(t.Context(), Identify(t.Context(), tree).Root, tree, "task", "main", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,18 +121,25 @@ func TestADeliveryThatTakesInItsBaseHoldsOnlyItsOwnPaths(t *testing.T) {
 	if _, err := acting(t.Context(), m.Checkout, asUser()).output("merge", "main"); err == nil {
 		t.Fatal("no conflict")
 	}
-	if _, err := Stage(t.Context(), m.Checkout, "task", "main", nil); err == nil || !strings.Contains(err.Error(), "unresolved in a.txt") {
+	if _, err := Stage(t.Context(), repo, m.Checkout, "task", "main", nil); err == nil || !strings.Contains(err.Error(), "unresolved in a.txt") {
 		t.Errorf("staging conflict markers gave %v", err)
 	}
 	wantFiles(t, readChanges(t, m.Checkout, ""), "M a.txt +4 -0", "A new.txt +1 -0")
 	gittest.Write(t, m.Checkout, "a.txt", "resolved\n")
 	gittest.Git(t, m.Checkout, "add", "a.txt")
-	if staged, err := Stage(t.Context(), m.Checkout, "task", "main", nil); err != nil || !slices.Equal(staged.Paths, []string{"a.txt", "new.txt"}) {
+	if staged, err := Stage(t.Context(), repo, m.Checkout, "task", "main", nil); err != nil || !slices.Equal(staged.Paths, []string{"a.txt", "new.txt"}) {
 		t.Fatalf("got %+v, %v", staged, err)
 	}
 	m.Commit = deliver(t, m.Checkout)
 	if changed, err := m.Run(t.Context(), nil); !changed || err != nil {
 		t.Error(changed, err)
+	}
+}
+
+func TestAWorktreeOfAnotherRepositoryIsNotStaged(t *testing.T) {
+	_, m := toMerge(t)
+	if _, err := Stage(t.Context(), gittest.Repository(t), m.Checkout, "task", "main", nil); err == nil || !strings.Contains(err.Error(), "no longer a worktree") {
+		t.Errorf("got %v", err)
 	}
 }
 

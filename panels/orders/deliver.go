@@ -24,7 +24,7 @@ func (d *Desk) Deliver(id, by string) (Order, error) {
 	case o.State != Working && o.State != Passed && (by != "" || o.State != Failed || o.Worktree == ""):
 		return o, fmt.Errorf("%s is %s, so it takes no delivery. What happens next is for the user to decide.", o.ID, o.State)
 	}
-	staged, err := git.Stage(d.open, o.Worktree, o.Branch, o.Base, d.crew.Environment())
+	staged, err := git.Stage(d.open, o.Project, o.Worktree, o.Branch, o.Base, d.crew.Environment())
 	if err != nil {
 		return o, fmt.Errorf("Nothing was delivered: %s", sentence(err))
 	}

@@ -61,7 +61,7 @@ func TestRefusals(t *testing.T) {
 			edit := exec.Command("sh", "-ec", script)
 			edit.Dir = o.Worktree
 			c.must(edit.Run())
-			staged, err := git.Stage(t.Context(), o.Worktree, o.Branch, "main", nil)
+			staged, err := git.Stage(t.Context(), c.repo, o.Worktree, o.Branch, "main", nil)
 			c.must(err)
 			if got := strings.Join(o.Paths.refuse(staged), "\n"); !strings.HasPrefix(got, want) || want == "" && got != "" {
 				t.Errorf("refused %q, want %q", got, want)
