@@ -49,7 +49,7 @@ func rootCommand(args []string) *cobra.Command {
 			if err != nil {
 				return withSuggestions(command, args, err)
 			}
-			return open(dir, program)
+			return open(dir, len(args) > 0, program)
 		},
 		SuggestionsMinimumDistance: 2,
 	}

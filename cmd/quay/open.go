@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 
 	"quay/agents"
@@ -22,6 +23,8 @@ const showVerb = control.Verb[opening, control.None]("show")
 type opening struct {
 	Dir     string
 	Program []string
+	// Anywhere is set if Dir is only where a desktop launcher starts programs. The project that is open then stays.
+	Anywhere bool
 	// Display holds the caller's variables that say where windows go. A Quay
 	// that was started with `serve` may have none.
 	Display map[string]string
@@ -34,8 +37,10 @@ func folderArgument(args []string) (string, error) {
 }
 
 // open becomes the Quay, or hands over to the one that is running.
-func open(dir string, program []string) error {
+func open(dir string, named bool, program []string) error {
 	asked := opening{Dir: dir, Program: program, Display: map[string]string{}}
+	home, _ := panels.ExistingFolder(xdg.Home) // Without one, no folder is it.
+	asked.Anywhere = !named && len(program) == 0 && (dir == home || dir == "/")
 	for _, name := range displayVariables {
 		if value := os.Getenv(name); value != "" {
 			asked.Display[name] = value
@@ -67,7 +72,10 @@ func (q *instance) show(asked opening) error {
 	}
 	ready, shown := make(chan struct{}), make(chan error, 1)
 	go func() { shown <- q.window.show(ready) }()
-	_, err := q.workspace.OpenProject(asked.Dir)
+	var err error
+	if !asked.Anywhere || q.workspace.Snapshot().Active == nil {
+		_, err = q.workspace.OpenProject(asked.Dir)
+	}
 	if err == nil && len(asked.Program) > 0 {
 		_, err = q.workspace.NewPanel(panels.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true})
 	}

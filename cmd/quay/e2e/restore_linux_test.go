@@ -163,3 +163,12 @@ func TestTwoLaunchesAtOnceMakeOneQuay(t *testing.T) {
 	q.Run("quit")
 	exited.Wait()
 }
+
+func TestALauncherOpensTheLastProjectAndNotTheHomeFolder(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Serve()
+	q.Run("quit")
+	project := filepath.Base(q.Project)
+	q.Project = q.Dir
+	wantText(t, q.Window().Title(), project)
+}
