@@ -24,6 +24,11 @@ var longPageColour = color.RGBA{0xff, 0xff, 0xfe, 0xff}
 
 const scrollForEver = `(function step() { scrollBy(0, 7); requestAnimationFrame(step) })()`
 
+// processorTime is what Quay, Chrome and the X server have used so far.
+func processorTime(q *rig.Quay) time.Duration {
+	return time.Duration(procField("task/*/schedstat", "", q.Processes()...))
+}
+
 // Different pictures on the screen in a second, for a page that fills the window.
 func BenchmarkBrowserInTheWindow(b *testing.B) {
 	for name, script := range map[string]string{"still": "", "scrolling": scrollForEver} {
@@ -36,7 +41,7 @@ func BenchmarkBrowserInTheWindow(b *testing.B) {
 			rows := []func() string{w.Row(page.Min.X, 400, 600), w.Row(page.Min.X, 412, 600), w.Row(page.Min.X, 424, 600)}
 			look := func() string { return rows[0]() + rows[1]() + rows[2]() }
 			time.Sleep(2 * time.Second) // past the load
-			pictures, last := 0, look()
+			pictures, last, busy := 0, look(), processorTime(q)
 			for b.Loop() {
 				for end := time.Now().Add(time.Second); time.Now().Before(end); time.Sleep(2 * time.Millisecond) {
 					// Twice, so that a picture caught half copied is not counted.
@@ -47,6 +52,7 @@ func BenchmarkBrowserInTheWindow(b *testing.B) {
 				}
 			}
 			b.ReportMetric(float64(pictures)/b.Elapsed().Seconds(), "pictures/s")
+			b.ReportMetric((processorTime(q)-busy).Seconds()/b.Elapsed().Seconds(), "cores")
 			b.ReportMetric(float64(page.Dx()*page.Dy())/1e6, "megapixels")
 		})
 	}
