@@ -15,35 +15,43 @@ type secretRule struct {
 	// hints are lower-case strings, one of which every match contains. They spare most text the slow pattern.
 	hints   []string
 	pattern *regexp.Regexp
-	// guessed is set where only the context marks a secret, so the value must also look like one.
-	guessed bool
+	// confirms is set where only the context marks a secret, so that the value must pass it too.
+	confirms func(value string) bool
 }
 
 // bareValue is a value without quotes, less any punctuation that follows it.
 const bareValue = `([^\s"',;&\x60]{5,}[^\s"',;&\x60.)\]}])`
 
+// keyKinds are the words that make a key a credential, and not a map's or a table's.
+const keyKinds = `(?:api|access|secret|private|account|signing|encryption|master)`
+
 var secretRules = sync.OnceValue(func() []secretRule {
-	rule := func(hints, pattern string, guessed bool) secretRule {
-		return secretRule{strings.Split(hints, ","), regexp.MustCompile(pattern), guessed}
+	rule := func(hints, pattern string, confirms func(string) bool) secretRule {
+		return secretRule{strings.Split(hints, ","), regexp.MustCompile(pattern), confirms}
 	}
 	return []secretRule{
-		rule("private key", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]+-----|(?:\s+[A-Za-z0-9+/=]{16,})+))`, false),
-		rule("sk-", `\b(sk-(?:ant-|proj-|or-|svcacct-)[\w-]{16,}|sk-[A-Za-z0-9]{20,})`, false),
-		rule("k_live_,k_test_,whsec_", `\b((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})`, false),
-		rule("ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-", `\b((?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,})`, false),
-		rule("akia,asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, false),
-		rule("aiza,ya29.,gocspx-", `\b((?:AIza|ya29\.|GOCSPX-)[\w-]{28,})`, false),
-		rule("xox,xapp-", `\b((?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,})`, false),
-		rule("hooks.slack.com", `hooks\.slack\.com/services/([\w/]{20,})`, false),
-		rule("npm_,hf_,xai-,gsk_,dop_v1_,pypi-", `\b((?:npm_|hf_|xai-|gsk_|dop_v1_)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,})`, false),
-		rule("sg.", `\b(SG\.[\w-]{20,}\.[\w-]{30,})`, false),
-		rule("eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`, false),
-		rule("@", `://[^\s/:@]*:([^\s/@$<{\[][^\s/]*)@`, false),
-		rule("bearer ,n: basic ", `(?i)(?:bearer|authorization: basic) +([\w.~+/-]{12,}=*)`, true),
-		rule("passw,secret,token,key", `(?i)(?:passw(?:or)?d|secret|token|(?:api|access|secret|private|account|signing)[_. -]?key)["']?`+
-			` *(?:=|:=?) *(?:"([^"\s]{6,})"|'([^'\s]{6,})'|`+bareValue+`)`, true),
-		rule("password ,-token ,-secret ,-key ,-u ", `(?i)(?:password is |--(?:password|[a-z-]*(?:token|secret)|api-key) |curl [^\n]*-u [\w.@-]+:)["'\x60]?`+bareValue, true),
-		rule("password=,secret=,token=,key=", `\b[A-Z_]*(?:PASSWORD|SECRET|TOKEN|API_KEY)=["']?([A-Za-z][\w+/=-]{5,})(?:$|[\s"'\x60;])`, false),
+		rule("private key", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]+-----|(?:\s+[A-Za-z0-9+/=]{16,})+))`, nil),
+		rule("sk-", `\b(sk-(?:ant-|proj-|or-|svcacct-)[\w-]{16,}|sk-[A-Za-z0-9]{20,})`, nil),
+		rule("k_live_,k_test_,whsec_", `\b((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})`, nil),
+		rule("ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-", `\b((?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,})`, nil),
+		rule("akia,asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, nil),
+		rule("aiza,ya29.,gocspx-", `\b((?:AIza|ya29\.|GOCSPX-)[\w-]{28,})`, nil),
+		rule("xox,xapp-", `\b((?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,})`, nil),
+		rule("hooks.slack.com", `hooks\.slack\.com/services/([\w/]{20,})`, nil),
+		rule("npm_,hf_,xai-,gsk_,dop_v1_,pypi-", `\b((?:npm_|hf_|xai-|gsk_|dop_v1_)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,})`, nil),
+		rule("sg.", `\b(SG\.[\w-]{20,}\.[\w-]{30,})`, nil),
+		rule("eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`, nil),
+		rule("@", `://[^\s/:@]*:([^\s/@$<{\[][^\s/]*)@`, nil),
+		rule("bearer ,n: basic ", `(?i)(?:bearer|authorization: basic) +([\w.~+/-]{12,}=*)`, looksSecret),
+		// A variable in capitals leaves no doubt about its value, whatever that is made of.
+		rule("pass=,password=,passwd=,passphrase=,_pwd=,secret=,token=,key=,key_base=",
+			`(?:(?:\b|_)PASS|PASS(?:WORD|WD|PHRASE)|_PWD|SECRET|TOKEN|`+strings.ToUpper(keyKinds)+`_?KEY(?:_BASE)?)=`+
+				`(?:"([^"\n]{6,})"|'([^'\n]{6,})'|["']?([^\s"';\x60]{5,}[^\s"';\x60,.)\]}]))`, isLiteral),
+		// The label and the value may be dressed as code, as Markdown or as JSON inside a string.
+		rule("passw,secret,token,key", `(?i)(?:passw(?:or)?d|secret|token|`+keyKinds+`[_. -]?key(?:_base)?)[\\"'*\x60]* *(?:=>?|:=?)\** *`+
+			`(?:"([^"\s]{6,})"|'([^'\s]{6,})'|\x60([^\x60\s]{6,})\x60|\\"([^"\s]{6,})\\"|`+bareValue+`)`, looksSecret),
+		rule("token is `,secret is `,key is `", `(?i)(?:token|secret|`+keyKinds+` key) is \x60([^\x60\s]{12,})\x60`, looksSecret),
+		rule("password ,-token ,-secret ,-key ,-u ", `(?i)(?:password is |--(?:password|[a-z-]*(?:token|secret)|api-key) |curl [^\n]*-u [\w.@-]+:)["'\x60]?`+bareValue, looksSecret),
 	}
 })
 
@@ -66,7 +74,7 @@ func (r secretRule) mask(text string) string {
 		for groups[0] < 0 {
 			groups = groups[2:]
 		}
-		if r.guessed && !looksSecret(text[groups[0]:groups[1]]) {
+		if r.confirms != nil && !r.confirms(text[groups[0]:groups[1]]) {
 			continue
 		}
 		out.WriteString(text[copied:groups[0]])
@@ -79,12 +87,16 @@ func (r secretRule) mask(text string) string {
 	return out.String() + text[copied:]
 }
 
-// looksSecret tells a credential from what else follows "token:" in notes: a word, a count, a variable, a call,
-// a path or an earlier mask.
+// reference matches what stands where a secret could and is none: a variable or placeholder, a path, a call, a
+// lookup in the environment, a count, or an earlier mask.
+var reference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[$<{%~(\[]|\.+/|[\w.-]*/[\w./-]+\.[a-z]{1,4}$|[\w.:]+[(\[]|(?:\w+\.)*env\.|\d{1,7}$)|\[masked`)
+})
+
+func isLiteral(value string) bool { return !reference().MatchString(value) }
+
+// looksSecret also tells a credential from a word that follows "token:" in prose.
 func looksSecret(value string) bool {
-	if strings.ContainsAny(value[:1], "$<{%~") || strings.ContainsAny(value, "([") || strings.HasPrefix(value, "./") {
-		return false
-	}
-	return strings.ContainsFunc(value, unicode.IsLetter) &&
+	return isLiteral(value) && strings.ContainsFunc(value, unicode.IsLetter) &&
 		strings.ContainsFunc(value, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("!#@^*+", r) })
 }

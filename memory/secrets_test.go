@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,6 +37,30 @@ func TestSecretsAreMasked(t *testing.T) {
 	}
 }
 
+func TestALabelledSecretIsMaskedWhole(t *testing.T) {
+	for form, values := range map[string][]string{
+		"DB_PASSWORD=%s ./run":     {"12345678", "abc123,def456", "p@ss(word)1", "correct.horse"},
+		`DB_PASSWORD="%s"`:         {"correct horse battery"},
+		"DB_PASS=%s":               {"hunter22"},
+		"MYSQL_PWD=%s":             {"hunter22"},
+		"SECRET_KEY = '%s'":        {"django-insecure-x(y$3k!a"},
+		"secret_key_base: %s":      {random36},
+		"ENCRYPTION_KEY=%s.":       {random36},
+		"**Password:** `%s`":       {"hunter22"},
+		"`api_key`: `%s`":          {random36},
+		"The token is `%s`.":       {random36},
+		"'password' => '%s',":      {"hunter22"},
+		`-d "{\"token\": \"%s\"}"`: {"abc123def"},
+	} {
+		for _, value := range values {
+			text := fmt.Sprintf(form, value)
+			if got, want := maskSecrets(text), fmt.Sprintf(form, masked); got != want {
+				t.Errorf("%q became %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
 func TestOrdinaryNotesAreNotMasked(t *testing.T) {
 	for _, text := range []string{
 		"The token is refreshed hourly; password: required.",
@@ -44,6 +69,8 @@ func TestOrdinaryNotesAreNotMasked(t *testing.T) {
 		"https://example.com:8080/a@b and git@example.com:x/y, postgres://app:${PASS}@db",
 		"Bearer authentication is used. PWD=/home/app2 and the password is bcrypt-hashed. The token is base64 text.",
 		"The access token is RS256-signed.",
+		"Secret: `k8s/secret.yaml`. The cache key is `user:12345:cart`. BYPASS=enabled MAX_TOKEN=100000 SORT_KEY=created_at",
+		`API_KEY=process.env.API_KEY, SECRET_KEY=os.environ["KEY_2"], DB_PASSWORD="$(pass show db)"`,
 	} {
 		if got := maskSecrets(text); got != text {
 			t.Errorf("%q became %q", text, got)
