@@ -114,7 +114,7 @@ func checkName(kind, name string) error {
 var controlSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-?]*[@-~]") })
 
 // printable leaves no control character but newline and tab, because cards are printed in terminals and typed
-// into agents.
+// into agents. Nor does it leave what a model would read and the user who presses Continue could not see.
 func printable(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = controlSequence().ReplaceAllString(text, "")
@@ -123,11 +123,17 @@ func printable(text string) string {
 		switch {
 		case r == '\r':
 			return '\n'
-		case r != '\n' && r != '\t' && unicode.IsControl(r):
+		case r != '\n' && r != '\t' && unicode.IsControl(r), invisible(r):
 			return -1
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// invisible spares the two joiners, which scripts and emoji need and which carry no words.
+func invisible(r rune) bool {
+	const firstTag, lastSelector = 0xE0000, 0xE01EF
+	return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) || firstTag <= r && r <= lastSelector
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -63,6 +63,14 @@ func TestHandoverGivesNextWordForWord(t *testing.T) {
 	}
 }
 
+func TestHandoverHoldsNothingThatTheUserCannotSee(t *testing.T) {
+	const seen = "Ship it 👩\u200d💻"
+	card := save(t, openStore(t, t.TempDir()), "a", Notes{Title: "t", Next: "\u202e" + seen + "\U000E0072\U000E006D\u200b\U000E0101"})
+	if prompt := card.Handover(time.Now()); !strings.Contains(prompt, "\n\n"+seen+"\n\n") {
+		t.Errorf("the prompt is %+q", prompt)
+	}
+}
+
 func TestAge(t *testing.T) {
 	now := time.Now()
 	for age, want := range map[time.Duration]string{
