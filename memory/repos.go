@@ -74,7 +74,7 @@ func (s *Store) RepoNamed(name string) (Repo, error) {
 // name is only the one that it would get.
 func (s *Store) RepoAt(path string) (repo Repo, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		repo, err = repoAt(tx, path)
+		repo, err = repoAt(tx, path, "")
 		return err
 	})
 	return repo, err
@@ -87,7 +87,7 @@ func (s *Store) Claim(path string) (Repo, error) {
 		return repo, err
 	}
 	err = s.update(func(tx *bolt.Tx) error {
-		if repo, err = repoAt(tx, path); err != nil {
+		if repo, err = repoAt(tx, path, ""); err != nil {
 			return err
 		}
 		repo.Path = path
@@ -96,8 +96,9 @@ func (s *Store) Claim(path string) (Repo, error) {
 	return repo, err
 }
 
-// repoAt gives a new folder the first name that no other folder has. Imported cards under that name become its own.
-func repoAt(tx *bolt.Tx, path string) (Repo, error) {
+// repoAt gives a new folder the first name that no other folder has, starting with preferred if that is not empty.
+// Imported cards under that name become its own.
+func repoAt(tx *bolt.Tx, path, preferred string) (Repo, error) {
 	repos, err := allRepos(tx)
 	if err != nil {
 		return Repo{}, err
@@ -108,6 +109,10 @@ func repoAt(tx *bolt.Tx, path string) (Repo, error) {
 			return repo, nil
 		}
 		byName[repo.Name] = repo
+	}
+	if repo := byName[preferred]; preferred != "" && repo.Path == "" {
+		repo.Name = preferred
+		return repo, nil
 	}
 	base, parent := folderName(path), folderName(filepath.Dir(path))
 	for attempt := 0; ; attempt++ {

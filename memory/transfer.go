@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -40,8 +42,8 @@ func (s *Store) Export(out io.Writer, history bool) error {
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
 	for _, repo := range repos {
-		// Writing waits on the reader, so it happens outside the transaction.
-		cards, err := s.Latest(repo.Name, repo.Cards)
+		// Writing waits on the reader, so it happens outside the transaction. The repository may have grown by now.
+		cards, err := s.Latest(repo.Name, math.MaxInt)
 		if err != nil {
 			return err
 		}
@@ -145,12 +147,20 @@ func parseRecord(line []byte) (r record, err error) {
 }
 
 func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
-	threads, paths := map[string][]record{}, map[string]string{}
-	for _, record := range records {
-		threads[record.SessionID] = append(threads[record.SessionID], record)
-		if record.RepoPath != "" {
-			paths[record.Repo] = record.RepoPath
+	names, err := localNames(tx, records)
+	if err != nil {
+		return 0, err
+	}
+	threads := map[string][]record{}
+	for i := range records {
+		record := &records[i]
+		// A thread that was imported before its folder existed stays under the exported name.
+		if name := names[record.RepoPath]; name != "" && name != record.Repo {
+			if current, _ := currentCard(tx, record.SessionID); current.Repo != record.Repo {
+				record.Repo = name
+			}
 		}
+		threads[record.SessionID] = append(threads[record.SessionID], *record)
 	}
 	// Threads go in in key order, so pages can be filled instead of split in half.
 	tx.Bucket(cardsBucket).FillPercent = 1
@@ -169,10 +179,7 @@ func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
 		}
 		added += len(cards)
 	}
-	if err := w.finish(); err != nil {
-		return 0, err
-	}
-	return added, restorePaths(tx, paths)
+	return added, w.finish()
 }
 
 // newCards returns those of a thread's records that its history lacks, each with a time of its own. Records without
@@ -211,24 +218,27 @@ func newCards(history []Card, records []record, now time.Time) (cards []Card, er
 	return cards, nil
 }
 
-// restorePaths ties imported repositories to their folders, where those exist here and have no other name.
-func restorePaths(tx *bolt.Tx, paths map[string]string) error {
-	for name, path := range paths {
-		repo, err := repoAt(tx, path)
-		if err != nil {
-			return err
-		}
-		if _, err := os.Stat(path); err != nil || repo.Path == path {
+// localNames ties imported repositories to their folders, where those exist here, and returns what each of those
+// folders is called. The exported name may be another folder's here, since namesakes are named in order of arrival.
+func localNames(tx *bolt.Tx, records []record) (map[string]string, error) {
+	names, seen := map[string]string{}, map[string]bool{}
+	for _, record := range records {
+		path := record.RepoPath
+		if seen[path] || !filepath.IsAbs(path) {
 			continue
 		}
-		err = updateRepo(tx, name, func(record *repoRecord) {
-			if record.Path == "" {
-				record.Path = path
-			}
-		})
-		if err != nil {
-			return err
+		seen[path] = true
+		if _, err := os.Stat(path); err != nil {
+			continue
 		}
+		repo, err := repoAt(tx, path, record.Repo)
+		if err == nil {
+			err = updateRepo(tx, repo.Name, func(stored *repoRecord) { stored.Path = path })
+		}
+		if err != nil {
+			return nil, err
+		}
+		names[path] = repo.Name
 	}
-	return nil
+	return names, nil
 }

@@ -86,6 +86,48 @@ func TestExportRestoresHistoryAndFolders(t *testing.T) {
 	}
 }
 
+func TestImportKeepsNamesakesApartWhicheverCameFirst(t *testing.T) {
+	root := t.TempDir()
+	work, play := filepath.Join(root, "work", "api"), filepath.Join(root, "play", "api")
+	old, fresh := openStore(t, t.TempDir()), openStore(t, t.TempDir())
+	for _, path := range []string{work, play} {
+		os.MkdirAll(path, 0o700)
+		repo, _ := old.Claim(path)
+		old.Save(Card{SessionID: repo.Name, Repo: repo.Name, Notes: Notes{Title: path}})
+	}
+	fresh.Claim(play) // It is "api" here, and was "play/api" there.
+	for _, want := range []Imported{{Added: 2}, {Known: 2}} {
+		if got := mustImport(t, fresh, export(t, old, true)); got != want {
+			t.Errorf("imported %+v, want %+v", got, want)
+		}
+	}
+	for _, path := range []string{work, play} {
+		repo, _ := fresh.RepoAt(path)
+		if got := titles(fresh.Latest(repo.Name, 5)); !slices.Equal(got, []string{path}) {
+			t.Errorf("%s has the cards %q", path, got)
+		}
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
+
+func TestACaptureDuringAnExportPushesNoCardOut(t *testing.T) {
+	store := openStore(t, t.TempDir())
+	// The first repository's card overflows the export's buffer, so the capture comes before the second is read.
+	mustImport(t, store, `{"session_id":"big","repo":"first","title":"t","status":"`+strings.Repeat("long ", 2000)+`"}`)
+	save(t, store, "old", Notes{Title: "oldest"})
+	var out strings.Builder
+	err := store.Export(writerFunc(func(data []byte) (int, error) {
+		save(t, store, "new", Notes{Title: "newest"})
+		return out.Write(data)
+	}), false)
+	if err != nil || !strings.Contains(out.String(), "oldest") {
+		t.Errorf("the export lacks the oldest card: %v", err)
+	}
+}
+
 func TestImportReadsAFileHoweverItWasSaved(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(twoVersions)
 	for name, lines := range map[string]string{
