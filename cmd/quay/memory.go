@@ -139,7 +139,8 @@ func memoryImportCommand() *cobra.Command {
 	}
 }
 
-// spool copies a file to one that the running Quay can open, which a pipe or /dev/stdin is not.
+// spool copies a file to one that the running Quay can open, which a pipe or /dev/stdin is not. Its secrets are
+// not masked yet, so the copy goes to Quay's own runtime folder, which is in memory where the system has one.
 func spool(name string) (path string, err error) {
 	source := os.Stdin
 	if name != "-" {
@@ -148,7 +149,11 @@ func spool(name string) (path string, err error) {
 		}
 		defer source.Close()
 	}
-	copied, err := os.CreateTemp("", "quay-import-")
+	folder := settings.Folders().Runtime
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	copied, err := os.CreateTemp(folder, "import-")
 	if err != nil {
 		return "", err
 	}
