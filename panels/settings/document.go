@@ -45,7 +45,9 @@ func parseDocument[T contents](path string, text []byte, defaults T) (document[T
 	if toml.Unmarshal(text, &header) == nil && header.Version > formatVersion {
 		return d, d.errorAt(lineOf(text, keyPath{"version"}), newerFormat(header.Version, formatVersion).Error())
 	}
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&d.value)
+	// The parser would keep a file's carriage returns inside a value of several lines.
+	lines := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	err := toml.NewDecoder(bytes.NewReader(lines)).DisallowUnknownFields().Decode(&d.value)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		d.ignored = d.errorAt(line, fmt.Sprintf("there is no setting called %s, so it has no effect", keyPath(unknown.Errors[0].Key())))

@@ -106,6 +106,17 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAValueOfSeveralLinesReadsTheSameWithCRLF(t *testing.T) {
+	store := openWith(t, "")
+	const text = "[projects.shop]\nworktree_setup = \"\"\"\nnpm ci\nmake\n\"\"\"\nenv.KEY = '''a\nb'''\n"
+	write(t, store.projectsPath(), strings.ReplaceAll(text, "\n", "\r\n"))
+	update(t, store, func(s *Settings) { s.Projects["shop"].Env["OWN"] = "a\r\nb" })
+	want := Project{WorktreeSetup: "npm ci\nmake\n", Env: map[string]string{"KEY": "a\nb", "OWN": "a\r\nb"}}
+	if diff := cmp.Diff(want, Open(store.dir).Current().Projects["shop"]); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestAProblemNamesItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"syntax":        {"\n\ntheme = \"dark\n", "line 3"},
