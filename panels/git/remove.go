@@ -41,6 +41,10 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 	if !p.IsWorktree() || p.Checkout != canonical(dir) {
 		return p, Contents{}, fmt.Errorf("%s is not a linked worktree, so Quay will not remove it", dir)
 	}
+	// A submodule's commits and stashes are stored with the worktree, and no list below would show them.
+	if _, err := os.Stat(filepath.Join(p.gitDir, "modules")); err == nil {
+		return p, Contents{}, fmt.Errorf("%s has submodules, whose commits would go with it; push those, then use git worktree remove --force", dir)
+	}
 	git := inspecting(ctx, p.Checkout).withoutOwnFilters()
 	c := Contents{Worktree: Worktree{Dir: p.Checkout}}
 	// The options override any setting of the user's that would hide a file.
@@ -84,8 +88,7 @@ func Remove(ctx context.Context, dir string, confirmed Contents) error {
 	ownBranch, _ := os.ReadFile(filepath.Join(p.gitDir, ownBranchFile))
 	git := acting(ctx, p.Root, nil)
 	args := []string{"worktree", "remove"}
-	// Unforced, git checks once more, and also refuses a worktree with
-	// submodules, whose own commits are stored with it.
+	// Unforced, git checks once more.
 	if len(now.Uncommitted) > 0 {
 		args = append(args, "--force")
 	}
