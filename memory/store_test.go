@@ -160,7 +160,7 @@ func TestFoldersWithOneNameStayApart(t *testing.T) {
 	for _, step := range []struct {
 		path, name string
 		cards      int
-	}{{"/work/api", "api", 1}, {"/play/api", "play/api", 0}, {"/other/play/api", "play/api-2", 0}, {"/work/api", "api", 1}} {
+	}{{"/job/api", "api", 1}, {"/play/api", "play/api", 0}, {"/other/play/api", "play/api-2", 0}, {"/job/api", "api", 1}} {
 		repo, err := store.Claim(filepath.FromSlash(step.path))
 		if err != nil || repo.Name != step.name || repo.Cards != step.cards {
 			t.Errorf("%s is %+v, %v; want %s with %d cards", step.path, repo, err, step.name, step.cards)
