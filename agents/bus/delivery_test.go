@@ -65,6 +65,38 @@ func TestDialogThatOpensBeforeEnterGetsNoEnter(t *testing.T) {
 	})
 }
 
+func TestUnreportedDialogThatOpensOverTheBodyGetsNoEnter(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", listener, func(c *cli, _ *Peer) { c.lag = time.Second })
+		result := r.ask(User, b, "hello")
+		for !strings.Contains(strings.Join(b.Screen(), ""), "hello") {
+			time.Sleep(10 * time.Millisecond)
+		}
+		b.change(func() { b.dialog = true })
+		pass()
+		r.wantPrompts(b)
+		b.press(Insert, "n")
+		pass()
+		r.wantPrompts(b)
+		r.wantSentence(<-result, Failed, "not submitted")
+	})
+}
+
+func TestCLIWithNoStatusGetsNothingWhileItsScreenMoves(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", listener)
+		r.post(User, b, "hello")
+		for frame := range 600 {
+			b.change(func() { b.footer = fmt.Sprint("\nthinking ", frame) })
+			time.Sleep(100 * time.Millisecond)
+		}
+		r.wantPrompts(b)
+		r.wantHeld(b, "screen is moving")
+		pass()
+		r.wantPrompts(b, "[from the user #1] hello ")
+	})
+}
+
 func TestYesNoPromptGetsNoMessage(t *testing.T) {
 	withBus(t, func(r rig) {
 		b := r.agent("b", listener, func(c *cli, _ *Peer) { c.label = "Run it? (Y)es/(N)o [Yes]: " })

@@ -55,7 +55,9 @@ type Mailbox struct {
 	awaited []*letter // what this agent's blocked calls wait on
 	// deaf is set while pastes do not show, which is how dialogs behave.
 	deaf bool
-	left bool
+	// restless is set while a CLI with no status is seen to be drawing.
+	restless bool
+	left     bool
 }
 
 // Join puts an agent on the bus until its mailbox's Leave.
@@ -197,8 +199,10 @@ func (m *Mailbox) run() {
 
 // awaitDeliverable returns nil if the queue empties first.
 func (m *Mailbox) awaitDeliverable() *letter {
-	for !m.left && len(m.queue) > 0 {
-		l := m.next()
+	defer func() { m.restless = false }()
+	for rested := false; !m.left && len(m.queue) > 0; {
+		l, justRested := m.next(), rested
+		rested = false
 		switch quiet := time.Until(m.draft.lastKey.Add(m.bus.timing.Quiet)); {
 		case l == nil || m.obstacle(l) != "":
 			m.explainHolds()
@@ -208,6 +212,13 @@ func (m *Mailbox) awaitDeliverable() *letter {
 		case m.draft.submitted && quiet > 0:
 			// The user's own turn is about to begin.
 			m.sleep(quiet)
+		case m.state.Status == status.Unknown && !justRested && !l.urged:
+			// A screen at rest is the only sign that no turn is running, and a
+			// turn can open a dialog between any look and the Enter.
+			before := m.screen()
+			m.restless = m.await(m.bus.timing.Quiet, func() bool { return m.screen() != before })
+			rested = !m.restless
+			m.explainHolds()
 		default:
 			return l
 		}
@@ -269,6 +280,8 @@ func (m *Mailbox) explainHolds() {
 		case note != "":
 		case m.deaf:
 			note = m.peer.Name + " is not taking text and may be showing a dialog"
+		case m.restless:
+			note = m.peer.Name + "'s screen is moving, so it may be working"
 		case l != next || m.turn != nil:
 			note = "an earlier message comes first"
 		}

@@ -59,7 +59,7 @@ func (t *turn) isAnsweredBy(answer status.Answer) bool {
 
 // followTurn sees a delivered message through to its answer.
 func (m *Mailbox) followTurn() {
-	t, timing, name := m.turn, m.bus.timing, m.peer.Name
+	t, name := m.turn, m.peer.Name
 	defer func() { m.turn = nil }()
 	if !m.awaitBeginning(t) {
 		// The text is probably still in the box, perhaps with the cursor on a fresh line below
@@ -72,10 +72,6 @@ func (m *Mailbox) followTurn() {
 	}
 	if !m.peer.Replies {
 		m.bus.settle(t.letter, Delivered, cannotReply(m.peer))
-		if !t.began {
-			// With no status, a screen at rest is the only sign that a turn is over.
-			m.awaitStill(timing.Quiet, timing.Patience, func() bool { return t.began })
-		}
 		return
 	}
 	for !t.letter.isSettled() {

@@ -112,9 +112,25 @@ func (m *Mailbox) pasteBody(t *typing) {
 
 // pressEnter waits until that is safe.
 func (m *Mailbox) pressEnter(t *typing) {
-	if m.await(forever, func() bool { return m.typing != t || m.obstacle(t.letter) == "" }) && m.typing == t {
+	if m.deaf = m.typing == t && m.isCovered(t); m.deaf {
+		m.explainHolds()
+	}
+	if m.await(forever, func() bool { return m.typing != t || m.takesEnter(t) }) && m.typing == t {
 		m.submit(t)
 	}
+}
+
+func (m *Mailbox) takesEnter(t *typing) bool { return m.obstacle(t.letter) == "" && !m.isCovered(t) }
+
+// isCovered reports whether typed text has left the screen of a CLI that would
+// not report a dialog in its place.
+func (m *Mailbox) isCovered(t *typing) bool {
+	if m.state.Status != status.Unknown && !m.state.Presumed || m.echoes(t) > 0 {
+		return false
+	}
+	// A tall body can push its prefix out of the box.
+	ending := t.letter.ending()
+	return len(ending) < endingBytes || !strings.Contains(m.screen(), ending)
 }
 
 // textAfterPrefix is the lowest copy of the marker on a squeezed screen with the
@@ -127,10 +143,12 @@ func (l *letter) textAfterPrefix(screen string) string {
 	return cutAt(screen[at:], len(l.marker())+4)
 }
 
+const endingBytes = 24
+
 // ending is the end of the body as it shows in a squeezed screen.
 func (l *letter) ending() string {
 	text := squeezed([]string{l.Text})
-	return text[max(0, len(text)-24):]
+	return text[max(0, len(text)-endingBytes):]
 }
 
 // awaitStill waits until the screen has not changed for pause, or done holds,
@@ -146,7 +164,7 @@ func (m *Mailbox) awaitStill(pause, limit time.Duration, done func() bool) {
 
 func (m *Mailbox) submit(t *typing) {
 	l, rows := t.letter, m.terminal.Screen()
-	m.typing = nil
+	m.typing, m.deaf = nil, false
 	l.Stage, l.Note = Delivered, ""
 	m.bus.advance(l, stepEnter)
 	if !m.send(l, []byte{'\r'}) {
@@ -162,7 +180,7 @@ func (m *Mailbox) submit(t *typing) {
 // yieldToUser clears the way for a key of the user's: a whole message is
 // submitted ahead of it, and a lone prefix is taken back.
 func (m *Mailbox) yieldToUser() {
-	if t := m.typing; t != nil && t.whole && m.obstacle(t.letter) == "" {
+	if t := m.typing; t != nil && t.whole && m.takesEnter(t) {
 		m.submit(t)
 	} else if t != nil {
 		m.withdraw()
