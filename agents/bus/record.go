@@ -159,7 +159,7 @@ func (m *Mailbox) showsWhole(l *letter) bool {
 
 func (m *Mailbox) resumeTyping(l *letter) {
 	t := &typing{letter: l}
-	_, after := beside(m.terminal.Screen(), l.prefix())
+	_, after, _ := beside(m.terminal.Screen(), l.prefix())
 	m.typing = t
 	switch shown := m.echoes(t) > 0; {
 	case l.step == stepBody && m.showsWhole(l):

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // squeezed is a screen's text without spacing or frames, so that text is found
@@ -21,33 +22,47 @@ func squeezed(rows []string) string {
 func isFrame(r rune) bool { return r >= 0x2500 && r <= 0x259f }
 
 var (
-	// bareLead is an input box's own prompt: a mark, or one word and a mark.
-	bareLead = regexp.MustCompile(`^(\S*[>›❯»]|[*$%#•·λ])?$`)
+	// bareLead is an input box's own prompt: a mark, or a label and a mark.
+	bareLead = regexp.MustCompile(`^([^>›❯»]*[>›❯»]+|[*$%#•·λ])?$`)
 	yesNo    = regexp.MustCompile(`(?i)\(y\)es|\by/n\b|\byes/no\b`)
 )
 
-// beside returns what shares the row with the lowest copy of prefix, within its
-// own input box: frames and a wide gap end the box.
-func beside(rows []string, prefix string) (before, after string) {
-	prefix = strings.TrimSpace(prefix)
-	for i := len(rows) - 1; i >= 0; i-- {
-		if before, after, found := strings.Cut(rows[i], prefix); found {
-			after, _, _ = strings.Cut(after, "   ")
-			return squeezed([]string{before}), squeezed([]string{after})
+// beside returns what precedes and follows the lowest copy of prefix in its own
+// input box, however the box wrapped it. Frames and a wide gap end the box.
+func beside(rows []string, prefix string) (before, after string, found bool) {
+	var letters []string
+	for _, r := range squeezed([]string{prefix}) {
+		letters = append(letters, regexp.QuoteMeta(string(r)))
+	}
+	screen := strings.Join(rows, "\n")
+	copies := regexp.MustCompile(strings.Join(letters, `[\s\x{2500}-\x{259f}]*`)).FindAllStringIndex(screen, -1)
+	if len(copies) == 0 {
+		return "", "", false
+	}
+	lowest := copies[len(copies)-1]
+	after, _, _ = strings.Cut(screen[lowest[1]:], "\n")
+	after, _, _ = strings.Cut(after, "   ")
+	above := strings.Split(screen[:lowest[0]], "\n")
+	lead, above := above[len(above)-1], above[:len(above)-1]
+	if squeezed([]string{lead}) == "" && len(above) > 0 {
+		// A prefix that begins a row goes on from any text straight above it.
+		row := []rune(above[len(above)-1])
+		if head := row[:min(len(row), utf8.RuneCountInString(lead)+1)]; squeezed([]string{string(head)}) != "" {
+			lead = string(row)
 		}
 	}
-	return "", ""
+	return squeezed([]string{lead}), squeezed([]string{after}), true
 }
 
-// joinsDraft reports whether prefix landed beside text of the user's.
+// joinsDraft reports whether prefix may have landed beside text of the user's.
 func joinsDraft(rows []string, prefix string) bool {
-	before, after := beside(rows, prefix)
-	return !bareLead.MatchString(before) || after != ""
+	before, after, found := beside(rows, prefix)
+	return !found || !bareLead.MatchString(before) || after != ""
 }
 
 // answersQuestion reports whether prefix landed in a yes-or-no prompt, which
 // takes pastes as an input box does.
 func answersQuestion(rows []string, prefix string) bool {
-	before, _ := beside(rows, prefix)
+	before, _, _ := beside(rows, prefix)
 	return yesNo.MatchString(before)
 }
