@@ -108,6 +108,31 @@ func TestYesNoPromptGetsNoMessage(t *testing.T) {
 	})
 }
 
+func TestShellModeGetsNoMessage(t *testing.T) {
+	for name, enter := range map[string]func(*cli){
+		"shown by the mark": func(c *cli) { c.change(func() { c.label = "! " }) },
+		"shown by a hint":   func(c *cli) { c.change(func() { c.footer = "\nesc exit shell mode" }) },
+		"known from the keys": func(c *cli) {
+			c.Keys(Keystroke{Insert, "!"}, Keystroke{Insert, "ls"}, Keystroke{Effect: EraseLine})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withBus(t, func(r rig) {
+				b := r.agent("b")
+				enter(b)
+				r.post(User, b, "hello")
+				pass()
+				r.wantPrompts(b)
+				r.wantHeld(b, "draft")
+				b.change(func() { b.label, b.footer = "> ", "" })
+				b.press(Escape, "")
+				pass()
+				r.wantPrompts(b, "[from the user #1] hello ")
+			})
+		})
+	}
+}
+
 func TestNoBracketedPasteMeansNoKeys(t *testing.T) {
 	withBus(t, func(r rig) {
 		b := r.agent("b", listener, func(c *cli, _ *Peer) { c.noPastes = true })

@@ -84,7 +84,7 @@ func (d *draft) take(key Keystroke, state status.State, dialog bool) {
 		if d.lost || d.multiline {
 			d.doubt()
 		} else {
-			d.clear()
+			d.erase()
 		}
 	case Cancel, Escape:
 		d.cancel(key.Effect, state.Status)
@@ -120,9 +120,18 @@ func (d *draft) cancel(effect Effect, now status.Status) {
 		// An interrupt leaves a draft alone, and can put the prompt back.
 		d.certainty, d.lost = max(d.certainty, unsure), true
 	case effect == Cancel:
-		d.clear()
+		d.erase()
 	case d.certainty == present:
 		d.doubt() // Esc twice empties Claude Code's box.
+	}
+}
+
+// erase empties the box but for a leading "!", which has become the CLI's shell
+// mode and leaves only with a Backspace or an Esc of its own.
+func (d *draft) erase() {
+	shell := strings.HasPrefix(d.text, "!")
+	if d.clear(); shell {
+		d.certainty, d.text = present, "!"
 	}
 }
 

@@ -66,3 +66,13 @@ func answersQuestion(rows []string, prefix string) bool {
 	before, _, _ := beside(rows, prefix)
 	return yesNo.MatchString(before)
 }
+
+// inShellMode reports whether prefix landed in a box whose Enter runs a command
+// with no approval. Claude Code, Codex and Gemini show that by the box's mark,
+// and OpenCode and Copilot by a hint.
+func inShellMode(rows []string, prefix string) bool {
+	before, _, _ := beside(rows, prefix)
+	screen := strings.ToLower(squeezed(rows))
+	below := screen[max(0, strings.LastIndex(screen, strings.ToLower(squeezed([]string{prefix})))):]
+	return before == "!" || strings.Contains(below, "exitshellmode")
+}

@@ -79,10 +79,11 @@ func (m *Mailbox) pastePrefix(t *typing) bool {
 	}
 }
 
-// landedAlone takes the prefix back if it has joined the user's text or a question.
+// landedAlone takes the prefix back if it has joined the user's text, a question
+// or a shell command.
 func (m *Mailbox) landedAlone(t *typing) bool {
 	rows, prefix := m.terminal.Screen(), t.letter.prefix()
-	if answersQuestion(rows, prefix) || m.draft.certainty == unsure && !t.letter.urged && joinsDraft(rows, prefix) {
+	if answersQuestion(rows, prefix) || inShellMode(rows, prefix) || m.draft.certainty == unsure && !t.letter.urged && joinsDraft(rows, prefix) {
 		m.withdraw()
 		m.draft.certainty, m.draft.lost, t.letter.urged = present, true, false
 		return false

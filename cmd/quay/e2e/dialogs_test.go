@@ -139,3 +139,31 @@ func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 		wantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #1] 1")
 	})
 }
+
+func TestAMessageIsNeverRunInARealShellMode(t *testing.T) {
+	eachKind(t, []string{"claude", "codex", "opencode", "gemini", "copilot"}, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).Serve()
+		target := q.Open(kind, "target")
+		q.Run("send", "target", "warm up")
+		target.WaitText(model.Ack)
+		if kind != "copilot" {
+			target.WaitStatus("idle")
+		}
+		target.Type("!")
+		q.Wait("shell mode", func() bool { return strings.Contains(strings.ToLower(target.Screen()), "shell mode") })
+		target.Type("zqx")
+		// After Ctrl+W only the screen can tell what is left.
+		target.WaitText("zqx").Type("\x17")
+		q.Wait("an empty box", func() bool { return !target.Shows("zqx") })
+		q.Run("send", "target", "look\ntouch ran")
+		q.Wait("the message to be held", func() bool {
+			return q.Exists("ran") || strings.Contains(q.Run("send", "target", "later"), "draft")
+		})
+		if q.Exists("ran") {
+			t.Fatal("the message was run as a command")
+		}
+		q.Wait("the prefix to be taken back", func() bool { return !target.Shows("#2]") })
+		target.Type("\x1b")
+		q.WaitPrompt(kind, "touch ran")
+	})
+}
