@@ -76,7 +76,6 @@ func startInstance() (*instance, error) {
 	restartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace)
 	trimHeapAfterBursts(trimDelay)
-	trimHeapAfterBursts(trimDelay)
 	return q, nil
 }
 
