@@ -117,8 +117,9 @@ func (s *Server) run(connection *net.UnixConn, isAgent func(int) bool) (json.Raw
 		return nil, fmt.Errorf("The request is not JSON of at most %d MB: %w", maxRequestBytes>>20, err)
 	}
 	handler := s.handlers[asked.Verb]
-	if handler == nil || asked.Protocol != protocol {
-		return nil, errors.New("The running Quay is another version than this command. Run `quay quit`, and start it again.")
+	// These two are the way out of a mismatch, so they never change.
+	if timeless := asked.Verb == "restart" || asked.Verb == "quit"; handler == nil || asked.Protocol != protocol && !timeless {
+		return nil, errors.New("The running Quay is another version than this command. Run `quay restart`, which keeps your agents.")
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
