@@ -38,6 +38,9 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		}
 	}
 	peer.OnFault = func(fault any) { w.Fault(p.id, fault) }
+	peer.OnGate = func(held bus.Message) {
+		go w.notify(held.To.Name+" needs you", "A message from "+held.From.Name+" is held: "+held.Note, func() bool { return !p.closed })
+	}
 	r.mailbox = w.bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
 	r.tracker.OnAnswer = r.mailbox.Answered
 	r.tracker.OnSessionEnd = func(ended status.Session) { w.concludeSession(p, r, ended) }

@@ -109,11 +109,16 @@ func (w *Workspace) notifySoon(p *panel, title, body string) {
 	}
 	since := p.since
 	p.notification = time.AfterFunc(notifyDelay, func() {
-		w.mu.Lock()
-		due := p.since.Equal(since) && !p.closed && !w.quitting && !w.inFront
-		w.mu.Unlock()
-		if due && w.config.Notify != nil && w.config.Settings.Current().Notifications {
-			w.config.Notify(title, body)
-		}
+		w.notify(title, body, func() bool { return p.since.Equal(since) && !p.closed })
 	})
+}
+
+// notify tells a user who is elsewhere, if stillTrue holds under the lock. It blocks.
+func (w *Workspace) notify(title, body string, stillTrue func() bool) {
+	w.mu.Lock()
+	due := stillTrue() && !w.quitting && !w.inFront
+	w.mu.Unlock()
+	if due && w.config.Notify != nil && w.config.Settings.Current().Notifications {
+		w.config.Notify(title, body)
+	}
 }

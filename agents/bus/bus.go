@@ -110,8 +110,12 @@ func (b *Bus) post(l *letter, target *Mailbox) {
 	}
 	b.append(l.record())
 	b.trail.add(l)
+	asksUser := l.Gate != NoGate && !slices.ContainsFunc(target.queue, func(queued *letter) bool { return queued.Gate != NoGate })
 	target.queue = append(target.queue, l)
 	target.changed()
+	if asksUser && target.peer.OnGate != nil {
+		target.peer.OnGate(l.Message)
+	}
 }
 
 // awaitReply unlocks the bus while it waits.

@@ -32,6 +32,9 @@ type Peer struct {
 	FindAnswer func(prefix string, since time.Time) (string, bool)
 	// OnFault is told of a panic in the mailbox, which then delivers no more.
 	OnFault func(fault any)
+	// OnGate, if set, is told when a message for this agent comes to need the user
+	// and no other does. It is called with the bus locked.
+	OnGate func(Message)
 	// Draft is set for an agent that was on an earlier bus.
 	Draft *Draft
 }

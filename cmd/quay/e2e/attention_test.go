@@ -1,0 +1,99 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+)
+
+const blockedReport = "\x1b]7501;state=blocked:kind=permission\x07"
+
+// notifications stands in for notify-send, which is used where there is no session bus.
+// It returns a wait for a notification that holds text.
+func notifications(q *rig.Quay) (wait func(text string)) {
+	path := filepath.Join(q.Root, "notified")
+	q.WriteFile(filepath.Join(q.Bin, "notify-send"), "#!/bin/sh\necho \"$*\" >> "+path+"\n")
+	return func(text string) {
+		q.Wait("a notification of "+text, func() bool {
+			shown, _ := os.ReadFile(path) // absent until the first
+			return strings.Contains(string(shown), text)
+		})
+	}
+}
+
+func TestWithNoWindowTheDesktopIsToldWhoNeedsTheUser(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	notified := notifications(q)
+	q.Serve()
+	careful := q.Agent("claude", "careful")
+	q.Agent("claude", "careless", "--skip-permissions")
+	q.Run("send", "careful", "a <b> tag", "--wait")
+	notified("careful is done")
+	notified("a &lt;b&gt; tag")
+	post(careful, "careless", "hello")
+	notified("A message from careful is held")
+	careful.Print(blockedReport)
+	notified("careful needs you")
+}
+
+func TestOneKeyGoesToWhoeverHasWaitedLongest(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	w := q.Window()
+	q.Agent("claude", "calm")
+	later, sooner := q.Agent("claude", "later"), q.Agent("claude", "sooner")
+	for _, a := range []*rig.Agent{sooner, later} {
+		a.WaitStatus("idle")
+		a.Print(blockedReport)
+		a.WaitStatus("waiting")
+	}
+	waitFocused(q, w, "calm")
+	for _, name := range []string{"sooner", "later", "sooner"} {
+		w.Key("ctrl+shift+j")
+		waitFocused(q, w, name)
+	}
+}
+
+func TestAPausedChainGoesOnFromItsBar(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	w := q.Window()
+	even, _ := q.Agent("claude", "even"), q.Agent("claude", "odd")
+	q.Model.OnFunc("volley", func(r model.Request) model.Step {
+		if len(r.Results) > 0 || turnsAbout(q, "volley") > 21 {
+			return model.Say(model.Ack)
+		}
+		return model.Call("quay_send_message", model.Message{Target: map[bool]string{true: "odd", false: "even"}[r.Terminal == even.ID], Message: "volley"})
+	})
+	post(even, "odd", "volley")
+	q.WaitRequest("about a paused chain", func(r model.Request) bool { return strings.Contains(r.LastResult(), "the user must allow it") })
+	w.Key("ctrl+shift+j")
+	waitFocused(q, w, "odd")
+	waitColour(w, "the bar", darkUI.WarningBorder, true)
+	w.Screenshot("paused-chain")
+	w.Key("ctrl+shift+y")
+	q.Wait("the chain to go on", func() bool { return turnsAbout(q, "volley") == 22 })
+}
+
+func TestTheAnswerOnClosingTheWindowIsRemembered(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("codex")
+	w := q.Window()
+	pid := q.Agent("codex", "reviewer").Info().PID
+	w.Key("alt+F4")
+	waitColour(w, "the question", darkUI.Outline, true)
+	w.Key("Tab", "space", "Return")
+	q.Wait("the window to close", func() bool { return w.Title() == "" })
+	q.Run("restart")
+	q.Run()
+	waitFocused(q, w, "reviewer")
+	w.Close()
+	if now := q.Find("reviewer").Info().PID; now != pid {
+		t.Errorf("the agent was process %d and is now %d", pid, now)
+	}
+}
