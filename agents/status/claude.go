@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -18,7 +19,12 @@ type ClaudeHook struct {
 	ToolInput       json.RawMessage   `json:"tool_input"`
 	Suggestions     []json.RawMessage `json:"permission_suggestions"`
 	LastMessage     string            `json:"last_assistant_message"`
-	BackgroundTasks []json.RawMessage `json:"background_tasks"`
+	BackgroundTasks []BackgroundTask  `json:"background_tasks"`
+}
+
+// BackgroundTask is a command or a subagent that Claude Code has left running.
+type BackgroundTask struct {
+	ID string `json:"id"`
 }
 
 // The hook events that mean something to Quay.
@@ -88,7 +94,7 @@ func (t *Tracker) claudePrompt(prompt string) {
 	// A background task's result goes on with the turn that started the task.
 	if !strings.HasPrefix(prompt, "<task-notification>") {
 		if t.promptsStale {
-			t.prompts = nil
+			t.prompts, t.earlierTasks = nil, t.tasks
 		}
 		t.prompts = append(t.prompts, prompt)
 		t.Prompted(prompt)
@@ -102,7 +108,10 @@ func (t *Tracker) claudePrompt(prompt string) {
 // claudeStop answers the oldest prompt: one typed during a turn is announced at
 // once, but gets a Stop of its own.
 func (t *Tracker) claudeStop(hook ClaudeHook) {
-	answer := Answer{Text: hook.LastMessage, Provisional: len(hook.BackgroundTasks) > 0}
+	// A server that an earlier turn left running says nothing about this one.
+	isOwn := func(task BackgroundTask) bool { return task.ID == "" || !slices.Contains(t.earlierTasks, task) }
+	t.tasks = hook.BackgroundTasks
+	answer := Answer{Text: hook.LastMessage, Provisional: slices.ContainsFunc(t.tasks, isOwn)}
 	if len(t.prompts) > 0 {
 		answer.Prompts = []string{t.prompts[0]}
 		if !answer.Provisional {

@@ -28,6 +28,8 @@ type Tracker struct {
 	// promptsStale is set once a turn ends. The prompts stay, because an answer
 	// can trail its turn's end, but the next prompt replaces them.
 	promptsStale bool
+	// tasks ran at Claude Code's last Stop, and earlierTasks before the present turn.
+	tasks, earlierTasks []BackgroundTask
 	// dialogs holds the ids of the dialogs that OpenCode has open.
 	dialogs map[string]bool
 }

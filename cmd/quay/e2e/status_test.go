@@ -118,6 +118,14 @@ func TestRealClaudeAnswersOnlyWhenItsBackgroundTaskIsDone(t *testing.T) {
 		t.Errorf("the reply is %q", reply)
 	}
 	agent.WaitStatus("idle")
+
+	// A task that never ends delays no later turn's reply.
+	q.WriteFile("build", "touch serving; sleep 1000")
+	q.Run("send", "agent", "start the build")
+	q.Wait("the server to start", func() bool { return q.Exists("serving") })
+	if reply := q.Run("send", "agent", "another matter", "--wait"); reply != model.Ack {
+		t.Errorf("beside an old task, the reply is %q", reply)
+	}
 }
 
 func TestRealGeminiShowsItsStatusInItsTitle(t *testing.T) {
