@@ -111,7 +111,7 @@ func TestYesNoPromptGetsNoMessage(t *testing.T) {
 func TestShellModeGetsNoMessage(t *testing.T) {
 	for name, enter := range map[string]func(*cli){
 		"shown by the mark": func(c *cli) { c.change(func() { c.label = "! " }) },
-		"shown by a hint":   func(c *cli) { c.change(func() { c.footer = "\nesc exit shell mode" }) },
+		"shown by a label":  func(c *cli) { c.change(func() { c.footer = "\n Shell · Manual Approval" }) },
 		"known from the keys": func(c *cli) {
 			c.Keys(Keystroke{Insert, "!"}, Keystroke{Insert, "ls"}, Keystroke{Effect: EraseLine})
 		},

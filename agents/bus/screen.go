@@ -25,6 +25,8 @@ var (
 	// bareLead is an input box's own prompt: a mark, or a label and a mark.
 	bareLead = regexp.MustCompile(`^([^>›❯»]*[>›❯»]+|[*$%#•·λ])?$`)
 	yesNo    = regexp.MustCompile(`(?i)\(y\)es|\by/n\b|\byes/no\b`)
+	// shellLabel is a row that opens with the name of that mode.
+	shellLabel = regexp.MustCompile(`(?m)^[ \x{2500}-\x{259f}]*Shell( ·|  | ?$)`)
 )
 
 // beside returns what precedes and follows the lowest copy of prefix in its own
@@ -69,10 +71,9 @@ func answersQuestion(rows []string, prefix string) bool {
 
 // inShellMode reports whether prefix landed in a box whose Enter runs a command
 // with no approval. Claude Code, Codex and Gemini show that by the box's mark,
-// and OpenCode and Copilot by a hint.
+// and OpenCode and Copilot by a label under it.
 func inShellMode(rows []string, prefix string) bool {
 	before, _, _ := beside(rows, prefix)
-	screen := strings.ToLower(squeezed(rows))
-	below := screen[max(0, strings.LastIndex(screen, strings.ToLower(squeezed([]string{prefix})))):]
-	return before == "!" || strings.Contains(below, "exitshellmode")
+	screen := strings.Join(rows, "\n")
+	return before == "!" || shellLabel.MatchString(screen[max(0, strings.LastIndex(screen, "[from")):])
 }
