@@ -1,6 +1,7 @@
 package status
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,8 +59,15 @@ type Report struct {
 	State, Kind, Message string
 }
 
+// onlyShellsRemain is how Claude Code goes on reporting work after a turn that
+// left a command running. It takes prompts then, and a server never ends.
+var onlyShellsRemain = regexp.MustCompile(`^\d+ shells? still running$`)
+
 // Report takes an OSC 7501 record.
 func (t *Tracker) Report(report Report) {
+	if report.State == "working" && onlyShellsRemain.MatchString(report.Message) {
+		report.State = "done"
+	}
 	switch report.State {
 	case "working":
 		t.reported = Working

@@ -16,7 +16,8 @@ func play(t testing.TB, tracker *Tracker, signals ...string) {
 		switch source, payload, _ := strings.Cut(signal, " "); source {
 		case "osc":
 			state, kind, _ := strings.Cut(payload, ":")
-			tracker.Report(Report{State: state, Kind: kind})
+			kind, message, _ := strings.Cut(kind, ":")
+			tracker.Report(Report{State: state, Kind: kind, Message: message})
 		case "title":
 			tracker.GeminiTitle(payload)
 		case "silent":
@@ -74,6 +75,7 @@ func TestStatusAfterSignals(t *testing.T) {
 		{"a late tool event", []string{"UserPromptSubmit", "Stop", "PreToolUse", "PostToolUse", "SubagentStop"}, done},
 		{"a subagent's stop", []string{"UserPromptSubmit", `Stop "agent_id":"a"`}, Working},
 		{"background tasks", []string{"UserPromptSubmit", `Stop "background_tasks":[{}]`}, Working},
+		{"a server is left running", []string{"UserPromptSubmit", `Stop "background_tasks":[{}]`, "osc working::1 shell still running"}, done},
 		{"a queued prompt follows", []string{"UserPromptSubmit", "osc working", "UserPromptSubmit", "Stop"}, Working},
 		{"an approval by hook alone", []string{"UserPromptSubmit", "PermissionRequest"}, Waiting},
 		{"its tool has run", []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse"}, Working},

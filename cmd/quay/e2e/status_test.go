@@ -119,7 +119,7 @@ func TestRealClaudeAnswersOnlyWhenItsBackgroundTaskIsDone(t *testing.T) {
 	}
 	agent.WaitStatus("idle")
 
-	// A task that never ends delays no later turn's reply.
+	// A task that never ends holds no message, and delays no later turn's reply.
 	q.WriteFile("build", "touch serving; sleep 1000")
 	q.Run("send", "agent", "start the build")
 	q.Wait("the server to start", func() bool { return q.Exists("serving") })
