@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,9 +13,19 @@ import (
 
 const blockedReport = "\x1b]7501;state=blocked:kind=permission\x07"
 
-// notifications stands in for notify-send, which is used where there is no session bus.
+// notifications stands in for notify-send, which is used when the session bus hangs up.
 // It returns a wait for a notification that holds text.
-func notifications(q *rig.Quay) (wait func(text string)) {
+func notifications(t *testing.T, q *rig.Quay) (wait func(text string)) {
+	bus, err := net.Listen("unix", strings.TrimPrefix(q.Env["DBUS_SESSION_BUS_ADDRESS"], "unix:path="))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { bus.Close() })
+	go func() {
+		for caller, err := bus.Accept(); err == nil; caller, err = bus.Accept() {
+			caller.Close()
+		}
+	}()
 	path := filepath.Join(q.Root, "notified")
 	q.WriteFile(filepath.Join(q.Bin, "notify-send"), "#!/bin/sh\necho \"$*\" >> "+path+"\n")
 	return func(text string) {
@@ -28,7 +39,7 @@ func notifications(q *rig.Quay) (wait func(text string)) {
 func TestWithNoWindowTheDesktopIsToldWhoNeedsTheUser(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
-	notified := notifications(q)
+	notified := notifications(t, q)
 	q.Serve()
 	careful := q.Agent("claude", "careful")
 	q.Agent("claude", "careless", "--skip-permissions")
