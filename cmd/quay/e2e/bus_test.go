@@ -47,10 +47,12 @@ func TestAListenersDialogIsNeverSentAKey(t *testing.T) {
 	q := rig.New(t).StandIns("aider").Serve()
 	target := q.Open("aider", "target", "--flags="+peer.TrustDialog).WaitText("Trust this folder?").Agent()
 	q.Run("send", "target", "y")
+	pastes := func() int { return strings.Count(target.Journal().Input, "\x1b[201~") }
+	q.Wait("a first paste", func() bool { return pastes() >= 1 })
 	// By the second try, Quay has given up on the first.
 	q.Wait("a second paste", func() bool {
 		target.Print(".")
-		return strings.Count(target.Journal().Input, "\x1b[201~") >= 2
+		return pastes() >= 2
 	})
 	if journal := target.Journal(); journal.Accepted != nil || strings.Contains(journal.Input, "\r") {
 		t.Fatalf("the dialog was sent %q", journal.Input)
