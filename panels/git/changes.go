@@ -152,16 +152,12 @@ func (r runner) edited() ([]string, error) {
 // announced in a copy of the index, so that git pairs a moved file with its old self.
 func (r runner) compare(p Place, commit string, untracked []string) (files []diff.File, complete bool, err error) {
 	if len(untracked) > 0 {
-		folder, err := os.MkdirTemp("", "quay-index-")
-		if err != nil {
+		var discard func()
+		if r, discard, err = r.onIndexCopy(p); err != nil {
 			return nil, false, err
 		}
-		defer os.RemoveAll(folder)
-		r.index = filepath.Join(folder, "index")
-		if err := copyIndex(filepath.Join(p.gitDir, "index"), r.index); err != nil {
-			return nil, false, err
-		}
-		announcing := r.withConfig("core.splitIndex", "false").given(strings.Join(untracked, "\x00"))
+		defer discard()
+		announcing := r.given(strings.Join(untracked, "\x00"))
 		announcing.env = append(announcing.env, "GIT_LITERAL_PATHSPECS=1")
 		if _, err := announcing.output("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
 			return nil, false, err
@@ -178,6 +174,20 @@ func (r runner) compare(p Place, commit string, untracked []string) (files []dif
 	}
 	files, err = diff.Parse(patch)
 	return files, complete, err
+}
+
+// onIndexCopy returns a runner that can stage things without the checkout's own index changing.
+func (r runner) onIndexCopy(p Place) (_ runner, discard func(), err error) {
+	folder, err := os.MkdirTemp("", "quay-index-")
+	if err != nil {
+		return r, nil, err
+	}
+	r.index, discard = filepath.Join(folder, "index"), func() { os.RemoveAll(folder) }
+	if err := copyIndex(filepath.Join(p.gitDir, "index"), r.index); err != nil {
+		discard()
+		return r, nil, err
+	}
+	return r.withConfig("core.splitIndex", "false"), discard, nil
 }
 
 // copyIndex keeps the file's time, by which git knows the entries that it cannot trust.

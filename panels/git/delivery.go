@@ -25,11 +25,15 @@ type Staged struct {
 	tree string
 }
 
-// Stage stages everything in a worktree of root that should be on branch, and compares
+// Stage gathers everything in a worktree of root that should be on branch, and compares
 // it with where that left base. No hook runs. Filters do: one may encrypt.
+//
+// The index is left alone until Commit. If refused work were staged, its author's
+// `git restore` and `git clean` would succeed and undo none of it.
 func Stage(ctx context.Context, root, checkout, branch, base string, env []string) (*Staged, error) {
 	// Its .git file is within its author's reach, and another repository would bring its own filters.
-	if p := Identify(ctx, checkout); !p.IsWorktree() || p.Checkout != checkout || p.Root != root {
+	p := Identify(ctx, checkout)
+	if !p.IsWorktree() || p.Checkout != checkout || p.Root != root {
 		return nil, fmt.Errorf("%s is no longer a worktree of %s", checkout, root)
 	}
 	git := acting(ctx, checkout, env).withoutHooks().withConfig("core.fsmonitor", "")
@@ -40,11 +44,16 @@ func Stage(ctx context.Context, root, checkout, branch, base string, env []strin
 	if err != nil {
 		return nil, err
 	}
-	if err := git.stageAll(); err != nil {
+	aside, discard, err := git.onIndexCopy(p)
+	if err != nil {
+		return nil, err
+	}
+	defer discard()
+	if err := aside.stageAll(); err != nil {
 		return nil, err
 	}
 	s := &Staged{git: git}
-	if s.tree, err = git.output("write-tree"); err != nil {
+	if s.tree, err = aside.output("write-tree"); err != nil {
 		return nil, err
 	}
 	fields, err := git.list("diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", fork, s.tree)
@@ -89,6 +98,9 @@ func (r runner) links(tree string) (map[string]string, error) {
 // Commit commits what was staged, unless the author has already, and returns
 // the commit. That holds exactly the tree that Stage compared.
 func (s *Staged) Commit(message string) (string, error) {
+	if _, err := s.git.output("read-tree", "--reset", s.tree); err != nil {
+		return "", err
+	}
 	if s.git.hasStaged() {
 		if err := s.git.withIdentity().commit(message); err != nil {
 			return "", err
@@ -168,8 +180,7 @@ func (p *Planner) PlanFrom(ctx context.Context, base, task string) (Plan, error)
 		return Plan{}, errors.New(p.obstacle + ".")
 	}
 	commit, err := inspecting(ctx, p.place.Checkout).tip(base)
-	// With every branch busy, none is reused.
-	fresh := *p
-	fresh.from, fresh.commit, fresh.busy = base, commit, p.branches
+	fresh := p.Fresh()
+	fresh.from, fresh.commit = base, commit
 	return fresh.Plan(task), err
 }

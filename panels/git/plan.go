@@ -91,6 +91,13 @@ func canonicalToBe(path string) string {
 	return filepath.Join(canonicalToBe(filepath.Dir(path)), filepath.Base(path))
 }
 
+// Fresh returns a planner that carries on no existing branch.
+func (p *Planner) Fresh() *Planner {
+	fresh := *p
+	fresh.busy = p.branches
+	return &fresh
+}
+
 // Plan names a branch and a folder after a task. It touches no disk.
 func (p *Planner) Plan(task string) Plan {
 	if p.obstacle != "" {

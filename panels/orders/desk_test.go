@@ -44,6 +44,10 @@ func TestItStopsAfterTheLastCorrectionUntilTheUserAdmitsItAgain(t *testing.T) {
 	if tip := gittest.Git(t, c.repo, "rev-parse", o.Branch); tip != gittest.Git(t, c.repo, "rev-parse", "main") {
 		t.Error("refused work was committed")
 	}
+	// Had it been staged, neither git clean nor git restore would undo it.
+	if status := gittest.Git(t, o.Worktree, "status", "--porcelain"); status != "?? README" {
+		t.Errorf("the refusal left the status %q", status)
+	}
 	os.Remove(filepath.Join(o.Worktree, "README"))
 	c.deliver(o, "src/n", "1")
 	c.waitHeard("author1", "No corrections are left")
