@@ -72,23 +72,28 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	if err != nil || git.contains(tip, m.Commit) {
 		return false, err
 	}
-	merged := m.Commit
-	if !git.contains(m.Commit, tip) {
-		if merged, err = m.commit(git, tip); err != nil || merged == tip {
-			return false, err
-		}
-	}
 	trees, err := git.worktrees()
 	if err != nil {
 		return false, err
 	}
+	// Git takes merge drivers from the .gitattributes of the folder that it runs in. Those of
+	// the branch's own checkout are its author's, and could settle a conflict unseen.
+	target := acting(ctx, Identify(ctx, m.Checkout).Root, env)
 	at := slices.IndexFunc(trees, func(tree Worktree) bool { return tree.Branch == m.Into })
+	if at >= 0 {
+		target.dir = trees[at].Dir
+	}
+	merged := m.Commit
+	if !git.contains(m.Commit, tip) {
+		if merged, err = m.commit(target, tip); err != nil || merged == tip {
+			return false, err
+		}
+	}
 	if at < 0 {
 		// Unlike update-ref, a fetch refuses a branch that some worktree is rebasing.
 		_, err = git.output("fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-recurse-submodules", ".", merged+":refs/heads/"+m.Into)
 		return err == nil, err
 	}
-	target := acting(ctx, trees[at].Dir, env)
 	if err := m.checkClean(target, tip, merged); err != nil {
 		return false, err
 	}
