@@ -43,7 +43,7 @@ func (w *Workspace) Commit(seen Review, message string) error {
 func (w *Workspace) Push(seen Review) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), remoteLimit)
 	defer cancel()
-	return git.Push(ctx, seen.Checkout, seen.Branch, w.userEnvironment(seen.Project))
+	return git.Push(ctx, seen.Checkout, seen.Branch, seen.Head, w.userEnvironment(seen.Project))
 }
 
 // OpenPullRequest pushes a reviewed checkout's branch, and returns the address of its new pull request.
@@ -52,7 +52,7 @@ func (w *Workspace) OpenPullRequest(seen Review, title, body string, draft bool)
 	if err != nil {
 		return "", errors.New("Opening a pull request takes GitHub's gh, which is not on this project's PATH.")
 	}
-	request := git.PullRequest{Branch: seen.Branch, Title: title, Body: body, Draft: draft}
+	request := git.PullRequest{Branch: seen.Branch, Commit: seen.Head, Title: title, Body: body, Draft: draft}
 	if seen.Base != git.LastCommit {
 		request.Base = seen.Base
 	}

@@ -16,8 +16,8 @@ import (
 	"quay/ui/kit"
 )
 
-// task is a dialog that does one thing off the frame loop. Each acts on the review that was on
-// screen when it opened, whatever an agent has done since.
+// task is a dialog that does one thing off the frame loop. A push or a merge is of the commit that
+// was on screen when it opened, whatever an agent has done since.
 type task struct {
 	w     *Window
 	modal kit.Modal

@@ -114,6 +114,16 @@ func TestAnObstacleChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAnAuthorsAttributesDoNotHideAConflict(t *testing.T) {
+	repo, m := toMerge(t)
+	gittest.Commit(t, repo, "a.txt", "1\n2\nIII\n")
+	gittest.Write(t, m.Checkout, ".gitattributes", "* merge=union\n")
+	_, err := m.Run(t.Context(), nil)
+	if _, ok := errors.AsType[*Obstacle](err); !ok {
+		t.Errorf("got %v, and main has %q", err, gittest.Git(t, repo, "show", "main:a.txt"))
+	}
+}
+
 func TestADeliveryThatTakesInItsBaseHoldsOnlyItsOwnPaths(t *testing.T) {
 	repo, m := toMerge(t)
 	gittest.Commit(t, repo, "a.txt", "1\n2\nIII\n")
@@ -143,19 +153,24 @@ func TestAWorktreeOfAnotherRepositoryIsNotStaged(t *testing.T) {
 	}
 }
 
-func TestPushNeverForces(t *testing.T) {
+func TestPushSendsOnlyWhatWasSeenAndNeverForces(t *testing.T) {
 	repo, m := toMerge(t)
-	if _, err := Push(t.Context(), m.Checkout, "task", nil); err == nil || !strings.Contains(err.Error(), "no remote") {
+	if _, err := Push(t.Context(), m.Checkout, "task", m.Commit, nil); err == nil || !strings.Contains(err.Error(), "no remote") {
 		t.Errorf("with no remote: %v", err)
 	}
 	remote := gittest.Folder(t)
 	gittest.Git(t, remote, "init", "--quiet", "--bare")
 	gittest.Git(t, repo, "remote", "add", "hub", remote)
-	if name, err := Push(t.Context(), m.Checkout, "task", nil); name != "hub" || err != nil {
+	if name, err := Push(t.Context(), m.Checkout, "task", m.Commit, nil); name != "hub" || err != nil {
 		t.Fatal(name, err)
 	}
+	gittest.Commit(t, m.Checkout, "unseen.txt", "added after the user looked\n")
+	if _, err := Push(t.Context(), m.Checkout, "task", m.Commit, nil); err == nil || gittest.Git(t, remote, "rev-parse", "task") != m.Commit {
+		t.Errorf("pushing a branch that has moved on gave %v", err)
+	}
+	gittest.Git(t, m.Checkout, "reset", "--quiet", "--hard", m.Commit)
 	gittest.Git(t, m.Checkout, "commit", "--quiet", "--amend", "--message=Rewritten")
-	if _, err := Push(t.Context(), m.Checkout, "task", nil); err == nil || gittest.Git(t, remote, "rev-parse", "task") != m.Commit {
+	if _, err := Push(t.Context(), m.Checkout, "task", gittest.Git(t, repo, "rev-parse", "task"), nil); err == nil || gittest.Git(t, remote, "rev-parse", "task") != m.Commit {
 		t.Errorf("pushing a rewritten branch gave %v", err)
 	}
 }

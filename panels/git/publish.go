@@ -53,8 +53,9 @@ func (r runner) commit(message string) error {
 }
 
 // Push sends a branch to its remote under its own name, never by force, and
-// returns the remote's name.
-func Push(ctx context.Context, checkout, branch string, env []string) (string, error) {
+// returns the remote's name. commit is the tip that the user saw: what has been
+// pushed cannot be taken back, so a branch that has moved on is refused.
+func Push(ctx context.Context, checkout, branch, commit string, env []string) (string, error) {
 	if branch == "" {
 		return "", errors.New("HEAD is detached, so there is no branch to push")
 	}
@@ -62,6 +63,9 @@ func Push(ctx context.Context, checkout, branch string, env []string) (string, e
 	remote, err := git.pushRemote(branch)
 	if err != nil {
 		return "", err
+	}
+	if tip, _ := git.tip(branch); tip != commit {
+		return "", fmt.Errorf("nothing was pushed: %s has moved since you looked at it; close this dialog and look again", branch)
 	}
 	args := []string{"push", "--quiet"}
 	if _, err := git.output("config", "--get", "branch."+branch+".merge"); err != nil {
@@ -94,7 +98,8 @@ func (r runner) pushRemote(branch string) (string, error) {
 
 // PullRequest is what the user asks GitHub for.
 type PullRequest struct {
-	Branch string
+	// Commit is the tip of Branch that the user saw.
+	Branch, Commit string
 	// Base is empty for the repository's default branch.
 	Base        string
 	Title, Body string
@@ -106,7 +111,7 @@ func OpenPullRequest(ctx context.Context, checkout string, request PullRequest, 
 	if strings.TrimSpace(request.Title) == "" {
 		return "", errors.New("a pull request needs a title")
 	}
-	if _, err := Push(ctx, checkout, request.Branch, env); err != nil {
+	if _, err := Push(ctx, checkout, request.Branch, request.Commit, env); err != nil {
 		return "", err
 	}
 	// With no --head, gh finds where the checkout's branch was pushed, a fork included.
