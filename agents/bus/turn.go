@@ -158,7 +158,7 @@ func (m *Mailbox) finishTurn() {
 	case t.answer != nil:
 		l.Reply = t.answer.Text + "\n\n(" + name + " still had background tasks running when it wrote this.)"
 		m.bus.settle(l, Answered, "")
-	case t.end.Finished:
+	case t.end.Finished && !t.userSpoke:
 		m.bus.settle(l, Failed, name+" finished its turn, but its CLI did not report the answer")
 	default:
 		m.bus.settle(l, Failed, name+" was interrupted before it answered")

@@ -11,6 +11,8 @@ import (
 type ClaudeHook struct {
 	Event     string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
+	// TurnID names the running turn, even on a prompt that is queued behind it.
+	TurnID string `json:"prompt_id"`
 	// AgentID is set on events from inside a subagent.
 	AgentID         string            `json:"agent_id"`
 	PermissionMode  string            `json:"permission_mode"`
@@ -59,7 +61,7 @@ func (t *Tracker) ClaudeHook(hook ClaudeHook) {
 		}
 	case HookPrompt:
 		t.EnterSession(hook.SessionID)
-		t.claudePrompt(hook.Prompt)
+		t.claudePrompt(hook.Prompt, hook.TurnID)
 	case HookBeforeTool:
 		if t.inTurn() {
 			t.state.Tool = Headline(shortToolName(hook.ToolName))
@@ -90,13 +92,17 @@ func (t *Tracker) ApprovalSettled() {
 	}
 }
 
-func (t *Tracker) claudePrompt(prompt string) {
+func (t *Tracker) claudePrompt(prompt, turnID string) {
 	// A background task's result goes on with the turn that started the task.
-	if !strings.HasPrefix(prompt, "<task-notification>") {
+	if strings.HasPrefix(prompt, "<task-notification>") {
+		t.turnID = turnID
+	} else {
 		if t.promptsStale {
 			t.prompts, t.earlierTasks = nil, t.tasks
 		}
-		t.prompts = append(t.prompts, prompt)
+		if t.prompts = append(t.prompts, prompt); len(t.prompts) == 1 {
+			t.turnID = turnID
+		}
 		t.Prompted(prompt)
 	}
 	t.promptsStale = false
@@ -112,10 +118,14 @@ func (t *Tracker) claudeStop(hook ClaudeHook) {
 	isOwn := func(task BackgroundTask) bool { return task.ID == "" || !slices.Contains(t.earlierTasks, task) }
 	t.tasks = hook.BackgroundTasks
 	answer := Answer{Text: hook.LastMessage, Provisional: slices.ContainsFunc(t.tasks, isOwn)}
+	if len(t.prompts) > 1 && t.turnID != "" && hook.TurnID != t.turnID {
+		// Esc goes straight on to a queued prompt, with no Stop and no report.
+		t.prompts, t.turnID = t.prompts[1:], hook.TurnID
+	}
 	if len(t.prompts) > 0 {
 		answer.Prompts = []string{t.prompts[0]}
 		if !answer.Provisional {
-			t.prompts = t.prompts[1:]
+			t.prompts, t.turnID = t.prompts[1:], ""
 		}
 	}
 	t.Answered(answer)

@@ -26,6 +26,8 @@ type Tracker struct {
 	reported Status
 	// prompts are submitted and not yet answered, oldest first.
 	prompts []string
+	// turnID is Claude Code's name for the turn of the oldest prompt, if it is known.
+	turnID string
 	// promptsStale is set once a turn ends. The prompts stay, because an answer
 	// can trail its turn's end, but the next prompt replaces them.
 	promptsStale bool

@@ -175,3 +175,18 @@ func TestACLIThatReportsNothingIsUnknown(t *testing.T) {
 		t.Errorf("the status is %s", status)
 	}
 }
+
+func TestRealClaudesAnswerToAQueuedPromptIsNotTheReply(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude").Serve()
+	answer, release := model.Say("for the sender").Held()
+	defer release()
+	q.Model.On("my own", model.Say("for the user"))
+	q.Model.On("a question", answer)
+	agent := q.Open("claude", "agent")
+	outcome := sendLater(q, "agent", "a question")
+	q.WaitPrompt("claude", "a question")
+	agent.Submit("my own")
+	agent.WaitText("queued message").Type("\x1b")
+	wantText(t, <-outcome, "was interrupted")
+}
