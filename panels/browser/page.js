@@ -28,6 +28,14 @@
     listen("pageshow", () => { title = undefined; reportTitle(); });
   }
 
+  // Chrome would ask about another program's link in a dialog that nobody can see,
+  // and take no input until it was answered.
+  globalThis.navigation?.addEventListener("navigate", e => {
+    if (/^(https?|about|blob|data|file|chrome[a-z-]*):/.test(e.destination.url)) return;
+    e.preventDefault();
+    report({kind: "external", link: e.destination.url});
+  });
+
   const linkOf = e => e.composedPath().find(node => node instanceof HTMLAnchorElement && node.href)?.href ?? "";
   const overText = (element, e) => [...element.childNodes].some(node => {
     if (node.nodeType !== Node.TEXT_NODE) return false;

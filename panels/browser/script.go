@@ -96,6 +96,8 @@ func (p *page) heard(r report, from scriptContext) {
 		return
 	case r.Kind == "copy" && r.Text != "":
 		p.panel.copied = r.Text
+	case r.Kind == "external":
+		p.notice = Notice{Text: "A panel starts no other program, so it did not open " + oneLine(r.Link, maxTitle)}
 	case r.Kind == "select":
 		p.menu = p.selectMenu(r, from)
 	case r.Kind == "context":
