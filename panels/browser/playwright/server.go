@@ -71,7 +71,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 	}
 	go func() {
 		s.read(output)
-		_ = cmd.Process.Kill()
+		_ = cmd.Cancel()
 		_ = cmd.Wait()
 		said, _ := os.ReadFile(logPath)
 		s.lastWords = strings.TrimSpace(string(said[max(0, len(said)-400):]))
@@ -81,7 +81,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 	// No roots are offered: the first would become the folder it may write in.
 	const hello = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"quay","version":"1"}}`
 	if _, err := s.request(ctx, "initialize", json.RawMessage(hello)); err != nil {
-		_ = cmd.Process.Kill()
+		_ = cmd.Cancel()
 		<-s.exited
 		return nil, err
 	}
@@ -114,6 +114,12 @@ func (s *Server) spawn(cmd *exec.Cmd, logPath string) (io.Reader, error) {
 		return nil, err
 	}
 	s.input = json.NewEncoder(input)
+	// node may be a version manager's launcher, whose child a kill does not reach.
+	// Playwright also ends when its input does.
+	cmd.Cancel = func() error {
+		_ = input.Close()
+		return cmd.Process.Kill()
+	}
 	output, err := cmd.StdoutPipe()
 	if err != nil {
 		return nil, err

@@ -1,0 +1,40 @@
+//go:build unix
+
+package playwright
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"quay/panels/browser/browsertest"
+)
+
+func TestServerEndsWhenNodeIsALaunchersChild(t *testing.T) {
+	launcher := filepath.Join(t.TempDir(), "node")
+	if err := os.WriteFile(launcher, []byte("#!/bin/sh\nnode \"$@\"\nexit $?\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	installation := &Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: func(program string) (string, error) {
+		if program == "node" {
+			return launcher, nil
+		}
+		return exec.LookPath(program)
+	}}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	// It dials the endpoint only on a tool call, and none is made.
+	server, err := installation.Start(ctx, "ws://127.0.0.1:0/", "Bearer none")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stop()
+	select {
+	case <-server.Exited():
+	case <-time.After(30 * time.Second):
+		t.Fatal("Node is still running")
+	}
+}
