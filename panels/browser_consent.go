@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"quay/agents"
 	"quay/agents/status"
@@ -101,8 +100,8 @@ func (w *Workspace) CallBrowserTool(ctx context.Context, caller, tool string, ar
 }
 
 // AsSeenBy returns the title and address that an agent may know a panel by. A
-// page's title is its content, and a query can hold a sign-in code, so an agent
-// gets those only from a page that it drives.
+// page's title is its content, and an address can hold a password or a sign-in
+// code, so an agent gets those only from a page that it drives.
 func (p *Panel) AsSeenBy(agent string) (title, address string) {
 	if p.Browser == nil {
 		return p.Name, ""
@@ -114,8 +113,5 @@ func (p *Panel) AsSeenBy(agent string) (title, address string) {
 	case p.Opener == agent && address == p.asked:
 		return p.Name, address
 	}
-	if end := strings.IndexAny(address, "?#"); end >= 0 {
-		address = address[:end]
-	}
-	return p.Name, address
+	return p.Name, browser.WithoutSecrets(address)
 }

@@ -107,3 +107,23 @@ func Host(address string) string {
 	}
 	return origin.Host
 }
+
+// WithoutSecrets is an address less its user name, password, query and fragment.
+// Of one that is not http or https, which may be the content itself, only the scheme is left.
+func WithoutSecrets(address string) string {
+	origin, err := parseOrigin(address)
+	if err != nil {
+		if scheme, _, ok := strings.Cut(address, ":"); ok && address != Blank {
+			return scheme + ":"
+		}
+		return address
+	}
+	_, rest, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(rest, "?#"); end >= 0 {
+		rest = rest[:end]
+	}
+	if _, path, ok := strings.Cut(rest, "/"); ok {
+		return origin.String() + "/" + path
+	}
+	return origin.String()
+}

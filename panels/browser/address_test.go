@@ -100,3 +100,16 @@ func FuzzAddress(f *testing.F) {
 		}
 	})
 }
+
+func TestAddressWithoutSecrets(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://ada:sesame@mail.test:8443/a/b@c?code=1#token": "https://mail.test:8443/a/b@c",
+		"http://localhost?next=/inbox":                         "http://localhost",
+		"mailto:ada@mail.test":                                 "mailto:",
+		Blank:                                                  Blank,
+	} {
+		if got := WithoutSecrets(address); got != want {
+			t.Errorf("%s gave %q, want %q", address, got, want)
+		}
+	}
+}
