@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -29,6 +30,7 @@ type navigation struct {
 	progress      float64
 	back, forward int64 // history entries, or 0
 	frames        map[cdp.FrameID]bool
+	loads         atomic.Int64 // how many were asked for
 }
 
 func (p *page) isTop(frame cdp.FrameID) bool { return frame == cdp.FrameID(p.target) }
@@ -119,8 +121,10 @@ func (p *page) load(address string) {
 	p.url, p.notice = address, Notice{}
 	p.start()
 	p.changed()
+	this := p.loads.Add(1)
 	go func() {
-		if p.wait(context.Background()) == nil {
+		// Loads that wait for Chrome to start wake in any order, and the last must win.
+		if p.wait(context.Background()) == nil && p.loads.Load() == this {
 			_ = p.navigate(context.Background(), address) // Chrome shows its own error page
 		}
 	}()

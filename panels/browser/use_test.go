@@ -119,6 +119,16 @@ func TestHistoryTitleAndErrorPage(t *testing.T) {
 	becomes(t, p, `document.body.innerText.includes("nowhere.test")`, "true")
 }
 
+func TestLastAddressTypedBeforeThePageIsReadyWins(t *testing.T) {
+	p, last := shared.panel(t), sites.Page("last")
+	for range 20 {
+		must(t, p.Navigate(Blank))
+	}
+	must(t, p.Navigate(last))
+	loaded(t, p, last)
+	becomes(t, p, "location.href", last)
+}
+
 func TestKeysWheelAndInputMethod(t *testing.T) {
 	p := inView(t, `<form onsubmit="sent = box.value; return false"><input id=box onkeydown="keys += event.code + ' '"></form><p style="height: 3000px"><script>keys = ""</script>`)
 	click(t, p, "#box")
