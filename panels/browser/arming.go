@@ -45,11 +45,12 @@ type arming struct {
 
 // Arm lets an agent drive the page that the panel shows now. It ends the panel's
 // earlier arming and the agent's. shown is the state that the user agreed to: an
-// agent may have given the panel a page that grants more while they were reading.
+// agent may have given the panel another page while they were reading, or one that
+// has since moved to another site.
 func (p *Panel) Arm(agent string, shown State) error {
 	p.m.mu.Lock()
 	page := p.page
-	same := page.pinned == shown.Pinned && p.identity.name == shown.Identity
+	same := p.offers == shown.offers && p.identity.name == shown.Identity && Host(page.url) == Host(shown.URL)
 	p.m.mu.Unlock()
 	if !same {
 		return errors.New("The panel has changed since you were asked, so it was not armed. Look at it again.")
@@ -91,7 +92,7 @@ func (p *page) arm(agent string) error {
 	}
 	a := &arming{agent: agent, page: p, endpoint: endpoint}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
-	p.arming, m.armings[agent] = a, a
+	p.arming, p.lastDriver, m.armings[agent] = a, agent, a
 	p.syncView()
 	p.changed()
 	// Node starts while the agent is still deciding on its first call, which

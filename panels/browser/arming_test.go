@@ -76,6 +76,13 @@ func TestEarlierArmingDoesNotCarryOverToTheAgentsNextPage(t *testing.T) {
 	if panel.State().Driver.Agent() != "" || current(panel) == armed {
 		t.Error("the next page is the armed one")
 	}
+	must(t, arm(panel, t.Name()))
+	armed = current(panel)
+	panel.Disarm()
+	must(t, panel.OpenFor(t.Context(), t.Name(), DriveUnarmed, sites.Mail+"/second#third"))
+	if current(panel) == armed {
+		t.Error("the next page is the one that was armed, with whatever the agent left in it")
+	}
 }
 
 func TestConsentToAPinnedPageDoesNotArmTheOneThatReplacedIt(t *testing.T) {
@@ -86,6 +93,28 @@ func TestConsentToAPinnedPageDoesNotArmTheOneThatReplacedIt(t *testing.T) {
 	if err := panel.Arm(t.Name(), shown); err == nil || panel.State().Driver.Agent() != "" {
 		t.Errorf("the user's session was armed: %v", err)
 	}
+}
+
+func TestConsentToOneSiteDoesNotArmTheOneThatReplacedIt(t *testing.T) {
+	panel := shared.panel(t)
+	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Page("app")))
+	shown := panel.State()
+	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Mail+"/swapped"))
+	if err := panel.Arm(t.Name(), shown); err == nil || panel.State().Driver.Agent() != "" {
+		t.Errorf("the mail site was armed: %v", err)
+	}
+}
+
+func TestUsersClickDoesNotVouchForTheAgentsDownload(t *testing.T) {
+	panel := inView(t, "app")
+	click(t, panel, "body")
+	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Mail+"/unasked.zip"))
+	eventually(t, "the user is asked", func() bool {
+		if notice := panel.State().Notice.Text; strings.HasPrefix(notice, "Saved") {
+			t.Fatal(notice)
+		}
+		return panel.State().Prompt != nil
+	})
 }
 
 func TestEndpointOpensOnlyToItsOwnToken(t *testing.T) {

@@ -45,12 +45,15 @@ func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, addr
 	pinned := outcome == DrivePinned
 	p.m.mu.Lock()
 	page := p.page
-	armedOtherwise := page.arming != nil && (!pinned || page.arming.agent != agent)
+	armedOtherwise := page.lastDriver != "" && (!pinned || page.lastDriver != agent)
 	if page.pinned != pinned || page.outcome != outcome || armedOtherwise || page.problem != "" || !page.started {
 		page = p.replacePage(pinned)
 		page.outcome = outcome
 	}
 	page.url = address
+	p.offers++
+	// The user's last click was not about this page, so it vouches for no download or dialog.
+	page.userActedAt.Store(nil)
 	page.start()
 	p.m.mu.Unlock()
 

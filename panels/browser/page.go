@@ -45,6 +45,7 @@ type page struct {
 	started, ended bool
 	outcome        Outcome
 	arming         *arming
+	lastDriver     string // whose scripts may still be running, armed or not
 	problem        string
 	recoveredAt    time.Time
 	navigation

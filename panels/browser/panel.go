@@ -24,6 +24,7 @@ type Panel struct {
 	view     View
 	zoom     float64
 	copied   string
+	offers   int // addresses that an agent has put here
 	closed   bool
 }
 
@@ -50,6 +51,8 @@ type State struct {
 
 	Cursor string // a CSS cursor name
 	Link   string // under the pointer
+
+	offers int
 }
 
 // Notice is a line for the user that needs no answer.
@@ -67,7 +70,7 @@ func (p *Panel) State() State {
 	state := State{
 		URL: page.url, Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
 		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
-		Zoom: p.zoom, AgentSize: page.agentSize,
+		Zoom: p.zoom, AgentSize: page.agentSize, offers: p.offers,
 		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link,
 	}
 	if page.arming != nil {
