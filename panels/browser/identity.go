@@ -124,9 +124,14 @@ func (id *identity) stopIfUnused() {
 	id.process.Lock()
 	defer id.process.Unlock()
 	id.m.mu.Lock()
-	unused := len(id.panels()) == 0 && (id.instance == nil || len(id.instance.downloads) == 0)
+	inUse := len(id.panels()) > 0
+	downloading := id.instance != nil && len(id.instance.downloads) > 0 && !closed(id.instance.Exited())
 	id.m.mu.Unlock()
-	if unused {
+	switch {
+	case inUse:
+	case downloading:
+		time.AfterFunc(linger, id.stopIfUnused)
+	default:
 		id.stopHeld()
 	}
 }
