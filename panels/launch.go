@@ -51,6 +51,8 @@ type Spec struct {
 	id string
 	// task, if set, is what a panel with no Name is named after.
 	task string
+	// newBranch keeps a worktree from carrying on an old branch that happens to have its name.
+	newBranch bool
 	// place and port are found from Dir by locate.
 	place git.Place
 	port  int

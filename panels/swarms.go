@@ -118,7 +118,7 @@ func (w *Workspace) StartSwarm(launch SwarmLaunch) (ids []string, err error) {
 		if member.Placement != swarm.Worktree {
 			continue
 		}
-		tree, err := w.makeWorktree(Spec{Dir: launch.Dir, Name: member.Name + " " + goal}, w.machine.environment())
+		tree, err := w.makeWorktree(Spec{Dir: launch.Dir, Name: member.Name + " " + goal, newBranch: true}, w.machine.environment())
 		if !tree.IsWorktree() {
 			return nil, cmp.Or(err, fmt.Errorf("%s could not be given a worktree.", member.Name))
 		} else if err != nil {
@@ -188,9 +188,7 @@ func (w *Workspace) muster(s swarm.Swarm, dir string) (team []swarm.Member, err 
 
 // disband undoes a start that failed part of the way. A worktree that already holds work stays.
 func (w *Workspace) disband(ids []string, trees []git.Place) (err error) {
-	for _, id := range ids {
-		_ = w.Close(id) // One that has closed needs no closing.
-	}
+	w.vacate(ids)
 	for _, tree := range trees {
 		err = errors.Join(err, git.Remove(context.Background(), tree.Checkout, git.Contents{}))
 	}

@@ -82,7 +82,11 @@ func (w *Workspace) makeWorktree(spec Spec, environment []string) (git.Place, er
 	// One at a time, so that two tasks of one name get two names.
 	w.worktrees.Lock()
 	defer w.worktrees.Unlock()
-	plan := w.WorktreePlanner(spec.Dir).Plan(spec.Task())
+	planner := w.WorktreePlanner(spec.Dir)
+	if spec.newBranch {
+		planner = planner.Fresh()
+	}
+	plan := planner.Plan(spec.Task())
 	if plan.Dir == "" {
 		w.update(func() { w.notice(plan.Explanation) })
 		return git.Place{}, nil
@@ -201,14 +205,23 @@ func (w *Workspace) RemoveWorktree(seen Removal) error {
 	if !now.Within(seen.Contents) {
 		return fmt.Errorf("The worktree was not removed: %w, and some of it is new. Look again.", git.ErrHoldsWork)
 	}
-	var ending []<-chan struct{}
+	var ids []string
 	for _, p := range now.Panels {
 		if !slices.ContainsFunc(seen.Panels, func(listed *Panel) bool { return listed.ID == p.ID }) {
 			return fmt.Errorf("The worktree was not removed: %s has opened in it since. Look again.", p.Name)
 		}
+		ids = append(ids, p.ID)
 	}
-	for _, view := range now.Panels {
-		_ = w.withPanel(view.ID, func(p *panel) error { // One that has closed needs no closing.
+	w.vacate(ids)
+	return git.Remove(context.Background(), seen.Dir, seen.Contents)
+}
+
+// vacate closes panels before their worktrees are removed. It waits for their programs,
+// so that what one writes as it ends is checked like the rest.
+func (w *Workspace) vacate(ids []string) {
+	var ending []<-chan struct{}
+	for _, id := range ids {
+		_ = w.withPanel(id, func(p *panel) error { // One that has closed needs no closing.
 			if p.isRunning() {
 				ending = append(ending, p.run.process.Done())
 			}
@@ -216,9 +229,7 @@ func (w *Workspace) RemoveWorktree(seen Removal) error {
 			return nil
 		})
 	}
-	// What a program writes as it ends is checked like the rest.
 	for _, ended := range ending {
 		<-ended
 	}
-	return git.Remove(context.Background(), seen.Dir, seen.Contents)
 }

@@ -76,3 +76,42 @@ func TestASwarmIsMadeAndStartedInTheWindow(t *testing.T) {
 	wantText(t, string(saved), "version = 1", "Two of them", "--search", "Write it.")
 	q.Wait("the first agent to have the keyboard", func() bool { return strings.HasPrefix(w.Title(), "writer") })
 }
+
+func TestASwarmThatFailsHalfWayIsUndoneAndNeverTakesUpAnOldBranch(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude", "codex").Serve()
+	gittest.Init(t, q.Project)
+	gittest.Git(t, q.Project, "switch", "--quiet", "--create", "a-tidy-up")
+	gittest.Commit(t, q.Project, "abandoned.txt", "an earlier attempt\n")
+	gittest.Git(t, q.Project, "switch", "--quiet", "main")
+	branches := gittest.Git(t, q.Project, "show-ref")
+	const team = "[[agent]]\nname = 'a'\ncli = 'claude'\nplacement = 'worktree'\nrole = 'R'\n[[agent]]\nname = 'b'\ncli = 'codex'\nplacement = 'worktree'\nrole = 'R'\n"
+
+	// No system starts a program with a NUL in an argument, and by then the first agent runs.
+	q.WriteFile(swarmPath(q, "pair"), team+`flags = "\u0000"`)
+	wantText(t, q.Refused("swarm", "pair", "Tidy up"), "The swarm did not start. b:")
+	if panels, trees, now := q.Panels(), worktreesOf(t, q.Project), gittest.Git(t, q.Project, "show-ref"); len(panels)+len(trees) > 0 || now != branches {
+		t.Fatalf("it left %v, %v and the branches\n%s", panels, trees, now)
+	}
+
+	q.WriteFile(swarmPath(q, "pair"), team)
+	q.Run("swarm", "pair", "Tidy up")
+	if dir := q.Find("a").Agent().Launch().Dir; q.Exists(filepath.Join(dir, "abandoned.txt")) {
+		t.Errorf("%s carries on an old branch", dir)
+	}
+}
+
+func TestDeletingTheUsersSwarmBringsTheShippedOneBack(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude", "codex")
+	q.WriteFile(swarmPath(q, "review"), "[[agent]]\nname = 'solo'\ncli = 'claude'\nrole = 'R'")
+	w := q.Window()
+	w.Key("ctrl+shift+s")
+	w.Type("Add a flag")
+	w.Key("Tab", "Tab", "Return")                          // Edit…
+	w.Key("shift+Tab", "shift+Tab", "shift+Tab", "Return") // Delete…
+	w.Key("Return")
+	q.Wait("the file to go", func() bool { return !q.Exists(swarmPath(q, "review")) })
+	w.Key("ctrl+Return")
+	wantText(t, q.WaitPrompt("codex", "You are reviewer").Prompt, "Goal: Add a flag")
+}
