@@ -14,13 +14,21 @@ import (
 
 // An action is a key that works while a view has the keyboard, and the button that does the same.
 type action struct {
+	// keyName is how the first of keys is shown.
 	text, keyName string
-	name          key.Name
-	modifiers     key.Modifiers
+	keys          []key.Filter
 	// when says whether the action makes sense now; nil is always.
 	when   func() bool
 	run    func(gtx layout.Context)
 	button kit.Button
+}
+
+// anyOf is the keys of an action: each of names, with exactly these modifiers.
+func anyOf(modifiers key.Modifiers, names ...key.Name) (filters []key.Filter) {
+	for _, name := range names {
+		filters = append(filters, key.Filter{Name: name, Required: modifiers})
+	}
+	return filters
 }
 
 func (a *action) available() bool { return a.when == nil || a.when() }
@@ -31,7 +39,11 @@ func takeActions(gtx layout.Context, focus event.Tag, actions ...*action) {
 		if !a.available() { // Another action may have the same key.
 			continue
 		}
-		pressed := kit.LastPress(gtx, key.Filter{Focus: focus, Name: a.name, Required: a.modifiers}).Name != ""
+		pressed := false
+		for _, filter := range a.keys {
+			filter.Focus = focus
+			pressed = kit.LastPress(gtx, filter).Name != "" || pressed
+		}
 		if a.button.Clicked(gtx) || pressed {
 			a.run(gtx)
 			kit.Refresh(gtx)

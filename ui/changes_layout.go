@@ -29,19 +29,19 @@ func (c *changesView) makeControls() {
 	read := func() bool { return c.review.Checkout != "" }
 	published := func() bool { return c.review.Branch != "" && c.review.Head != "" }
 	c.changesControls = changesControls{
-		chooseSubject: action{text: "Whose changes", keyName: "A", name: "A", run: act(c.openSubjectMenu)},
-		chooseBase:    action{text: "What to compare with", keyName: "B", name: "B", when: read, run: act(c.openBaseMenu)},
-		toggleSplit:   action{keyName: "S", name: "S", run: act(func() { c.diff.SetSplit(!c.diff.Split()) })},
-		reread:        action{text: "Refresh", keyName: "R", name: "R", run: act(c.refresh)},
-		copy:          action{name: "C", modifiers: key.ModShortcut, run: func(gtx layout.Context) { copyText(gtx, c.diff.Selection()) }},
-		send: action{keyName: kit.ConfirmKey(), name: key.NameReturn, modifiers: key.ModShortcut, run: act(c.openSend),
+		chooseSubject: action{text: "Whose changes", keyName: "A", keys: anyOf(0, "A"), run: act(c.openSubjectMenu)},
+		chooseBase:    action{text: "What to compare with", keyName: "B", keys: anyOf(0, "B"), when: read, run: act(c.openBaseMenu)},
+		toggleSplit:   action{keyName: "S", keys: anyOf(0, "S"), run: act(func() { c.diff.SetSplit(!c.diff.Split()) })},
+		reread:        action{text: "Refresh", keyName: "R", keys: anyOf(0, "R"), run: act(c.refresh)},
+		copy:          action{keys: anyOf(key.ModShortcut, "C"), run: func(gtx layout.Context) { copyText(gtx, c.diff.Selection()) }},
+		send: action{keyName: kit.ConfirmKey(), keys: anyOf(key.ModShortcut, key.NameReturn, key.NameEnter), run: act(c.openSend),
 			when: func() bool { return len(c.diff.Comments()) > 0 }},
-		commit: action{text: "Commit…", keyName: "Shift+C", name: "C", modifiers: key.ModShift, run: act(c.openCommit),
+		commit: action{text: "Commit…", keyName: "Shift+C", keys: anyOf(key.ModShift, "C"), run: act(c.openCommit),
 			when: func() bool { return c.review.Uncommitted > 0 }},
-		push: action{text: "Push…", keyName: "Shift+P", name: "P", modifiers: key.ModShift, when: published, run: act(c.openPush)},
-		pullRequest: action{text: "Pull request…", keyName: "Shift+R", name: "R", modifiers: key.ModShift, run: act(c.openPullRequest),
+		push: action{text: "Push…", keyName: "Shift+P", keys: anyOf(key.ModShift, "P"), when: published, run: act(c.openPush)},
+		pullRequest: action{text: "Pull request…", keyName: "Shift+R", keys: anyOf(key.ModShift, "R"), run: act(c.openPullRequest),
 			when: func() bool { return published() && c.review.HasGH }},
-		merge: action{text: "Merge…", keyName: "Shift+M", name: "M", modifiers: key.ModShift, run: act(c.openMerge),
+		merge: action{text: "Merge…", keyName: "Shift+M", keys: anyOf(key.ModShift, "M"), run: act(c.openMerge),
 			when: func() bool {
 				return published() && len(c.review.Commits)+len(c.review.Files) > 0 && c.review.Base != git.LastCommit
 			}},

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"gioui.org/io/event"
 	"gioui.org/io/key"
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -20,17 +19,9 @@ type nextView struct {
 	list kit.List
 	// selected is an item's id, so that the selection follows an item that moves.
 	selected string
-	actions  []*nextAction
-}
-
-// nextAction is a key of the view, and its button in the view's foot.
-type nextAction struct {
-	text, keyName string
-	keys          []key.Filter
-	// when is given the selected item, which has no id in an empty list.
-	when   func(panels.NextItem) bool
-	run    func(project string, item panels.NextItem)
-	button kit.Button
+	// item is the one that this frame's actions are about. It has no id in an empty list.
+	item    panels.NextItem
+	actions []*action
 }
 
 func newNextView(w *Window) *nextView {
@@ -38,31 +29,27 @@ func newNextView(w *Window) *nextView {
 	v.view = &view{title: "Next", icon: icons.ActionList, command: "next", content: v.layout}
 	v.view.focus = func(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: v}) }
 
-	keys := func(modifiers key.Modifiers, names ...key.Name) (filters []key.Filter) {
-		for _, name := range names {
-			filters = append(filters, key.Filter{Focus: v, Name: name, Required: modifiers})
-		}
-		return filters
+	exists := func() bool { return v.item.ID != "" }
+	isOpen := func() bool { return exists() && !v.item.Done }
+	onItem := func(run func(project string, item panels.NextItem)) func(layout.Context) {
+		return act(func() { run(w.project.ID, v.item) })
 	}
-	exists := func(item panels.NextItem) bool { return item.ID != "" }
-	isOpen := func(item panels.NextItem) bool { return exists(item) && !item.Done }
-	always := func(panels.NextItem) bool { return true }
-	move := func(step int) func(string, panels.NextItem) {
-		return func(project string, item panels.NextItem) {
+	move := func(step int) func(layout.Context) {
+		return onItem(func(project string, item panels.NextItem) {
 			v.change(func() error { return w.workspace.MoveNext(project, item.ID, step) })
-		}
+		})
 	}
-	v.actions = []*nextAction{
-		{text: "Run", keyName: "Enter", keys: keys(0, key.NameReturn, key.NameEnter), when: isOpen, run: v.run},
-		{text: "Add", keyName: "A", keys: keys(0, "A", "N"), when: always, run: func(string, panels.NextItem) { v.add() }},
-		{text: "Edit", keyName: "E", keys: keys(0, "E", key.NameF2), when: exists, run: v.edit},
-		{text: "Finish", keyName: "Space", keys: keys(0, key.NameSpace), when: isOpen, run: v.finish},
-		{text: "Reopen", keyName: "Space", keys: keys(0, key.NameSpace), when: func(item panels.NextItem) bool { return item.Done }, run: v.finish},
-		{text: "Up", keyName: "Shift+↑", keys: keys(key.ModShift, key.NameUpArrow), when: isOpen, run: move(-1)},
-		{text: "Down", keyName: "Shift+↓", keys: keys(key.ModShift, key.NameDownArrow), when: isOpen, run: move(1)},
-		{text: "Delete", keyName: "Del", keys: keys(0, key.NameDeleteForward, key.NameDeleteBackward), when: exists, run: v.delete},
-		{text: "Undo delete", keyName: "U", keys: append(keys(0, "U"), keys(key.ModShortcut, "Z")...), run: v.undo,
-			when: func(panels.NextItem) bool { return w.project.Next.CanUndo }},
+	v.actions = []*action{
+		{text: "Run", keyName: "Enter", keys: anyOf(0, key.NameReturn, key.NameEnter), when: isOpen, run: onItem(v.run)},
+		{text: "Add", keyName: "A", keys: anyOf(0, "A", "N"), run: act(v.add)},
+		{text: "Edit", keyName: "E", keys: anyOf(0, "E", key.NameF2), when: exists, run: onItem(v.edit)},
+		{text: "Finish", keyName: "Space", keys: anyOf(0, key.NameSpace), when: isOpen, run: onItem(v.finish)},
+		{text: "Reopen", keyName: "Space", keys: anyOf(0, key.NameSpace), when: func() bool { return v.item.Done }, run: onItem(v.finish)},
+		{text: "Up", keyName: "Shift+↑", keys: anyOf(key.ModShift, key.NameUpArrow), when: isOpen, run: move(-1)},
+		{text: "Down", keyName: "Shift+↓", keys: anyOf(key.ModShift, key.NameDownArrow), when: isOpen, run: move(1)},
+		{text: "Delete", keyName: "Del", keys: anyOf(0, key.NameDeleteForward, key.NameDeleteBackward), when: exists, run: onItem(v.delete)},
+		{text: "Undo delete", keyName: "U", keys: append(anyOf(0, "U"), anyOf(key.ModShortcut, "Z")...), run: act(v.undo),
+			when: func() bool { return w.project.Next.CanUndo }},
 	}
 	return v
 }
@@ -106,7 +93,8 @@ func (v *nextView) delete(project string, item panels.NextItem) {
 	v.change(func() error { return v.w.workspace.DeleteNext(project, item.ID) })
 }
 
-func (v *nextView) undo(project string, _ panels.NextItem) {
+func (v *nextView) undo() {
+	project := v.w.project.ID
 	v.change(func() error { return v.w.workspace.UndoDeleteNext(project) })
 }
 
@@ -140,22 +128,11 @@ func (v *nextView) follow(gtx layout.Context, items []panels.NextItem) panels.Ne
 func (v *nextView) layout(gtx layout.Context) layout.Dimensions {
 	w, k, next := v.w, v.w.kit, v.w.project.Next
 	kit.Pressed(gtx, v)
-	item := v.follow(gtx, next.Items)
+	v.item = v.follow(gtx, next.Items)
+	takeActions(gtx, v, v.actions...)
 	var foot []layout.Widget
-	for _, action := range v.actions {
-		if !action.when(item) {
-			continue
-		}
-		filters := make([]event.Filter, len(action.keys))
-		for i, filter := range action.keys {
-			filters[i] = filter
-		}
-		if kit.LastPress(gtx, filters...).Name != "" || action.button.Clicked(gtx) {
-			action.run(w.project.ID, item)
-			kit.Refresh(gtx)
-		}
-		label := kit.Row(6, kit.Fit(k.Keycap(action.keyName)), kit.Fit(k.Label(action.text).Layout))
-		foot = append(foot, k.Item(&action.button, false, kit.Pad(6, 4, label)))
+	for _, a := range v.actions {
+		foot = append(foot, w.actionHint(a))
 	}
 	body := kit.Pad(6, 6, k.List(&v.list, len(next.Items), func(i int) layout.Widget { return v.row(i, next.Items[i]) }))
 	if next.Err != nil {
@@ -163,7 +140,7 @@ func (v *nextView) layout(gtx layout.Context) layout.Dimensions {
 	} else if len(next.Items) == 0 {
 		body = k.Empty("Nothing is next", "Keep work here that should not be lost, and run it with an agent when its turn comes. Agents can propose items too.")
 	}
-	return kit.Focusable(v, kit.Stack(0, kit.Grow(body), kit.Fit(w.strip(k.Surface, k.Border, kit.Flow(8, foot...)))))(gtx)
+	return kit.Focusable(v, kit.Stack(0, kit.Grow(body), kit.Fit(w.strip(k.Surface, k.Border, kit.Flow(2, foot...)))))(gtx)
 }
 
 func (v *nextView) row(index int, item panels.NextItem) layout.Widget {

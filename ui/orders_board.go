@@ -47,18 +47,18 @@ func newBoardView(o *workOrders) *boardView {
 	begun := func() bool { return b.selected.Worktree != "" }
 	admit, changes := act(func() { o.openAdmission(b.selected) }), act(func() { o.changes.open(b.selected.Worktree) })
 	b.actions = []*action{
-		{text: "Review and admit…", keyName: "Enter", name: key.NameReturn, when: is(orders.Proposed), run: admit},
-		{text: "Changes", keyName: "Enter", name: key.NameReturn, when: begun, run: changes},
-		{text: "Try again…", keyName: "E", name: "E", when: is(orders.Failed), run: admit},
-		{text: "Edit and resend…", keyName: "E", name: "E", when: is(orders.Queued, orders.Working), run: admit},
-		{text: "Go to its agent", keyName: "G", name: "G", when: func() bool { return w.snapshot.Panel(b.selected.Author.Panel) != nil },
+		{text: "Review and admit…", keyName: "Enter", keys: anyOf(0, key.NameReturn, key.NameEnter), when: is(orders.Proposed), run: admit},
+		{text: "Changes", keyName: "Enter", keys: anyOf(0, key.NameReturn, key.NameEnter), when: begun, run: changes},
+		{text: "Try again…", keyName: "E", keys: anyOf(0, "E"), when: is(orders.Failed), run: admit},
+		{text: "Edit and resend…", keyName: "E", keys: anyOf(0, "E"), when: is(orders.Queued, orders.Working), run: admit},
+		{text: "Go to its agent", keyName: "G", keys: anyOf(0, "G"), when: func() bool { return w.snapshot.Panel(b.selected.Author.Panel) != nil },
 			run: act(func() { w.showPanel(b.selected.Author.Panel) })},
-		{text: "Check it now", keyName: "C", name: "C", when: func() bool { return begun() && is(orders.Working, orders.Passed, orders.Failed)() },
+		{text: "Check it now", keyName: "C", keys: anyOf(0, "C"), when: func() bool { return begun() && is(orders.Working, orders.Passed, orders.Failed)() },
 			run: act(func() {
 				order := b.selected
 				w.do(func() error { return w.workspace.CheckOrder(order.Project, order.ID) })
 			})},
-		{text: "Decline…", keyName: "Del", name: key.NameDeleteForward, when: func() bool { return b.selected.ID != "" && !b.selected.State.Closed() }, run: act(b.decline)},
+		{text: "Decline…", keyName: "Del", keys: anyOf(0, key.NameDeleteForward, key.NameDeleteBackward), when: func() bool { return b.selected.ID != "" && !b.selected.State.Closed() }, run: act(b.decline)},
 	}
 	return b
 }
