@@ -91,7 +91,9 @@ func (c *changesView) toolbar(gtx layout.Context) layout.Dimensions {
 		mergeTint = k.Accent
 	}
 	buttons := kit.Flow(8, w.actionButton(&c.commit, plainButton), w.actionButton(&c.push, plainButton), w.actionButton(&c.pullRequest, plainButton), w.actionButton(&c.merge, mergeTint))
-	return kit.Column(0, kit.Wide(kit.Pad(8, 7, besideOrAbove(kit.Row(4, subject...), buttons))), kit.Rule(k.Border))(gtx)
+	dims := kit.Column(0, kit.Wide(kit.Pad(8, 7, besideOrAbove(kit.Row(4, subject...), buttons))), kit.Rule(k.Border))(gtx)
+	c.view.toolbarHeight = dims.Size.Y
+	return dims
 }
 
 // remarks is a band for what bears on the whole diff: a failed reading, what was left out, or an order's state.

@@ -80,6 +80,8 @@ type view struct {
 	focus func(gtx layout.Context)
 	// content fills the view below its header.
 	content layout.Widget
+	// toolbarHeight is set by a content that begins with buttons, which no toast may cover. It is in pixels.
+	toolbarHeight int
 }
 
 // A dialog draws itself with Kit.Modal or Kit.Popup, and calls w.closeDialog when it is done.

@@ -56,6 +56,9 @@ type Window struct {
 
 	postedMu sync.Mutex
 	posted   []func()
+
+	// controlsEnd is the row of pixels where the banners, the header and a view's toolbar end.
+	controlsEnd int
 }
 
 // keyboardOwner names what should have the keyboard. The focus moves only when this changes, so a
@@ -183,7 +186,7 @@ func (w *Window) layout(gtx layout.Context) {
 	if shownDialog != nil {
 		shownDialog.layout(gtx)
 	}
-	w.kit.Overlay(gtx)
+	w.kit.Overlay(gtx, w.controlsEnd)
 
 	if w.workspace.Snapshot() != w.snapshot || w.keyboardOwner() != w.keyboard {
 		kit.Refresh(gtx)
@@ -211,10 +214,12 @@ func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
 			area.Min.Y += size.Y + gtx.Dp(paneGap)
 		}
 	}
+	w.controlsEnd = gtx.Dp(paneGap) + area.Min.Y + gtx.Dp(headerHeight)
 	// What is drawn follows the keyboard's owner, which a click earlier in this layout has yet to change.
 	switch {
 	case w.keyboard.view != nil:
 		kit.Within(gtx, area, w.viewFrame(w.keyboard.view))
+		w.controlsEnd += w.keyboard.view.toolbarHeight
 	case w.project.Layout == nil:
 		kit.Within(gtx, area, w.layoutWelcome)
 	default:

@@ -46,9 +46,10 @@ func (k *Kit) SetTheme(theme *assets.Theme) {
 }
 
 // Overlay draws the toasts and the tooltip. The window calls it last in each frame, over its whole area.
-func (k *Kit) Overlay(gtx layout.Context) {
+// The toasts stay below toastsBelow, in pixels from the top.
+func (k *Kit) Overlay(gtx layout.Context, toastsBelow int) {
 	k.trackPointer(gtx)
-	k.layoutToasts(gtx)
+	k.layoutToasts(gtx, toastsBelow)
 	k.layoutTooltip(gtx)
 }
 

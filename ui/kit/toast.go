@@ -42,7 +42,7 @@ func (k *Kit) addToast(t *toast) {
 	k.toasts = append(k.toasts[max(0, len(k.toasts)+1-maxToasts):], t)
 }
 
-func (k *Kit) layoutToasts(gtx layout.Context) {
+func (k *Kit) layoutToasts(gtx layout.Context, below int) {
 	k.toasts = slices.DeleteFunc(k.toasts, func(t *toast) bool {
 		if t.until.IsZero() || t.button.Hovered() {
 			t.until = gtx.Now.Add(noteLife)
@@ -55,7 +55,7 @@ func (k *Kit) layoutToasts(gtx layout.Context) {
 	// The top right is where a toast hides neither a prompt nor an approval's buttons.
 	window, margin := gtx.Constraints.Max, gtx.Dp(16)
 	gtx.Constraints.Max.X = max(0, min(window.X-2*margin, gtx.Dp(440)))
-	top := gtx.Dp(46)
+	top := below + gtx.Dp(10)
 	for _, t := range k.toasts {
 		gtx.Execute(op.InvalidateCmd{At: t.until})
 		mark, box := k.Mark(t.mark, k.Success), Box{Fill: k.Raised, Edge: k.Outline, Radius: 7}

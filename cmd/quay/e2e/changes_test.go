@@ -145,3 +145,42 @@ func TestEveryKindOfChangeIsDrawnAndADragOnTheNumbersComments(t *testing.T) {
 	w.Key("ctrl+Return", "ctrl+Return")
 	wantText(t, agent.WaitSubmitted(1)[0], "1. a/total.go:3\n> - // Total is in cents.\n> + // Total is in cents. Each", "\nShorter")
 }
+
+func TestAnotherAgentsChangesAreChosenPushedAndMergedIntoAnotherBase(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w, _, tree := inAWorktree(t, q)
+	remote := gittest.Folder(t)
+	gittest.Git(t, remote, "init", "--quiet", "--bare")
+	gittest.Git(t, tree, "remote", "add", "origin", remote)
+	gittest.Git(t, tree, "branch", "release", "main")
+	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message=Spell it out")
+	head := gittest.Git(t, tree, "rev-parse", "HEAD")
+	q.Open("shell", "bystander")
+	fromPalette(w, "bystander")
+	waitFocused(q, w, "bystander")
+	w.Key("ctrl+shift+g", "a")
+	w.Type("fixer\n")
+	waitDiff(w)
+
+	w.Key("shift+p", "Return")
+	q.Wait("the push", func() bool { return gittest.Git(t, remote, "for-each-ref", "--format=%(objectname)") == head })
+	toolbar := image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90)
+	w.WaitFor("a toast, and the Merge button clear of it", func(screen image.Image) bool {
+		return rig.CountPixels(screen, toolbar.Add(image.Pt(0, 50)), darkUI.Raised) > 3000 && rig.CountPixels(screen, toolbar, darkUI.Accent) > 1200
+	})
+	w.Screenshot("changes-toast")
+
+	w.Key("b")
+	w.Type("last commit\n")
+	waitColour(w, "no changes", darkUI.AddedFill, false)
+	w.WaitFor("the Push button", func(screen image.Image) bool { return rig.CountPixels(screen, toolbar, darkUI.Text) > 0 })
+	w.Key("b")
+	w.Type("release\n")
+	waitDiff(w)
+	w.Key("shift+m", "Return")
+	q.Wait("the merge", func() bool { return gittest.Git(t, tree, "rev-parse", "release") == head })
+	if gittest.Git(t, tree, "rev-parse", "main") == head {
+		t.Error("main moved too")
+	}
+}

@@ -198,3 +198,23 @@ func TestOrdersSurviveACrashDuringTheirChecksAndAQuit(t *testing.T) {
 	}
 	wantText(t, asker.Call("machina_submit_work_order", orderArgs{"title": "Third", "objective": "O", "allowed_output_paths": []string{"."}}).Text, "WO-3")
 }
+
+func TestChecksSavedInWorkspaceSettingsJudgeTheNextOrder(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	gittest.Init(t, q.Project)
+	w := q.Window()
+	lead := q.Agent("claude", "lead")
+	fromPalette(w, "workspace settings")
+	w.Key("shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab")
+	w.Type("true\n\nsleep 600\t")
+	w.Key("ctrl+a")
+	w.Type("2\n")
+	waitConfigHolds(q, "projects.toml", "sleep 600")
+
+	lead.Call("machina_submit_work_order", orderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"src"}, "max_corrections": 0})
+	admit(w)
+	gittest.Write(t, waitOrder(q, lead, "WO-1", "working").Worktree, "src/a", "a\n")
+	q.Find("wo-1").Agent().Call("machina_submit_deliverable", orderArgs{"work_order_id": "WO-1"})
+	wantText(t, waitOrder(q, lead, "WO-1", "failed").Verdict.Summary, "`sleep 600` was stopped at its time limit of 2s")
+}
