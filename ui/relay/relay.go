@@ -42,6 +42,9 @@ type Relay struct {
 
 	holds int           // calls of Hold that are not yet released
 	held  []event.Event // what was typed meanwhile
+	// released is set until the widgets are laid out after a Release. Its work may have closed a dialog,
+	// and a key that met the old layout would be lost.
+	released bool
 
 	// pasteTag is new for each read of the clipboard. An empty clipboard never answers, and Gio ignores
 	// a read for a tag that is still waiting.
@@ -61,6 +64,7 @@ func (r *Relay) Hold() { r.holds++ }
 // Release ends a Hold. What was typed meanwhile is replayed in the next frame, or else dropped.
 func (r *Relay) Release(replay bool) {
 	r.holds--
+	r.released = true
 	if !replay {
 		r.held = nil
 	}
@@ -72,8 +76,8 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 		r.started, r.pasteTag = true, new(int)
 		gtx.Execute(key.FocusCmd{Tag: r})
 	}
-	if held := r.held; r.holds == 0 && len(held) > 0 {
-		r.held = nil
+	if held := r.held; r.holds == 0 && r.released {
+		r.held, r.released = nil, false
 		r.settle(gtx, content)
 		believed := r.caret.believed
 		for _, e := range held {

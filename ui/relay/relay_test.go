@@ -30,6 +30,8 @@ type form struct {
 	caret   key.Range // what the window believes
 	layouts int
 	now     time.Time
+	// focusNext takes the keyboard in the next layout.
+	focusNext event.Tag
 }
 
 func newForm() *form {
@@ -44,6 +46,10 @@ func (f *form) frame() {
 	gtx := layout.Context{Ops: new(op.Ops), Source: f.window.Source(), Now: f.now, Constraints: layout.Exact(image.Pt(200, 120))}
 	f.relay.Frame(gtx, func(gtx layout.Context) {
 		f.layouts++
+		if f.focusNext != nil {
+			gtx.Execute(key.FocusCmd{Tag: f.focusNext})
+			f.focusNext = nil
+		}
 		gtx.Constraints = layout.Exact(image.Pt(200, 40))
 		for i := range f.editors {
 			offset := op.Offset(image.Pt(0, 40*i)).Push(gtx.Ops)
@@ -162,6 +168,18 @@ func TestHeldKeysAreReplayedOrDropped(t *testing.T) {
 	f.write("e")
 	f.frame()
 	f.expect(t, "a|bcde|")
+}
+
+func TestTheFirstKeyAfterAHoldMeetsWhatTheWorkLeft(t *testing.T) {
+	f := newForm()
+	f.relay.Hold()
+	f.frame()
+	f.focusNext = &f.editors[2]
+	f.relay.Release(true)
+	f.press(key.NameTab, key.ModShift)
+	f.write("a")
+	f.frame()
+	f.expect(t, "|a|")
 }
 
 func TestAnEmptyClipboardDoesNotEndPasting(t *testing.T) {
