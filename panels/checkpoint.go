@@ -60,6 +60,8 @@ func (f *checkpointFile) remove() {
 // load puts the checkpoint into a new terminal, followed by what program, if it
 // is still running, has written since.
 func (f *checkpointFile) load(terminal *term.Terminal, program *keeper.Program) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	var header checkpointHeader
 	data, err := os.ReadFile(f.path)
 	if first, rest, _ := bytes.Cut(data, []byte("\n")); err == nil {

@@ -232,9 +232,18 @@ func (w *Workspace) terminalOf(reference string, check func(*panel) error) (*ter
 
 // Read returns a terminal's rows as displayed, after its history if that is asked for.
 func (w *Workspace) Read(reference string, history bool) ([]string, error) {
-	terminal, err := w.terminalOf(reference, func(*panel) error { return nil })
+	var stopped *run
+	terminal, err := w.terminalOf(reference, func(p *panel) error {
+		if !p.isRunning() {
+			stopped = p.run
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
+	}
+	if stopped != nil {
+		stopped.over.Wait() // Its text may still be on its way from the disk.
 	}
 	var rows []string
 	if history {

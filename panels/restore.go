@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -30,6 +31,9 @@ type revenant struct {
 	// program and note are set if its program is still running.
 	program *keeper.Program
 	note    runNote
+	// deferred is set if its text can be loaded after the window is up: nothing runs in it, and it has no pane.
+	deferred bool
+	unloaded *run
 }
 
 // Restore brings back what an earlier Quay had, and from then on keeps it saved.
@@ -44,8 +48,13 @@ func (w *Workspace) Restore() {
 	revenants := w.gather(saved)
 	var loading errgroup.Group
 	loading.SetLimit(2 * runtime.NumCPU())
+	places := map[string]func() Spec{}
 	for _, r := range revenants {
-		loading.Go(func() error { return w.prepare(r) })
+		if dir := r.saved.Spec.Dir; places[dir] == nil {
+			places[dir] = sync.OnceValue(func() Spec { return w.relocate(dir) })
+		}
+		located := places[r.saved.Spec.Dir]
+		loading.Go(func() error { return w.prepare(r, located) })
 	}
 	w.restoreFailed(loading.Wait())
 
@@ -63,6 +72,7 @@ func (w *Workspace) Restore() {
 		w.restoreProposals()
 	})
 	w.bus.Abandon()
+	w.ending.Go(func() { w.loadDeferred(revenants) })
 	w.follow(20*time.Millisecond, w.leaveNotes)
 	w.follow(250*time.Millisecond, func() { w.save(false) })
 	w.follow(wakePause, w.wakeShown)
@@ -91,7 +101,7 @@ func (w *Workspace) gather(saved savedWorkspace) (revenants []*revenant) {
 		for _, p := range project.Panels {
 			// The id names a file.
 			if filepath.IsLocal(p.ID) {
-				revenants = append(revenants, &revenant{saved: p, project: project.Dir})
+				revenants = append(revenants, &revenant{saved: p, project: project.Dir, deferred: project.Dir != saved.Active || !project.Layout.Shows(p.ID)})
 			}
 		}
 	}
@@ -105,13 +115,14 @@ func (w *Workspace) gather(saved savedWorkspace) (revenants []*revenant) {
 		if at < 0 {
 			at, revenants = len(revenants), append(revenants, &revenant{})
 		}
-		revenants[at].saved, revenants[at].program, revenants[at].note = note.Panel, program, note
+		r := revenants[at]
+		r.saved, r.program, r.note, r.deferred = note.Panel, program, note, false
 	}
 	return revenants
 }
 
 // prepare does the slow part of a panel's return, without the lock.
-func (w *Workspace) prepare(r *revenant) error {
+func (w *Workspace) prepare(r *revenant, located func() Spec) error {
 	saved := r.saved
 	p := &panel{id: saved.ID, name: saved.Name, spec: saved.Spec, folder: saved.Folder, since: r.note.Since, unread: r.note.Unread}
 	r.panel = p
@@ -123,13 +134,40 @@ func (w *Workspace) prepare(r *revenant) error {
 		// Its description has left the settings, which Relaunch will say.
 		p.cli = agents.CLI{Kind: saved.Spec.Kind, Title: string(saved.Spec.Kind)}
 	}
-	if err := w.locatePanel(&p.spec, true); err != nil {
-		slog.Warn("a worktree has no port", "panel", p.id, "error", err)
-	}
+	p.spec.place, p.spec.port = located().place, located().port
 	p.checkpoint, p.typed.Typed = w.checkpointFile(p.id), r.note.Typed
 	p.run = w.newRun(p)
 	p.run.process = r.program
+	if r.deferred {
+		r.unloaded = p.run
+		p.run.over.Add(1)
+		return nil
+	}
 	return p.checkpoint.load(p.run.terminal, r.program)
+}
+
+func (w *Workspace) relocate(dir string) Spec {
+	spec := Spec{Dir: dir}
+	if err := w.locatePanel(&spec, true); err != nil {
+		slog.Warn("a worktree has no port", "folder", dir, "error", err)
+	}
+	return spec
+}
+
+// loadDeferred works alone, which leaves a core to the window.
+func (w *Workspace) loadDeferred(revenants []*revenant) {
+	for _, r := range revenants {
+		if r.unloaded == nil {
+			continue
+		}
+		terminal := r.unloaded.terminal
+		columns, rows := terminal.Size()
+		w.restoreFailed(r.checkpoint.load(terminal, nil))
+		if columns != defaultColumns || rows != defaultRows {
+			terminal.Resize(columns, rows) // It has been given a pane meanwhile.
+		}
+		r.unloaded.over.Done()
+	}
 }
 
 func (w *Workspace) readmit(r *revenant) {

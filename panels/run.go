@@ -30,7 +30,7 @@ type run struct {
 	codexHome string
 	// draft is set if the program was taken over from an earlier Quay.
 	draft *bus.Draft
-	// over is done once the terminal has had its last output and been written out.
+	// over is done once the terminal has had its last output, from its program or from the disk.
 	over sync.WaitGroup
 	// noted is what the keeper has. It is guarded by the lock of the notes.
 	noted runNote
