@@ -131,16 +131,20 @@ func (m *Mailbox) awaitLastWord(t *turn) bool {
 		if m.await(2*timing.Settle, moved) {
 			return true
 		}
-		find, prefix := m.peer.FindAnswer, strings.TrimSpace(t.letter.prefix())
-		m.bus.mu.Unlock()
-		text, found := find(prefix, t.submitted)
-		m.bus.mu.Lock()
-		if found {
+		if text, found := m.findAnswer(t); found {
 			t.answer = &status.Answer{Text: text}
 			return false
 		}
 	}
 	return moved()
+}
+
+// findAnswer unlocks the bus while it reads the disk.
+func (m *Mailbox) findAnswer(t *turn) (string, bool) {
+	find, prefix := m.peer.FindAnswer, strings.TrimSpace(t.letter.prefix())
+	m.bus.mu.Unlock()
+	defer m.bus.mu.Lock()
+	return find(prefix, t.submitted)
 }
 
 // finishTurn settles the delivered message with what its turn came to.
