@@ -133,12 +133,12 @@ func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 	if seen.Task == "" && seen.LastAnswer == "" && len(ended.Files) == 0 {
 		return
 	}
-	project, name := p.project.dir, p.name
+	project, dir, name := p.project.dir, p.spec.Dir, p.name
 	w.ending.Go(func() {
 		if p.cli.Signals.Has(agents.CodexNotify) {
-			ended.Files = status.CodexRolloutFiles(codexHome(r.command.Env), ended.ID)
+			ended.Files = status.CodexRolloutFiles(r.codexHome, ended.ID)
 		}
-		seen.Touched = relativePaths(r.options.Dir, ended.Files)
+		seen.Touched = relativePaths(dir, ended.Files)
 		if err := w.memory.conclude(project, seen); err != nil {
 			slog.Warn("saving a session's card", "error", err)
 			w.update(func() { w.notice(fmt.Sprintf("No memory card was saved for %s. %v", name, err)) })

@@ -128,6 +128,8 @@ func TestCodexSessionIsOneThreadWithTheFilesItPatched(t *testing.T) {
 	codex := q.Open("codex", "builder", "--skip-permissions").WaitStatus("idle")
 	q.Run("send", "builder", "fix the totals", "--wait")
 	handle := handleIn(t, q.WaitResult("fix the totals"))
+	codex.WaitStatus("idle")
+	q.Run("restart") // The Quay that writes the card did not start this Codex.
 	codex.WaitStatus("idle").Submit("/new")
 	q.Wait("a fresh conversation", func() bool { return !codex.Shows("All patched.") || codex.Shows("codex resume") })
 	codex.WaitStatus("idle").Submit("another matter")
