@@ -26,6 +26,7 @@ type workspaceDialog struct {
 	hasOwn              []kit.Checkbox
 	unlistedAgentsFlags map[agents.Kind]string
 	checks              checksEditor
+	setup               kit.Field
 }
 
 func (w *Window) openWorkspaceSettings() {
@@ -35,6 +36,9 @@ func (w *Window) openWorkspaceSettings() {
 	d.modal.Footer = w.kit.Label("They apply to terminals started from now on").Small().Muted().Layout
 	d.variables.add(saved.Env)
 	d.checks.fill(saved)
+	// Two rows, because a field of one would join the lines of a command that has several.
+	d.setup.Rows, d.setup.Mono = 2, true
+	d.setup.SetText(saved.WorktreeSetup)
 	d.claudeFlags.Mono = true
 	d.claudeFlags.SetText(saved.DefaultClaudeFlags)
 
@@ -67,6 +71,7 @@ func (d *workspaceDialog) layout(gtx layout.Context) {
 			kit.If(d.hasOwn[at].Checked, k.Field(&d.ownFlags[at], "No flags at all")),
 		)),
 		d.checks.widget(k),
+		k.Labelled("Set-up command, run in each new worktree", k.Field(&d.setup, "npm ci")),
 	)
 	if w.form(gtx, d, &d.modal, body) {
 		d.save()
@@ -89,10 +94,12 @@ func (d *workspaceDialog) save() {
 			ownFlags[cli.Kind] = strings.TrimSpace(d.ownFlags[i].Text())
 		}
 	}
+	setup := d.setup.Text()
 	d.w.submit(d, &d.modal, func() error {
 		return d.w.workspace.Settings().Update(func(s *settings.Settings) {
 			project := s.Projects[d.project]
 			project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, claudeFlags, ownFlags
+			project.WorktreeSetup = setup
 			setChecks(&project)
 			s.Projects[d.project] = project
 		})

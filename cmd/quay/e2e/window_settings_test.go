@@ -78,10 +78,10 @@ func TestAPastedEnvFileAndDefaultFlagsReachTheNextAgent(t *testing.T) {
 	before := waitColour(w, "the dialog", darkUI.Outline, true)
 	w.Key("ctrl+v")
 	w.WaitFor("rows for the variables", func(screen image.Image) bool { return extentOf(screen, darkUI.Outline).Dy() > before.Dy()+40 })
-	w.Type("TYPED=yes\n\t--for-all\tcod\t \t--for-codex")
+	w.Type("TYPED=yes\n\t--for-all\tcod\t \t--for-codex\t\t\tmake tools")
 	w.Screenshot("workspace-settings")
-	w.Key("Return")
-	waitConfigHolds(q, "projects.toml", "--for-codex")
+	w.Key("ctrl+Return")
+	waitConfigHolds(q, "projects.toml", "worktree_setup = 'make tools'")
 
 	claude, codex := q.Agent("claude", "a").Launch(), q.Agent("codex", "b").Launch()
 	if env := claude.Env; env["API_KEY"] != "s3 cret" || env["PEM"] != "one\ntwo" || env["TYPED"] != "yes" {
