@@ -56,7 +56,10 @@ func (p *proposals) banner(gtx layout.Context) layout.Dimensions {
 	w, k := p.w, p.w.kit
 	first, count := p.first()
 	if count == 0 {
-		clear(p.drafts)
+		// A proposal is off the list while it is being confirmed, and comes back if that fails.
+		if w.dialog == nil {
+			clear(p.drafts)
+		}
 		return layout.Dimensions{}
 	}
 	return w.askingBanner(asking{first.Project, proposalTitle(first), first.Headline(), count, kit.MarkDot, k.Accent, "review_proposal"},
