@@ -88,12 +88,18 @@ func (p *page) watchFrames() {
 		if moving && !cast.lossy && float64(len(e.Data)) > photoBytesPerPixel*float64(pixels) {
 			p.startCast(true)
 		}
-		if cast.still != nil {
-			cast.still.Reset(settle)
-		} else if cast.lossy || behind {
-			cast.still = time.AfterFunc(settle, p.becameStill)
+		if cast.still != nil || cast.lossy || behind {
+			p.refreshWhenStill()
 		}
 	})
+}
+
+func (p *page) refreshWhenStill() {
+	if p.cast.still != nil {
+		p.cast.still.Reset(settle)
+	} else {
+		p.cast.still = time.AfterFunc(settle, p.becameStill)
+	}
 }
 
 func (p *page) becameStill() {

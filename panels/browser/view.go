@@ -120,6 +120,10 @@ func (p *page) syncView() {
 			Scale: p.inUnits(v.scale), DontSetVisibleSize: new(true),
 		})
 		p.sizePicture()
+		// Chrome can send no picture of a resize that closely follows a screenshot.
+		if p.cast.on {
+			p.refreshWhenStill()
+		}
 	}
 	p.setCasting(shown)
 }
