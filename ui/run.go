@@ -15,6 +15,7 @@ import (
 
 	"quay/panels"
 	"quay/panels/settings"
+	"quay/ui/ibusfix"
 )
 
 // Options are what a window needs besides its workspace.
@@ -76,6 +77,10 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 				frames.request()
 			}
 			continue
+		case app.ViewEvent:
+			if e.Valid() {
+				ibusfix.Mend(native)
+			}
 		case app.ConfigEvent:
 			w.setInFront(e.Config.Focused)
 		case app.FrameEvent:

@@ -6,6 +6,8 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/io/key"
 	"gioui.org/layout"
+
+	"quay/ui/relay"
 )
 
 // Composition is the little document that an input method edits, for a widget that passes text on and keeps
@@ -64,7 +66,7 @@ func (c *Composition) Take() string {
 
 // Publish tells the input method where its candidates belong, and empties its document between compositions.
 func (c *Composition) Publish(gtx layout.Context, tag event.Tag, caret key.Caret) {
-	if !c.composing {
+	if !c.composing && !relay.MidFrame(gtx) {
 		c.text, c.taken, c.selection = c.text[:0], 0, key.Range{}
 	}
 	snippet := key.Snippet{Range: key.Range{End: len(c.text)}, Text: string(c.text)}

@@ -58,6 +58,14 @@ type Relay struct {
 	wakeAt  time.Time
 }
 
+const midFrameKey = "relay.midFrame"
+
+var midFrameValues = map[string]any{midFrameKey: true}
+
+// MidFrame reports whether more of the frame's input follows this layout. The window made that
+// input before it heard what the layout publishes, so offsets in it count from the last frame's text.
+func MidFrame(gtx layout.Context) bool { return gtx.Values[midFrameKey] != nil }
+
 // Hold keeps what is typed from now on from the widgets, until as many calls of Release.
 func (r *Relay) Hold() { r.holds++ }
 
@@ -76,15 +84,17 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 		r.started, r.pasteTag = true, new(int)
 		gtx.Execute(key.FocusCmd{Tag: r})
 	}
+	midFrame := gtx
+	midFrame.Values = midFrameValues
 	if held := r.held; r.holds == 0 && r.released {
 		r.held, r.released = nil, false
-		r.settle(gtx, content)
+		r.settle(midFrame, content)
 		believed := r.caret.believed
 		for _, e := range held {
 			if edit, ok := e.(key.EditEvent); ok {
 				r.caret.believed = edit.Range
 			}
-			r.replay(gtx, e, content)
+			r.replay(midFrame, e, content)
 		}
 		r.caret.believed = believed
 	}
@@ -111,7 +121,7 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 		case transfer.DataEvent:
 			r.pasteAt = time.Time{}
 		}
-		r.replay(gtx, e, content)
+		r.replay(midFrame, e, content)
 	}
 	r.settle(gtx, content)
 	r.publish(gtx)

@@ -24,10 +24,6 @@ type composition struct {
 	heldAt time.Time
 }
 
-func (c *composition) compose(r key.Range) {
-	c.Compose(r)
-}
-
 func (c *composition) hold(e input.KeyEvent, now time.Time) {
 	if now.Sub(c.heldAt) > heldKeyLife {
 		c.held = nil

@@ -50,7 +50,7 @@ func (v *View) updateKeyboard(gtx layout.Context) {
 			v.altGr = nil
 			v.ime.Edit(e)
 		case key.CompositionEvent:
-			v.ime.compose(key.Range(e))
+			v.ime.Compose(key.Range(e))
 			v.commitText(gtx)
 		case key.SelectionEvent:
 			v.ime.Select(key.Range(e))

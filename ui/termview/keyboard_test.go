@@ -111,7 +111,7 @@ func TestKoreanLosesNoSyllableAndKeepsItsOrder(t *testing.T) {
 	h.queue(append(commit(0, 1, "한"), preedit(1, 1, "ㄱ")...)...)
 	h.queue(preedit(1, 2, "글")...)
 	h.wantInput("한")
-	h.key(key.NameReturn, 0) // IBus passes the key on before the text that it ends
+	h.key(key.NameReturn, 0) // an input method may pass the key on before the text that it ends
 	h.queue(commit(1, 2, "")...)
 	h.queue(commit(0, 0, "글")...)
 	h.wantInput("글\r")

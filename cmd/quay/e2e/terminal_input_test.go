@@ -85,14 +85,12 @@ func TestKeyboardLayouts(t *testing.T) {
 	}
 }
 
-func TestAKoreanInputMethodSendsWholeSyllablesBeforeEnter(t *testing.T) {
+func TestAKoreanInputMethodLosesNoKeyAndKeepsTheirOrder(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	q.Display(1)
 	q.Env["IBUS_ADDRESS"], q.Env["XMODIFIERS"] = "unix:path="+filepath.Join(q.Root, "ibus"), "@im=ibus"
-	// Gio ignores keys that an engine sends back, so this is the setting that docs/terminal-view.md asks for.
-	q.Env["GSETTINGS_BACKEND"] = "keyfile"
-	q.WriteFile(filepath.Join(q.Dir, ".config/glib-2.0/settings/keyfile"), "[org/freedesktop/ibus/engine/hangul]\nuse-event-forwarding=false\n")
+	q.Env["GSETTINGS_BACKEND"] = "memory" // the default settings
 	daemon := q.Command("dbus-run-session", "ibus-daemon", "--panel=disable", "--emoji-extension=disable", "--address", q.Env["IBUS_ADDRESS"])
 	if err := daemon.Start(); err != nil {
 		t.Fatal(err)
@@ -107,6 +105,14 @@ func TestAKoreanInputMethodSendsWholeSyllablesBeforeEnter(t *testing.T) {
 	r.Screenshot("preedit")
 	r.Key("Return")
 	r.want("글\r")
+	// A space, a digit and Enter each end a syllable, even one of a single key.
+	r.Type("gks rmf1z\n2")
+	r.want("한 글1ㅋ\r2")
+	r.Key("BackSpace", "z", "ctrl+c")
+	r.want("\x7fㅋ\x03")
+	// Several words within one frame.
+	q.Exec("xdotool", "type", "--delay", "0", strings.Repeat("gksrmf ", 10))
+	r.want(strings.Repeat("한글 ", 10))
 }
 
 func TestCtrlCStopsAFlood(t *testing.T) {
