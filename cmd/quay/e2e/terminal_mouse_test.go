@@ -100,3 +100,23 @@ func TestFindAndTheWheelReachTheHistory(t *testing.T) {
 	r.Pointer(cell(5, 5).X, cell(5, 5).Y, "click", "--repeat", "100", "--delay", "1", "4")
 	waitForColour(r.Window, "the wheel to reach the top", cellMark)
 }
+
+func TestKeysJumpBetweenPrompts(t *testing.T) {
+	t.Parallel()
+	const prompt = "\x1b]133;A\a"
+	secondMark, output := color.NRGBA{0, 0xff, 0xff, 0xff}, strings.Repeat("\r\noutput", 200)+"\r\n"
+	r := openRawReader(t, rig.New(t), prompt+firstCellMarked+output+prompt+"\x1b[48;2;0;255;255m \x1b[m"+output+"\x1b[c")
+	r.next("the answer that follows the output", func(got string) bool { return strings.HasSuffix(got, "c") })
+	r.Key("ctrl+shift+Prior")
+	second := waitForColour(r.Window, "the second prompt", secondMark)
+	r.Key("ctrl+shift+Prior")
+	if first := waitForColour(r.Window, "the first prompt", cellMark); first != second {
+		t.Errorf("the prompts are at %v and %v, want both in the top row", first, second)
+	}
+	r.Key("ctrl+shift+Next")
+	waitForColour(r.Window, "the second prompt again", secondMark)
+	r.Key("ctrl+shift+Next")
+	r.WaitFor("the bottom", func(screen image.Image) bool { return areaIn(screen, secondMark).Empty() })
+	r.Key("x")
+	r.want("x")
+}
