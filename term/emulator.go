@@ -36,6 +36,8 @@ type emulator struct {
 
 	replies []byte
 	events  []Event
+	// pause is called by the tokens that rewrite a whole screen. A slice of them would take seconds.
+	pause func()
 	// frameEnded is called when a synchronized frame is complete.
 	frameEnded  func()
 	frames      int // counts the synchronized frames begun
@@ -76,7 +78,7 @@ type cursor struct {
 }
 
 func newEmulator(o Options) *emulator {
-	e := &emulator{cols: o.Cols, rows: o.Rows, palette: o.Palette, version: o.Version, frameEnded: func() {}}
+	e := &emulator{cols: o.Cols, rows: o.Rows, palette: o.Palette, version: o.Version, pause: func() {}, frameEnded: func() {}}
 	e.history = history.New(o.Cols, o.HistoryLines)
 	e.main.Grid, e.rowCells = grid.New(o.Cols, o.Rows), make([]Cell, o.Cols)
 	e.screen = &e.main
@@ -84,10 +86,11 @@ func newEmulator(o Options) *emulator {
 	return e
 }
 
-// reset is RIS. The history stays: only ED 3 clears it.
+// reset is RIS, which in xterm empties the history too.
 func (e *emulator) reset() {
 	e.forgetProgram()
 	e.eraseRows(0, e.rows, false)
+	e.eraseHistory()
 }
 
 // forgetProgram resets all but the main screen's text, and leaves the cursor at home.

@@ -55,6 +55,8 @@ func TestScreen(t *testing.T) {
 		{"deleted lines do not enter the history", fourRows + "^[H^[2M", "3|4", ""},
 		{"lines outside the region are not inserted", fourRows + "^[1;2r^[4H^[L", "1|2|3|4", ""},
 		{"repeat", "a^[3b日^[b", "aaaa日日", ""},
+		{"a repeat of many screenfuls ends in the right column", "^[?1049hxy^[1001bz", "yyyyyyyy|yyyyyyyy|yyyyyyyy|yyyz", ""},
+		{"a wide one too", "^[?1049h日^[1001bz", "日日日日|日日日日|日日日日|日日z", ""},
 		{"repeat needs a character just before it", "a\r\n^[3b", "a", ""},
 		{"alignment test", "^[2;3r^#8X", "XEEEEEEE|EEEEEEEE|EEEEEEEE|EEEEEEEE", ""},
 
@@ -73,7 +75,7 @@ func TestScreen(t *testing.T) {
 		{"mode 47 keeps the alternate screen", "^[?47halt^[?47l^[?47h", "alt", ""},
 		{"mode 1047 clears it on leaving", "^[?1047halt^[?1047l^[?47h", "", ""},
 		{"saved modes", "^[?7s^[?7l^[?7rabcdefghi", "abcdefgh|i", ""},
-		{"a full reset", fourRows + "\r\n^[2;3r^(0^[?1049h^cq", "q", "1"},
+		{"a full reset", fourRows + "\r\n^[2;3r^(0^[?1049h^cq", "q", ""},
 		{"a soft reset keeps the text and the cursor", "ab^[4h^(0^[!pq", "abq", ""},
 		{"the column switch is ignored unless allowed", "a^[?3lb^[?40hc^[?3ld", "d", ""},
 

@@ -47,13 +47,18 @@ func (e *emulator) eraseInDisplay(part int, selective bool) {
 	case 2:
 		e.eraseRows(0, e.rows, selective)
 	case 3:
-		e.clearedRows += e.history.End() - e.history.First()
-		e.history.Clear()
+		e.eraseHistory()
 	}
+}
+
+func (e *emulator) eraseHistory() {
+	e.clearedRows += e.history.End() - e.history.First()
+	e.history.Clear()
 }
 
 func (e *emulator) eraseRows(top, bottom int, selective bool) {
 	if selective {
+		e.pause()
 		for y := top; y < bottom; y++ {
 			e.erase(0, e.cols, y, true)
 		}

@@ -28,7 +28,8 @@ func (t *Terminal) unlock() {
 		Palette: broken.palette, Version: broken.version,
 	})
 	// The program will not ask for its modes again.
-	e.modes.Modes, e.main.flags, e.frameEnded = broken.modes.Modes, broken.screen.flags, t.frameEnded
+	e.modes.Modes, e.main.flags = broken.modes.Modes, broken.screen.flags
+	e.pause, e.frameEnded = broken.pause, broken.frameEnded
 	t.e, t.parser, t.view = e, token.Parser{}, viewport{}
 	t.parser.Feed(e, []byte(faultNotice))
 }

@@ -113,6 +113,19 @@ func TestHugeCountsAreCutToTheScreen(t *testing.T) {
 	}
 }
 
+func TestATokenThatRewritesTheScreenLetsTheLockGo(t *testing.T) {
+	for _, output := range []string{"^[4ha^[999b", "^[?69h^[2;5s^[S", "^[ @", "^6", "^[?2J"} {
+		terminal := fed(8, 4, "")
+		rest := terminal.parser.Feed(terminal.e, []byte(escaped(output)+"next"))
+		expect(t, "what is left after "+output, string(rest), "next")
+
+		whole := escaped(output + "^[?69l^[4l^[2J^[Hnext")
+		snapshot := snapshotOf(fed(8, 4, whole))
+		expect(t, "the screen after "+output, snapshot.text(), "next")
+		expect(t, "the bytes counted for "+output, snapshot.Output, uint64(len(whole)))
+	}
+}
+
 func TestOverlongThingsAreDropped(t *testing.T) {
 	terminal, events := recording()
 	feed(terminal, "\x1b]52;c;"+strings.Repeat("QUFB", token.MaxStringBytes/4)+"\a")

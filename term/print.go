@@ -157,9 +157,15 @@ func (e *emulator) advance(columns int) {
 	e.x = min(e.x+columns, stop-1)
 }
 
-// repeat is REP. More than a screenful is cut to that.
+// repeat is REP. Once the screen is full it leaves out whole rows, which only the history misses.
 func (e *emulator) repeat(n int) {
-	if e.lastPrinted != 0 {
-		e.Text(bytes.Repeat(utf8.AppendRune(nil, e.lastPrinted), min(n, e.cols*e.rows)))
+	if e.lastPrinted == 0 {
+		return
 	}
+	e.pause()
+	perRow := max((e.right-e.left)/max(cell.Classify(e.lastPrinted).Width(), 1), 1)
+	if full := perRow * (e.rows + 1); n > full {
+		n = full + n%perRow
+	}
+	e.Text(bytes.Repeat(utf8.AppendRune(nil, e.lastPrinted), n))
 }

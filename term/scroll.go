@@ -85,6 +85,7 @@ func (e *emulator) shiftRows(top, n int) {
 }
 
 func (e *emulator) shiftRowsBetweenMargins(top, n int) {
+	e.pause()
 	for i := range e.bottom - top {
 		y := top + i
 		if n > 0 {
@@ -115,6 +116,7 @@ func (e *emulator) shiftCharacters(n int) {
 // shiftColumns moves the region's columns from x on right by n, or left if n is negative.
 func (e *emulator) shiftColumns(x, n int) {
 	if e.inRows() && e.inColumns() {
+		e.pause()
 		for y := e.top; y < e.bottom; y++ {
 			e.shiftCells(x, e.right, y, n)
 		}

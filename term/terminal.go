@@ -37,6 +37,8 @@ const DefaultHistoryLines = 10_000
 const (
 	sliceBytes = 1024
 	lockBudget = 2 * time.Millisecond
+	// Between side margins each wrap of plain text may rewrite the screen.
+	narrowSliceBytes = 16
 )
 
 // Options configures a Terminal. The zero value gives 80x24 in xterm's colours.
@@ -75,7 +77,7 @@ func New(o Options) *Terminal {
 	o.HistoryLines, o.Palette = historyLimit(o.HistoryLines), cmp.Or(o.Palette, DefaultPalette())
 	t := &Terminal{onEvent: o.OnEvent, e: newEmulator(o)}
 	t.size.wanted = dimensions{o.Cols, o.Rows}
-	t.e.frameEnded = t.frameEnded
+	t.e.pause, t.e.frameEnded = t.parser.Pause, t.frameEnded
 	if o.OnChange != nil {
 		t.Watch(o.OnChange)
 	}
@@ -153,10 +155,17 @@ func (t *Terminal) Restore(p []byte) {
 func (t *Terminal) feed(output *[]byte) {
 	began := time.Now()
 	for more := true; more; more = len(*output) > 0 && time.Since(began) < lockBudget {
-		slice := (*output)[:min(len(*output), sliceBytes)]
-		*output = (*output)[len(slice):]
-		t.written += uint64(len(slice))
-		t.parser.Feed(t.e, slice)
+		all, size := *output, sliceBytes
+		if !t.e.fullWidth() {
+			size = narrowSliceBytes
+		}
+		size = min(size, len(all))
+		*output = all[size:]
+		t.written += uint64(size)
+		if unread := len(t.parser.Feed(t.e, all[:size])); unread > 0 {
+			*output = all[size-unread:]
+			t.written -= uint64(unread)
+		}
 	}
 	t.frame.note(t.e, began)
 }

@@ -52,14 +52,18 @@ type Parser struct {
 	overlong bool   // the string passed MaxStringBytes and will be dropped
 	partial  [utf8.UTFMax]byte
 	partials int // bytes of a character that the last write cut
+	paused   bool
 }
 
-// Feed tokenizes the next part of the output.
-func (p *Parser) Feed(h Handler, input []byte) {
-	if p.partials > 0 {
+// Pause is for a handler: it makes Feed return after the token that is being handled.
+func (p *Parser) Pause() { p.paused = true }
+
+// Feed tokenizes the next part of the output. It returns what a Pause left unread.
+func (p *Parser) Feed(h Handler, input []byte) (rest []byte) {
+	if p.paused = false; p.partials > 0 {
 		input = p.finishCharacter(h, input)
 	}
-	for len(input) > 0 {
+	for len(input) > 0 && !p.paused {
 		switch p.state {
 		case ground:
 			input = p.ground(h, input)
@@ -71,10 +75,11 @@ func (p *Parser) Feed(h Handler, input []byte) {
 			input = p.controlString(h, input)
 		}
 	}
+	return input
 }
 
 func (p *Parser) ground(h Handler, input []byte) []byte {
-	for len(input) > 0 {
+	for len(input) > 0 && !p.paused {
 		switch c := input[0]; {
 		case c == esc:
 			p.sequence.reset()
@@ -105,7 +110,7 @@ func (p *Parser) ground(h Handler, input []byte) []byte {
 			}
 		}
 	}
-	return nil
+	return input
 }
 
 // textRun returns how many bytes come before the first control character, and
