@@ -166,9 +166,15 @@ func (c *cli) press(effect Effect, bytes string) {
 func (c *cli) party() Party { return c.peer.Party }
 
 // pass lets an hour go by, which is past every wait of the bus.
-func pass() { time.Sleep(time.Hour) }
+func pass() { after(time.Hour) }
 
-func moment() { time.Sleep(300 * time.Millisecond) }
+func moment() { after(300 * time.Millisecond) }
+
+// after also orders what the test reads next after what the CLIs wrote.
+func after(pause time.Duration) {
+	time.Sleep(pause)
+	synctest.Wait()
+}
 
 func (r rig) post(from Party, to *cli, text string) int {
 	r.Helper()

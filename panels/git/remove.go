@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,8 @@ import (
 // Contents is what a worktree holds that exists nowhere else.
 type Contents struct {
 	Worktree
-	// Uncommitted are the changed and new files. Removal deletes them.
+	// Uncommitted are the changed and new files, with those whose changes git
+	// passes over. Removal deletes them.
 	Uncommitted []string
 	// Unmerged are the commits that no other local branch has, each as its id
 	// and subject. They stay on Branch; with a detached HEAD they are lost.
@@ -53,10 +55,23 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 		return p, c, err
 	}
 	for _, entry := range entries {
-		if name := entry[len("XY "):]; strings.HasPrefix(entry, "!!") {
+		if name := entry[len("XY "):]; strings.HasPrefix(entry, "!!") && !isEditedCopy(p, name) {
 			c.Ignored = append(c.Ignored, name)
 		} else {
 			c.Uncommitted = append(c.Uncommitted, name)
+		}
+	}
+	// Nor does status show a change to a file marked assume-unchanged or skip-worktree.
+	tracked, err := git.list("ls-files", "-z", "-v", "--stage")
+	if err != nil {
+		return p, c, err
+	}
+	for _, entry := range tracked {
+		if about, name, _ := strings.Cut(entry, "\t"); strings.ContainsAny(about[:1], "hsS") {
+			// A file that is not there, as in a sparse checkout, has no id and holds no work.
+			if id, err := git.output("hash-object", "--", name); err == nil && !strings.Contains(about, id) {
+				c.Uncommitted = append(c.Uncommitted, name)
+			}
 		}
 	}
 	if ref, err := git.output("symbolic-ref", "--quiet", "HEAD"); err == nil {
@@ -66,6 +81,21 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 		c.Unmerged, err = git.lines("rev-list", "--oneline", head, "--not", "--exclude="+c.Branch, "--branches", "--")
 	}
 	return p, c, err
+}
+
+// isEditedCopy reports whether an ignored file, such as .env, differs from the
+// main checkout's. One too large for that to be settings is taken for a build's.
+func isEditedCopy(p Place, name string) bool {
+	const largest = 1 << 20
+	var texts [2][]byte
+	for i, checkout := range []string{p.Root, p.Checkout} {
+		path := filepath.Join(checkout, name)
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+			return false
+		}
+		texts[i], _ = os.ReadFile(path) // One that cannot be read differs.
+	}
+	return !bytes.Equal(texts[0], texts[1])
 }
 
 // ErrHoldsWork is wrapped by the error of a removal that would affect work the

@@ -261,3 +261,19 @@ func TestCommitsOnADetachedHeadCountAsUnmerged(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestEditsThatGitPassesOverCountAsWork(t *testing.T) {
+	repo := gittest.Repository(t)
+	gittest.Commit(t, repo, ".gitignore", ".env*\n")
+	gittest.Write(t, repo, includeFile, ".env*\n")
+	gittest.Write(t, repo, ".env", "KEY=1")
+	gittest.Write(t, repo, ".env.untouched", "KEY=1")
+	tree := create(t, repo, "task").Checkout
+	gittest.Git(t, tree, "update-index", "--assume-unchanged", "a.txt", ".gitignore")
+	gittest.Write(t, tree, ".env", "KEY=2")
+	gittest.Write(t, tree, "a.txt", "edited")
+	seen, err := Inspect(t.Context(), tree)
+	if diff := cmp.Diff([]string{".env", "a.txt"}, seen.Uncommitted); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
