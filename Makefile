@@ -6,7 +6,7 @@ TAGS := novulkan
 PKG ?= ./...
 PREFIX ?= /usr/local
 # What the desktop entry runs. A launcher's PATH may not have PREFIX.
-LAUNCH ?= $(abspath $(PREFIX))/bin/quay
+LAUNCH ?= $(if $(filter /%,$(firstword $(PREFIX))),,$(CURDIR)/)$(PREFIX)/bin/quay
 
 # Shared by every checkout; each entry's name holds its version.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/quay-dev
