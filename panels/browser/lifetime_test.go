@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -144,5 +145,19 @@ func TestIdentityNamesAreFolderNames(t *testing.T) {
 		if err := CheckIdentityName(name); (err == nil) != valid {
 			t.Errorf("%q: %v", name, err)
 		}
+	}
+}
+
+func TestClosingTheLastPanelKeepsTheSignInAndReopensNothing(t *testing.T) {
+	w, inbox := newWorld(t.TempDir()), sites.Mail+"/reopened-inbox"
+	defer w.Close()
+	for round, address := range []string{sites.Mail + "/login", inbox, inbox} {
+		mail := w.open(t, address)
+		becomes(t, mail, `document.querySelector("p").textContent`, browsertest.MailSecret)
+		if hits := sites.Hits("/reopened-inbox"); len(hits) != round {
+			t.Fatalf("the inbox was loaded %d times, want %d", len(hits), round)
+		}
+		mail.Close()
+		time.Sleep(time.Second) // Chrome gives no sign of having tidied up after its last window.
 	}
 }

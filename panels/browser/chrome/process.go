@@ -77,7 +77,7 @@ func start(ctx context.Context, options Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := blockOtherPrograms(options.Profile); err != nil {
+	if err := setPreferences(options.Profile); err != nil {
 		return nil, fmt.Errorf("Quay could not write the browser's preferences: %w.", err)
 	}
 	logPath := filepath.Join(options.Profile, "output.log")
