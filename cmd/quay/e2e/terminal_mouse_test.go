@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"strings"
 	"testing"
+	"time"
 
 	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
@@ -40,11 +41,13 @@ func cellFinder(w *rig.Window) func(col, row int) image.Point {
 	}
 }
 
+func clipboard(q *rig.Quay) string {
+	got, _ := q.Command("xclip", "-selection", "clipboard", "-out").Output()
+	return string(got)
+}
+
 func waitForClipboard(q *rig.Quay, want string) {
-	q.Wait("the clipboard to hold "+want, func() bool {
-		got, _ := q.Command("xclip", "-selection", "clipboard", "-out").Output()
-		return string(got) == want
-	})
+	q.Wait("the clipboard to hold "+want, func() bool { return clipboard(q) == want })
 }
 
 func TestSelectingAndCopyingWithTheMouseAtBothScales(t *testing.T) {
@@ -58,9 +61,21 @@ func TestSelectingAndCopyingWithTheMouseAtBothScales(t *testing.T) {
 		r.Drag(cell(1, 0), cell(11, 0))
 		r.Key("ctrl+shift+c")
 		waitForClipboard(q, "one 日本語")
-		r.Pointer(cell(13, 0).X, cell(13, 0).Y, "click", "--repeat", "2", "--delay", "1", "1")
-		r.Key("ctrl+shift+c")
-		waitForClipboard(q, "three")
+		// A busy X server can stamp two clicks too far apart to be a double click. Each try is in
+		// another cell of the word, so that it does not count on from the one before.
+		tries := 0
+		q.Wait("a double click to select the word", func() bool {
+			at := cell(13+tries%2, 0)
+			tries++
+			r.Pointer(at.X, at.Y, "click", "--repeat", "2", "--delay", "1", "1")
+			r.Key("ctrl+shift+c")
+			for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+				if clipboard(q) == "three" {
+					return true
+				}
+			}
+			return false
+		})
 		r.Drag(cell(0, 1), cell(140, 3))
 		r.Key("ctrl+shift+c")
 		q.Wait("the wrapped line in one piece", func() bool {
