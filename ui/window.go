@@ -101,7 +101,9 @@ func (w *Window) title() string {
 	if w.project.Name != "" {
 		parts = []string{w.project.Name, "Quay"}
 	}
-	if p := w.snapshot.Focused(); p != nil {
+	if w.view != nil {
+		parts = append([]string{w.view.title}, parts...)
+	} else if p := w.snapshot.Focused(); p != nil {
 		parts = append([]string{p.Name}, parts...)
 	}
 	return strings.Join(parts, " — ")

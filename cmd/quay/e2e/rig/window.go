@@ -39,10 +39,16 @@ type Window struct {
 // Window calls it if the test has not.
 func (q *Quay) Display(scale int) *Window {
 	q.t.Helper()
+	return q.DisplayOf(image.Pt(ScreenWidth, ScreenHeight), scale)
+}
+
+// DisplayOf is Display for a screen that has another size at scale 1.
+func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
+	q.t.Helper()
 	number, numberOut, err := os.Pipe()
 	q.check(err)
 	defer number.Close()
-	size := fmt.Sprintf("%dx%dx24", ScreenWidth*scale, ScreenHeight*scale)
+	size := fmt.Sprintf("%dx%dx24", screen.X*scale, screen.Y*scale)
 	w := &Window{q: q, server: q.Command("Xvfb", "-displayfd", "3", "-screen", "0", size, "-nolisten", "tcp", "-noreset", "-fbdir", q.Root)}
 	w.server.ExtraFiles = []*os.File{numberOut}
 	q.check(w.server.Start())

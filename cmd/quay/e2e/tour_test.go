@@ -1,0 +1,265 @@
+package e2e
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+	"quay/panels/git/gittest"
+)
+
+// TestTheTourByKeyboard goes through the product as a new user would, and saves a picture of each view and
+// dialog in each theme, scale and size.
+func TestTheTourByKeyboard(t *testing.T) {
+	rig.Slow(t)
+	for _, theme := range []string{"dark", "light"} {
+		for _, size := range []image.Point{{800, 600}, {rig.ScreenWidth, rig.ScreenHeight}} {
+			for _, scale := range []int{1, 2} {
+				t.Run(fmt.Sprintf("%s-%dx%d-scale%d", theme, size.X, size.Y, scale), func(t *testing.T) {
+					t.Parallel()
+					s := startTour(t, theme, size, scale)
+					s.firstStart()
+					builder := s.firstAgent()
+					s.approval(builder)
+					s.tenPanels()
+					s.browser()
+					s.nextItem(builder)
+					s.messages(builder)
+					s.memory()
+					s.review(builder)
+					s.orders(builder)
+					s.settings()
+					s.secondProject()
+					s.restart(builder)
+				})
+			}
+		}
+	}
+}
+
+func (s *tour) firstStart() {
+	s.shot("no-agent")
+	for _, view := range []struct{ title, key string }{
+		{"Next", "ctrl+alt+shift+n"}, {"Orders", "ctrl+shift+h"}, {"Messages", "ctrl+shift+i"}, {"Changes", "ctrl+shift+g"}, {"Memory", "ctrl+shift+m"},
+	} {
+		s.Key(view.key)
+		s.view(view.title)
+		s.shot("empty-" + strings.ToLower(view.title))
+	}
+	s.Key("Escape", "ctrl+shift+s")
+	s.dialog("swarm-with-no-agent")
+	s.leave("Escape")
+}
+
+func (s *tour) firstAgent() *rig.Agent {
+	s.q.StandIns("claude", "codex")
+	s.changes("the agents to be found", func() { s.Type("r") })
+	s.shot("agents-found")
+	s.Key("ctrl+shift+t")
+	s.Type("cl\tbuilder")
+	s.dialog("new-terminal")
+	s.leave("Return")
+	builder := s.q.Find("builder").WaitText("Stand-in for").Agent()
+	builder.WaitStatus("idle")
+	return builder
+}
+
+func (s *tour) approval(builder *rig.Agent) {
+	const command = "echo one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen >/dev/null"
+	s.q.Model.On("Round invoice totals", model.Shell(command), model.Say("Rounded."))
+	s.Type("Round invoice totals per line, then have it reviewed\n")
+	waitColour(s.Window, "the request", s.ui.WarningFill, true)
+	s.shot("approval")
+	s.visit("read this pane")
+	s.Key("ctrl+shift+y")
+	builder.WaitText("Rounded.")
+}
+
+func (s *tour) tenPanels() {
+	s.q.Agent("codex", longName, "--worktree")
+	s.q.Agent("claude", cjkName, "--skip-permissions")
+	s.q.Open("command", "tests", "--command=echo FAIL; exit 1").WaitStatus("exited")
+	for i := range 5 {
+		s.q.Open("shell", fmt.Sprint("shell-", i+1))
+	}
+	s.Key("alt+4")
+	s.view("tests")
+	s.shot("nine-panels")
+	s.Key("ctrl+shift+p")
+	s.dialog("palette")
+	s.leave("Escape")
+	s.Key("alt+3")
+	s.view(cjkName)
+	s.visit("this panel's commands")
+	s.visit("rename panel")
+	s.Key("alt+2")
+	s.visit("close and remove")
+	s.Key("alt+1", "ctrl+shift+f")
+	s.changes("the find bar", func() { s.Type("Round") })
+	s.shot("find")
+	s.Key("Escape")
+}
+
+func (s *tour) browser() {
+	s.Key("ctrl+shift+b")
+	s.waitPanels(10)
+	s.shot("blank-browser")
+	s.Type(s.app + "\n")
+	waitColour(s.Window, "the page", color.NRGBA{R: 0xdf, G: 0xee, B: 0xe0, A: 255}, true)
+	s.Key("ctrl+shift+a")
+	s.dialog("arm")
+	s.leave("Return")
+	s.q.Wait("the panel to be armed", func() bool { return browsersOf(s.q)[0].Driver != "" })
+	s.shot("armed")
+	s.visit("switch browser identity")
+	s.Key("ctrl+shift+a")
+	s.q.Wait("the panel to be disarmed", func() bool { return browsersOf(s.q)[0].Driver == "" })
+	s.changes("the page's question", func() { s.Key("Return") })
+	s.shot("page-question")
+	s.Key("Escape", "alt+1")
+}
+
+func (s *tour) nextItem(builder *rig.Agent) {
+	s.Key("ctrl+shift+n")
+	s.Type("Retry webhooks with backoff, and give up after the fifth failure in a row\tStart at two seconds.")
+	s.dialog("add-to-next")
+	s.leave("ctrl+Return")
+	s.waitNext("Retry webhooks")
+	s.changes("the banner", func() {
+		mustCall(s.t, builder, "next_add", toolArgs{"title": "古い税率テーブルを削除して、参照しているコードも整理する", "content": "Nothing reads it."})
+	})
+	s.shot("proposal-banner")
+	s.Key("ctrl+shift+k")
+	s.dialog("proposal")
+	s.leave("ctrl+Return")
+	s.waitNext("古い税率")
+	s.Key("ctrl+alt+shift+n")
+	s.view("Next")
+	s.shot("next")
+	s.Key("Return")
+	s.dialog("run-next")
+	s.leave("Escape")
+}
+
+func (s *tour) messages(builder *rig.Agent) {
+	s.q.Model.On("Is rounding", model.Say("Yes. Issued invoices store their total, so only drafts are recomputed."))
+	<-askLater(s.t, builder, longName, "Total() rounds after summing. Is rounding each line safe for the existing invoices?")
+	post(builder, cjkName, "下書きの請求書を再計算してください。")
+	s.Key("ctrl+shift+i")
+	s.view("Messages")
+	s.shot("messages")
+	s.Key("Escape", "alt+3")
+	waitColour(s.Window, "the held message", s.ui.WarningFill, true)
+	s.shot("held-message")
+	s.Key("ctrl+shift+x", "alt+1")
+}
+
+func (s *tour) memory() {
+	s.importCards()
+	s.Key("ctrl+shift+m")
+	s.view("Memory")
+	s.changes("the matches", func() { s.Type("invoice round") })
+	s.shot("memory")
+	s.Key("F2")
+	s.dialog("edit-card")
+	s.leave("Escape")
+	s.Key("Return")
+	s.dialog("continue-card")
+	s.leave("Escape")
+	s.visit("delete this card")
+	s.Key("Escape")
+}
+
+func (s *tour) review(builder *rig.Agent) {
+	gittest.Write(s.t, s.q.Project, "invoice/total.go", "package invoice\n\nfunc Total(lines []int) int {\n\treturn sum(roundEach(lines)) // 行ごとに丸める\n}\n")
+	gittest.Write(s.t, s.q.Project, "invoice/rounding/half_even_with_a_long_file_name_test.go", "package rounding\n")
+	s.Key("ctrl+shift+g")
+	waitColour(s.Window, "the diff", s.ui.AddedFill, true)
+	s.Key("n", "n", "c")
+	s.changes("the comment", func() { s.Type("Halves should go to even, as the ledger's do.") })
+	s.shot("comment")
+	s.changes("side by side", func() { s.Key("ctrl+Return", "s") })
+	s.shot("changes")
+	s.Key("ctrl+Return")
+	s.dialog("send-comments")
+	s.leave("ctrl+Return")
+	wantText(s.t, builder.WaitSubmitted(2)[1], "Halves should go to even")
+	s.visit("changes push")
+	s.Key("shift+c")
+	s.Type("Round each line")
+	s.dialog("commit")
+	s.leave("ctrl+Return")
+	wantText(s.t, gittest.Git(s.t, s.q.Project, "log", "-1", "--format=%s"), "Round each line")
+	s.Key("Escape")
+}
+
+func (s *tour) orders(builder *rig.Agent) {
+	builder.Call("machina_submit_work_order", orderArgs{
+		"title": "Round the total of every draft invoice to whole cents", "objective": "Print whole cents.", "allowed_output_paths": []string{"invoice"}, "author_agent": "codex",
+	})
+	waitOrder(s.q, builder, "WO-1", "proposed")
+	s.Key("ctrl+shift+h")
+	s.view("Orders")
+	s.shot("orders")
+	s.Key("Return")
+	s.dialog("admit")
+	s.leave("Escape")
+	s.Key("Delete")
+	s.dialog("decline")
+	s.leave("Return")
+	waitOrder(s.q, builder, "WO-1", "declined")
+	s.Key("Escape")
+	s.visit("start a swarm")
+	s.Key("ctrl+shift+s")
+	s.waitDimmed("the swarms", true)
+	s.changes("the swarm's editor", func() { s.Key("Tab", "Tab", "Return") })
+	s.shot("edit-swarm")
+	s.changes("the swarms again", func() { s.Key("Escape") })
+	s.leave("Escape")
+}
+
+func (s *tour) settings() {
+	s.visit("settings")
+	s.visit("workspace settings")
+	s.visit("keyboard shortcuts")
+	var good string
+	s.changes("the mistake", func() { good = s.appendSettings("font_size = large\n") })
+	s.shot("settings-mistake")
+	s.changes("the mistake to go", func() { s.q.WriteFile(s.settingsFile(), good) })
+}
+
+func (s *tour) secondProject() {
+	fromPalette(s.Window, "open a project")
+	s.Key("End")
+	s.dialog("open-project")
+	s.Key("ctrl+a")
+	s.Type(filepath.Dir(s.q.Project) + "/顧\n")
+	s.view(longProject)
+	s.shot("second-project")
+	s.Key("ctrl+shift+o")
+	s.dialog("projects")
+	s.leave("Return")
+	s.view("builder")
+}
+
+func (s *tour) restart(builder *rig.Agent) {
+	pid := builder.Info().PID
+	s.visit("quit quay")
+	s.Key("alt+F4")
+	s.dialog("closing")
+	s.leave("Escape")
+	s.q.Run("restart")
+	s.view("builder")
+	s.waitDimmed("the new window", false)
+	s.Type("still here")
+	builder.WaitText("still here")
+	s.shot("restarted")
+	if now := builder.Info().PID; now != pid || len(s.q.Panels()) != 10 {
+		s.t.Errorf("after a restart the builder is process %d, not %d, among %d panels", now, pid, len(s.q.Panels()))
+	}
+}
