@@ -33,7 +33,9 @@ func (c *Client) attach(m message) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{Name: m.Name, kept: kept{client: c, exit: make(chan int, 1), note: m.Note, ring: ring}}
-	p.Process = pty.Attach(m.files[0], m.Handle, func() int { return <-p.exit })
+	if p.Process, err = pty.Attach(m.files[0], m.Handle, func() int { return <-p.exit }); err != nil {
+		return nil, errors.Join(err, ring.unmap(), ring.file.Close())
+	}
 	p.seen.Store(ring.seen.Load())
 	c.programs[m.Name] = p
 	return p, nil

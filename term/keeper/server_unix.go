@@ -152,7 +152,12 @@ func (s *server) handle(m message) {
 		s.offer(m.Name, s.hold(m, process, m.files[0]))
 	case m.Kind == kindProgram:
 		// It was a child of a keeper that died, so its exit code is lost.
-		s.hold(m, pty.Attach(m.files[0], m.Handle, func() int { awaitStranger(m.Handle.Pid); return 0 }), m.files[1])
+		process, err := pty.Attach(m.files[0], m.Handle, func() int { awaitStranger(m.Handle.Pid); return 0 })
+		if err != nil {
+			m.closeFiles() // It runs on for as long as this Quay does.
+			return
+		}
+		s.hold(m, process, m.files[1])
 	case m.Kind == kindListener:
 		s.bridge.Close()
 		s.bridge = m.files[0]

@@ -5,7 +5,6 @@ package pty
 import (
 	"errors"
 	"io"
-	"os"
 	"os/exec"
 	"sync/atomic"
 	"syscall"
@@ -24,7 +23,7 @@ const (
 )
 
 type console struct {
-	master    *os.File
+	master    *master
 	slaveName string
 	lingered  atomic.Int64 // bytes read since the exit
 }
@@ -37,30 +36,17 @@ func (p *Process) start(cmd *exec.Cmd, cols, rows int) error {
 	// Only the program may hold the slave, or its exit would not end the output.
 	defer pair.Close()
 	p.slaveName = pair.SlaveName()
-	if p.master, err = pollable(pair.Master()); err != nil {
+	if p.master, err = newMaster(pair.Master()); err != nil {
 		return err
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	if err = p.control(setUTF8); err == nil {
+	if err = p.master.control(setUTF8); err == nil {
 		err = pair.Start(cmd)
 	}
 	if err != nil {
 		return errors.Join(err, p.master.Close())
 	}
 	return nil
-}
-
-// pollable returns a copy of file that Go's poller serves, so that a read holds no
-// thread, and a deadline or Close can interrupt it.
-func pollable(file *os.File) (*os.File, error) {
-	fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	if err := unix.SetNonblock(fd, true); err != nil {
-		return nil, errors.Join(err, unix.Close(fd))
-	}
-	return os.NewFile(uintptr(fd), file.Name()), nil
 }
 
 // setUTF8 makes the kernel's line editing erase whole characters.
@@ -73,16 +59,6 @@ func setUTF8(fd int) error {
 	return unix.IoctlSetTermios(fd, setTermios, settings)
 }
 
-func (p *Process) control(use func(fd int) error) error {
-	raw, err := p.master.SyscallConn()
-	if err != nil {
-		return err
-	}
-	var failure error
-	err = raw.Control(func(fd uintptr) { failure = use(int(fd)) })
-	return errors.Join(err, failure)
-}
-
 func wait(cmd *exec.Cmd) int {
 	_ = cmd.Wait() // the state says how it ended
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
@@ -92,39 +68,24 @@ func wait(cmd *exec.Cmd) int {
 }
 
 // finishOutput wakes a Read that began before the exit.
-func (p *Process) finishOutput() { _ = p.master.SetReadDeadline(time.Now().Add(lingerTime)) }
+func (p *Process) finishOutput() { time.AfterFunc(lingerTime, p.master.stopWaiting) }
 
 func (p *Process) Read(buffer []byte) (int, error) {
 	if p.lingered.Load() > lingerBytes {
 		return 0, io.EOF
 	}
 	n, err := p.master.Read(buffer)
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		// A deadline also fails a read that has output waiting for it.
-		n, err = p.readWaiting(buffer)
-	}
 	if n > 0 && p.exited() {
 		p.lingered.Add(int64(n))
 	}
-	// Linux reports a closed slave as EIO.
-	if errors.Is(err, syscall.EIO) || errors.Is(err, os.ErrClosed) {
-		err = io.EOF
-	}
 	return n, err
-}
-
-func (p *Process) readWaiting(buffer []byte) (n int, err error) {
-	if p.control(func(fd int) error { n, err = unix.Read(fd, buffer); return err }) != nil || n <= 0 {
-		return 0, io.EOF
-	}
-	return n, nil
 }
 
 func (p *Process) Write(data []byte) (int, error) { return p.master.Write(data) }
 
 // Resize tells the program of a new size.
 func (p *Process) Resize(cols, rows int) error {
-	return p.control(func(fd int) error {
+	return p.master.control(func(fd int) error {
 		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(cols), Row: uint16(rows)})
 	})
 }
@@ -132,7 +93,7 @@ func (p *Process) Resize(cols, rows int) error {
 // Busy reports whether the program, a shell, has given the terminal to a job.
 func (p *Process) Busy() bool {
 	var group int
-	err := p.control(func(fd int) (err error) {
+	err := p.master.control(func(fd int) (err error) {
 		group, err = unix.IoctlGetInt(fd, unix.TIOCGPGRP)
 		return err
 	})

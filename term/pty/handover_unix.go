@@ -12,14 +12,19 @@ type Handle struct {
 
 // Handover returns what Attach takes. The master stays the Process's own.
 func (p *Process) Handover() (master *os.File, handle Handle) {
-	return p.master, Handle{p.pid, p.slaveName}
+	return p.master.file, Handle{p.pid, p.slaveName}
 }
 
 // Attach returns a Process for a program that another process started, and takes
-// over master. wait blocks until the program exits, and returns its exit code.
-func Attach(master *os.File, handle Handle, wait func() int) *Process {
+// over file, the master. wait blocks until the program exits, and returns its exit code.
+func Attach(file *os.File, handle Handle, wait func() int) (*Process, error) {
+	defer file.Close()
+	master, err := newMaster(file)
+	if err != nil {
+		return nil, err
+	}
 	p := &Process{pid: handle.Pid, done: make(chan struct{})}
 	p.master, p.slaveName = master, handle.Slave
 	go p.await(wait)
-	return p
+	return p, nil
 }
