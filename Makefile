@@ -16,10 +16,10 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Debian names, in the form that .ci/packages takes.
 BUILD_PACKAGES := gcc=gcc libc6-dev pkg-config=pkg-config libegl-dev libgles-dev libffi-dev \
 	libwayland-dev libx11-dev libx11-xcb-dev libxcursor-dev libxfixes-dev libxkbcommon-x11-dev
-RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri xclip \
+RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri xclip wl-clipboard \
 	fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
 TEST_PACKAGES := $(RUN_PACKAGES) npm=npm libatomic1 chromium=chromium \
-	xvfb openbox xdotool x11-utils imagemagick x11-xkb-utils fonts-dejavu-core \
+	xvfb openbox weston xdotool x11-utils imagemagick x11-xkb-utils fonts-dejavu-core \
 	procps ncurses-term vim htop tmux less zsh fish ibus ibus-hangul dbus-daemon
 
 .PHONY: run build install package test test-agents bench lint setup setup-run setup-build

@@ -16,6 +16,8 @@ import (
 	"quay/panels"
 	"quay/panels/settings"
 	"quay/ui/ibusfix"
+	"quay/ui/waylandfix"
+	"quay/ui/x11icon"
 )
 
 // Options are what a window needs besides its workspace.
@@ -31,6 +33,8 @@ type Options struct {
 	Shown func()
 }
 
+var firstSize = app.Size(1280, 800)
+
 const withoutWindow = "or run `quay serve`, which needs no window"
 
 // CheckDisplay says what to do if there is plainly no display to open a window on.
@@ -44,7 +48,8 @@ func CheckDisplay() error {
 // Run shows the workspace in a window until that closes, and reports whether the workspace is to go on
 // without it. It may be called again afterwards. On macOS the main goroutine must be in app.Main.
 func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err error) {
-	app.ID = "quay"
+	app.ID = "quay" // The name of the desktop entry, by which a desktop finds the icon.
+	waylandfix.Prepare()
 	native := new(app.Window)
 	frames := newFrameRequests(native.Invalidate)
 	defer frames.stop()
@@ -52,7 +57,7 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 	workspace.SetWindowOpen(true)
 	defer w.release()
 	title := w.title()
-	native.Option(app.Title(title), app.Size(1280, 800), app.MinSize(560, 360))
+	native.Option(app.Title(title), firstSize, app.MinSize(560, 360))
 
 	closed := make(chan struct{})
 	defer close(closed)
@@ -80,15 +85,24 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 		case app.ViewEvent:
 			if e.Valid() {
 				ibusfix.Mend(native)
+				x11icon.Set(e)
+			}
+			if w.titleBar.window = waylandfix.Mend(native, e, frames.request); w.titleBar.window != nil {
+				// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.
+				native.Option(app.Decorated(false), firstSize)
 			}
 		case app.ConfigEvent:
 			w.setInFront(e.Config.Focused)
+			w.titleBar.decorated = e.Config.Decorated
 		case app.FrameEvent:
 			frames.began()
 			gtx := app.NewContext(&ops, e)
 			w.frame(gtx)
 			e.Frame(gtx.Ops)
 			frames.ended()
+			if wayland := w.titleBar.window; wayland != nil {
+				wayland.FrameEnded(e.Metric)
+			}
 			// Gio reports a frame that failed only by ending the window, so a second frame is the proof of the first.
 			if drawn++; drawn == 1 {
 				frames.request()

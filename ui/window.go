@@ -35,6 +35,7 @@ type Window struct {
 	commands commandTable
 	input    relay.Relay
 
+	titleBar  titleBar
 	rail      rail
 	panes     paneArea
 	welcome   welcome
@@ -184,11 +185,17 @@ func (w *Window) layout(gtx layout.Context) {
 	if shownDialog != nil {
 		behind = gtx.Disabled()
 	}
-	w.layoutChrome(behind)
-	if shownDialog != nil {
-		shownDialog.layout(gtx)
-	}
-	w.kit.Overlay(gtx, w.controlsEnd)
+	content := w.titleBar.leaves(gtx)
+	kit.Within(gtx, content, func(gtx layout.Context) layout.Dimensions {
+		behind.Constraints = gtx.Constraints
+		w.layoutChrome(behind)
+		if shownDialog != nil {
+			shownDialog.layout(gtx)
+		}
+		return layout.Dimensions{}
+	})
+	w.layoutTitleBar(gtx)
+	w.kit.Overlay(gtx, content.Min.Y+w.controlsEnd)
 
 	if w.workspace.Snapshot() != w.snapshot || w.keyboardOwner() != w.keyboard {
 		kit.Refresh(gtx)

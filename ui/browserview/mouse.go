@@ -11,6 +11,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/panels/browser"
+	"quay/ui/waylandfix"
 )
 
 // Presses this close in time and place make a double or triple click.
@@ -96,15 +97,18 @@ func (v *View) handlePointer(gtx layout.Context, e pointer.Event) {
 }
 
 // pixelsPerScrollUnit makes one notch of a wheel about 120 CSS pixels, as in Chrome. Gio reports a notch as
-// 10 on X11 and 120 on Windows; macOS and Wayland report screen pixels.
+// 20 on X11, half for the press of the wheel's button and half for its release, and as 120 on Windows;
+// macOS reports screen pixels.
 func pixelsPerScrollUnit(gtx layout.Context) float32 {
 	switch {
 	case runtime.GOOS == "windows":
 		return gtx.Metric.PxPerDp
-	case runtime.GOOS == "darwin", os.Getenv("WAYLAND_DISPLAY") != "":
+	case runtime.GOOS == "darwin":
 		return 1
+	case os.Getenv("WAYLAND_DISPLAY") != "":
+		return 120 / float32(waylandfix.Notch)
 	}
-	return 12 * gtx.Metric.PxPerDp
+	return 6 * gtx.Metric.PxPerDp
 }
 
 func buttons(held pointer.Buttons) (b browser.Buttons) {

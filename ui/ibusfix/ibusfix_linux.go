@@ -1,26 +1,22 @@
 package ibusfix
 
 import (
-	"reflect"
 	"sync/atomic"
 
 	"gioui.org/app"
 	"github.com/godbus/dbus/v5"
+
+	"quay/ui/private"
 )
 
 // Mend takes over a window's keys on their way to IBus, if it uses IBus.
 // Call it from the window's event loop, for an app.ViewEvent that is valid.
 func Mend(window *app.Window) {
-	driver := field(reflect.ValueOf(window), "driver")
-	if driver.Kind() == reflect.Interface {
-		driver = driver.Elem()
-	}
-	client := field(driver, "ibus")
-	connection, hasConnection := fieldOf[*dbus.Conn](client, "ibusConn")
-	object, hasObject := fieldOf[dbus.BusObject](client, "inputContextObject")
-	listening, hasListening := fieldOf[bool](client, "compositing")
-	edits, hasEdits := fieldOf[chan func()](driver, "dispatchFns")
-	if !hasConnection || !hasObject || !hasListening || !hasEdits || *connection == nil {
+	connection := private.Field[*dbus.Conn](window, "driver", "ibus", "ibusConn")
+	object := private.Field[dbus.BusObject](window, "driver", "ibus", "inputContextObject")
+	listening := private.Field[bool](window, "driver", "ibus", "compositing")
+	edits := private.Field[chan func()](window, "driver", "dispatchFns")
+	if connection == nil || object == nil || listening == nil || edits == nil || *connection == nil {
 		return
 	}
 	context := &inputContext{BusObject: *object, listening: listening, edits: *edits}
@@ -73,21 +69,4 @@ func (c *inputContext) intercept(message *dbus.Message) {
 		c.returned = false
 		c.key.Store(0)
 	}
-}
-
-// field returns a field of the struct that pointer points to, or the zero Value.
-func field(pointer reflect.Value, name string) reflect.Value {
-	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
-		return reflect.Value{}
-	}
-	return pointer.Elem().FieldByName(name)
-}
-
-// fieldOf returns the address of such a field, private or not, if it has the type T.
-func fieldOf[T any](pointer reflect.Value, name string) (address *T, ok bool) {
-	value := field(pointer, name)
-	if !value.IsValid() || value.Type() != reflect.TypeFor[T]() {
-		return nil, false
-	}
-	return (*T)(value.Addr().UnsafePointer()), true
 }

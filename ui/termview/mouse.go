@@ -87,7 +87,7 @@ func (v *View) handlePointer(gtx layout.Context, e pointer.Event) {
 	case pointer.Release:
 		v.releaseButtons(m.buttons&^e.Buttons, e.Modifiers)
 	case pointer.Scroll:
-		v.scroll(e)
+		v.scroll(gtx.Metric, e)
 	default:
 		v.move(e)
 	}

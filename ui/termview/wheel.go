@@ -4,8 +4,10 @@ import (
 	"gioui.org/f32"
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
+	"gioui.org/unit"
 
 	"quay/term/input"
+	"quay/ui/waylandfix"
 )
 
 const rowsPerNotch = 3
@@ -13,16 +15,18 @@ const rowsPerNotch = 3
 // wheel keeps the part of a step that a touchpad has moved so far.
 type wheel struct{ x, y float32 }
 
-// notch returns how far Gio says that one notch of a wheel scrolls. macOS and
-// Wayland report pixels, which for a touchpad should move the text as far.
-func notch(cellHeight int) float32 {
+// notch returns how far Gio says that one notch of a wheel scrolls. macOS
+// reports pixels, which for a touchpad should move the text as far.
+func notch(metric unit.Metric, cellHeight int) float32 {
 	switch {
 	case system == "windows":
 		return 120
+	case system == "darwin":
+		return float32(rowsPerNotch * cellHeight)
 	case onX11():
 		return 20 // 10 for the press of the wheel's button and 10 for its release
 	}
-	return float32(rowsPerNotch * cellHeight)
+	return float32(metric.Dp(waylandfix.Notch))
 }
 
 // steps adds distance to rest and takes out the whole steps.
@@ -36,12 +40,12 @@ func steps(rest *float32, distance float32) int {
 	return whole
 }
 
-func (v *View) scroll(e pointer.Event) {
+func (v *View) scroll(metric unit.Metric, e pointer.Event) {
 	shift := e.Modifiers.Contain(key.ModShift)
 	if shift && e.Scroll.Y == 0 { // Gio turns a wheel sideways under Shift
 		e.Scroll = f32.Pt(0, e.Scroll.X)
 	}
-	by, rest := e.Scroll.Div(notch(v.grid.Cell.Y)), &v.mouse.wheel
+	by, rest := e.Scroll.Div(notch(metric, v.grid.Cell.Y)), &v.mouse.wheel
 	// A program that takes the mouse expects one event for a notch, and scrolls several rows for it.
 	if shift || v.snapshot.Modes.Mouse == input.TrackNothing {
 		by.Y *= rowsPerNotch

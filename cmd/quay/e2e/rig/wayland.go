@@ -1,0 +1,54 @@
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const westonConfig = `[core]
+idle-time=0
+[shell]
+panel-position=none
+background-color=0xff800080
+startup-animation=none
+close-animation=none
+locking=false
+[input-method]
+path=
+[keyboard]
+repeat-delay=%d
+`
+
+// A Compositor is Weston, in a window that fills the test's X display. The Window's keys, clicks and
+// pictures therefore work as they do on X11. Like GNOME, it draws no title bars.
+type Compositor struct {
+	q   *Quay
+	pid int
+}
+
+// Wayland starts Weston on the display, which takes its keyboard layouts from X, and adds WAYLAND_DISPLAY
+// to Env. Keys repeat after repeatDelay milliseconds; a short one lets a busy machine double a key.
+func (q *Quay) Wayland(scale, repeatDelay int) *Compositor {
+	q.t.Helper()
+	runtime, config := filepath.Join(q.Root, "runtime"), filepath.Join(q.Root, "weston.ini")
+	q.check(os.MkdirAll(runtime, 0o700))
+	q.WriteFile(config, fmt.Sprintf(westonConfig, repeatDelay))
+	const socket = "wayland-test"
+	q.Env["XDG_RUNTIME_DIR"], q.Env["WAYLAND_DISPLAY"] = runtime, socket
+	weston := q.Command("weston", "--backend=x11-backend.so", "--use-pixman", "--config="+config, "--socket="+socket,
+		fmt.Sprint("--width=", ScreenWidth), fmt.Sprint("--height=", ScreenHeight), fmt.Sprint("--scale=", scale))
+	q.check(weston.Start())
+	go func() { _ = weston.Wait() }()
+	q.Wait("Weston (make setup installs it)", func() bool { return q.window.Title() != "" && q.Exists(filepath.Join(runtime, socket)) })
+	// Weston adds up the pointer's movements, so the two pointers agree only once both have been stopped by a corner.
+	q.window.Pointer(ScreenWidth*scale-1, ScreenHeight*scale-1, "mousemove", "0", "0")
+	return &Compositor{q, weston.Process.Pid}
+}
+
+// Crash kills the compositor under its windows.
+func (c *Compositor) Crash() {
+	c.q.t.Helper()
+	c.q.Kill(c.pid)
+	c.q.Wait("Weston's window to go", func() bool { return c.q.window.Title() == "" })
+}

@@ -1,0 +1,22 @@
+//go:build !linux
+
+package waylandfix
+
+import (
+	"image"
+
+	"gioui.org/app"
+	"gioui.org/unit"
+)
+
+// Window is never made here: there is no Wayland.
+type Window struct {
+	Maximized, Fullscreen bool
+	Grip                  image.Rectangle
+}
+
+func Prepare()                                        {}
+func Mend(*app.Window, app.ViewEvent, func()) *Window { return nil }
+func (*Window) FrameEnded(unit.Metric)                {}
+func (*Window) ToggleMaximized()                      {}
+func (*Window) Minimize()                             {}
