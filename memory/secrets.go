@@ -25,6 +25,21 @@ const bareValue = `([^\s"',;&\x60]{5,}[^\s"',;&\x60.)\]}])`
 // keyKinds are the words that make a key a credential, and not a map's or a table's.
 const keyKinds = `(?:api|access|secret|private|account|signing|encryption|master)`
 
+// chosenLabel ends the name of a secret that people make up, which may be any word, and
+// issuedLabel that of one that a service issues, which is long.
+const (
+	chosenLabel = `(?:passw(?:or)?d|passphrase|[_.-]p(?:ass|wd)|secret|secret[_.-]?key(?:_base)?)`
+	issuedLabel = `(?:token|` + keyKinds + `[_.-]?key)`
+	chosenHints = "pass,pwd,secret"
+)
+
+// setting matches what follows a label in YAML, JSON, TOML, an INI file or a connection string:
+// a value of at least that many characters, in quotes or as one word that ends its clause.
+func setting(length string) string {
+	return `[\\"'*\x60]* *(?:=>?|:)\** *(?:\\?"([^"\s\\][^"\n\\]{` + length + `,})\\?"|'([^'\s][^'\n]{` + length + `,})'|` +
+		`\x60?([^\s"',;&=|>\x60][^\s"',;&\x60]{` + length + `,}?)(?:[,;&}\x60"']|[.)]+(?:\s|$)| +(?:#|\w+=)| *$))`
+}
+
 var secretRules = sync.OnceValue(func() []secretRule {
 	rule := func(hints, pattern string, confirms func(string) bool) secretRule {
 		return secretRule{strings.Split(hints, ","), regexp.MustCompile(pattern), confirms}
@@ -50,6 +65,11 @@ var secretRules = sync.OnceValue(func() []secretRule {
 		// The label and the value may be dressed as code, as Markdown or as JSON inside a string.
 		rule("passw,secret,token,key", `(?i)(?:passw(?:or)?d|secret|token|`+keyKinds+`[_. -]?key(?:_base)?)[\\"'*\x60]* *(?:=>?|:=?)\** *`+
 			`(?:"([^"\s]{6,})"|'([^'\s]{6,})'|\x60([^\x60\s]{6,})\x60|\\"([^"\s]{6,})\\"|`+bareValue+`)`, looksSecret),
+		rule(chosenHints, `(?im)`+chosenLabel+setting("3"), isNoRemark),
+		rule("token,key", `(?im)`+issuedLabel+setting("11"), isNoRemark),
+		// YAML also has values with spaces, on the next line, and under a variable's name.
+		rule(chosenHints, `(?im)^(?: +[\w.-]*|\w+_\w*)`+chosenLabel+`: +([^\s"'#|>&*!][^\n#]*[^\s#])`, isNoRemark),
+		rule(chosenHints, `(?im)`+chosenLabel+`(?:: *[|>][+-]?\n +|["']?\n +value: *["']?)([^\s"'][^\n]{2,}[^\s"'])`, isNoRemark),
 		rule("token is `,secret is `,key is `", `(?i)(?:token|secret|`+keyKinds+` key) is \x60([^\x60\s]{12,})\x60`, looksSecret),
 		rule("password ,-token ,-secret ,-key ,-u ", `(?i)(?:password is |--(?:password|[a-z-]*(?:token|secret)|api-key) |curl [^\n]*-u [\w.@-]+:)["'\x60]?`+bareValue, looksSecret),
 	}
@@ -94,6 +114,17 @@ var reference = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func isLiteral(value string) bool { return !reference().MatchString(value) }
+
+// remark matches what people and programs write after "password:" other than one: its type or
+// state, or the name of a variable that holds it.
+var remark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?i:true|false|null|none|undefined|empty|blank|unset|same|optional|mandatory|string|text|bytes|varchar|` +
+		`wrong|invalid|incorrect|valid|unknown|random|plaintext|bcrypt|scrypt|argon|todo|missing|` +
+		`(?:requir|need|expir|rotat|revok|reject|hash|salt|encrypt|encod|stor|generat|redact|mask|omitt|remov|updat|unchang|ignor|leak)ed)(?:$|[ |?,;])|` +
+		`[a-z]\w*(?:Password|Secret|Token|Key|Hash)$|[\w.]+\.\w*(?i:pass|pwd|secret|token|key)\w*$|[A-Z]+(?:_[A-Z]+)+$|[*x.…]+$)`)
+})
+
+func isNoRemark(value string) bool { return isLiteral(value) && !remark().MatchString(value) }
 
 // looksSecret also tells a credential from a word that follows "token:" in prose.
 func looksSecret(value string) bool {

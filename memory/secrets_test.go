@@ -61,6 +61,32 @@ func TestALabelledSecretIsMaskedWhole(t *testing.T) {
 	}
 }
 
+func TestAPasswordOfLettersAloneIsMaskedInConfiguration(t *testing.T) {
+	for _, form := range []string{
+		"db:\n  user: app\n  password: %s\n  port: 5432", "password: %s", "POSTGRES_PASSWORD: %s # for dev", `  smtp_pass: "%s"`,
+		"  - passphrase: '%s'", "{user: app, password: %s}", `{"clientSecret": "%s", "n": 1}`, "spring.datasource.password=%s",
+		"password = %s\nhost = db", "Server=db;Password=%s;Pooling=true", "host=db password=%s dbname=shop", "jwt_secret: %s",
+		"Sign in with user: admin, password: %s. Then open the shop.", "Set `password: %s` there", "**Password:** `%s`",
+		"password: |\n  %s\nport: 1", "- name: DB_PASSWORD\n  value: \"%s\"", `-d "{\"password\": \"%s\"}"`,
+	} {
+		for _, value := range []string{"correcthorse", "Swordfish", "admin", "testing", "open-sesame", "pässwörtchen"} {
+			text := fmt.Sprintf(form, value)
+			if got, want := maskSecrets(text), fmt.Sprintf(form, masked); got != want {
+				t.Errorf("%q became %q, want %q", text, got, want)
+			}
+		}
+	}
+	for text, want := range map[string]string{
+		"db:\n  password: correct horse battery\n  port: 1": "db:\n  password: [masked]\n  port: 1",
+		`password: "correct horse battery"`:                 `password: "[masked]"`,
+		"api_key: qwhzkeplmxnvbrtyu":                        "api_key: [masked]",
+	} {
+		if got := maskSecrets(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestOrdinaryNotesAreNotMasked(t *testing.T) {
 	for _, text := range []string{
 		"The token is refreshed hourly; password: required.",
@@ -69,6 +95,10 @@ func TestOrdinaryNotesAreNotMasked(t *testing.T) {
 		"https://example.com:8080/a@b and git@example.com:x/y, postgres://app:${PASS}@db",
 		"Bearer authentication is used. PWD=/home/app2 and the password is bcrypt-hashed. The token is base64 text.",
 		"The access token is RS256-signed.",
+		"Password: must have twelve characters.\nToken: expired.\nSecret: rotated, see the runbook.\ntoken: identifier",
+		"db:\n  password: ${DB_PASSWORD}\n  secretName: db-login\n  db_password: \"{{ vault_db }}\"\n  password_file: /run/db",
+		"type Login {\n  password: string;\n  secret: string | null\n}, save({password: hashedPassword, secret: req.body.secret})",
+		"if password == other, or password := read(); bypass: always; the second pass: cleanup",
 		"Secret: `k8s/secret.yaml`. The cache key is `user:12345:cart`. BYPASS=enabled MAX_TOKEN=100000 SORT_KEY=created_at",
 		`API_KEY=process.env.API_KEY, SECRET_KEY=os.environ["KEY_2"], DB_PASSWORD="$(pass show db)"`,
 	} {
