@@ -26,6 +26,8 @@ type web struct {
 }
 
 func (w *Workspace) newBrowsers() *browser.Manager {
+	installation := &playwright.Installation{Dir: w.config.Folders.Cache, Environ: w.machine.environment, LookPath: w.findProgram}
+	go installation.RemoveLeftovers()
 	return browser.NewManager(browser.Options{
 		Dir:       filepath.Join(w.config.Folders.Data, "identities"),
 		Downloads: xdg.UserDirs.Download,
@@ -33,7 +35,7 @@ func (w *Workspace) newBrowsers() *browser.Manager {
 			current := w.config.Settings.Current()
 			return current.BrowserProgram, current.BrowserFlags
 		},
-		Playwright: &playwright.Installation{Dir: w.config.Folders.Cache, Environ: w.machine.environment, LookPath: w.findProgram},
+		Playwright: installation,
 		Notify:     w.browserEvent,
 	})
 }

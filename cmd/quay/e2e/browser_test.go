@@ -223,7 +223,15 @@ func TestBrowserPanelsComeBackSignedInAndUnarmed(t *testing.T) {
 	q.Wait("the panel's address to be saved", func() bool {
 		return q.Exec("sh", "-c", `grep -rlsF "$0" "$QUAY_HOME"/data/*.json || true`, inbox) != ""
 	})
+	private := func() []string {
+		dirs, _ := filepath.Glob(filepath.Join(q.Env["TMPDIR"], "quay-pw-*"))
+		return dirs
+	}
+	if len(private()) == 0 {
+		t.Fatal("Playwright has no folder for the crash to leave behind")
+	}
 	q.Crash()
+	q.Wait("the dead Quay's snapshots to be deleted", func() bool { return len(private()) == 0 })
 	q.Wait("the dead Quay's Chrome and Node to end", func() bool { return !slices.ContainsFunc(helpers, rig.Alive) })
 	visits(2)
 	wantText(t, agent.Call("browser_snapshot", nil).Text, "ask the user")

@@ -53,7 +53,7 @@ func (i *Installation) fetch(ctx context.Context, npm, installed, script string)
 	if err := os.MkdirAll(i.Dir, 0o700); err != nil {
 		return err
 	}
-	staging, err := os.MkdirTemp(i.Dir, "fetching-")
+	staging, err := os.MkdirTemp(i.Dir, stagingPrefix)
 	if err != nil {
 		return err
 	}

@@ -48,9 +48,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 	if err != nil {
 		return nil, err
 	}
-	// Playwright opens a socket that takes no token, so all it makes goes in a
-	// folder only the user can enter. The temporary folder keeps that path short.
-	private, err := os.MkdirTemp("", "quay-pw-")
+	private, remove, err := makePrivateFolder()
 	if err != nil {
 		return nil, fmt.Errorf("Quay could not make a folder for Playwright MCP: %w.", err)
 	}
@@ -63,10 +61,10 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 		"PWTEST_SERVER_REGISTRY="+filepath.Join(private, "registry"),
 		"TMPDIR="+private, "TEMP="+private, "TMP="+private)
 	s := &Server{files: folder(cmd.Dir), exited: make(chan struct{}), waiting: map[int]chan reply{}}
-	logPath := filepath.Join(private, "log")
+	logPath := filepath.Join(private, logName)
 	output, err := s.spawn(cmd, logPath)
 	if err != nil {
-		_ = os.RemoveAll(private)
+		remove()
 		return nil, fmt.Errorf("Quay could not start Playwright MCP: %w.", err)
 	}
 	go func() {
@@ -75,7 +73,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 		_ = cmd.Wait()
 		said, _ := os.ReadFile(logPath)
 		s.lastWords = strings.TrimSpace(string(said[max(0, len(said)-400):]))
-		_ = os.RemoveAll(private)
+		remove()
 		close(s.exited)
 	}()
 	// No roots are offered: the first would become the folder it may write in.

@@ -31,6 +31,10 @@ func TestServerEndsWhenNodeIsALaunchersChild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	installation.RemoveLeftovers()
+	if _, err := os.Stat(string(server.files)); err != nil {
+		t.Errorf("a running server's folder was taken for a leftover: %v", err)
+	}
 	stop()
 	select {
 	case <-server.Exited():
