@@ -23,7 +23,7 @@ type browserBody struct {
 	// wantsKeyboard holds a call of focus until the toolbar knows what the page is showing.
 	wantsKeyboard bool
 
-	retry, dismiss, openRefused kit.Button
+	retry, dismiss, openRefused, copyTyped kit.Button
 }
 
 func (b *browserBody) focus(gtx layout.Context) {
@@ -97,9 +97,14 @@ func (b *browserBody) notice(p *panels.Panel) layout.Widget {
 		if b.openRefused.Clicked(gtx) {
 			p.Browser.OpenRefused()
 		}
+		if b.copyTyped.Clicked(gtx) {
+			p.Browser.CopyTyped()
+		}
 		open := kit.Nothing
 		if notice.URL != "" {
 			open = k.Button(&b.openRefused, "Open in a new panel")
+		} else if notice.Typed != "" {
+			open = k.Button(&b.copyTyped, "Copy what was typed")
 		}
 		row := kit.Row(6, kit.Grow(k.Label(notice.Text).Lines(3).Layout), kit.Fit(open), kit.Fit(k.IconButton(&b.dismiss, icons.NavigationClose, "Dismiss", "")))
 		return overPage(b, b.w.strip(k.Surface, k.Border, row))(gtx)

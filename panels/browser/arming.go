@@ -58,7 +58,8 @@ func (p *Panel) Arm(agent string, shown State) error {
 	return page.arm(agent)
 }
 
-// Disarm ends the panel's arming. No message crosses once it has returned.
+// Disarm ends the panel's arming. No message crosses once it has returned, and if
+// the agent ran scripts of its own, the panel has a fresh page.
 func (p *Panel) Disarm() {
 	p.with(func(page *page) { page.disarm() })
 }
@@ -76,19 +77,20 @@ func (p *page) arm(agent string) error {
 	m := p.m
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !p.live() {
-		return errors.New("This panel has no page yet. Arm it once the page shows.")
-	}
 	if p.arming != nil && p.arming.agent == agent {
 		return nil
+	}
+	p.disarm()
+	if earlier := m.armings[agent]; earlier != nil && p.live() {
+		earlier.page.cutOff()
+		m.endScripts(earlier.page.circle, p)
+	}
+	if !p.live() {
+		return errors.New("This panel has no page yet. Arm it once the page shows.")
 	}
 	endpoint, err := proxy.Listen(proxy.Target{Root: p.instance.Root, ID: p.target, Page: drivenPage{p}})
 	if err != nil {
 		return err
-	}
-	p.disarm()
-	if earlier := m.armings[agent]; earlier != nil {
-		earlier.page.disarm()
 	}
 	a := &arming{agent: agent, page: p, endpoint: endpoint}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
@@ -102,10 +104,14 @@ func (p *page) arm(agent string) error {
 }
 
 func (p *page) disarm() {
-	a := p.arming
-	if a == nil {
-		return
+	if p.arming != nil {
+		p.cutOff()
+		p.m.endScripts(p.circle, nil)
 	}
+}
+
+func (p *page) cutOff() {
+	a := p.arming
 	a.cancel()
 	a.endpoint.Close()
 	delete(p.m.armings, a.agent)

@@ -51,6 +51,7 @@ func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, addr
 		page.outcome = outcome
 	}
 	page.url = address
+	page.loads.Add(1) // one that is still waiting must not follow this
 	p.offers++
 	// The user's last click was not about this page, so it vouches for no download or dialog.
 	page.userActedAt.Store(nil)

@@ -131,6 +131,10 @@ func (in *instance) attached(event target.EventAttachedToTarget) {
 	panel := in.m.newPanel(opener.panel.identity, opener.pinned)
 	popup := panel.page
 	popup.started, popup.opener, popup.jar = true, opener, opener.jar
+	popup.lastSite = opener.lastSite
+	if info.CanAccessOpener || opener.circle.scripted {
+		popup.circle = opener.circle
+	}
 	popup.userActedAt.Store(opener.userActedAt.Load())
 	popup.adopt(in, opened)
 	in.m.events.Push(Event{Kind: PoppedUp, Panel: panel, Opener: opener.panel, ByUser: opener.userJustActed()})

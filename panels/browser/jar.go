@@ -42,11 +42,16 @@ type jar struct {
 
 type cookieKey struct{ name, domain, path string }
 
-// openTab opens a paused page: in the identity's context, or if pinned in a new jar.
-func (in *instance) openTab(ctx context.Context, pinned bool) (*jar, tab, error) {
+// openTab opens a paused page: in the identity's context, or if pinned in a
+// jar, which is new unless kept is one of this Chrome's.
+func (in *instance) openTab(ctx context.Context, pinned bool, kept *jar) (*jar, tab, error) {
 	if !pinned {
 		opened, err := in.newTarget(ctx, "")
 		return nil, opened, err
+	}
+	if kept != nil && kept.instance == in {
+		opened, err := in.newTarget(ctx, kept.id)
+		return kept, opened, err
 	}
 	created, err := cdp.Call(ctx, in.Root, target.CreateBrowserContext, target.CreateBrowserContextParams{})
 	if err != nil {
@@ -67,8 +72,8 @@ func (in *instance) closeTab(t tab, j *jar) {
 	if j == nil {
 		return
 	}
-	for _, p := range in.pages {
-		if p.jar == j {
+	for panel := range in.m.panels {
+		if p := panel.page; p.jar == j && !p.ended {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
@@ -27,6 +28,7 @@ const firstByteLimit = 15 * time.Second
 type navigation struct {
 	url, title    string
 	committed     string // the last address that loaded; url also shows one being asked for
+	lastSite      string // the last one that was http or https; a popup starts with its opener's
 	progress      float64
 	back, forward int64 // history entries, or 0
 	frames        map[cdp.FrameID]bool
@@ -88,8 +90,20 @@ func (p *page) committedFrame(frame *cdp.Frame) {
 
 func (p *page) arrived(address string) {
 	p.url, p.committed = address, address
+	if Host(address) != "" {
+		p.lastSite = address
+	}
 	p.changed()
 	go p.readHistory()
+}
+
+// lasting is the address at which to open the page again. One such as blob: or
+// mailto: means nothing in a fresh page, so it is then the page that led there.
+func (p *page) lasting() string {
+	if checkURL(p.url, p.pinned) == nil {
+		return p.url
+	}
+	return cmp.Or(p.lastSite, Blank)
 }
 
 func (p *page) readHistory() {

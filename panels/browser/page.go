@@ -45,7 +45,8 @@ type page struct {
 	started, ended bool
 	outcome        Outcome
 	arming         *arming
-	lastDriver     string // whose scripts may still be running, armed or not
+	lastDriver     string // who has had the page, armed or not
+	circle         *circle
 	problem        string
 	recoveredAt    time.Time
 	navigation
@@ -55,7 +56,7 @@ type page struct {
 
 func newPage(panel *Panel, pinned bool) *page {
 	return &page{
-		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}),
+		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}), circle: &circle{},
 		navigation: navigation{url: Blank, progress: 1, frames: map[cdp.FrameID]bool{}},
 	}
 }
@@ -97,19 +98,19 @@ func (p *page) start() {
 	case identity.signingIn:
 		p.fail(ErrSigningIn)
 	default:
-		go p.open(identity)
+		go p.open(identity, p.jar)
 	}
 	p.changed()
 }
 
-func (p *page) open(identity *identity) {
+// open uses own, if given, for a pinned page's jar.
+func (p *page) open(identity *identity, own *jar) {
 	ctx, cancel := context.WithTimeout(context.Background(), chromeLimit)
 	defer cancel()
 	in, err := identity.running()
-	var own *jar
 	var opened tab
 	if err == nil {
-		if own, opened, err = in.openTab(ctx, p.pinned); err != nil {
+		if own, opened, err = in.openTab(ctx, p.pinned, own); err != nil {
 			err = fmt.Errorf("The browser could not open a page (%w). Reload to try again.", err)
 		}
 	}
@@ -243,9 +244,15 @@ func (p *page) fail(reason error) {
 }
 
 func (p *page) end() {
-	if p.ended {
-		return
+	if !p.ended {
+		if p.retire(); p.session != nil {
+			p.instance.closeTab(p.tab, p.jar)
+		}
 	}
+}
+
+// retire ends the page but leaves its target to the caller.
+func (p *page) retire() {
 	p.ended = true
 	p.disarm()
 	p.prompts, p.menu = nil, nil
@@ -254,5 +261,4 @@ func (p *page) end() {
 		return
 	}
 	delete(p.instance.pages, p.target)
-	p.instance.closeTab(p.tab, p.jar)
 }

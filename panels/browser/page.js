@@ -17,7 +17,17 @@
     setTimeout(() => finished.abort());
   });
 
+  // For carry.js: the fields that have been typed in, which their values alone do not show.
+  globalThis.quayEdited = new WeakSet();
+  let edited = window === top;
+  listen("input", e => {
+    quayEdited.add(e.composedPath()[0]);
+    if (!edited) report({kind: "edited"});
+    edited = true;
+  });
+
   if (window === top) {
+    report({kind: "top"});
     let title;
     const reportTitle = () => title !== document.title && report({kind: "title", text: title = document.title});
     const watchTitle = () => {
@@ -25,7 +35,7 @@
       if (document.head) new MutationObserver(reportTitle).observe(document.head, {subtree: true, childList: true, characterData: true});
     };
     if (document.readyState === "loading") listen("DOMContentLoaded", watchTitle); else watchTitle();
-    listen("pageshow", () => { title = undefined; reportTitle(); });
+    listen("pageshow", () => { report({kind: "top"}); title = undefined; reportTitle(); });
   }
 
   // Chrome would ask about another program's link in a dialog that nobody can see,
@@ -77,6 +87,7 @@
   globalThis.quayChoose = index => {
     if (!openSelect || openSelect.selectedIndex === index) return;
     openSelect.selectedIndex = index;
+    quayEdited.add(openSelect);
     openSelect.dispatchEvent(new Event("input", {bubbles: true, composed: true}));
     openSelect.dispatchEvent(new Event("change", {bubbles: true}));
   };

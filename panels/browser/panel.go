@@ -31,10 +31,12 @@ type Panel struct {
 // State is what a panel shows besides its picture.
 type State struct {
 	URL, Title string
-	Identity   string
-	Pinned     bool
-	IsPopup    bool
-	Driver     Driver
+	// Lasting is the address at which to open the page again: URL, unless that is one such as blob:.
+	Lasting  string
+	Identity string
+	Pinned   bool
+	IsPopup  bool
+	Driver   Driver
 
 	// Progress rises from 0 to 1 as a page loads, and is 1 at rest.
 	Progress                float64
@@ -60,6 +62,8 @@ type Notice struct {
 	Text string
 	// URL is an address the panel would not load, which another panel could.
 	URL string
+	// Typed is the text, less passwords, of a page that had to be replaced.
+	Typed string
 }
 
 // State returns the panel's present state.
@@ -68,7 +72,7 @@ func (p *Panel) State() State {
 	defer p.m.mu.Unlock()
 	page := p.page
 	state := State{
-		URL: page.url, Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
+		URL: page.url, Lasting: page.lasting(), Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
 		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
 		Zoom: p.zoom, AgentSize: page.agentSize, offers: p.offers,
 		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link,
@@ -178,9 +182,5 @@ func (p *Panel) reopen() {
 	old := p.page
 	page := p.replacePage(old.pinned)
 	page.title, page.outcome = old.title, old.outcome
-	if checkURL(old.url, old.pinned) == nil {
-		page.load(old.url)
-	} else {
-		page.load(Blank)
-	}
+	page.load(old.lasting())
 }

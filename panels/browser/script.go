@@ -34,6 +34,9 @@ type widgets struct {
 	cursor, link string
 	clickedAt    Pointer
 	focused      scriptContext
+	// top is the top frame, and editedFrames are the others in which something was typed.
+	top          scriptContext
+	editedFrames []scriptContext
 	// touched is set by a click or key in this document; the one that led to it does not count.
 	touched bool
 }
@@ -88,6 +91,12 @@ func (p *page) heard(r report, from scriptContext) {
 	case r.Kind == "focus":
 		p.focused = from
 		return
+	case r.Kind == "top":
+		p.top = from
+		return
+	case r.Kind == "edited":
+		p.editedFrames = append(p.editedFrames, from)
+		return
 	case r.Kind == "title":
 		p.title = oneLine(r.Text, maxTitle)
 	case r.Kind == "pointer":
@@ -109,6 +118,7 @@ func (p *page) heard(r report, from scriptContext) {
 // resetWidgets forgets what belonged to the document that has just gone.
 func (p *page) resetWidgets() {
 	p.menu, p.cursor, p.link, p.focused, p.touched = nil, "", "", scriptContext{}, false
+	p.editedFrames = nil
 	p.dropPrompts(AskPassword, AskFiles)
 }
 

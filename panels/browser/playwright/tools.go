@@ -28,6 +28,9 @@ const (
 	UnsafeRefusal = UnsafeTool + " would run code on the user's computer, so Quay does not offer it. Use browser_evaluate to run code in the page."
 )
 
+// ScriptTool is the only listed tool that runs code of the agent's own in the page.
+const ScriptTool = "browser_evaluate"
+
 // Tool is one entry of an MCP tool list.
 type Tool struct {
 	Name        string          `json:"name"`
