@@ -51,7 +51,8 @@ func (w *Workspace) SwitchProject(id string) {
 	})
 }
 
-// CloseProject closes a project's panels and takes it off the rail.
+// CloseProject closes a project's panels and takes it off the rail. Its proposals
+// wait for it to be opened again.
 func (w *Workspace) CloseProject(id string) {
 	w.update(func() {
 		closed := w.project(id)
@@ -61,6 +62,7 @@ func (w *Workspace) CloseProject(id string) {
 		for _, p := range slices.Clone(closed.panels) {
 			w.close(p)
 		}
+		w.setAside = append(w.setAside, closed.proposals...)
 		w.projects = slices.DeleteFunc(w.projects, func(p *project) bool { return p == closed })
 		if w.active == closed {
 			w.active = nil
@@ -84,6 +86,7 @@ func (w *Workspace) openProject(root string) *project {
 	p := w.project(root)
 	if p == nil {
 		p = &project{dir: root, branches: map[string]git.Status{}}
+		p.proposals = w.takeSetAside(root)
 		go w.Next(root) //nolint:errcheck // The list shows its own error.
 		go w.openDesk(root)
 		w.projects = append(w.projects, p)

@@ -155,13 +155,29 @@ func (w *Workspace) confirm(id int, act func(Proposal) error) error {
 	}
 	err := act(proposal)
 	if err != nil {
-		w.update(func() {
-			if project := w.project(proposal.Project); project != nil {
-				project.proposals = slices.Insert(project.proposals, 0, proposal)
-			}
-		})
+		w.update(func() { w.putBack(proposal) })
 	}
 	return err
+}
+
+// putBack makes a proposal wait again, in its old place, whether or not its project is open.
+func (w *Workspace) putBack(proposal Proposal) {
+	list := &w.setAside
+	if project := w.project(proposal.Project); project != nil {
+		list = &project.proposals
+	}
+	*list = append(*list, proposal)
+	slices.SortFunc(*list, func(a, b Proposal) int { return a.ID - b.ID })
+}
+
+func (w *Workspace) takeSetAside(project string) (taken []Proposal) {
+	w.setAside = slices.DeleteFunc(w.setAside, func(p Proposal) bool {
+		if p.Project == project {
+			taken = append(taken, p)
+		}
+		return p.Project == project
+	})
+	return taken
 }
 
 func (w *Workspace) takeProposal(id int) (proposal Proposal, ok bool) {

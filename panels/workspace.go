@@ -70,10 +70,12 @@ type Workspace struct {
 	stale       atomic.Bool
 	subscribers sync.Map // chan struct{} → nothing
 
-	mu         sync.Mutex
-	snapshot   *Snapshot
-	projects   []*project
-	active     *project
+	mu       sync.Mutex
+	snapshot *Snapshot
+	projects []*project
+	active   *project
+	// setAside holds the proposals of closed projects until they are opened again.
+	setAside   []Proposal
 	windowOpen bool
 	inFront    bool
 	quitting   bool

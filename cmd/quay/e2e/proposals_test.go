@@ -114,6 +114,22 @@ func TestProposalsWaitForTheWindowAndTheAgentLearnsNothing(t *testing.T) {
 	}
 }
 
+func TestAClosedProjectsProposalsAreThereWhenItIsOpenedAgain(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	w := q.Window()
+	mustCall(t, q.Agent("claude", "builder"), "next_add", toolArgs{"title": "Drop the tax table"})
+	waitFocused(q, w, "builder")
+	fromPalette(w, "close this project")
+	w.Key("Return")
+	q.Wait("the project to close", func() bool { return len(q.Panels()) == 0 })
+	q.Run(q.Project)
+	q.Open("shell", "later")
+	waitFocused(q, w, "later")
+	w.Key("ctrl+shift+k", "Return")
+	q.Wait("the item", func() bool { return q.Run("next") == "1. Drop the tax table" })
+}
+
 func TestAnAgentsShellDoesNotTakeTheKeyboard(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
