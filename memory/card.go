@@ -18,6 +18,7 @@ const (
 	// MaxCardBytes bounds a card's text: a card is a note, and a search reads its best candidates whole.
 	MaxCardBytes = 256 << 10
 	maxNameBytes = 200
+	maxPathBytes = 4096
 )
 
 // Notes is what a card says. Its JSON names are those of the tools, the export and the stored format.
@@ -48,9 +49,11 @@ type Card struct {
 	Repo      string `json:"repo"`
 	Notes
 	// Agent names the CLI whose session this was.
-	Agent   string    `json:"agent,omitempty"`
-	Author  Author    `json:"author,omitempty"`
-	SavedAt time.Time `json:"saved_at,omitzero"`
+	Agent string `json:"agent,omitempty"`
+	// Worktree is the linked worktree that the session was in, if it was in one.
+	Worktree string    `json:"worktree,omitempty"`
+	Author   Author    `json:"author,omitempty"`
+	SavedAt  time.Time `json:"saved_at,omitzero"`
 }
 
 // Field is one labelled part of a card.
@@ -91,6 +94,9 @@ func (c *Card) clean() error {
 	}
 	if !c.SavedAt.IsZero() && (c.SavedAt.Unix() <= 0 || c.SavedAt.After(time.Now().AddDate(0, 0, 1))) {
 		return fmt.Errorf("The saved_at time %s is not between 1970 and today.", c.SavedAt.Format(time.RFC3339))
+	}
+	if len(c.Worktree) > maxPathBytes || c.Worktree != printable(c.Worktree) || strings.Contains(c.Worktree, "\n") {
+		c.Worktree = "" // It is only a hint, and not worth the card.
 	}
 	if err := checkName("session_id", c.SessionID); err != nil {
 		return err

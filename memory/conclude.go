@@ -19,6 +19,7 @@ const (
 // Session is what Quay saw of an agent session that has ended.
 type Session struct {
 	ID, Repo, Agent  string
+	Worktree         string
 	Task, LastAnswer string
 	Touched          []string
 }
@@ -34,7 +35,7 @@ func (s *Store) Conclude(seen Session) error {
 	}
 	_, err := s.revise(seen.ID, func(tx *bolt.Tx) (Card, error) {
 		history, err := threadCards(tx, seen.ID)
-		card := Card{SessionID: seen.ID, Repo: seen.Repo, Agent: seen.Agent, Author: ByQuay}
+		card := Card{SessionID: seen.ID, Repo: seen.Repo, Agent: seen.Agent, Worktree: seen.Worktree, Author: ByQuay}
 		if len(history) > 0 {
 			card.Notes = history[len(history)-1].Notes
 		}

@@ -44,6 +44,9 @@ func (c Card) Byline(now time.Time) string {
 func (c Card) Text(now time.Time) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\nsession_id %s, repo %s, %s", c.Title, c.SessionID, c.Repo, c.Byline(now))
+	if c.Worktree != "" {
+		fmt.Fprintf(&text, "\nThe session was in the worktree %s", c.Worktree)
+	}
 	for _, field := range c.Fields()[1:] {
 		if *field.Text != "" {
 			fmt.Fprintf(&text, "\n\n%s:\n%s", field.Label, *field.Text)

@@ -111,6 +111,17 @@ func (m *Memory) SearchFrom(ctx context.Context, dir string, query memory.Query)
 	return m.Search(dir, query)
 }
 
+// ContinueIn returns the folder in which to go on with a card of the repository at root: the worktree that its
+// session was in, while that is still one of the repository's. An imported card may name any folder.
+func (m *Memory) ContinueIn(root string, card memory.Card) string {
+	if filepath.IsAbs(card.Worktree) {
+		if place := git.Identify(context.Background(), card.Worktree); place.IsWorktree() && place.Root == root && place.Checkout == card.Worktree {
+			return card.Worktree
+		}
+	}
+	return root
+}
+
 // Read returns a thread's current card.
 func (m *Memory) Read(sessionID string) (memory.Card, error) { return m.store.Read(sessionID) }
 

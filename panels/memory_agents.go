@@ -63,7 +63,7 @@ func (w *Workspace) Capture(id, session string, notes memory.Notes) (memory.Card
 	card, project := memory.Card{Notes: notes, Author: memory.ByAgent}, ""
 	err := w.inSession(id, session, func(p *panel, r *run) {
 		r.thread.id, r.thread.nothingAt = cmp.Or(r.thread.id, threadID(p, r.tracker.Session().ID)), 0
-		card.SessionID, card.Agent, project = r.thread.id, p.cli.Title, p.project.dir
+		card.SessionID, card.Agent, card.Worktree, project = r.thread.id, p.cli.Title, p.view().Worktree, p.project.dir
 	})
 	if err != nil {
 		return card, err
@@ -127,6 +127,7 @@ func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 		return
 	}
 	seen := memory.Session{ID: cmp.Or(was.id, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
+	seen.Worktree = p.view().Worktree
 	if sender, body, cut := strings.Cut(seen.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
 		seen.Task = body // The task came as a message, whose prefix would make a poor title.
 	}

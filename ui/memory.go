@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -161,10 +162,22 @@ func (v *memoryView) update(gtx layout.Context) {
 	}
 }
 
-// continueCard offers to start an agent with the shown version, in the card's repository if that has a folder.
+// continueCard offers to start an agent with the shown version, in the worktree of the card's session if that
+// is still there, and else in the card's repository if that has a folder.
 func (v *memoryView) continueCard(gtx layout.Context) {
-	card, dir := v.card.shown, cmp.Or(v.listing.value.repo.Path, v.project)
-	v.w.openAgentWithPrompt("Continue this card", dir, card.Agent, card.Handover(gtx.Now))
+	card, root := v.card.shown, cmp.Or(v.listing.value.repo.Path, v.project)
+	prompt, title, dir := card.Handover(gtx.Now), "Continue this card", root
+	v.w.doThenType(func() error {
+		dir = v.w.workspace.Memory().ContinueIn(root, card)
+		return nil
+	}, func(error) {
+		if dir == card.Worktree {
+			title += " in the worktree " + filepath.Base(dir)
+		} else if card.Worktree != "" {
+			title += " in the main checkout: its worktree is gone"
+		}
+		v.w.openAgentWithPrompt(title, root, dir, card.Agent, prompt)
+	})
 }
 
 func (v *memoryView) chooseRepo() {

@@ -84,13 +84,13 @@ type newTerminalDialog struct {
 func (w *Window) openNewTerminal() { w.openTerminalDialog(w.project.ID, w.workspace.Catalog()) }
 
 // openAgentWithPrompt offers only agents, and at first the one titled preferred if that is installed.
-func (w *Window) openAgentWithPrompt(title, project, preferred, prompt string) {
+func (w *Window) openAgentWithPrompt(title, project, dir, preferred, prompt string) {
 	d := w.openTerminalDialog(project, slices.DeleteFunc(slices.Clone(w.workspace.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() }))
 	if at := slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Title == preferred && !w.missing(cli) }); at >= 0 {
 		d.cli.Index = at
 		d.offerModels()
 	}
-	d.modal.Title = title
+	d.modal.Title, d.base.Dir = title, dir
 	d.prompt.set(prompt, false)
 }
 

@@ -32,6 +32,34 @@ func waitForDialog(w *rig.Window, plain image.Image, open bool) {
 	w.WaitFor("a dialog to open or close", func(screen image.Image) bool { return (screen.At(3, 500) != plain.At(3, 500)) == open })
 }
 
+func TestContinueStartsInTheWorktreeOfTheCardsSessionWhileThatExists(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	q.Exec("git", "init")
+	q.Exec("git", "commit", "--allow-empty", "-m", "first")
+	worktree := filepath.Join(q.Root, "tree")
+	q.Exec("git", "worktree", "add", worktree)
+	w := q.Window()
+	q.Agent("claude", "first", "--project", worktree).Call("memory_capture", memory.Notes{Title: "Invoice rounding"})
+	continued := func(query, name string) string {
+		plain := w.Image()
+		w.Key("ctrl+shift+m")
+		w.Type(query + "\n")
+		waitForDialog(w, plain, true)
+		w.Type("\t" + name + "\n")
+		return q.Find(name).Agent().Launch().Dir
+	}
+	if dir := continued("invoice", "second"); dir != worktree {
+		t.Errorf("the work went on in %s", dir)
+	}
+
+	q.Exec("git", "worktree", "remove", worktree)
+	q.WriteFile(filepath.Join(worktree, "other"), "a folder that is no longer the repository's")
+	if dir := continued("invoice", "third"); dir != q.Project {
+		t.Errorf("without its worktree, the work went on in %s", dir)
+	}
+}
+
 func TestMemoryViewFindsEditsContinuesAndDeletes(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude", "codex")
