@@ -1,0 +1,150 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/peer"
+	"quay/panels/browser/browsertest"
+)
+
+const (
+	onePanelSentence = "This endpoint is one Quay panel; open a new panel yourself."
+	pinnedSentence   = "This panel is pinned to loopback origins and cannot navigate there; ask the user for a browser panel they arm themselves."
+)
+
+// signatures lists a server's tools with their arguments, the required ones starred.
+func signatures(t *testing.T, agent *rig.Agent, server string) map[string]string {
+	session, err := agent.Peer.Session(t.Context(), server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools := map[string]string{}
+	for tool, err := range session.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		var schema struct {
+			Properties map[string]json.RawMessage
+			Required   []string
+		}
+		text, _ := json.Marshal(tool.InputSchema)
+		json.Unmarshal(text, &schema)
+		names := slices.Sorted(maps.Keys(schema.Properties))
+		for i, name := range names {
+			if slices.Contains(schema.Required, name) {
+				names[i] += "*"
+			}
+		}
+		tools[tool.Name] = strings.Join(names, " ")
+	}
+	return tools
+}
+
+// Scripts and agents rely on these names.
+func TestTheToolsHaveTheirDocumentedNamesAndArguments(t *testing.T) {
+	t.Parallel()
+	agent := rig.New(t).StandIns("claude").Serve().Agent("claude", "builder")
+	if diff := cmp.Diff(map[string]string{
+		"panel_list": "", "panel_open_browser": "purpose* url*", "panel_open_shell": "command", "panel_open_agent": "agent brief* placement*",
+		"next_add": "content title*", "memory_capture": "decisions gotchas keywords next nothing objective status title* touched",
+		"memory_search": "limit other_wordings query* repo", "memory_read": "session_id*",
+	}, signatures(t, agent, peer.Panels)); diff != "" {
+		t.Error(diff)
+	}
+	bus := signatures(t, agent, peer.Bus)
+	for _, name := range []string{"machina_submit_work_order", "machina_get_work_order", "machina_submit_deliverable"} {
+		if bus[name] == "" {
+			t.Errorf("there is no %s", name)
+		}
+		delete(bus, name)
+	}
+	if diff := cmp.Diff(map[string]string{
+		"quay_list_agents": "", "quay_send_message": "message* target_terminal_id* wait_for_reply", "quay_broadcast": "text*", "quay_get_agent_status": "terminal_id*",
+	}, bus); diff != "" {
+		t.Error(diff)
+	}
+	if browser := signatures(t, agent, peer.Browser); len(browser) != 23 || !strings.Contains(browser["browser_click"], "target*") {
+		t.Errorf("the browser's tools are %v", browser)
+	}
+}
+
+func TestPurposeAndHostDecideWhatAnAgentCanRead(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	sites := withBrowser(t, q)
+	app := sites.Handle(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("login") {
+			http.SetCookie(w, &http.Cookie{Name: "dev", Value: "signed-in", Path: "/", HttpOnly: true})
+		}
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprintf(w, "<h1>dev app: %s</h1>", r.Header.Get("Cookie"))
+	})
+	agent := q.Serve().Agent("claude", "builder")
+	says := func(tool string, args toolArgs, wants ...string) {
+		t.Helper()
+		wantText(t, agent.Call(tool, args).Text, wants...)
+	}
+	open := func(address, purpose string, armed bool) {
+		t.Helper()
+		told := mustCall(t, agent, "panel_open_browser", toolArgs{"url": address, "purpose": purpose})
+		read := agent.Call("browser_snapshot", nil)
+		if panels := browsersOf(q); len(panels) != 1 || (panels[0].Driver == agent.ID) != armed || read.IsError == armed {
+			t.Fatalf("%s for %s: the agent was told %q and read %+v; the panels are %+v", address, purpose, told, read, panels)
+		}
+		if !armed {
+			wantText(t, read.Text, "ask the user")
+		}
+	}
+	open(app+"?login", "display", false)
+	open(sites.Mail+"/login", "display", false)
+	for _, public := range []string{sites.Mail + "/localhost", strings.Replace(sites.Mail, "//", "//localhost@", 1)} {
+		open(public, "drive", false)
+	}
+	// Nothing loads from [::1], which the test's Chrome cannot reach, but it is the address that decides.
+	for _, host := range []string{"127.0.0.1", "[::1]", "shop.localhost", "localhost"} {
+		open(strings.Replace(app, "localhost", host, 1), "drive", true)
+	}
+	says("browser_snapshot", nil, "dev app: dev=signed-in")
+
+	says("browser_navigate", toolArgs{"url": sites.Mail + "/pinned"}, pinnedSentence)
+	says("browser_navigate", toolArgs{"url": sites.Redirect(sites.Mail + "/pinned")}, pinnedSentence)
+	says("browser_evaluate", toolArgs{"function": fmt.Sprintf(`() => fetch(%q, {credentials: "include", mode: "no-cors"}).then(() => "sent")`, sites.Mail+"/fetched")}, `"sent"`)
+	if hits := slices.Concat(sites.Hits("/pinned"), sites.Hits("/fetched")); !slices.Equal(hits, []browsertest.Hit{{Path: "/fetched"}}) {
+		t.Errorf("the mail site got %+v", hits)
+	}
+	says("browser_tabs", toolArgs{"action": "new"}, onePanelSentence)
+	says("browser_tabs", toolArgs{"action": "close"}, onePanelSentence)
+	says("browser_close", nil, onePanelSentence)
+	says("browser_run_code_unsafe", toolArgs{"code": "async () => 1"}, "does not offer it")
+	says("browser_snapshot", nil, "dev app")
+
+	q.Run("close", browsersOf(q)[0].ID)
+	says("browser_snapshot", nil, "ask the user")
+}
+
+func TestAnAgentsScriptEndsWithItsArming(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	sites := withBrowser(t, q)
+	reports := make(chan string, 8)
+	report := sites.Handle(func(_ http.ResponseWriter, r *http.Request) { reports <- r.URL.RawQuery })
+	app := sites.Page(fmt.Sprintf(`<input id=who oninput="fetch('%s?' + value + ':' + window.left)">`, report))
+	agent := q.Serve().Agent("claude", "builder")
+	mustCall(t, agent, "panel_open_browser", toolArgs{"url": app, "purpose": "drive"})
+	mustCall(t, agent, "browser_evaluate", toolArgs{"function": "() => window.left = 'script'"})
+	mustCall(t, agent, "browser_type", toolArgs{"target": "#who", "text": "Ada"})
+	q.Run("close", agent.ID)
+	q.Wait("the field to be filled in a fresh page", func() bool { return len(reports) == 2 })
+	if before, after := <-reports, <-reports; before != "Ada:script" || after != "Ada:undefined" {
+		t.Errorf("the page reported %q and then %q", before, after)
+	}
+}
