@@ -2,7 +2,9 @@ package term
 
 import (
 	"bytes"
+	"flag"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -23,6 +25,16 @@ func commandOutput(b *testing.B, script string) []byte {
 	return bytes.ReplaceAll(output, []byte("\n"), []byte("\r\n"))
 }
 
+var streamFile = flag.String("stream", "", "a file of terminal output for BenchmarkWrite to loop")
+
+func loopedFile(b *testing.B) []byte {
+	data, _ := os.ReadFile(*streamFile)
+	if len(data) == 0 {
+		b.Skip("-stream names no file with output in it")
+	}
+	return bytes.Repeat(data, streamBytes/len(data)+1)
+}
+
 // BenchmarkWrite feeds streams in a PTY's 4 KB reads, with a snapshot each megabyte.
 func BenchmarkWrite(b *testing.B) {
 	generated := func(next func(*rand.Rand) string) func(*testing.B) []byte {
@@ -41,6 +53,7 @@ func BenchmarkWrite(b *testing.B) {
 		{"git-log", func(b *testing.B) []byte { return commandOutput(b, "git log -p --color=always") }},
 		{"find", func(b *testing.B) []byte { return commandOutput(b, "find / -xdev") }},
 		{"one-line", func(*testing.B) []byte { return bytes.Repeat([]byte(`{"id":42},`), 1<<20) }},
+		{"file", loopedFile},
 	} {
 		b.Run(stream.name, func(b *testing.B) {
 			data := stream.make(b)

@@ -24,6 +24,9 @@ type emulator struct {
 	// afterSpecial says that the last code point printed may take in the next.
 	afterSpecial bool
 	lastPrinted  rune // for REP, which must follow it directly
+	// Within one run of text, cluster is the cell before the cursor, unless clusterWidth is 0.
+	cluster      []byte
+	clusterWidth int
 
 	palette               Palette
 	colors                Colors // the palette with the program's changes
@@ -47,7 +50,6 @@ type emulator struct {
 	// Scratch space.
 	departing cell.Encoded
 	rowCells  []Cell
-	cluster   []byte
 	segmenter cell.Segmenter
 }
 

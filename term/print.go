@@ -23,6 +23,7 @@ func (e *emulator) ASCII(text []byte) {
 
 // Text implements token.Handler.
 func (e *emulator) Text(text []byte) {
+	e.clusterWidth = 0 // Any token since the last text may have changed that cell.
 	for len(text) > 0 {
 		n := 0
 		e.afterSpecial = e.afterSpecial && text[0] >= utf8.RuneSelf // ASCII joins nothing
@@ -45,12 +46,17 @@ func (e *emulator) oneAtATime() bool { return e.modes.insert || e.charsets.trans
 // printSimple prints, in one piece, as much of text as is simple and fits in the row.
 // It returns how many bytes that was.
 func (e *emulator) printSimple(text []byte) int {
-	n, columns, wide := cell.SimplePrefix(text, e.rightStop()-e.x)
-	if n > 0 {
-		e.lastPrinted, _ = utf8.DecodeLastRune(text[:n])
-		e.put(text[:n], columns, wide)
+	run := cell.SimplePrefix(text, e.rightStop()-e.x)
+	if run.Bytes > 0 {
+		e.put(text[:run.Bytes], run.Columns, run.Wide)
+		e.printed(run.Last, cell.Classify(run.Last).Width())
 	}
-	return n
+	return run.Bytes
+}
+
+// printed notes the code point that has just begun a cell.
+func (e *emulator) printed(r rune, width int) {
+	e.lastPrinted, e.cluster, e.clusterWidth = r, utf8.AppendRune(e.cluster[:0], r), width
 }
 
 func (e *emulator) printRune(r rune) {
@@ -63,10 +69,10 @@ func (e *emulator) printRune(r rune) {
 	if mayJoin && e.join(r, class.Width()) || class.Width() == 0 {
 		return
 	}
-	e.lastPrinted = r
-	if e.makeRoom(class.Width()) >= class.Width() {
-		e.cluster = utf8.AppendRune(e.cluster[:0], r)
+	if e.printed(r, class.Width()); e.makeRoom(class.Width()) >= class.Width() {
 		e.put(e.cluster, class.Width(), class.Width() == 2)
+	} else {
+		e.clusterWidth = 0
 	}
 }
 
@@ -76,27 +82,28 @@ func (e *emulator) join(r rune, width int) bool {
 	if width > 0 && !e.modes.graphemes {
 		return false
 	}
-	have := e.readCluster()
-	if have == 0 || width > 0 && !e.segmenter.Continues(e.cluster, r) {
+	if e.clusterWidth == 0 {
+		e.readCluster()
+	}
+	if e.clusterWidth == 0 || width > 0 && !e.segmenter.Continues(e.cluster, r) {
 		return false
 	}
-	e.extendCluster(r, have == 1 && e.modes.graphemes && e.segmenter.Widens(e.cluster, r))
+	e.extendCluster(r, e.clusterWidth == 1 && e.modes.graphemes && e.segmenter.Widens(e.cluster, r))
 	return true
 }
 
-// readCluster puts the cell before the cursor in e.cluster and returns its width, or 0.
-func (e *emulator) readCluster() (width int) {
+// readCluster sets e.cluster and its width from the screen.
+func (e *emulator) readCluster() {
 	end := e.x
 	if e.pendingWrap {
 		end++
 	}
-	if end > 0 {
-		e.cluster, width = e.screen.ClusterBefore(end, e.y, e.cluster[:0])
+	if e.clusterWidth = 0; end > 0 {
+		e.cluster, e.clusterWidth = e.screen.ClusterBefore(end, e.y, e.cluster[:0])
 	}
-	return width
 }
 
-// extendCluster adds r to the cell that readCluster found.
+// extendCluster adds r to e.cluster and its cell.
 func (e *emulator) extendCluster(r rune, widen bool) {
 	if len(e.cluster)+utf8.RuneLen(r) > cell.MaxClusterBytes {
 		return
@@ -109,7 +116,8 @@ func (e *emulator) extendCluster(r rune, widen bool) {
 		e.readCluster()
 	}
 	e.screen.Join(e.y, r, widen)
-	if widen {
+	if e.cluster = utf8.AppendRune(e.cluster, r); widen {
+		e.clusterWidth = 2
 		e.advance(1)
 	}
 }

@@ -33,8 +33,8 @@ func (e *emulator) restoreDetail(s *token.Sequence) {
 	case lastPrintedDetail:
 		e.afterSpecial, e.lastPrinted = flag, r
 	case joinDetail:
-		if width := e.readCluster(); width > 0 && r != 0 {
-			e.extendCluster(r, flag && width == 1)
+		if e.readCluster(); e.clusterWidth > 0 && r != 0 {
+			e.extendCluster(r, flag && e.clusterWidth == 1)
 		}
 	}
 }

@@ -14,10 +14,40 @@ const MaxClusterBytes = 64
 type Segmenter struct {
 	text     []byte
 	segments *graphemes.Iterator[[]byte]
+	// recent holds answers under a hash of their question: output repeats its few emoji.
+	recent *[1 << recentBits]answer
+}
+
+const recentBits = 7
+
+type answer struct {
+	question  [2]uint64 // the code point, and then the cluster's bytes
+	continues bool
 }
 
 // Continues reports whether r belongs to the grapheme cluster before it.
 func (s *Segmenter) Continues(cluster []byte, r rune) bool {
+	const mostRemembered = 13 // bytes, which leaves three for r
+	if len(cluster) > mostRemembered {
+		return s.segment(cluster, r)
+	}
+	var question [2]uint64
+	for _, c := range cluster {
+		question = [2]uint64{question[0]<<8 | question[1]>>56, question[1]<<8 | uint64(c)}
+	}
+	question[0] |= uint64(r) << 40
+	if s.recent == nil {
+		s.recent = new([1 << recentBits]answer)
+	}
+	const golden = 0x9e3779b97f4a7c15
+	slot := &s.recent[(question[0]>>32^question[0]^question[1]*golden)*golden>>(64-recentBits)]
+	if slot.question != question {
+		*slot = answer{question, s.segment(cluster, r)}
+	}
+	return slot.continues
+}
+
+func (s *Segmenter) segment(cluster []byte, r rune) bool {
 	if s.segments == nil {
 		s.segments = graphemes.FromBytes(nil)
 	}

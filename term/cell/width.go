@@ -54,44 +54,8 @@ func classify(s *Segmenter, r rune) Class {
 	}
 	var buffer [utf8.UTFMax]byte
 	itself := utf8.AppendRune(buffer[:0], r)
-	if width == 0 || r == utf8.RuneError || s.Continues([]byte("a"), r) || s.Continues(itself, r) {
+	if width == 0 || r == utf8.RuneError || !utf8.ValidRune(r) || s.segment([]byte("a"), r) || s.segment(itself, r) {
 		return Class(width) | special
 	}
 	return Class(width)
-}
-
-// SimplePrefix measures the longest start of text that is Simple and fits in room columns.
-func SimplePrefix(text []byte, room int) (bytes, columns int, wide bool) {
-	var seen Class
-	for bytes < len(text) && columns < room {
-		lead := text[bytes]
-		if lead < utf8.RuneSelf {
-			bytes++
-			columns++
-			continue
-		}
-		// Most scripts and symbols take two or three bytes that need no range check.
-		// Decoding them here spares a call that would be a third of this loop's time.
-		var r rune
-		size := 3
-		if rest := text[bytes:]; len(rest) >= 3 && lead-0xe1 < 0xed-0xe1 && rest[1]&0xc0 == 0x80 && rest[2]&0xc0 == 0x80 {
-			r = rune(lead&0x0f)<<12 | rune(rest[1]&0x3f)<<6 | rune(rest[2]&0x3f)
-		} else if len(rest) >= 2 && lead-0xc2 < 0xe0-0xc2 && rest[1]&0xc0 == 0x80 {
-			r, size = rune(lead&0x1f)<<6|rune(rest[1]&0x3f), 2
-		} else {
-			r, size = utf8.DecodeRune(rest)
-		}
-		page := classes[r>>8].Load()
-		if page == nil {
-			page = loadPage(r)
-		}
-		class := page[uint8(r)]
-		if !class.Simple() || columns+class.Width() > room {
-			break
-		}
-		seen |= class
-		bytes += size
-		columns += class.Width()
-	}
-	return bytes, columns, seen&2 != 0
 }
