@@ -8,10 +8,12 @@ import (
 	"os"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"gioui.org/app"
 	"gioui.org/io/system"
 	"gioui.org/op"
+	"golang.org/x/time/rate"
 
 	"quay/panels"
 	"quay/panels/settings"
@@ -34,6 +36,9 @@ type Options struct {
 }
 
 var firstSize = app.Size(1280, 800)
+
+// startIsOver is when, after the first frames, work that can wait no longer delays the first output.
+const startIsOver = 300 * time.Millisecond
 
 const withoutWindow = "or run `quay serve`, which needs no window"
 
@@ -108,6 +113,7 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 				frames.request()
 			} else if drawn == 2 {
 				options.Shown()
+				time.AfterFunc(startIsOver, w.kit.Fonts.Prepare)
 			}
 		}
 		if now := w.title(); now != title {
@@ -124,13 +130,18 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 	}
 }
 
+const changeFramesASecond, changeFramesAtOnce = 20, 5
+
 // watch wakes the frame loop for what happens outside the window, until closed is.
 func (w *Window) watch(raises <-chan struct{}, raise *atomic.Bool, closed <-chan struct{}) {
 	changes, cancel := w.workspace.Subscribe()
 	defer cancel()
+	// A program can change the workspace with every line that it prints, by its title or its status.
+	pace := rate.NewLimiter(changeFramesASecond, changeFramesAtOnce)
 	for {
 		select {
 		case <-changes:
+			time.Sleep(pace.Reserve().Delay())
 		case <-raises:
 			raise.Store(true)
 		case <-closed:

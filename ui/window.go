@@ -197,7 +197,8 @@ func (w *Window) layout(gtx layout.Context) {
 	w.layoutTitleBar(gtx)
 	w.kit.Overlay(gtx, content.Min.Y+w.controlsEnd)
 
-	if w.workspace.Snapshot() != w.snapshot || w.keyboardOwner() != w.keyboard {
+	// What the user has just changed is shown in this frame. Other changes get theirs from watch.
+	if w.input.HasInput() && w.workspace.Snapshot() != w.snapshot || w.keyboardOwner() != w.keyboard {
 		kit.Refresh(gtx)
 	}
 }

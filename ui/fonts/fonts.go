@@ -15,8 +15,7 @@ import (
 type Options struct {
 	// UI and Mono name the families for labels and for terminals.
 	UI, Mono string
-	// CacheDir holds the index of the system's fonts, which is built the first
-	// time that a character needs a fallback.
+	// CacheDir holds the index of the system's fonts.
 	CacheDir string
 	// Invalidate is called, from any goroutine, when a fallback font has
 	// arrived and the window should be drawn again.
@@ -94,6 +93,10 @@ func Load(options Options) *Set {
 	}()
 	return s
 }
+
+// Prepare indexes the system's fonts, which the first character that needs a fallback would
+// else wait for. Every agent prints one at once. It blocks, and may be called from any goroutine.
+func (s *Set) Prepare() { s.fallbacks.system.wait() }
 
 // Families returns the names of the families in use.
 func (s *Set) Families() (ui, mono string) {

@@ -66,6 +66,9 @@ var midFrameValues = map[string]any{midFrameKey: true}
 // input before it heard what the layout publishes, so offsets in it count from the last frame's text.
 func MidFrame(gtx layout.Context) bool { return gtx.Values[midFrameKey] != nil }
 
+// HasInput reports whether the layout under way follows something that the user did.
+func (r *Relay) HasInput() bool { return r.queued }
+
 // Hold keeps what is typed from now on from the widgets, until as many calls of Release.
 func (r *Relay) Hold() { r.holds++ }
 
