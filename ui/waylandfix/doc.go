@@ -1,7 +1,7 @@
 // Package waylandfix mends Gio's window on Wayland.
 //
 // Gio v0.10.3 stops reading the clipboard for good once it has found no text there. It misspells the type
-// of UTF-8 text, so GTK gives and takes only ASCII. It leaves the length of a wheel's notch to the compositor,
+// of UTF-8 text, which is all that GTK 4 offers. It leaves the length of a wheel's notch to the compositor,
 // and scrolls a touchpad half as far at scale 2. It counts the keyboard's layout three times, so the second and
 // third of three layouts type as the first. It does not notice being maximised by the compositor. And it tries Wayland
 // even where the session is X11.

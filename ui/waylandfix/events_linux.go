@@ -2,6 +2,7 @@ package waylandfix
 
 // #cgo LDFLAGS: -Wl,--wrap=gio_onToplevelConfigure -Wl,--wrap=gio_onPointerButton -Wl,--wrap=xkb_state_update_mask
 // #cgo LDFLAGS: -Wl,--wrap=gio_onPointerAxis -Wl,--wrap=gio_onPointerAxisDiscrete
+// #cgo LDFLAGS: -Wl,--wrap=gio_onPointerEnter -Wl,--wrap=gio_onPointerLeave
 // #include "native_linux.h"
 import "C"
 
@@ -39,6 +40,26 @@ func (w *Window) configure(size image.Point, states []uint32) image.Point {
 		return w.floatingSize
 	}
 	return size
+}
+
+// Gio follows only the pointer's motion. Without one here, a click straight after it has entered would
+// land elsewhere at scale 2, and what it was last over would keep its tooltip once it has left.
+//
+//export __wrap_gio_onPointerEnter
+func __wrap_gio_onPointerEnter(data, pointer unsafe.Pointer, serial C.uint32_t, surface unsafe.Pointer, x, y C.wl_fixed_t) {
+	C.__real_gio_onPointerEnter(data, pointer, serial, surface, x, y)
+	C.gio_onPointerMotion(data, pointer, 0, x, y)
+}
+
+//export __wrap_gio_onPointerLeave
+func __wrap_gio_onPointerLeave(data, pointer unsafe.Pointer, serial C.uint32_t, surface unsafe.Pointer) {
+	if w := current; w != nil {
+		if focus := private.Value(w.native, "driver", "disp", "seat", "pointerFocus"); focus.IsValid() && !focus.IsNil() {
+			outside := C.wl_fixed_from_int(-1)
+			C.gio_onPointerMotion(data, pointer, 0, outside, outside)
+		}
+	}
+	C.__real_gio_onPointerLeave(data, pointer, serial, surface)
 }
 
 //export __wrap_gio_onPointerButton

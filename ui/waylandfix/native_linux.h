@@ -6,8 +6,12 @@ void quay_show_menu(struct wl_proxy *toplevel, void *seat, uint32_t serial, int3
 void quay_set_maximized(struct wl_proxy *toplevel, bool maximized);
 void quay_set_minimized(struct wl_proxy *toplevel);
 
+void gio_onPointerMotion(void *, void *, uint32_t time, wl_fixed_t x, wl_fixed_t y);
+
 // The linker gives these names to Gio's own handlers.
 void __real_gio_onToplevelConfigure(void *, void *, int32_t width, int32_t height, struct wl_array *states);
+void __real_gio_onPointerEnter(void *, void *, uint32_t serial, void *surface, wl_fixed_t x, wl_fixed_t y);
+void __real_gio_onPointerLeave(void *, void *, uint32_t serial, void *surface);
 void __real_gio_onPointerButton(void *, void *, uint32_t serial, uint32_t time, uint32_t button, uint32_t pressed);
 void __real_gio_onPointerAxis(void *, void *, uint32_t time, uint32_t axis, wl_fixed_t distance);
 void __real_gio_onPointerAxisDiscrete(void *, void *, uint32_t axis, int32_t notches);
