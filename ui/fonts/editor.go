@@ -31,9 +31,21 @@ type editing struct {
 type shaperFace struct{ face *face }
 
 func (f shaperFace) Face() *font.Face {
-	own := font.NewFace(f.face.Font)
+	withTabs := *f.face.Font
+	withTabs.Cmap = tabAsSpace{withTabs.Cmap}
+	own := font.NewFace(&withTabs)
 	own.SetCoords(f.face.Coords())
 	return own
+}
+
+// tabAsSpace gives a tab a glyph. Gio draws the box of a missing one for it.
+type tabAsSpace struct{ font.Cmap }
+
+func (c tabAsSpace) Lookup(r rune) (font.GID, bool) {
+	if r == '\t' {
+		r = ' '
+	}
+	return c.Cmap.Lookup(r)
 }
 
 func (e *editing) include(f *face) giofont.Typeface {
