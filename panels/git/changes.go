@@ -51,7 +51,7 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 	var untrackedErr error
 	var reading sync.WaitGroup
 	defer reading.Wait()
-	reading.Go(func() { untracked, untrackedErr = git.list("ls-files", "-z", "--others", "--exclude-standard") })
+	reading.Go(func() { untracked, untrackedErr = git.untracked() })
 	fork, err := c.locate(git, p, base)
 	if err != nil {
 		return Changes{}, err
@@ -60,9 +60,8 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 	if reading.Wait(); untrackedErr != nil {
 		return Changes{}, untrackedErr
 	}
-	// A nested repository ends in a slash, and has no lines to show.
-	shown := slices.DeleteFunc(slices.Clone(untracked), func(name string) bool { return strings.HasSuffix(name, "/") })
-	if shown = shown[:min(len(shown), maxNewFiles)]; len(shown) < len(untracked) {
+	shown := shownOf(untracked)
+	if len(shown) < len(untracked) {
 		c.Omitted = fmt.Sprintf("%d untracked paths are left out: nested repositories, and files past the first %d.", len(untracked)-len(shown), maxNewFiles)
 	}
 	var edited []string
@@ -148,23 +147,34 @@ func (r runner) edited() ([]string, error) {
 	return entries, err
 }
 
-// compare diffs the working tree with a commit. The untracked files are
-// announced in a copy of the index, so that git pairs a moved file with its old self.
+// Past bigFile a file counts as binary, and git does not load it.
+const bigFile = "16m"
+
+// announce returns a runner that knows the untracked files, from a copy of the
+// index, so that git pairs a moved file with its old self.
+func (r runner) announce(p Place, untracked []string) (_ runner, discard func(), err error) {
+	if r, discard, err = r.onIndexCopy(p); err != nil {
+		return r, nil, err
+	}
+	announcing := r.given(strings.Join(untracked, "\x00"))
+	announcing.env = append(announcing.env, "GIT_LITERAL_PATHSPECS=1")
+	if _, err := announcing.output("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
+		discard()
+		return r, nil, err
+	}
+	return r, discard, nil
+}
+
+// compare diffs the working tree, with its untracked files, against a commit.
 func (r runner) compare(p Place, commit string, untracked []string) (files []diff.File, complete bool, err error) {
 	if len(untracked) > 0 {
 		var discard func()
-		if r, discard, err = r.onIndexCopy(p); err != nil {
+		if r, discard, err = r.announce(p, untracked); err != nil {
 			return nil, false, err
 		}
 		defer discard()
-		announcing := r.given(strings.Join(untracked, "\x00"))
-		announcing.env = append(announcing.env, "GIT_LITERAL_PATHSPECS=1")
-		if _, err := announcing.output("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
-			return nil, false, err
-		}
 	}
-	// Past the threshold a file counts as binary, and git does not load it.
-	patch, err := r.withConfig("core.bigFileThreshold", "16m").withConfig("core.quotePath", "true").output(
+	patch, err := r.withConfig("core.bigFileThreshold", bigFile).withConfig("core.quotePath", "true").output(
 		"diff-index", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
 	complete = !errors.Is(err, errTooMuchOutput)
 	if !complete {

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Status is what the rail shows of a checkout.
@@ -35,21 +37,46 @@ func ReadStatus(ctx context.Context, p Place) (Status, error) {
 		return status, nil
 	}
 	// The two walks of the tree are independent, and each takes about as long.
-	newLines := make(chan int, 1)
-	go func() { newLines <- git.countNewLines() }()
-
-	// Not `git diff`, which refreshes the index under a lock whatever it is told.
-	files, err := git.withoutOwnFilters().lines("diff-index", "--numstat", "--find-renames", "--ignore-submodules", git.base(p), "--")
-	status.Added = <-newLines
-	for _, line := range files {
-		if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 {
-			added, _ := strconv.Atoi(fields[0]) // "-" for a binary file
-			removed, _ := strconv.Atoi(fields[1])
-			status.Added += added
-			status.Removed += removed
+	var untracked []string
+	var newLines int
+	var counting sync.WaitGroup
+	counting.Go(func() {
+		untracked, _ = git.untracked() // If git fails, the other walk says so.
+		untracked = shownOf(untracked)
+		newLines = git.countNewLines(untracked)
+	})
+	comparing, base := git.withoutOwnFilters(), git.base(p)
+	deletes, err := status.count(comparing, base)
+	counting.Wait()
+	// A deleted file and an untracked one may be one that was moved, which Changes shows as that.
+	if err == nil && deletes && len(untracked) > 0 {
+		if announced, discard, err := comparing.withoutHooks().announce(p, untracked); err == nil {
+			defer discard()
+			_, err = status.count(announced, base)
+			return status, err
 		}
 	}
+	status.Added += newLines
 	return status, err
+}
+
+// count sets the lines by which the files that git knows differ from base, and
+// reports whether any of them is deleted.
+func (s *Status) count(r runner, base string) (deletes bool, err error) {
+	// Not `git diff`, which refreshes the index under a lock whatever it is told.
+	lines, err := r.withConfig("core.bigFileThreshold", bigFile).lines("diff-index", "--numstat", "--summary", "--find-renames", "--ignore-submodules", base, "--")
+	s.Added, s.Removed = 0, 0
+	for _, line := range lines {
+		if strings.HasPrefix(line, " delete mode ") {
+			deletes = true
+		} else if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 {
+			added, _ := strconv.Atoi(fields[0]) // "-" for a binary file
+			removed, _ := strconv.Atoi(fields[1])
+			s.Added += added
+			s.Removed += removed
+		}
+	}
+	return deletes, err
 }
 
 func (r runner) branch() string {
@@ -79,11 +106,21 @@ func (r runner) head() (string, error) {
 	return r.output("rev-parse", "--quiet", "--verify", "HEAD^{commit}")
 }
 
-func (r runner) countNewLines() int {
-	names, _ := r.list("ls-files", "-z", "--others", "--exclude-standard")
+func (r runner) untracked() ([]string, error) {
+	return r.list("ls-files", "-z", "--others", "--exclude-standard")
+}
+
+// shownOf leaves out the untracked paths past the limit, and nested
+// repositories, which end in a slash and have no lines to show.
+func shownOf(untracked []string) []string {
+	files := slices.DeleteFunc(slices.Clone(untracked), func(name string) bool { return strings.HasSuffix(name, "/") })
+	return files[:min(len(files), maxNewFiles)]
+}
+
+func (r runner) countNewLines(names []string) int {
 	total := 0
 	buffer := make([]byte, 0, 64<<10)
-	for _, name := range names[:min(len(names), maxNewFiles)] {
+	for _, name := range names {
 		total += countLines(filepath.Join(r.dir, name), bytes.NewBuffer(buffer))
 	}
 	return total

@@ -40,6 +40,31 @@ func TestStatusCountsLines(t *testing.T) {
 	wantStatus(t, repo, Status{gittest.Git(t, repo, "rev-parse", "--short", "HEAD"), 0, 0})
 }
 
+func TestStatusCountsAMovedFileAsChangesDoes(t *testing.T) {
+	repo := gittest.Repository(t)
+	const ten = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n"
+	gittest.Commit(t, repo, "old.txt", ten)
+	for _, name := range []string{"old.txt", "a.txt"} {
+		if err := os.Remove(filepath.Join(repo, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	gittest.Write(t, repo, "moved/new.txt", ten+"eleven\n")
+	gittest.Write(t, repo, "unrelated.txt", "x\ny\n")
+	changes, err := ReadChanges(t.Context(), repo, "")
+	want := Status{Branch: "main"}
+	for _, file := range changes.Files {
+		want.Added, want.Removed = want.Added+file.Added, want.Removed+file.Removed
+	}
+	if err != nil || want != (Status{"main", 3, 3}) {
+		t.Fatalf("Changes counts %+v, %v", want, err)
+	}
+	wantStatus(t, repo, want)
+	if staged := gittest.Git(t, repo, "ls-files"); staged != "a.txt\nold.txt" {
+		t.Errorf("the index now holds %q", staged)
+	}
+}
+
 func TestStatusLeavesTheIndexAlone(t *testing.T) {
 	repo := gittest.Repository(t)
 	// A new time on unchanged contents is what tempts git to rewrite the index.
