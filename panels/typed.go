@@ -83,13 +83,32 @@ func (w *Workspace) OpenShell(caller, command string) (string, error) {
 			return
 		}
 		from.shells = append(from.shells, p)
-		p.typed.Typed = Typed{By: from.name, Command: command}
-		if command != "" {
-			p.typed.Stage = TypedWaiting
-			go w.typeAtPrompt(p, p.run)
-		}
+		w.beginTyping(p, from.name, command)
 	})
 	return id, err
+}
+
+// SuggestCommand is OpenShell for a command that Quay itself offers, such as
+// the one that installs an agent. The shell takes the keyboard.
+func (w *Workspace) SuggestCommand(dir, name, command string) error {
+	if err := checkTypable(command); err != nil {
+		return err
+	}
+	id, err := w.NewPanel(Spec{Kind: agents.Shell, Dir: dir, Name: name, Focus: true})
+	w.update(func() {
+		if p := w.panel(id); err == nil && p != nil {
+			w.beginTyping(p, "Quay", command)
+		}
+	})
+	return err
+}
+
+func (w *Workspace) beginTyping(p *panel, by, command string) {
+	p.typed.Typed = Typed{By: by, Command: command}
+	if command != "" {
+		p.typed.Stage = TypedWaiting
+		go w.typeAtPrompt(p, p.run)
+	}
 }
 
 func (w *Workspace) reserveShell(caller, command string) (*panel, Spec, error) {

@@ -31,6 +31,9 @@ func anyOf(modifiers key.Modifiers, names ...key.Name) (filters []key.Filter) {
 	return filters
 }
 
+// shortcutWith names a key that is pressed with Ctrl, or on macOS with Cmd.
+func shortcutWith(name string) string { return key.ModShortcut.String() + "+" + name }
+
 func (a *action) available() bool { return a.when == nil || a.when() }
 
 // takeActions runs the action whose button was clicked, or whose key was pressed while focus had the keyboard.

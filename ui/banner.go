@@ -38,6 +38,11 @@ func (w *Window) askingBanner(a asking, buttons ...layout.Widget) layout.Widget 
 	for _, button := range buttons {
 		row = append(row, kit.Fit(button))
 	}
-	box := kit.Box{Fill: kit.Mix(k.Surface, a.tint, 0.08), Edge: kit.Mix(k.Border, a.tint, 0.4), Radius: 7}
+	return w.bannerBox(a.tint, row...)
+}
+
+func (w *Window) bannerBox(tint color.NRGBA, row ...layout.FlexChild) layout.Widget {
+	k := w.kit
+	box := kit.Box{Fill: kit.Mix(k.Surface, tint, 0.08), Edge: kit.Mix(k.Border, tint, 0.4), Radius: 7}
 	return k.Boxed(box, kit.Inset(layout.Inset{Left: 9, Right: 6, Top: 6, Bottom: 6}, kit.Row(8, row...)))
 }

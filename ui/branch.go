@@ -5,6 +5,7 @@ import (
 
 	"gioui.org/layout"
 
+	"quay/agents"
 	"quay/panels"
 	"quay/panels/git"
 	"quay/ui/kit"
@@ -20,6 +21,10 @@ func branchFeature(w *Window) feature {
 				look.facts = append(look.facts, p.Git.Branch)
 			default:
 				look.facts = append(look.facts, "worktree")
+			}
+			// Every shell in the project's checkout would repeat the same numbers.
+			if p.Level == agents.OffBus && p.Worktree == "" {
+				return
 			}
 			if p.Git.Added > 0 {
 				look.counts = append(look.counts, coloredText{"+" + lineCount(p.Git.Added), w.kit.Success})

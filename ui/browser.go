@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 
+	"gioui.org/io/key"
 	"gioui.org/layout"
 
 	"quay/agents"
@@ -21,24 +22,29 @@ func browserFeature(w *Window) feature {
 		return act(func() { action(w.focusedPanel()) })
 	}
 	// Each system's browsers have their own keys, and terminals need them too.
-	own := func(id, title, key, macKey string, run func(layout.Context)) command {
+	own := func(id, title, chord, macChord string, run func(layout.Context)) command {
 		if runtime.GOOS == "darwin" {
-			key = macKey
+			chord = macChord
 		}
-		return command{id: id, title: title, key: key, when: inBrowser, run: run, sharesKey: true}
+		return command{id: id, title: title, key: chord, when: inBrowser, run: run, sharesKey: true}
 	}
 	return feature{
 		commands: []command{
 			{id: "new_browser", title: "New browser", key: "Ctrl+Shift+B", when: w.hasProject, run: act(func() { w.startBrowser("") })},
 			{id: "arm", title: "Arm or disarm this browser panel…", key: "Ctrl+Shift+A", when: inBrowser, run: onPanel(w.armOrDisarm), ofPanel: true},
-			{id: "browser_identity", title: "Switch browser identity…", when: inBrowser, run: onPanel(w.openIdentities), ofPanel: true},
+			{id: "browser_identity", title: "Switch browser identity…", key: "Ctrl+Alt+Shift+B", when: inBrowser, run: onPanel(w.openIdentities), ofPanel: true},
 			{id: "browser_sign_in", title: "Sign in with an ordinary browser window", when: inBrowser, run: onPage((*browser.Panel).SignInWithWindow), ofPanel: true},
+			{id: "browser_answer", title: "Answer the page's question or notice", key: "F6", sharesKey: true, ofPanel: true,
+				when: func() bool { return inBrowser() && w.browserBody().answerer(w.focusedPanel().Page) != nil },
+				run: func(gtx layout.Context) {
+					gtx.Execute(key.FocusCmd{Tag: w.browserBody().answerer(w.focusedPanel().Page)})
+				}},
 			own("browser_address", "Go to an address", "Ctrl+L", "Ctrl+L", func(gtx layout.Context) { w.browserBody().editAddress(gtx, w.focusedPanel().Page) }),
 			own("browser_back", "Go back a page", "Alt+Left", "Cmd+[", onPage((*browser.Panel).Back)),
 			own("browser_forward", "Go forward a page", "Alt+Right", "Cmd+]", onPage((*browser.Panel).Forward)),
 			own("browser_reload", "Reload the page", "Ctrl+R", "Ctrl+R", onPage(func(page *browser.Panel) { page.Reload(false) })),
 			own("browser_reload_fresh", "Reload the page without the cache", "Ctrl+F5", "Ctrl+F5", onPage(func(page *browser.Panel) { page.Reload(true) })),
-			own("browser_stop", "Stop loading the page", "", "", onPage((*browser.Panel).Stop)),
+			own("browser_stop", "Stop loading the page", "Ctrl+.", "Ctrl+.", onPage((*browser.Panel).Stop)),
 		},
 		bodies:   map[agents.Kind]func() paneBody{panels.BrowserKind: func() paneBody { return &browserBody{w: w} }},
 		describe: w.describeBrowser,

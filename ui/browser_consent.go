@@ -67,8 +67,7 @@ func (d *armDialog) layout(gtx layout.Context) {
 }
 
 func (w *Window) openIdentities(p *panels.Panel) {
-	var names []string
-	w.doThenType(func() error { names = w.workspace.Identities(); return nil }, func(error) {
+	fetchThen(w, "Listing the identities", func() ([]string, error) { return w.workspace.Identities(), nil }, func(names []string) {
 		var choices []choice
 		for _, name := range names {
 			entry := kit.Entry{Title: name}
@@ -77,9 +76,9 @@ func (w *Window) openIdentities(p *panels.Panel) {
 			}
 			choices = append(choices, choice{entry, act(func() { w.kit.Report(p.Browser.SwitchIdentity(name)) })})
 		}
-		w.openMenu("Each identity has its own cookies. Switching disarms the panel.", append(choices,
+		w.openMenu("Each has its own cookies. Switching disarms.", append(choices,
 			choice{kit.Entry{Title: "New identity…"}, act(func() { w.openNewIdentity(p.Browser) })},
-			choice{kit.Entry{Title: "Sign in with an ordinary window", Detail: "for sites that refuse a panel"}, act(p.Browser.SignInWithWindow)},
+			choice{kit.Entry{Title: "Sign in with an ordinary window", Detail: "if a site refuses this one"}, act(p.Browser.SignInWithWindow)},
 		))
 	})
 }

@@ -31,6 +31,20 @@ func (b *browserBody) focus(gtx layout.Context) {
 	b.wantsKeyboard = true
 }
 
+// answerer is the control of what Quay has laid over the page, or nil. Tab belongs to the page, so a
+// command takes the keyboard there.
+func (b *browserBody) answerer(page browser.State) event.Tag {
+	switch {
+	case page.Prompt != nil:
+		return b.prompt.firstControl(page.Prompt)
+	case page.Problem != "":
+		return &b.retry
+	case page.Notice.Text != "":
+		return &b.dismiss
+	}
+	return nil
+}
+
 func (b *browserBody) copy(layout.Context)      { b.view.Copy() }
 func (b *browserBody) paste(gtx layout.Context) { b.view.Paste(gtx) }
 
@@ -80,7 +94,7 @@ func (b *browserBody) layoutProblem(gtx layout.Context, p *panels.Panel) {
 	}
 	kit.Align(layout.Center, kit.Width(420, kit.Pad(16, 0, kit.Column(14,
 		k.Label(p.Page.Problem).Wrap().Layout,
-		k.Button(&b.retry, verb),
+		k.Tip(&b.retry, verb, b.w.shortcut("browser_answer")+", Enter", k.Button(&b.retry, verb)),
 	))))(gtx)
 }
 
@@ -106,7 +120,7 @@ func (b *browserBody) notice(p *panels.Panel) layout.Widget {
 		} else if notice.Typed != "" {
 			open = k.Button(&b.copyTyped, "Copy what was typed")
 		}
-		row := kit.Row(6, kit.Grow(k.Label(notice.Text).Lines(3).Layout), kit.Fit(open), kit.Fit(k.IconButton(&b.dismiss, icons.NavigationClose, "Dismiss", "")))
+		row := kit.Row(6, kit.Grow(k.Label(notice.Text).Lines(3).Layout), kit.Fit(open), kit.Fit(k.IconButton(b.dismiss.Tabbed(), icons.NavigationClose, "Dismiss", b.w.shortcut("browser_answer")+", Enter")))
 		return overPage(b, b.w.strip(k.Surface, k.Border, row))(gtx)
 	}
 }

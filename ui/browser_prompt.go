@@ -48,10 +48,8 @@ func (b *browserBody) layoutPrompt(gtx layout.Context, p *panels.Panel) {
 		case !prompt.ByUser || !inPage:
 		case prompt.Kind == browser.AskFiles:
 			w.openUpload(p, prompt)
-		case prompt.Kind == browser.AskText || prompt.Kind == browser.AskPassword:
-			c.text.Focus(gtx)
 		default:
-			gtx.Execute(key.FocusCmd{Tag: c})
+			gtx.Execute(key.FocusCmd{Tag: c.firstControl(prompt)})
 		}
 	}
 	if prompt == nil {
@@ -67,7 +65,14 @@ func (b *browserBody) layoutPrompt(gtx layout.Context, p *panels.Panel) {
 		p.Browser.Answer(prompt, browser.Answer{OK: ok, Text: c.text.Text(), Password: c.password.Text()})
 	}
 	kit.Fill(gtx, image.Rectangle{Max: gtx.Constraints.Max}, w.kit.Scrim)
-	kit.Align(layout.N, kit.Pad(12, 12, overPage(c, c.widget(w.kit))))(gtx)
+	kit.Align(layout.N, kit.Pad(12, 12, overPage(c, c.widget(w.kit, w.shortcut("browser_answer")))))(gtx)
+}
+
+func (c *promptCard) firstControl(prompt *browser.Prompt) event.Tag {
+	if prompt.Kind == browser.AskText || prompt.Kind == browser.AskPassword {
+		return c.text.Tag()
+	}
+	return c
 }
 
 func (c *promptCard) update(gtx layout.Context) (ok, answered bool) {
@@ -87,7 +92,7 @@ func (c *promptCard) update(gtx layout.Context) (ok, answered bool) {
 	return ok, ok || c.no.Clicked(gtx) || escaped
 }
 
-func (c *promptCard) widget(k *kit.Kit) layout.Widget {
+func (c *promptCard) widget(k *kit.Kit, answerKey string) layout.Widget {
 	prompt := c.shown
 	host := cmp.Or(prompt.Host, "This page")
 	title, message, yes, no := host+" says", prompt.Message, "OK", "Cancel"
@@ -106,11 +111,15 @@ func (c *promptCard) widget(k *kit.Kit) layout.Widget {
 		title, message, yes, no = "Keep this download?", fmt.Sprintf("%s sent the file %s.", host, prompt.Message), "Save to Downloads", "Discard"
 	default:
 	}
-	return kit.Width(400, k.Boxed(kit.Box{Fill: k.Raised, Edge: k.Outline, Radius: 8}, kit.Pad(16, 14, kit.Column(12,
+	box, hint := kit.Box{Fill: k.Raised, Edge: k.Outline, Radius: 8}, answerKey+" to answer"
+	if c.hasKeyboard {
+		box.Edge, hint = k.Accent, ""
+	}
+	return kit.Width(400, k.Boxed(box, kit.Pad(16, 14, kit.Column(12,
 		k.Label(title).Bold().Layout,
 		kit.If(message != "", kit.MaxHeight(160, k.Scrolled(&c.scroll, k.Label(message).Wrap().Layout))),
 		fields,
-		kit.Wide(kit.Align(layout.E, kit.Flow(8, kit.If(no != "", k.Button(&c.no, no)), k.Primary(&c.yes, yes, k.Accent)))),
+		kit.Row(8, kit.Grow(k.Label(hint).Small().In(k.Faint).Layout), kit.Fit(kit.Flow(8, kit.If(no != "", k.Button(&c.no, no)), k.Primary(&c.yes, yes, k.Accent)))),
 	))))
 }
 

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
@@ -33,9 +34,10 @@ type changesView struct {
 	err    error
 	diff   *diffview.View
 	// reading cancels the reading under way, if there is one. signs is what the last one was begun for.
-	reading context.CancelFunc
-	signs   changeSigns
-	saver   commentSaver
+	reading      context.CancelFunc
+	readingSince time.Time
+	signs        changeSigns
+	saver        commentSaver
 }
 
 // changesSubject is a folder of a project, and the base to compare it with; "" is the usual one.
@@ -160,7 +162,7 @@ func (c *changesView) follow() {
 func (c *changesView) read() {
 	w, subject, shown, first := c.w, c.subject, c.diff.Document(), c.review.Checkout == ""
 	ctx, cancel := context.WithCancel(context.Background())
-	c.reading = cancel
+	c.reading, c.readingSince = cancel, time.Now()
 	var review panels.Review
 	var comments []diff.Comment
 	var commentsErr error
@@ -196,7 +198,7 @@ func (c *changesView) read() {
 
 func (c *changesView) keepComments(comments []diff.Comment) {
 	c.saver.latest.Store(c.review.Checkout, comments)
-	c.w.do(func() error { return c.saver.flush(c.w.workspace) })
+	c.w.do("Saving the comments", func() error { return c.saver.flush(c.w.workspace) })
 }
 
 // commentSaver writes each checkout's latest comments, whichever goroutine gets there first.
@@ -232,14 +234,7 @@ func (w *Window) checkoutName(checkout string) string {
 
 func (c *changesView) openSubjectMenu() {
 	w, project := c.w, c.w.project.ID
-	var trees []git.Worktree
-	w.doThenType(func() (err error) {
-		trees, err = w.workspace.Worktrees(project)
-		return err
-	}, func(err error) {
-		if !w.kit.Report(err) {
-			return
-		}
+	w.withWorktrees(func(trees []git.Worktree) {
 		var choices []choice
 		for _, tree := range slices.Insert(trees, 0, git.Worktree{Dir: project, Branch: "the project's checkout"}) {
 			choices = append(choices, choice{kit.Entry{Title: w.checkoutName(tree.Dir), Detail: tree.Branch}, act(func() { c.open(tree.Dir) })})

@@ -8,6 +8,7 @@ import (
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/unit"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
@@ -48,12 +49,18 @@ func (c *changesView) makeControls() {
 	}
 }
 
+// roomForListAndSplit is the least width at which two columns of code can be read beside the list of files.
+const roomForListAndSplit = 820
+
 func (c *changesView) layout(gtx layout.Context) layout.Dimensions {
 	w, k := c.w, c.w.kit
 	takeActions(gtx, c.diff, &c.chooseSubject, &c.chooseBase, &c.toggleSplit, &c.reread, &c.copy, &c.send, &c.commit, &c.push, &c.pullRequest, &c.merge)
 	c.follow()
 	rows := func(gtx layout.Context) layout.Dimensions { return c.diff.Layout(gtx, k, unit.Sp(w.settings.FontSize)) }
 	body := w.sidebar(260, c.fileList, rows)
+	if c.diff.Split() && gtx.Constraints.Max.X < gtx.Dp(roomForListAndSplit) {
+		body = rows
+	}
 	if len(c.review.Files) == 0 {
 		// The diff is laid out all the same, since it holds the keyboard.
 		body = func(gtx layout.Context) layout.Dimensions {
@@ -70,7 +77,7 @@ func (c *changesView) nothing() layout.Widget {
 	case c.err != nil:
 		return k.Empty("The changes cannot be shown", kit.Sentence(c.err))
 	case c.review.Checkout == "":
-		return kit.Align(layout.Center, k.Label("Reading…").In(k.Faint).Layout)
+		return kit.Align(layout.Center, k.Waiting("Reading the changes"))
 	}
 	return k.Empty("No changes", "Nothing here differs from "+baseName(c.review.Base)+". Press A for another agent's changes, or B to compare with something else.")
 }
@@ -85,6 +92,11 @@ func (c *changesView) toolbar(gtx layout.Context) layout.Dimensions {
 		subject = append(subject,
 			kit.Fit(k.Label("against").Muted().Layout), kit.Fit(noWiderThan(200, menu(&c.chooseBase, k.Label(baseName(r.Base))))),
 			kit.Fit(kit.Pad(4, 0, k.Label(counted(len(r.Files), "file")).Small().Muted().Layout)), kit.Fit(diffview.Counts(k, document.Added, document.Removed)))
+	}
+	if c.reading != nil && c.review.Checkout != "" && gtx.Now.Sub(c.readingSince) >= unnoticedWait {
+		subject = append(subject, kit.Fit(k.Spinner(k.Accent)))
+	} else if c.reading != nil {
+		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(unnoticedWait)})
 	}
 	mergeTint := plainButton
 	if r.CanMerge() == nil {
@@ -150,5 +162,8 @@ func (c *changesView) foot(gtx layout.Context) layout.Dimensions {
 		c.toggleSplit.text = "Unified"
 	}
 	hints := kit.Flow(2, w.keyHint("N P", "Hunk"), w.keyHint("← →", "File"), w.keyHint("C", "Comment"), w.actionHint(&c.toggleSplit), w.actionHint(&c.reread))
+	if len(c.review.Files) == 0 {
+		hints = kit.Flow(2, w.actionHint(&c.reread))
+	}
 	return w.strip(k.Surface, k.Border, besideOrAbove(hints, kit.Height(kit.ControlHeight, kit.Flow(0, w.actionButton(&c.send, k.Accent)))))(gtx)
 }

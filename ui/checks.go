@@ -14,8 +14,7 @@ import (
 // checksEditor is the part of Workspace Settings that work orders must pass.
 type checksEditor struct {
 	commands, seconds kit.Field
-	// saved keeps a command of several lines, which only the file can hold, while the field is not edited.
-	saved []string
+	saved             []string
 }
 
 func (e *checksEditor) fill(saved settings.Project) {
@@ -36,10 +35,7 @@ func (e *checksEditor) change() (func(*settings.Project), error) {
 	if err != nil || seconds < 1 || seconds > settings.MaxCheckSeconds {
 		return nil, fmt.Errorf("The time limit must be a whole number of seconds from 1 to %d.", settings.MaxCheckSeconds)
 	}
-	commands := nonBlankLines(e.commands.Text())
-	if e.commands.Text() == strings.Join(e.saved, "\n") {
-		commands = e.saved
-	}
+	commands := editedLines(e.saved, e.commands.Text())
 	return func(project *settings.Project) {
 		if project.Checks = commands; seconds != project.CheckLimit() {
 			project.CheckSeconds = seconds
@@ -52,12 +48,10 @@ type checksDialog struct {
 	w      *Window
 	modal  kit.Modal
 	editor checksEditor
-	back   func()
 }
 
-// openChecks calls back when the dialog has been saved or cancelled.
-func (w *Window) openChecks(back func()) {
-	d := &checksDialog{w: w, back: back}
+func (w *Window) openChecks() {
+	d := &checksDialog{w: w}
 	d.modal = kit.Modal{Title: "Checks for " + w.project.Name, Confirm: "Save", Width: 560, Focus: d.editor.commands.Tag()}
 	d.editor.fill(w.settings.Projects[w.project.ID])
 	w.openDialog(d)
@@ -65,25 +59,15 @@ func (w *Window) openChecks(back func()) {
 
 func (d *checksDialog) layout(gtx layout.Context) {
 	w, dir := d.w, d.w.project.ID
-	switch w.kit.Modal(gtx, &d.modal, d.editor.widget(w.kit)) {
-	case kit.Cancelled:
-		d.back()
-	case kit.Confirmed:
-		change, err := d.editor.change()
-		if d.modal.Err = err; err != nil {
-			return
-		}
-		w.submit(d, &d.modal, func() error {
-			err := w.workspace.Settings().Update(func(s *settings.Settings) {
-				project := s.Projects[dir]
-				change(&project)
-				s.Projects[dir] = project
-			})
-			if err == nil {
-				w.post(d.back)
-			}
-			return err
+	if !w.form(gtx, d, &d.modal, d.editor.widget(w.kit)) {
+		return
+	}
+	change, err := d.editor.change()
+	if d.modal.Err = err; err == nil {
+		w.saveSettings(d, &d.modal, func(s *settings.Settings) {
+			project := s.Projects[dir]
+			change(&project)
+			s.Projects[dir] = project
 		})
-	case kit.Undecided:
 	}
 }

@@ -24,6 +24,8 @@ func (w *Window) mayClose() bool {
 		w.onClose = settings.StopOnClose
 	case w.settings.OnClose != settings.AskOnClose:
 		w.onClose = w.settings.OnClose
+	case isClosing(w.dialog):
+		return false
 	default:
 		d := &closeDialog{w: w}
 		d.modal = kit.Modal{Title: "Keep your agents running?", Confirm: "Keep running", Width: 460}
@@ -32,6 +34,8 @@ func (w *Window) mayClose() bool {
 	}
 	return true
 }
+
+func isClosing(d dialog) bool { _, is := d.(*closeDialog); return is }
 
 // closeDialog asks what closing the window does to the programs. Enter gives the answer that loses nothing.
 type closeDialog struct {
@@ -46,7 +50,7 @@ func (d *closeDialog) layout(gtx layout.Context) {
 	stopped := d.stop.Clicked(gtx)
 	d.modal.Footer = k.Button(&d.stop, "Stop them")
 	kept := w.form(gtx, d, &d.modal, kit.Column(12,
-		k.Label("They can go on working with no window. Run quay to see them again, or quay quit to stop them.").Muted().Wrap().Layout,
+		k.Label("They can go on working with no window. Run “quay” to see them again, or “quay quit” to stop them.").Muted().Wrap().Layout,
 		k.Checkbox(&d.remember, "Remember my answer"),
 	))
 	if !kept && !stopped {

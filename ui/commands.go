@@ -32,12 +32,22 @@ func (t *commandTable) gather(features []feature) {
 	}
 }
 
-func (t *commandTable) bind(user map[string]string) {
+func (t *commandTable) keysFor(user map[string]string) (keys.Table, error) {
 	defaults := map[string]string{}
 	for _, c := range t.all {
 		defaults[c.id] = c.key
 	}
-	t.keys, t.problem = keys.NewTable(defaults, user, runtime.GOOS)
+	return keys.NewTable(defaults, user, runtime.GOOS)
+}
+
+// usualChord is a command's key on this system for a user who has changed none.
+func (t *commandTable) usualChord(id string) keys.Chord {
+	table, _ := t.keysFor(nil) // A test parses the defaults.
+	return table.Chord(id)
+}
+
+func (t *commandTable) bind(user map[string]string) {
+	t.keys, t.problem = t.keysFor(user)
 	t.chords, t.labels = t.keys.Chords(), map[string]string{}
 	for _, c := range t.all {
 		t.labels[c.id] = t.keys.Chord(c.id).String()

@@ -1,18 +1,32 @@
 package ui
 
 import (
+	"slices"
+	"strings"
+
 	"gioui.org/layout"
 
 	"quay/ui/kit"
 )
 
-// openDialog shows d in place of any other dialog. Call it only for the user's own key or click.
-func (w *Window) openDialog(d dialog) { w.dialog = d }
+// openDialog shows d, over any dialog that is open. Call it only for the user's own key or click.
+func (w *Window) openDialog(d dialog) {
+	w.closeDialog(d)
+	if _, isMenu := w.dialog.(*menu); w.dialog != nil && !isMenu {
+		w.covered = append(w.covered, w.dialog)
+	}
+	w.dialog = d
+}
 
-// closeDialog closes d, unless another has taken its place.
+// closeDialog closes d. The dialog that it covered comes back as the user left it.
 func (w *Window) closeDialog(d dialog) {
-	if w.dialog == d {
-		w.dialog = nil
+	w.covered = slices.DeleteFunc(w.covered, func(other dialog) bool { return other == d })
+	if w.dialog != d {
+		return
+	}
+	w.dialog = nil
+	if last := len(w.covered) - 1; last >= 0 {
+		w.dialog, w.covered = w.covered[last], w.covered[:last]
 	}
 }
 
@@ -23,7 +37,7 @@ func (w *Window) submit(d dialog, modal *kit.Modal, work func() error) {
 		return
 	}
 	modal.Busy, modal.Err = true, nil
-	w.doThenType(work, func(err error) {
+	w.await(&wait{doing: strings.TrimSuffix(modal.Title, "?"), holdsKeys: true, dialog: d}, work, func(err error) {
 		modal.Busy, modal.Err = false, err
 		if err == nil || w.dialog != d {
 			w.closeDialog(d)
@@ -37,6 +51,11 @@ func (w *Window) form(gtx layout.Context, d dialog, modal *kit.Modal, body layou
 	outcome := w.kit.Modal(gtx, modal, body)
 	if outcome == kit.Cancelled {
 		w.closeDialog(d)
+		for _, it := range w.waits {
+			if it.dialog == d {
+				w.releaseKeys(it, false)
+			}
+		}
 	}
 	return outcome == kit.Confirmed
 }
@@ -78,14 +97,23 @@ type menu struct {
 	choices []choice
 }
 
-// openMenu shows choices, with hint in the empty query.
+// openMenu shows choices, with hint in the empty query. After a click it opens at the pointer.
 func (w *Window) openMenu(hint string, choices []choice) {
+	m := w.openPicker(hint, choices)
+	if hand := w.input.Hand(); hand.Clicked {
+		m.modal.Near, m.modal.Width = new(hand.At.Sub(w.origin)), 400
+	}
+}
+
+// openPicker is openMenu for a long list, which is searched more than pointed at.
+func (w *Window) openPicker(hint string, choices []choice) *menu {
 	m := &menu{w: w, hint: hint, choices: choices}
 	m.modal = kit.Modal{Width: 580, Focus: m.picker.Query.Tag()}
 	for _, c := range choices {
 		m.picker.Entries = append(m.picker.Entries, c.Entry)
 	}
 	w.openDialog(m)
+	return m
 }
 
 func (m *menu) layout(gtx layout.Context) {

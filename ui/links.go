@@ -36,7 +36,7 @@ func (w *Window) openLink(p *panels.Panel, link term.Link) {
 		}
 	}
 	dir := cmp.Or(p.Terminal.Directory(), p.Dir)
-	w.doThenType(func() error { return w.editFile(resolvePath(link.Path, dir), link.Line, p.Dir) }, func(err error) { w.kit.Report(err) })
+	w.doThenType("Starting your editor", func() error { return w.editFile(resolvePath(link.Path, dir), link.Line, p.Dir) }, w.report)
 }
 
 func (w *Window) openURL(address string) {
@@ -45,7 +45,7 @@ func (w *Window) openURL(address string) {
 			return
 		}
 	}
-	w.do(func() error {
+	w.do("Opening the link", func() error {
 		if err := browser.OpenURL(address); err != nil {
 			return fmt.Errorf("Your browser could not be asked to open the link (%w). Select the link to copy it.", err)
 		}

@@ -38,6 +38,9 @@ type memoryView struct {
 	// asked is an action on the card that waits for the list to catch up with what was typed before it.
 	asked func(layout.Context)
 
+	// keys work while the search field has the keyboard.
+	keys []*action
+
 	card  cardPane
 	count fetched[listingKey, memory.Repo]
 }
@@ -60,6 +63,15 @@ type hitRow struct {
 func newMemoryView(w *Window) *memoryView {
 	v := &memoryView{w: w, card: cardPane{w: w}}
 	v.view = view{title: "Memory", icon: icons.AVLibraryBooks, command: "memory", badge: v.badge, focus: v.query.Focus, content: v.layout}
+	ask := func(run func(layout.Context)) func(layout.Context) { return act(func() { v.asked = run }) }
+	v.keys = []*action{
+		{keys: anyOf(0, key.NameF2), run: ask(act(v.card.edit))},
+		{keys: anyOf(key.ModShortcut|key.ModShift, "C"), run: ask(v.card.copy)},
+		{keys: anyOf(key.ModShortcut, "D"), run: ask(act(v.card.delete))},
+		{keys: anyOf(key.ModShortcut, "R"), run: act(v.chooseRepo)},
+		{keys: anyOf(key.ModShortcut, "["), run: act(func() { v.card.step(1) })},
+		{keys: anyOf(key.ModShortcut, "]"), run: act(func() { v.card.step(-1) })},
+	}
 	return v
 }
 
@@ -131,16 +143,8 @@ func (v *memoryView) update(gtx layout.Context) {
 	}
 	v.list.Navigate(gtx, field, len(rows))
 	v.list.Clicked(gtx)
-	switch kit.LastPress(gtx, key.Filter{Focus: field, Name: key.NameF2},
-		key.Filter{Focus: field, Name: "[", Required: key.ModShortcut}, key.Filter{Focus: field, Name: "]", Required: key.ModShortcut}).Name {
-	case key.NameF2:
-		v.asked = act(v.card.edit)
-	case "[":
-		v.card.step(1)
-	case "]":
-		v.card.step(-1)
-	default:
-	}
+	v.card.scroll.Page(gtx)
+	takeActions(gtx, field, v.keys...)
 	if submitted, clicked := v.query.Submitted(gtx), v.card.continueButton.Clicked(gtx); submitted || clicked {
 		v.asked = v.continueCard
 	}
@@ -167,7 +171,7 @@ func (v *memoryView) update(gtx layout.Context) {
 func (v *memoryView) continueCard(gtx layout.Context) {
 	card, root := v.card.shown, cmp.Or(v.listing.value.repo.Path, v.project)
 	prompt, title, dir := card.Handover(gtx.Now), "Continue this card", root
-	v.w.doThenType(func() error {
+	v.w.doThenType("Finding the card's folder", func() error {
 		dir = v.w.workspace.Memory().ContinueIn(root, card)
 		return nil
 	}, func(error) {
@@ -181,27 +185,14 @@ func (v *memoryView) continueCard(gtx layout.Context) {
 }
 
 func (v *memoryView) chooseRepo() {
-	var repos []memory.Repo
-	v.w.doThenType(func() (err error) {
-		repos, err = v.w.workspace.Memory().Repos()
-		return err
-	}, func(err error) {
+	fetchThen(v.w, "Listing the repositories", v.w.workspace.Memory().Repos, func(repos []memory.Repo) {
 		choices := []choice{{kit.Entry{Title: "This project"}, func(layout.Context) { v.repo = "" }}}
 		for _, repo := range repos {
-			entry := kit.Entry{Title: repo.Name, Detail: repo.Path, Hint: countOfCards(repo.Cards)}
+			entry := kit.Entry{Title: repo.Name, Detail: repo.Path, Hint: counted(repo.Cards, "card")}
 			choices = append(choices, choice{entry, func(layout.Context) { v.repo = repo.Name }})
 		}
-		if v.w.kit.Report(err) {
-			v.w.openMenu("Show the memory of…", choices)
-		}
+		v.w.openMenu("Show the memory of…", choices)
 	})
-}
-
-func countOfCards(count int) string {
-	if count == 1 {
-		return "1 card"
-	}
-	return fmt.Sprintf("%d cards", count)
 }
 
 func (v *memoryView) layout(gtx layout.Context) layout.Dimensions {
@@ -217,10 +208,12 @@ func (v *memoryView) layout(gtx layout.Context) layout.Dimensions {
 
 	right := v.card.layout
 	switch {
-	case !v.listing.known || v.listing.err != nil:
+	case v.listing.err != nil:
 		right = kit.Nothing
+	case !v.listing.known:
+		right = kit.Align(layout.Center, k.Waiting("Reading the cards"))
 	case v.listing.value.repo.Cards == 0:
-		right = k.Empty("No cards yet", "Agents write cards as they work things out, and Quay saves one when a session ends. The next agent starts out knowing them.")
+		right = k.Empty("No cards yet", "Start an agent and work as usual. It writes cards as it works things out, and Quay saves one when its session ends. The next agent starts out knowing them.")
 	case len(rows) == 0:
 		right = k.Empty("Nothing matched", "Search finds words, identifiers, paths and error text. Try other words.")
 	}
@@ -238,13 +231,13 @@ func (v *memoryView) summary() layout.Widget {
 	case len(shown.rows) == 0:
 		text = ""
 	case v.listing.key.query == "" && len(shown.rows) < shown.repo.Cards:
-		text = fmt.Sprintf("The latest %d of %s", len(shown.rows), countOfCards(shown.repo.Cards))
+		text = fmt.Sprintf("The latest %d of %s", len(shown.rows), counted(shown.repo.Cards, "card"))
 	case v.listing.key.query == "":
-		text = countOfCards(shown.repo.Cards) + ", latest first"
+		text = counted(shown.repo.Cards, "card") + ", latest first"
 	}
-	repo := kit.Row(0, kit.Fit(k.Label(shown.repo.Name).Small().Muted().Layout), kit.Fit(k.Icon(icons.NavigationArrowDropDown, k.Muted)))
+	repo := kit.Row(0, kit.Fit(noWiderThan(110, k.Label(shown.repo.Name).Small().Muted().Layout)), kit.Fit(k.Icon(icons.NavigationArrowDropDown, k.Muted)))
 	return kit.Row(8, kit.Grow(kit.Pad(2, 0, k.Label(text).Small().In(tint).Layout)),
-		kit.Fit(k.Tip(&v.repoButton, "Show another repo's memory", "", v.repoButton.Area(kit.Pad(0, 3, repo)))))
+		kit.Fit(k.Tip(&v.repoButton, "Show another repo's memory", shortcutWith("R"), v.repoButton.Area(kit.Pad(0, 3, repo)))))
 }
 
 func (v *memoryView) row(gtx layout.Context, row hitRow) layout.Widget {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"gioui.org/io/key"
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
@@ -102,12 +101,12 @@ func (c *cardPane) layout(gtx layout.Context) layout.Dimensions {
 		kit.Column(3,
 			k.Label(c.shown.Title).Title().Lines(3).Layout,
 			k.Label(strings.ToUpper(byline[:1])+byline[1:]+" · "+c.shown.SessionID).Small().Muted().Layout),
-		kit.Row(6,
+		besideOrAbove(kit.Row(6,
 			kit.Fit(k.Tip(&c.continueButton, "Start an agent with this card", "Enter", k.Primary(&c.continueButton, "Continue", k.Accent))),
 			kit.Fit(k.Tip(&c.editButton, "Edit this card", "F2", k.Button(&c.editButton, "Edit"))),
-			kit.Fit(k.IconButton(&c.copyButton, icons.ContentContentCopy, "Copy this card", "")),
-			kit.Fit(k.IconButton(&c.deleteButton, icons.ActionDelete, "Delete this card and its history", "")),
-			kit.Grow(kit.Nothing), kit.Fit(c.stepper())),
+			kit.Fit(k.IconButton(&c.copyButton, icons.ContentContentCopy, "Copy this card", shortcutWith("Shift+C"))),
+			kit.Fit(k.IconButton(&c.deleteButton, icons.ActionDelete, "Delete this card and its history", shortcutWith("D"))),
+		), c.stepper()),
 	)
 	return kit.Stack(0,
 		kit.Fit(kit.Pad(24, 14, head)), kit.Fit(kit.Rule(k.Border)),
@@ -124,9 +123,9 @@ func (c *cardPane) stepper() layout.Widget {
 		label = label.In(k.Warning)
 	}
 	return kit.Row(4,
-		kit.Fit(k.IconButton(&c.older, icons.NavigationChevronLeft, "Older version", key.ModShortcut.String()+"+[")),
+		kit.Fit(k.IconButton(&c.older, icons.NavigationChevronLeft, "Older version", shortcutWith("["))),
 		kit.Fit(label.Layout),
-		kit.Fit(k.IconButton(&c.newer, icons.NavigationChevronRight, "Newer version", key.ModShortcut.String()+"+]")))
+		kit.Fit(k.IconButton(&c.newer, icons.NavigationChevronRight, "Newer version", shortcutWith("]"))))
 }
 
 func (c *cardPane) line(i int) layout.Widget {
@@ -160,6 +159,6 @@ func (c *cardPane) delete() {
 		loss = "Its history goes with it, and no agent will find it again."
 	}
 	c.w.confirm("Delete this card?", "“"+card.Title+"” cannot be brought back. "+loss, "Delete", func() {
-		c.w.do(func() error { return c.w.workspace.Memory().Delete(card.SessionID) })
+		c.w.do("Deleting the card", func() error { return c.w.workspace.Memory().Delete(card.SessionID) })
 	})
 }

@@ -84,6 +84,7 @@ func (m *messagesView) layout(gtx layout.Context) layout.Dimensions {
 		m.trail, m.trailOf = w.workspace.Trail(w.project.ID), w.snapshot
 	}
 	defer m.buttons.sweep()
+	m.scroll.Page(gtx)
 	trail := k.Scroll(&m.scroll, len(m.trail), func(i int) layout.Widget { return m.row(m.trail[i]) })
 	if len(m.trail) == 0 {
 		trail = k.Empty("No messages yet", "Ask an agent to have another review its work, or write to one below. Each message shows here, with its answer.")
@@ -144,9 +145,9 @@ func (m *messagesView) row(message bus.Message) layout.Widget {
 		}
 		reply := kit.Wide(k.Boxed(kit.Box{Fill: k.Surface, Radius: 5}, kit.Pad(10, 6, k.Label(excerpt(message.Reply)).Lines(4).Layout)))
 		texts := kit.Column(6, kit.Wide(k.Label(excerpt(message.Text)).Lines(4).Layout), kit.If(message.Reply != "", reply))
-		return kit.Column(0, kit.Rule(k.Border), kit.Pad(14, 10, kit.Column(4,
+		return kit.Column(0, kit.Rule(k.Border), kit.Pad(14, 10, kit.Column(1,
 			kit.Row(6, kit.Fit(k.Mark(mark, c)), kit.Grow(k.Label(between).Bold().Layout), kit.Fit(k.Label(stamp).Small().In(k.Faint).Layout)),
-			kit.Inset(layout.Inset{Left: kit.IconSize + 6}, kit.Column(5, k.Tip(open, "Read it in full", "", open.Area(texts)), state)),
+			kit.Inset(layout.Inset{Left: kit.IconSize}, kit.Column(2, k.Tip(open, "Read it in full", "", k.Item(open.Tabbed(), false, kit.Pad(6, 3, texts))), kit.Pad(6, 0, state))),
 		)))(gtx)
 	}
 }
@@ -175,18 +176,24 @@ func (m *messagesView) composer(gtx layout.Context) layout.Dimensions {
 	if m.target == "" {
 		verb = "Broadcast"
 	}
+	hint := ""
+	if len(ids) == 1 {
+		hint = "No agent is running here. " + w.shortcut("new_terminal") + " starts one."
+	} else if len(m.trail) > 0 {
+		hint = "Shift+Tab goes back to the messages"
+	}
 	return kit.Column(8,
 		kit.Row(10, kit.Fit(k.Label("To").Muted().Layout), kit.Grow(k.Choice(&m.targets))),
-		k.Field(&m.text, "It is typed into the agent's input box once the agent is free"),
+		k.Field(&m.text, "Write a message. It is typed into the agent's input box once the agent is free."),
 		k.Problem(m.err),
-		kit.Row(10, kit.Grow(kit.Nothing), kit.Fit(k.Label(kit.ConfirmKey()).Small().In(k.Faint).Layout), kit.Fit(k.Primary(&m.send, verb, k.Accent))),
+		kit.Row(10, kit.Grow(k.Label(hint).Small().In(k.Faint).Layout), kit.Fit(k.Label(kit.ConfirmKey()).Small().In(k.Faint).Layout), kit.Fit(k.Primary(&m.send, verb, k.Accent))),
 	)(gtx)
 }
 
 func (m *messagesView) submit() {
 	workspace, project, target, text := m.w.workspace, m.w.project.ID, m.target, m.text.Text()
 	m.sending = true
-	m.w.doThenType(func() (err error) {
+	m.w.doThenType("Sending", func() (err error) {
 		if target == "" {
 			_, err = workspace.Broadcast(panels.ByUser, project, text)
 		} else {

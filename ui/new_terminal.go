@@ -31,7 +31,7 @@ func newTerminalFeature(w *Window) feature {
 // start opens a panel for the user, and gives it the keyboard.
 func (w *Window) start(spec panels.Spec) {
 	w.closeView()
-	w.doThenType(w.opener(spec), func(err error) { w.kit.Report(err) })
+	w.doThenType("Starting "+string(spec.Kind), w.opener(spec), w.report)
 }
 
 func (w *Window) opener(spec panels.Spec) func() error {
@@ -74,7 +74,8 @@ type newTerminalDialog struct {
 	skip                 kit.Checkbox
 	options              []terminalOption
 	// prompt, if it has text, is what the agent starts with.
-	prompt textBlock
+	prompt     textBlock
+	readPrompt kit.Button
 	// base holds what the dialog has no control for, such as the folder. brief and start are set by openBrief.
 	base  panels.Spec
 	brief *kit.Field
@@ -191,7 +192,11 @@ func (d *newTerminalDialog) layout(gtx layout.Context) {
 		}
 		return k.Labelled("Command line", k.Code(line))(gtx)
 	}
-	prompt := kit.If(d.prompt.text != "", k.Labelled("First prompt", kit.MaxHeight(190, w.textBlock(&d.prompt))))
+	if d.readPrompt.Clicked(gtx) {
+		w.openReader("First prompt", d.prompt.text, false)
+	}
+	prompt := kit.If(d.prompt.text != "", k.Labelled("First prompt", k.Tip(&d.readPrompt, "Read it in full", "",
+		k.Item(d.readPrompt.Tabbed(), false, kit.Pad(1, 1, kit.MaxHeight(190, w.textBlock(&d.prompt)))))))
 	if w.form(gtx, d, &d.modal, kit.Column(12, append(controls, preview, prompt)...)) {
 		spec := d.spec()
 		w.closeView()

@@ -15,10 +15,10 @@ const railNextItems = 8
 
 // nextSection is the NEXT part of the rail.
 type nextSection struct {
-	w         *Window
-	list      *nextView
-	add, more kit.Button
-	rows      buttons
+	w                *Window
+	list             *nextView
+	add, whole, more kit.Button
+	rows             buttons
 }
 
 func nextFeature(w *Window) feature {
@@ -37,7 +37,8 @@ func (s *nextSection) layout(gtx layout.Context) layout.Dimensions {
 	}
 	defer s.rows.sweep()
 	open := w.project.Next.Open()
-	rows := []layout.Widget{w.railHeading("NEXT", w.commandButton(&s.add, icons.ContentAdd, "add_next"))}
+	rows := []layout.Widget{w.railHeading("NEXT", kit.Row(0,
+		kit.Fit(w.commandButton(&s.whole, icons.ActionList, "next")), kit.Fit(w.commandButton(&s.add, icons.ContentAdd, "add_next"))))}
 	for _, item := range open[:min(len(open), railNextItems)] {
 		row := s.rows.get(item.ID)
 		if row.Clicked(gtx) {
@@ -46,21 +47,15 @@ func (s *nextSection) layout(gtx layout.Context) layout.Dimensions {
 		selected := w.view == s.list.view && s.list.selected == item.ID
 		rows = append(rows, k.Tip(row, item.Title, w.shortcut("next"), w.railItem(row, selected, w.nextMark(item), item.Title, "")))
 	}
-	if s.more.Clicked(gtx) {
-		w.run(gtx, "next")
-	}
-	var rest kit.Label
 	switch {
 	case w.project.Next.Err != nil:
-		rest = k.Label("The list cannot be read").In(k.Danger)
+		rows = append(rows, w.railLink(&s.more, k.Label("The list cannot be read").In(k.Danger), "next"))
 	case len(open) == 0:
-		rest = k.Label("None yet").In(k.Faint)
+		rows = append(rows, w.railLink(&s.more, k.Label("Note something to do later").In(k.Faint), "add_next"))
 	case len(open) > railNextItems:
-		rest = k.Label(fmt.Sprintf("%d more", len(open)-railNextItems)).In(k.Faint)
-	default:
-		return kit.Column(2, rows...)(gtx)
+		rows = append(rows, w.railLink(&s.more, k.Label(fmt.Sprintf("%d more", len(open)-railNextItems)).In(k.Faint), "next"))
 	}
-	return kit.Column(2, append(rows, k.Item(&s.more, false, kit.Wide(kit.Pad(8, 4, rest.Small().Layout))))...)(gtx)
+	return kit.Column(2, rows...)(gtx)
 }
 
 // nextMark shows whether an item is finished, being worked on or still to do.

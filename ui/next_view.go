@@ -56,7 +56,7 @@ func newNextView(w *Window) *nextView {
 
 // change saves off the frame loop. Keys wait meanwhile, so each acts on the list that the last one left.
 func (v *nextView) change(work func() error) {
-	v.w.doThenType(work, func(err error) { v.w.kit.Report(err) })
+	v.w.doThenType("Saving the list", work, v.w.report)
 }
 
 func (v *nextView) add() {
@@ -118,7 +118,9 @@ func (v *nextView) follow(gtx layout.Context, items []panels.NextItem) panels.Ne
 	}
 	v.list.Navigate(gtx, v, len(items))
 	if v.list.Clicked(gtx) {
-		v.view.focus(gtx)
+		if v.view.focus(gtx); v.list.Twice && v.list.Selected < len(items) {
+			v.edit(v.w.project.ID, items[v.list.Selected])
+		}
 	}
 	v.list.Selected = min(v.list.Selected, len(items)-1)
 	v.selected = items[v.list.Selected].ID
@@ -138,7 +140,7 @@ func (v *nextView) layout(gtx layout.Context) layout.Dimensions {
 	if next.Err != nil {
 		body = k.Empty("The Next list cannot be read", kit.Sentence(next.Err))
 	} else if len(next.Items) == 0 {
-		body = k.Empty("Nothing is next", "Keep work here that should not be lost, and run it with an agent when its turn comes. Agents can propose items too.")
+		body = k.Empty("Nothing is next", "Press A to note work that should not be lost, and run it with an agent when its turn comes. Agents can propose items too.")
 	}
 	return kit.Focusable(v, kit.Stack(0, kit.Grow(body), kit.Fit(w.strip(k.Surface, k.Border, kit.Flow(2, foot...)))))(gtx)
 }

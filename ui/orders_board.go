@@ -56,8 +56,9 @@ func newBoardView(o *workOrders) *boardView {
 		{text: "Check it now", keyName: "C", keys: anyOf(0, "C"), when: func() bool { return begun() && is(orders.Working, orders.Passed, orders.Failed)() },
 			run: act(func() {
 				order := b.selected
-				w.do(func() error { return w.workspace.CheckOrder(order.Project, order.ID) })
+				w.do("Checking "+order.ID, func() error { return w.workspace.CheckOrder(order.Project, order.ID) })
 			})},
+		{text: "Read in full", keyName: "R", keys: anyOf(0, "R"), when: func() bool { return b.selected.ID != "" }, run: act(b.read)},
 		{text: "Decline…", keyName: "Del", keys: anyOf(0, key.NameDeleteForward, key.NameDeleteBackward), when: func() bool { return b.selected.ID != "" && !b.selected.State.Closed() }, run: act(b.decline)},
 	}
 	return b
@@ -65,13 +66,22 @@ func newBoardView(o *workOrders) *boardView {
 
 func (b *boardView) open(id string) { b.selected.ID, b.w.view = id, b.view }
 
+// read shows the texts that the details cut short.
+func (b *boardView) read() {
+	text := b.selected.Objective
+	if v := b.selected.Verdict; v != nil {
+		text += fmt.Sprintf("\n\nVerdict on delivery %d: %s\n\n%s", v.Delivery, v.Summary, v.Output)
+	}
+	b.w.openReader(b.selected.Title, text, false)
+}
+
 func (b *boardView) decline() {
 	w, order, loss := b.w, b.selected, "It cannot be taken up again, and its proposer is told."
 	if order.Worktree != "" {
 		loss += " Its agent is told to stop; its worktree and branch stay."
 	}
 	w.confirm("Decline "+order.ID+"?", loss, "Decline", func() {
-		w.do(func() error { return w.workspace.DeclineOrder(order.Project, order.ID) })
+		w.do("Declining "+order.ID, func() error { return w.workspace.DeclineOrder(order.Project, order.ID) })
 	})
 }
 
@@ -89,6 +99,7 @@ func (b *boardView) layout(gtx layout.Context) layout.Dimensions {
 		b.selected = listed[b.list.Selected]
 	}
 	takeActions(gtx, b, b.actions...)
+	b.detail.Page(gtx)
 	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
 	event.Op(gtx.Ops, b)
 
@@ -100,7 +111,11 @@ func (b *boardView) layout(gtx layout.Context) layout.Dimensions {
 	for _, a := range b.actions {
 		hints = append(hints, w.actionHint(a))
 	}
-	foot := kit.Column(8, k.Problem(w.project.Orders.Err), kit.Flow(2, append(hints, w.keyHint("↑ ↓", "Order"))...))
+	hints = append(hints, kit.If(len(listed) > 1, w.keyHint("↑ ↓", "Order")), kit.If(b.detail.Overflows(), w.keyHint(kit.PageKeys, "Scroll")))
+	if len(listed) == 0 && w.project.Orders.Err == nil {
+		return body(gtx)
+	}
+	foot := kit.Column(8, k.Problem(w.project.Orders.Err), kit.Flow(2, hints...))
 	return kit.Stack(0, kit.Grow(body), kit.Fit(w.strip(k.Surface, k.Border, foot)))(gtx)
 }
 
@@ -121,6 +136,9 @@ func (b *boardView) details() layout.Widget {
 	facts := []string{"proposed by " + o.Proposer.Name, cmp.Or(o.Branch, "a new branch") + " from " + o.Base}
 	if o.Author.Name != "" {
 		facts = slices.Insert(facts, 1, fmt.Sprintf("written by %s (%s)", o.Author.Name, o.Kind))
+	}
+	if o.State == orders.Proposed { // The line above has said so.
+		facts = facts[1:]
 	}
 	if len(o.DependsOn) > 0 {
 		facts = append(facts, "after "+strings.Join(o.DependsOn, ", "))
@@ -167,6 +185,6 @@ func (b *boardView) longText(button *kit.Button, title, text string, isOutput bo
 		} else if isOutput {
 			shown = k.Code(text)
 		}
-		return k.Tip(button, "Read it in full", "", button.Area(shown))(gtx)
+		return k.Tip(button, "Read it in full", "R", button.Area(shown))(gtx)
 	}
 }

@@ -11,8 +11,15 @@ import (
 func paletteFeature(w *Window) feature {
 	return feature{commands: []command{
 		{id: "palette", title: "All commands", key: "Ctrl+Shift+P", run: act(w.openPalette)},
-		{id: "panel_menu", title: "This panel's commands…", when: func() bool { return w.focusedPanel() != nil }, run: act(w.openPanelMenu)},
+		{id: "panel_menu", title: "This panel's commands…", key: "Ctrl+Shift+.", when: func() bool { return w.focusedPanel() != nil }, run: act(w.openPanelMenu)},
 		{id: "toggle_rail", title: "Show or hide the rail", run: act(func() { w.rail.hidden = !w.rail.hidden })},
+		{id: "bridge", title: "Show how agents reach Quay", run: act(func() {
+			if w.snapshot.BridgeError != "" {
+				w.kit.Warn(w.aboutBridge())
+			} else {
+				w.kit.Toast(w.aboutBridge())
+			}
+		})},
 		{id: "quit", title: "Quit Quay and end its agents", run: act(w.quit)},
 	}}
 }
@@ -38,7 +45,7 @@ func (w *Window) openPalette() {
 		unlisted[panelCommandID(position)] = true
 	}
 	commands := w.commandChoices(func(c *command) bool { return !unlisted[c.id] })
-	w.openMenu("Type a command, a panel or a project", slices.Concat(here, commands, w.startChoices(), w.projectChoices(), elsewhere))
+	w.openPicker("Type a command, a panel or a project", slices.Concat(here, commands, w.startChoices(), w.projectChoices(), elsewhere))
 }
 
 func (w *Window) openPanelMenu() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"image/color"
+	"strings"
 
 	"gioui.org/io/event"
 	"gioui.org/layout"
@@ -92,15 +93,18 @@ func (w *Window) paneHeader(pane *pane, p *panels.Panel, look panelLook) layout.
 		if pane.title.Clicks(gtx) == 2 {
 			w.run(gtx, "rename")
 		}
+		if pane.title.RightClicked(gtx) {
+			w.run(gtx, "panel_menu")
+		}
 		name := k.Label(p.Name).Bold()
 		if p.ID != w.project.Focused {
 			name = name.In(kit.Mix(k.Text, k.Muted, 0.5))
 		}
-		title := pane.title.Area(kit.Row(5,
+		title := k.Tip(&pane.title, strings.TrimSpace(p.Name+"\n"+excerpt(look.subject)), "", pane.title.Area(kit.Row(5,
 			kit.Fit(k.Mark(look.mark, look.color)),
 			kit.Fit(name.Layout),
 			kit.Grow(kit.Pad(4, 0, k.Label(look.subject).Muted().Layout)),
-		))
+		)))
 		if own, ok := pane.body.(paneToolbar); ok {
 			title = func(gtx layout.Context) layout.Dimensions { return own.toolbar(gtx, p) }
 		}

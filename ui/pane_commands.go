@@ -32,7 +32,9 @@ func paneFeature(w *Window) feature {
 		return act(func() { w.workspace.FocusToward(direction) })
 	}
 	relaunch := func(resume bool) func(layout.Context) {
-		return onPanel(func(p *panels.Panel) { w.do(func() error { return w.workspace.Relaunch(p.ID, resume) }) })
+		return onPanel(func(p *panels.Panel) {
+			w.do("Starting "+p.Name, func() error { return w.workspace.Relaunch(p.ID, resume) })
+		})
 	}
 	commands := []command{
 		{id: "next_waiting", title: "Go to whoever has waited longest", key: "Ctrl+Shift+J", run: act(w.jumpToWaiting)},

@@ -22,6 +22,7 @@ type pathDialog struct {
 	modal kit.Modal
 	path  kit.Field
 	list  kit.List
+	up    kit.Button
 	moved bool // the arrows have moved the selection since the path last changed
 	// base is what a relative path starts from.
 	base string
@@ -50,8 +51,25 @@ func (w *Window) openPathDialog(d *pathDialog, title, verb, tip string) {
 	d.modal = kit.Modal{Title: title, Confirm: verb, Width: 560, Focus: d.path.Tag()}
 	d.modal.Footer = w.kit.Label("Tab completes the path" + tip).Small().Muted().Layout
 	// Selected, so that a whole path can be typed or pasted over it; a bare name still starts from base.
-	d.path.SetSelected(strings.TrimSuffix(shortPath(d.base), separator) + separator)
+	d.path.SetSelected(asFolder(d.base))
 	w.openDialog(d)
+}
+
+func asFolder(dir string) string { return strings.TrimSuffix(shortPath(dir), separator) + separator }
+
+func (d *pathDialog) setPath(path string) {
+	d.path.SetText(path)
+	d.path.SetCaret(d.path.Len(), d.path.Len())
+}
+
+func (d *pathDialog) nothingListed() string {
+	switch _, start := filepath.Split(d.path.Text()); {
+	case start != "":
+		return "Nothing here starts with “" + start + "”."
+	case d.files:
+		return "This folder is empty."
+	}
+	return "No folders inside this one."
 }
 
 // completions are the entries whose names start with what is typed after the last separator.
@@ -95,6 +113,9 @@ func listFolder(dir string, files bool) (names []string) {
 
 func (d *pathDialog) layout(gtx layout.Context) {
 	w, k := d.w, d.w.kit
+	if kit.LastPress(gtx, key.Filter{Name: key.NameUpArrow, Required: key.ModAlt}).Name != "" || d.up.Clicked(gtx) {
+		d.setPath(asFolder(filepath.Dir(d.wanted)))
+	}
 	parent, names := d.completions()
 	d.moved = d.list.Navigate(gtx, d.path.Tag(), len(names)) || d.moved
 	tabbed := kit.LastPress(gtx, key.Filter{Focus: d.path.Tag(), Name: key.NameTab}).Name != ""
@@ -104,8 +125,7 @@ func (d *pathDialog) layout(gtx layout.Context) {
 	_, start := filepath.Split(d.path.Text())
 	unfinished := !d.files && strings.Trim(start, ".") != "" && !slices.Contains(names, start+separator)
 	if (d.list.Clicked(gtx) || tabbed || submitted && (d.moved || unfinished)) && d.list.Selected < len(names) {
-		d.path.SetText(parent + names[d.list.Selected])
-		d.path.SetCaret(d.path.Len(), d.path.Len())
+		d.setPath(parent + names[d.list.Selected])
 	}
 	if d.path.Changed(gtx) {
 		d.list.Select(0)
@@ -119,7 +139,11 @@ func (d *pathDialog) layout(gtx layout.Context) {
 		}
 		return k.EntryRow(kit.Entry{Title: name, Mark: k.Icon(icon, k.Muted)})
 	})
-	body := kit.Column(8, k.Field(&d.path, "A path"), kit.MaxHeight(240, folders))
+	field := kit.Row(6, kit.Grow(k.Field(&d.path, "A path")), kit.Fit(k.IconButton(&d.up, icons.NavigationArrowUpward, "The folder above", "Alt+Up")))
+	if parent, _ := filepath.Split(d.path.Text()); len(names) == 0 && d.listed == resolvePath(parent, d.base) {
+		folders = kit.Pad(10, 6, k.Label(d.nothingListed()).Muted().Layout)
+	}
+	body := kit.Column(8, field, kit.MaxHeight(240, folders))
 	if w.form(gtx, d, &d.modal, body) || submitted {
 		path := resolvePath(strings.TrimSpace(d.path.Text()), d.base)
 		w.submit(d, &d.modal, func() error { return d.open(path) })

@@ -19,7 +19,7 @@ func projectFeature(w *Window) feature {
 		section: func(gtx layout.Context) layout.Dimensions { return section.layout(gtx, w) },
 		commands: []command{
 			{id: "projects", title: "Switch project…", key: "Ctrl+Shift+O", run: act(w.openProjectMenu)},
-			{id: "open_project", title: "Open a project…", run: act(w.openFolderDialog)},
+			{id: "open_project", title: "Open a project…", key: "Ctrl+Alt+Shift+O", run: act(w.openFolderDialog)},
 			{id: "workspace_settings", title: "Workspace Settings…", when: w.hasProject, run: act(w.openWorkspaceSettings)},
 			{id: "close_project", title: "Close this project", when: w.hasProject, run: act(w.closeProject)},
 		},

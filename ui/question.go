@@ -75,13 +75,16 @@ func messageAnswers(m bus.Message) (deliver, drop string) {
 // click, and the moment between deciding on one request and pressing the key.
 const settleTime = 500 * time.Millisecond
 
+// roomForRequest holds a question and a note of several lines each, three lines of the request and the buttons.
+const roomForRequest = 220
+
 // questionBar is the state of a pane's bar. It never takes the keyboard: Enter always goes to the terminal.
 type questionBar struct {
 	shown questionID
 	// left is when the last question left the bar, and from is when this one can be answered.
-	left, from      time.Time
-	text            textBlock
-	yes, no, always kit.Button
+	left, from             time.Time
+	text                   textBlock
+	yes, no, always, whole kit.Button
 }
 
 func (b *questionBar) show(id questionID, now time.Time) {
@@ -118,7 +121,7 @@ func questionFeature(w *Window) feature {
 		{id: "allow", title: "Allow this pane's request", key: "Ctrl+Shift+Y", when: isAsked, run: answer(status.Allow), ofPanel: true},
 		{id: "allow_always", title: "Always allow this pane's request", key: "Ctrl+Alt+Shift+Y", when: func() bool { return asked().always }, run: answer(status.AllowAlways), ofPanel: true},
 		{id: "deny", title: "Deny this pane's request", key: "Ctrl+Shift+X", when: isAsked, run: answer(status.Deny), ofPanel: true},
-		{id: "read_request", title: "Read this pane's request in full…", when: isAsked, ofPanel: true, run: act(func() {
+		{id: "read_request", title: "Read this pane's request in full…", key: "Ctrl+Alt+Shift+I", when: isAsked, ofPanel: true, run: act(func() {
 			q := asked()
 			w.openReader(q.lead, q.detail, q.isDiff)
 		})},
@@ -151,8 +154,8 @@ func (w *Window) questionWidget(bar *questionBar, p *panels.Panel) layout.Widget
 		lead := func(subject string) layout.Widget {
 			return kit.Row(6, kit.Fit(k.Mark(kit.MarkTriangle, k.Warning)), kit.Fit(k.Label(q.lead).Lines(2).Layout), kit.Fit(k.Label(subject).Mono().Layout))
 		}
-		// Most of the pane may go to the request, but never all of it.
-		gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y*3/5, min(gtx.Constraints.Max.Y, gtx.Dp(170)))
+		// A large pane keeps part of its terminal in view. In a small one, what is to be allowed comes first.
+		gtx.Constraints.Max.Y = max(gtx.Constraints.Max.Y*3/5, min(gtx.Constraints.Max.Y, gtx.Dp(roomForRequest)))
 		// A command that fits on one line needs no box of its own; any other is never cut short.
 		request := lead(q.subject)
 		if q.subject != q.detail || !fits(gtx, kit.Pad(16, 0, request)) {
@@ -160,7 +163,10 @@ func (w *Window) questionWidget(bar *questionBar, p *panels.Panel) layout.Widget
 				request = lead("")
 			}
 			bar.text.set(q.detail, q.isDiff)
-			request = kit.Column(8, request, w.textBlock(&bar.text))
+			if bar.whole.Clicked(gtx) {
+				w.run(gtx, "read_request")
+			}
+			request = kit.Column(8, request, k.Tip(&bar.whole, "Read it in full", w.shortcut("read_request"), bar.whole.Area(w.textBlock(&bar.text))))
 		} else if q.note == "" {
 			return w.strip(k.WarningFill, k.WarningBorder, besideOrAbove(request, buttons))(gtx)
 		}

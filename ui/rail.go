@@ -3,12 +3,13 @@ package ui
 import (
 	"cmp"
 	"image"
+	"image/color"
 	"strconv"
 
 	"gioui.org/layout"
+	"gioui.org/unit"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
 	"quay/ui/kit"
 )
 
@@ -17,31 +18,10 @@ type rail struct {
 	hidden bool
 	scroll kit.Scroll
 	// revealed is the focused panel that the rail last scrolled to.
-	revealed           string
-	project, port, add kit.Button
+	revealed                          string
+	project, port, add, browse, first kit.Button
 	// Rows by panel id, and footer entries by command id.
 	rows, held, entries buttons
-}
-
-// buttons keeps one Button for each key that is still being drawn.
-type buttons struct{ drawn, earlier map[string]*kit.Button }
-
-func (b *buttons) get(key string) *kit.Button {
-	if b.drawn == nil {
-		b.drawn = map[string]*kit.Button{}
-	}
-	if b.drawn[key] == nil {
-		if b.drawn[key] = b.earlier[key]; b.drawn[key] == nil {
-			b.drawn[key] = new(kit.Button)
-		}
-	}
-	return b.drawn[key]
-}
-
-// sweep forgets the buttons that were not asked for since the last sweep.
-func (b *buttons) sweep() {
-	clear(b.earlier)
-	b.drawn, b.earlier = b.earlier, b.drawn
 }
 
 func (r *rail) width(gtx layout.Context) int {
@@ -51,13 +31,21 @@ func (r *rail) width(gtx layout.Context) int {
 	return min(gtx.Dp(252), max(gtx.Dp(190), gtx.Constraints.Max.X/4))
 }
 
+// The rough heights, in dp, of a panel's row and of all else in the rail. They are not measured, so that the
+// footer does not change its shape as statuses come and go.
+const railRowHeight, railFurniture = 58, 320
+
 func (w *Window) layoutRail(gtx layout.Context) layout.Dimensions {
 	k, size := w.kit, gtx.Constraints.Max
 	inner := image.Rect(0, 0, size.X-kit.Hairline(gtx), size.Y)
 	kit.Fill(gtx, inner, k.Rail)
 	kit.Fill(gtx, image.Rect(inner.Max.X, 0, size.X, size.Y), k.Border)
 
-	rows := []layout.Widget{w.railHeading("PANELS", w.commandButton(&w.rail.add, icons.ContentAdd, "new_terminal"))}
+	adders := kit.Row(0, kit.Fit(w.commandButton(&w.rail.browse, icons.ActionLanguage, "new_browser")), kit.Fit(w.commandButton(&w.rail.add, icons.ContentAdd, "new_terminal")))
+	rows := []layout.Widget{kit.Nothing}
+	if w.hasProject() {
+		rows[0] = w.railHeading("PANELS", adders)
+	}
 	for position, p := range w.project.Panels {
 		if p.ID == w.project.Focused && p.ID != w.rail.revealed && w.rail.scroll.Position.Count > 0 {
 			w.rail.revealed = p.ID
@@ -68,16 +56,16 @@ func (w *Window) layoutRail(gtx layout.Context) layout.Dimensions {
 		}
 		rows = append(rows, w.panelRow(position, p))
 	}
-	if len(w.project.Panels) == 0 {
-		rows = append(rows, kit.Pad(8, 4, k.Label("None yet").Small().In(k.Faint).Layout))
+	if len(w.project.Panels) == 0 && w.hasProject() {
+		rows = append(rows, w.railLink(&w.rail.first, k.Label("Start an agent or a shell").In(k.Faint), "new_terminal"))
 	}
-	var footer []layout.Widget
+	var views []*view
 	for _, f := range w.features {
 		if f.section != nil {
 			rows = append(rows, f.section)
 		}
 		if f.view != nil && w.commands.byID[f.view.command].available() {
-			footer = append(footer, w.viewEntry(f.view))
+			views = append(views, f.view)
 		}
 	}
 	// The footer needs an edge only while rows run on behind it.
@@ -89,7 +77,7 @@ func (w *Window) layoutRail(gtx layout.Context) layout.Dimensions {
 		kit.Fit(w.railHeader),
 		kit.Grow(k.Scroll(&w.rail.scroll, len(rows), func(i int) layout.Widget { return kit.Inset(layout.Inset{Left: 8, Right: 8, Bottom: 2}, rows[i]) })),
 		kit.Fit(kit.Rule(footerRule)),
-		kit.Fit(kit.Pad(8, 8, kit.Column(2, footer...))),
+		kit.Fit(w.railFooter(views, size.Y < gtx.Dp(unit.Dp(railFurniture+railRowHeight*len(w.project.Panels))))),
 	))
 	w.rail.rows.sweep()
 	w.rail.held.sweep()
@@ -101,24 +89,49 @@ func (w *Window) railHeader(gtx layout.Context) layout.Dimensions {
 	if r.project.Clicked(gtx) {
 		w.run(gtx, "projects")
 	}
-	name := withTail(2, k.Label(cmp.Or(w.project.Name, "No project")).Title().Layout, k.Icon(icons.NavigationArrowDropDown, k.Muted))
+	title := k.Label(cmp.Or(w.project.Name, "No project")).Title()
+	name := withTail(2, title.Layout, k.Icon(icons.NavigationArrowDropDown, k.Muted))
+	// A long name matters more than the port's number.
+	beside := gtx
+	beside.Constraints.Max.X = max(0, gtx.Constraints.Max.X-gtx.Dp(134))
 	switcher := k.Tip(&r.project, cmp.Or(w.project.ID, "Open a project"), w.shortcut("projects"), k.Item(&r.project, false, kit.Pad(8, 5, name)))
-	return kit.Height(48, kit.Inset(layout.Inset{Left: 8, Right: 14}, kit.Row(6, kit.Grow(kit.Align(layout.W, switcher)), kit.Fit(w.portBadge))))(gtx)
+	return kit.Height(48, kit.Inset(layout.Inset{Left: 8, Right: 14}, kit.Row(6, kit.Grow(kit.Align(layout.W, switcher)), kit.Fit(w.portBadge(title.Fits(beside))))))(gtx)
 }
 
-func (w *Window) portBadge(gtx layout.Context) layout.Dimensions {
-	k, port := w.kit, strconv.Itoa(w.snapshot.BridgePort)
-	mark, text, edge := k.Mark(kit.MarkDot, k.Success), k.Label(":"+port).Mono().Small().Muted(), k.Border
-	about := "Agents reach Quay, and each other, at 127.0.0.1:" + port + "."
+func (w *Window) portBadge(numbered bool) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		k, port := w.kit, ":"+strconv.Itoa(w.snapshot.BridgePort)
+		pill := func(edge color.NRGBA, mark layout.Widget, text kit.Label) layout.Widget {
+			return k.Boxed(kit.Box{Edge: edge, Radius: 10}, kit.Height(20, kit.Inset(layout.Inset{Left: 4, Right: 8}, kit.Row(1, kit.Fit(mark), kit.Fit(text.Layout)))))
+		}
+		badge := k.Mark(kit.MarkDot, k.Success)
+		if w.snapshot.BridgeError != "" {
+			badge = pill(k.Danger, k.Mark(kit.MarkCross, k.Danger), k.Label("no bridge").Small().In(k.Danger))
+		} else if numbered {
+			badge = pill(k.Border, badge, k.Label(port).Mono().Small().Muted())
+		}
+		if w.rail.port.Clicked(gtx) {
+			w.run(gtx, "bridge")
+		}
+		return k.Tip(&w.rail.port, w.aboutBridge(), w.shortcut("bridge"), w.rail.port.Area(badge))(gtx)
+	}
+}
+
+func (w *Window) aboutBridge() string {
 	if w.snapshot.BridgeError != "" {
-		mark, text, edge = k.Mark(kit.MarkCross, k.Danger), k.Label("no bridge").Small().In(k.Danger), k.Danger
-		about = w.snapshot.BridgeError + " Terminals still work, but agents cannot reach Quay or each other."
+		return w.snapshot.BridgeError + " Terminals still work, but agents cannot reach Quay or each other."
 	}
-	if w.rail.port.Clicked(gtx) && w.snapshot.BridgeError != "" {
-		k.Warn(about)
+	return "Agents reach Quay, and each other, at 127.0.0.1:" + strconv.Itoa(w.snapshot.BridgePort) + "."
+}
+
+// railLink is a quiet line of the rail that runs a command, such as what to do about an empty section.
+func (w *Window) railLink(b *kit.Button, text kit.Label, id string) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		if b.Clicked(gtx) {
+			w.run(gtx, id)
+		}
+		return w.kit.Tip(b, w.commands.byID[id].title, w.shortcut(id), w.kit.Item(b, false, kit.Wide(kit.Pad(8, 4, text.Small().Layout))))(gtx)
 	}
-	pill := k.Boxed(kit.Box{Edge: edge, Radius: 10}, kit.Height(20, kit.Inset(layout.Inset{Left: 4, Right: 8}, kit.Row(1, kit.Fit(mark), kit.Fit(text.Layout)))))
-	return k.Tip(&w.rail.port, about, "", w.rail.port.Area(pill))(gtx)
 }
 
 // railHeading heads a section of the rail. title is in capitals; button may be nil.
@@ -137,49 +150,34 @@ func (w *Window) railItem(b *kit.Button, selected bool, mark layout.Widget, name
 		kit.Column(1, first, kit.Inset(layout.Inset{Left: kit.IconSize + 4}, kit.Column(1, below...)))))
 }
 
-func (w *Window) panelRow(position int, p *panels.Panel) layout.Widget {
-	return func(gtx layout.Context) layout.Dimensions {
-		k, look, row := w.kit, w.lookOf(p), w.rail.rows.get(p.ID)
-		switch clicks := row.Clicks(gtx); {
-		case len(p.Queue) > 0 && w.rail.held.get(p.ID).Clicked(gtx):
-			w.run(gtx, "messages")
-		case clicks == 1:
-			w.showPanel(p.ID)
-		case clicks == 2:
-			w.openRename(p)
-		}
-		var counts []layout.FlexChild
-		for _, count := range look.counts {
-			counts = append(counts, kit.Fit(k.Label(count.text).Small().In(count.color).Layout))
-		}
-		facts := w.factLines(p, k.Label(look.summary()).Small().In(look.factColor).Layout, kit.Row(4, counts...))
-		return w.railItem(row, p == w.focusedPanel(), k.Mark(look.mark, look.color), p.Label(), w.shortcut(panelCommandID(position)),
-			facts, kit.If(look.subject != "", k.Label(look.subject).Small().In(k.Faint).Layout), w.heldLine(p))(gtx)
+// railFooter has an entry for each view: a row each, or only their icons where the panels need the room.
+func (w *Window) railFooter(views []*view, compact bool) layout.Widget {
+	entries := make([]layout.Widget, len(views))
+	for i, v := range views {
+		entries[i] = w.viewEntry(v, compact)
 	}
+	if !compact {
+		return kit.Pad(8, 8, kit.Column(2, entries...))
+	}
+	return kit.Pad(8, 6, kit.Flow(2, entries...))
 }
 
-// heldLine says how many messages wait for p, and why the first does.
-func (w *Window) heldLine(p *panels.Panel) layout.Widget {
-	if len(p.Queue) == 0 {
-		return nil
-	}
-	k, text, b := w.kit, counted(len(p.Queue), "message")+" queued", w.rail.held.get(p.ID)
-	if why := p.Queue[0].Note; why != "" {
-		text += ": " + why
-	}
-	return k.Tip(b, "Deliver or drop it in Messages", w.shortcut("messages"), b.Area(k.Label(text).Small().In(k.Accent).Lines(2).Layout))
-}
-
-func (w *Window) viewEntry(v *view) layout.Widget {
+func (w *Window) viewEntry(v *view, compact bool) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		b, badge := w.rail.entries.get(v.command), ""
+		k, b, badge := w.kit, w.rail.entries.get(v.command), ""
 		if b.Clicked(gtx) {
 			w.run(gtx, v.command)
 		}
 		if v.badge != nil {
 			badge = v.badge()
 		}
-		item := w.railItem(b, w.view == v, w.kit.Icon(v.icon, w.kit.Muted), v.title, badge)
-		return w.kit.Tip(b, v.title, w.shortcut(v.command), item)(gtx)
+		if !compact {
+			return k.Tip(b, v.title, w.shortcut(v.command), w.railItem(b, w.view == v, k.Icon(v.icon, k.Muted), v.title, badge))(gtx)
+		}
+		about, tint := v.title, k.Muted
+		if badge != "" {
+			about, tint = about+" ("+badge+")", k.Text
+		}
+		return k.Tip(b, about, w.shortcut(v.command), k.Item(b, w.view == v, kit.Pad(11, 6, k.Icon(v.icon, tint))))(gtx)
 	}
 }

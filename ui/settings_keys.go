@@ -9,6 +9,7 @@ import (
 	"quay/panels/settings"
 	"quay/ui/keys"
 	"quay/ui/kit"
+	"quay/ui/relay"
 )
 
 // openKeys lists every command with its id and its key. Choosing one asks for another key.
@@ -21,7 +22,7 @@ func (w *Window) openKeys() {
 			w.openDialog(d)
 		})})
 	}
-	w.openMenu("Choose a command to give it another key", choices)
+	w.openPicker("Choose a command to give it another key", choices)
 }
 
 // rebindDialog takes the next chord pressed as a command's key.
@@ -30,12 +31,13 @@ type rebindDialog struct {
 	modal   kit.Modal
 	command *command
 	chord   keys.Chord
+
+	none, usual kit.Button
 }
 
 // listen takes any key that the dialog itself has left.
 func (d *rebindDialog) listen(gtx layout.Context) {
-	const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
-	pressed := kit.LastPress(gtx, key.Filter{Optional: anyModifier})
+	pressed := kit.LastPress(gtx, key.Filter{Optional: relay.AnyModifier})
 	chord := keys.Chord{Name: pressed.Name, Modifiers: pressed.Modifiers}
 	switch chord.Name {
 	case "", key.NameCtrl, key.NameShift, key.NameAlt, key.NameSuper, key.NameCommand:
@@ -52,6 +54,13 @@ func (d *rebindDialog) listen(gtx layout.Context) {
 
 func (d *rebindDialog) layout(gtx layout.Context) {
 	w, k := d.w, d.w.kit
+	if d.none.Clicked(gtx) {
+		d.chord = keys.Chord{}
+	}
+	if d.usual.Clicked(gtx) {
+		d.chord = w.commands.usualChord(d.command.id)
+	}
+	d.modal.Footer = kit.Flow(8, k.Button(&d.none, "No key"), k.Button(&d.usual, "Default"))
 	shown, holder := k.Keycap(d.chord.String()), w.commands.byID[w.commands.keys.Command(d.chord)]
 	if d.chord == (keys.Chord{}) {
 		shown = k.Label("No key").Layout
@@ -63,13 +72,11 @@ func (d *rebindDialog) layout(gtx layout.Context) {
 	body := kit.Column(10, k.Label("Press the new key, or Backspace for none.").Muted().Wrap().Layout, kit.Align(layout.W, shown), taken)
 	if w.form(gtx, d, &d.modal, body) {
 		id, chord := d.command.id, d.chord.String()
-		w.submit(d, &d.modal, func() error {
-			return w.workspace.Settings().Update(func(s *settings.Settings) {
-				if holder != nil {
-					delete(s.Keys, holder.id)
-				}
-				s.Keys[id] = chord
-			})
+		w.saveSettings(d, &d.modal, func(s *settings.Settings) {
+			if holder != nil {
+				delete(s.Keys, holder.id)
+			}
+			s.Keys[id] = chord
 		})
 	}
 	d.listen(gtx)

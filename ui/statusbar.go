@@ -1,12 +1,13 @@
 package ui
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"image/color"
 
 	"gioui.org/layout"
+	"gioui.org/unit"
+	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"quay/panels"
 	"quay/ui/kit"
@@ -14,7 +15,10 @@ import (
 
 const statusBarHeight = 26
 
-type statusBar struct{ buttons buttons }
+type statusBar struct {
+	buttons  buttons
+	settings kit.Button
+}
 
 func (w *Window) layoutStatusBar(gtx layout.Context) layout.Dimensions {
 	k, size, line := w.kit, gtx.Constraints.Max, kit.Hairline(gtx)
@@ -25,35 +29,32 @@ func (w *Window) layoutStatusBar(gtx layout.Context) layout.Dimensions {
 	if text, mark, c := attentionSummary(w.snapshot.Attention, k); text != "" {
 		items = append(items, kit.Fit(w.statusItem("next_waiting", k.Mark(mark, c), text, c)))
 	}
-	left := kit.Nothing
-	if problem := w.standingProblem(); problem != nil {
-		b := w.statusBar.buttons.get("edit_settings")
-		left = kit.Align(layout.W, k.Tip(b, kit.Sentence(problem), "", w.statusItem("edit_settings", k.Mark(kit.MarkCross, k.Danger), kit.Sentence(problem), k.Danger)))
+	// What is wrong or under way needs the room of the hints.
+	news := w.progress(gtx)
+	if problem := w.settingsProblem(); news == nil && problem.place != "" {
+		news = w.statusItem(problem.command, k.Mark(kit.MarkCross, k.Danger), problem.place, k.Danger)
 	}
-	items = append(items, kit.Grow(left))
+	needed := unit.Dp(780)
+	if news == nil {
+		news = kit.Nothing
+	} else {
+		needed += 200
+	}
+	items = append(items, kit.Grow(kit.Align(layout.W, news)))
 	switch p := w.focusedPanel(); {
-	case size.X < gtx.Dp(760):
+	case size.X < gtx.Dp(needed) || !w.hasProject():
 	case p != nil && questionFor(p).id != questionID{}:
 		q := questionFor(p)
-		items = append(items, kit.Fit(w.commandHint("allow", q.yes, k.Warning)), kit.Fit(w.commandHint("deny", q.no, k.Warning)))
+		items = append(items, kit.Fit(w.statusItem("allow", nil, q.yes, k.Warning)), kit.Fit(w.statusItem("deny", nil, q.no, k.Warning)))
 	default:
 		items = append(items, kit.Fit(w.statusItem("new_terminal", nil, "New", k.Muted)), kit.Fit(w.statusItem("split_right", nil, "Split", k.Muted)))
 	}
-	items = append(items, kit.Fit(w.statusItem("palette", nil, "All commands", k.Muted)))
-	return kit.Height(statusBarHeight, kit.Pad(12, 0, kit.Row(22, items...)))(gtx)
+	items = append(items, kit.Fit(kit.Row(10,
+		kit.Fit(w.statusItem("palette", nil, "All commands", k.Muted)), kit.Fit(w.commandButton(&w.statusBar.settings, icons.ActionSettings, "settings")))))
+	return kit.Height(statusBarHeight, kit.Inset(layout.Inset{Left: 12, Right: 6}, kit.Row(20, items...)))(gtx)
 }
 
-// standingProblem is what is wrong with the settings, for as long as it is.
-func (w *Window) standingProblem() error {
-	return cmp.Or(w.workspace.Settings().Problem(), w.commands.problem, w.kit.Fonts.Err())
-}
-
-// commandHint is a text followed by its command's key.
-func (w *Window) commandHint(id, text string, c color.NRGBA) layout.Widget {
-	return w.kit.Label(text + "  " + w.shortcut(id)).Small().In(c).Layout
-}
-
-// statusItem is a commandHint that runs the command when clicked.
+// statusItem is a text followed by its command's key. A click runs the command.
 func (w *Window) statusItem(id string, mark layout.Widget, text string, c color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		b := w.statusBar.buttons.get(id)
@@ -63,7 +64,7 @@ func (w *Window) statusItem(id string, mark layout.Widget, text string, c color.
 		if b.Hovered() {
 			c = kit.Mix(c, w.kit.Text, 0.6)
 		}
-		item := w.commandHint(id, text, c)
+		item := w.kit.Label(text + "  " + w.shortcut(id)).Small().In(c).Layout
 		if mark != nil {
 			item = kit.Row(2, kit.Fit(mark), kit.Fit(item))
 		}

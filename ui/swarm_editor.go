@@ -101,10 +101,7 @@ func (e *swarmEditor) takeInput(gtx layout.Context) {
 	}
 	if e.delete.Clicked(gtx) {
 		w.confirm("Delete the swarm "+name+"?", e.saved.File+" is deleted for good.", "Delete", func() {
-			w.doThenType(func() error { return w.workspace.DeleteSwarm(name) }, func(err error) {
-				w.kit.Report(err)
-				e.parent.open(name)
-			})
+			e.finish(name, func() error { return w.workspace.DeleteSwarm(name) })
 		})
 	}
 	e.member.Options = e.member.Options[:0]
@@ -129,18 +126,20 @@ func (e *swarmEditor) layout(gtx layout.Context) {
 			k.Labelled("CLI", k.Choice(&m.cli)),
 			k.Checkbox(&m.apart, "Give it a worktree of its own")))),
 	)
-	switch k.Modal(gtx, &e.modal, body) {
-	case kit.Cancelled:
-		e.parent.open(e.saved.Name)
-	case kit.Confirmed:
+	if w.form(gtx, e, &e.modal, body) {
 		edited := e.value()
-		w.submit(e, &e.modal, func() error {
-			err := w.workspace.SaveSwarm(edited, e.saved.Name)
-			if err == nil {
-				w.post(func() { e.parent.open(edited.Name) })
-			}
-			return err
-		})
-	case kit.Undecided:
+		e.finish(edited.Name, func() error { return w.workspace.SaveSwarm(edited, e.saved.Name) })
 	}
+}
+
+// finish does the editor's work, and goes on to the list of swarms with the named one chosen.
+func (e *swarmEditor) finish(name string, work func() error) {
+	w := e.parent.w
+	w.submit(e, &e.modal, func() error {
+		err := work()
+		if err == nil {
+			w.post(func() { e.parent.open(name) })
+		}
+		return err
+	})
 }

@@ -31,12 +31,8 @@ type swarmDialog struct {
 // open reads the swarms again, and shows the dialog with the named one chosen.
 func (d *swarmDialog) open(name string) {
 	w, k := d.w, d.w.kit
-	var swarms []panels.SavedSwarm
 	go w.workspace.FindCLIs()
-	w.doThenType(func() error {
-		swarms = w.workspace.Swarms()
-		return nil
-	}, func(error) {
+	fetchThen(w, "Reading the swarms", func() ([]panels.SavedSwarm, error) { return w.workspace.Swarms(), nil }, func(swarms []panels.SavedSwarm) {
 		d.swarms, d.choice, d.goal.Rows = swarms, kit.Choice{}, 4
 		for i, s := range swarms {
 			if d.choice.Options = append(d.choice.Options, kit.Option{Text: s.Name, Dim: s.Err != nil}); s.Name == name {

@@ -102,20 +102,15 @@ func (w *Window) openReader(title, text string, isDiff bool) {
 	w.openDialog(d)
 }
 
+var pagesByKey = map[key.Name]float32{key.NameUpArrow: -0.12, key.NameDownArrow: 0.12, key.NamePageUp: -1, key.NamePageDown: 1}
+
 func (d *reader) layout(gtx layout.Context) {
 	w, scroll := d.w, &d.block.scroll
 	height := gtx.Constraints.Max.Y - gtx.Dp(190)
-	switch kit.LastPress(gtx, key.Filter{Name: key.NameUpArrow}, key.Filter{Name: key.NameDownArrow},
-		key.Filter{Name: key.NamePageUp}, key.Filter{Name: key.NamePageDown}).Name {
-	case key.NameUpArrow:
-		scroll.Position.Offset -= height / 10
-	case key.NameDownArrow:
-		scroll.Position.Offset += height / 10
-	case key.NamePageUp:
-		scroll.Position.Offset -= height * 9 / 10
-	case key.NamePageDown:
-		scroll.Position.Offset += height * 9 / 10
-	default:
+	scroll.Page(gtx)
+	pressed := kit.LastPress(gtx, key.Filter{Name: key.NameUpArrow}, key.Filter{Name: key.NameDownArrow}, key.Filter{Name: key.NamePageUp}, key.Filter{Name: key.NamePageDown})
+	if pages, ok := pagesByKey[pressed.Name]; ok {
+		scroll.ByPages(pages)
 	}
 	if d.copy.Clicked(gtx) {
 		copyText(gtx, d.block.text)

@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
@@ -16,32 +18,59 @@ import (
 type welcome struct {
 	scroll kit.Scroll
 	rows   buttons
+	// selected counts from 1, and is 0 until an arrow is pressed: a stray Enter starts nothing.
+	selected int
 }
 
-// An offer is one row of the first screen: what its key, or a click, does.
+// An offer is one row of the first screen: what its key, a click, or Enter on it does.
 type offer struct {
-	key, title, detail string
-	run                func(gtx layout.Context)
+	// key is "" for a CLI that is not installed.
+	key, title string
+	detail     kit.Label
+	// tip, if set, says what choosing it does.
+	tip string
+	run func(gtx layout.Context)
 }
 
 func (s *welcome) focus(gtx layout.Context) { gtx.Execute(key.FocusCmd{Tag: s}) }
 
-// typed returns the last text typed. Text is asked for, and not keys, so that the digits work on any layout.
-func (s *welcome) typed(gtx layout.Context) (text string) {
+// take moves the selection among count offers, and returns the last text typed and whether Enter was pressed.
+// Text is asked for, and not keys, so that the digits work on any layout.
+func (s *welcome) take(gtx layout.Context, count int) (text string, entered bool) {
 	for {
-		e, ok := gtx.Event(key.FocusFilter{Target: s})
+		e, ok := gtx.Event(key.FocusFilter{Target: s}, key.Filter{Focus: s, Name: key.NameUpArrow}, key.Filter{Focus: s, Name: key.NameDownArrow},
+			key.Filter{Focus: s, Name: key.NameReturn}, key.Filter{Focus: s, Name: key.NameEnter})
 		if !ok {
-			return text
+			return text, entered
 		}
-		if e, ok := e.(key.EditEvent); ok {
+		switch e := e.(type) {
+		case key.EditEvent:
 			text = strings.ToUpper(e.Text)
+		case key.Event:
+			switch {
+			case e.State != key.Press:
+				continue
+			case e.Name == key.NameUpArrow:
+				s.selected = (max(s.selected, 1)+count-2)%count + 1
+			case e.Name == key.NameDownArrow:
+				s.selected = s.selected%count + 1
+			default:
+				entered = true
+			}
+			// The headline is the list's first row.
+			if s.scroll.Reveal(s.selected); s.selected <= 1 {
+				s.scroll.ScrollTo(0)
+			}
 		}
 	}
 }
 
 func (w *Window) offers() []offer {
 	command := func(id string) func(layout.Context) { return func(gtx layout.Context) { w.run(gtx, id) } }
-	openProject := offer{"O", "Open a project…", "Any folder", command("open_project")}
+	keyed := func(key, title, detail string, run func(layout.Context)) offer {
+		return offer{key: key, title: title, detail: w.kit.Label(detail).Small().In(w.kit.Faint), run: run}
+	}
+	openProject := keyed("O", "Open a project…", "Any folder", command("open_project"))
 	if !w.hasProject() {
 		return []offer{openProject}
 	}
@@ -51,66 +80,101 @@ func (w *Window) offers() []offer {
 	var offers []offer
 	for _, cli := range startable(w.snapshot.CLIs) {
 		if cli.IsAgent() && len(offers) < 9 {
-			offers = append(offers, offer{strconv.Itoa(len(offers) + 1), cli.Title, shortPath(cli.Path), start(cli.Kind)})
+			offers = append(offers, keyed(strconv.Itoa(len(offers)+1), cli.Title, shortPath(cli.Path), start(cli.Kind)))
 		}
 	}
-	return append(offers,
-		offer{"S", "Shell", "", start(agents.Shell)},
-		offer{"B", "Browser", "", command("new_browser")},
-		offer{"N", "New terminal…", "Choose a name, a model and flags", command("new_terminal")},
+	offers = append(offers,
+		keyed("S", "Shell", "Your own, in this folder", start(agents.Shell)),
+		keyed("B", "Browser", "A page that agents can test, with your consent", command("new_browser")),
+		keyed("N", "New terminal…", "Choose a name, a model and flags", command("new_terminal")),
 		openProject,
-		offer{"R", "Look for agents again", "", act(func() { go w.workspace.FindCLIs() })},
+		keyed("R", "Look for agents again", "After you install one", act(w.lookForAgents)),
 	)
+	for _, cli := range w.snapshot.CLIs {
+		if cli.Path == "" && cli.IsAgent() {
+			offers = append(offers, w.installOffer(cli.CLI))
+		}
+	}
+	return offers
+}
+
+func (w *Window) lookForAgents() {
+	w.await(&wait{doing: "Looking for agents"}, func() error { w.workspace.FindCLIs(); return nil }, func(error) {
+		found := 0
+		for _, cli := range startable(w.workspace.Snapshot().CLIs) {
+			if cli.IsAgent() {
+				found++
+			}
+		}
+		w.kit.Toast("Found " + counted(found, "agent CLI") + " on your shell's PATH.")
+	})
+}
+
+// installWay finds the command, or else the address, in a CLI's sentence on how to install it.
+var installWay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("with `([^`]+)`|(https://\\S*[^\\s.,])") })
+
+func (w *Window) installOffer(cli agents.CLI) offer {
+	k, dir := w.kit, w.project.ID
+	o := offer{title: cli.Title, detail: k.Label(strings.ReplaceAll(cli.Install, "`", "")).Small().Muted().Wrap()}
+	switch way := installWay().FindStringSubmatch(cli.Install); {
+	case way == nil:
+		o.run = act(func() { k.Warn(cli.Install) })
+	case way[1] != "":
+		o.detail, o.tip = k.Label(way[1]).Small().Mono().Muted().Wrap(), "Open a shell with this typed. It runs when you press Return."
+		o.run = act(func() {
+			w.doThenType("Starting a shell", func() error { return w.workspace.SuggestCommand(dir, "install-"+string(cli.Kind), way[1]) }, w.report)
+		})
+	default:
+		o.detail, o.tip = k.Label(way[2]).Small().Mono().Muted().Wrap(), "Open this page in your browser"
+		o.run = act(func() { w.openURL(way[2]) })
+	}
+	return o
 }
 
 func (w *Window) layoutWelcome(gtx layout.Context) layout.Dimensions {
-	k, s := w.kit, &w.welcome
-	typed := s.typed(gtx)
-	var rows []layout.Widget
-	for _, o := range w.offers() {
-		b := s.rows.get(o.key)
-		if b.Clicked(gtx) || typed == o.key {
+	k, s, offers := w.kit, &w.welcome, w.offers()
+	defer s.rows.sweep()
+	typed, entered := s.take(gtx, len(offers))
+	s.scroll.Page(gtx)
+	// A short page stands a little above the middle; a tall one scrolls.
+	top := 22 + gtx.Metric.PxToDp(max(0, gtx.Constraints.Max.Y-gtx.Dp(640))/3)
+	rows := []layout.Widget{kit.Inset(layout.Inset{Top: top, Left: 8, Right: 8, Bottom: 14}, w.welcomeHead())}
+	for i, o := range offers {
+		b, selected := s.rows.get(o.key+o.title), s.selected == i+1
+		if b.Clicked(gtx) || o.key != "" && typed == o.key || entered && selected {
+			s.selected = 0
 			o.run(gtx)
 		}
-		rows = append(rows, k.Item(b, false, kit.Height(34, kit.Pad(8, 0, kit.Row(12,
-			kit.Fit(kit.Width(22, kit.Align(layout.W, k.Keycap(o.key)))),
-			kit.Fit(kit.Width(150, k.Label(o.title).Layout)),
-			kit.Grow(k.Label(o.detail).Small().In(k.Faint).Layout),
-		)))))
+		row := k.Tip(b, o.tip, "", k.Item(b, selected, w.offerRow(o)))
+		if o.key == "" && offers[i-1].key != "" {
+			row = kit.Column(0, kit.Inset(layout.Inset{Left: 8, Top: 16, Bottom: 5}, k.Label("CHOOSE ONE TO INSTALL").Heading().Layout), row)
+		}
+		rows = append(rows, row)
 	}
-	headline, advice := w.welcomeText()
-	page := kit.Width(620, kit.Pad(12, 28, kit.Column(18,
-		kit.Pad(8, 0, kit.Column(6, k.Label(headline).Headline().Layout, k.Label(advice).Muted().Wrap().Layout)),
-		kit.Column(0, rows...),
-		w.installHints(),
-	)))
-	// A short page stands a little above the middle; a tall one scrolls.
-	top := gtx.Metric.PxToDp(max(0, gtx.Constraints.Max.Y-gtx.Dp(640)) / 3)
-	return kit.Focusable(s, k.Scrolled(&s.scroll, kit.Inset(layout.Inset{Top: top}, kit.Align(layout.N, page))))(gtx)
+	return kit.Focusable(s, k.Scroll(&s.scroll, len(rows), func(i int) layout.Widget {
+		return kit.Align(layout.N, kit.Width(620, kit.Pad(12, 0, rows[i])))
+	}))(gtx)
 }
 
-func (w *Window) welcomeText() (headline, advice string) {
+func (w *Window) offerRow(o offer) layout.Widget {
+	k := w.kit
+	if o.key == "" {
+		return kit.Pad(8, 4, kit.Row(12, kit.Fit(kit.Width(110, k.Label(o.title).Small().Layout)), kit.Grow(o.detail.Layout)))
+	}
+	return kit.Height(32, kit.Pad(8, 0, kit.Row(12,
+		kit.Fit(kit.Width(22, kit.Align(layout.W, k.Keycap(o.key)))), kit.Fit(kit.Width(150, k.Label(o.title).Layout)), kit.Grow(o.detail.Layout))))
+}
+
+func (w *Window) welcomeHead() layout.Widget {
+	k := w.kit
+	headline, advice := "Start an agent", "Press its key. It starts in "+shortPath(w.project.ID)+"."
 	switch found := startable(w.snapshot.CLIs); {
 	case !w.hasProject():
-		return "No project is open", "A project is the folder that your agents work in."
+		headline, advice = "No project is open", "A project is the folder that your agents work in."
 	case w.snapshot.CLIs == nil:
-		return "Start an agent", "Looking for agent CLIs on your shell's PATH…"
+		return kit.Column(6, k.Label(headline).Headline().Layout, k.Waiting("Looking for agent CLIs on your shell's PATH"))
 	case len(found) == 0 || !found[0].IsAgent():
-		return "No agent CLI was found", "Install one from the list below, in a shell here if you like."
+		headline, advice = "No agent CLI was found", "Choose one below, with a click or with ↓ and Enter, to install it."
 	}
-	return "Start an agent", "Press its key. It starts in " + shortPath(w.project.ID) + "."
-}
-
-func (w *Window) installHints() layout.Widget {
-	k := w.kit
-	rows := []layout.Widget{k.Label("NOT INSTALLED").Heading().Layout}
-	for _, cli := range w.snapshot.CLIs {
-		if cli.Path == "" && cli.IsAgent() {
-			rows = append(rows, kit.Row(8,
-				kit.Fit(kit.Width(112, k.Label(cli.Title).Small().Layout)),
-				kit.Grow(k.Label(cli.Install).Small().Muted().Wrap().Layout),
-			))
-		}
-	}
-	return kit.If(len(rows) > 1 && w.hasProject(), kit.Pad(8, 0, kit.Column(7, rows...)))
+	return kit.Column(6, k.Label(headline).Headline().Layout, k.Label(advice).Muted().Wrap().Layout)
 }

@@ -40,9 +40,12 @@ type Window struct {
 	panes     paneArea
 	welcome   welcome
 	statusBar statusBar
-	dialog    dialog
 	view      *view
 	viewClose kit.Button
+	// dialog has the keyboard, and covered are those that it was opened from, which come back in turn.
+	dialog  dialog
+	covered []dialog
+	waits   []*wait
 
 	keyboard keyboardOwner
 	inFront  bool
@@ -60,6 +63,8 @@ type Window struct {
 
 	// controlsEnd is the row of pixels where the banners, the header and a view's toolbar end.
 	controlsEnd int
+	// origin is where all but the title bar begins.
+	origin image.Point
 }
 
 // keyboardOwner names what should have the keyboard. The focus moves only when this changes, so a
@@ -94,6 +99,10 @@ func (w *Window) setInFront(inFront bool) {
 	if inFront != w.inFront {
 		w.inFront = inFront
 		w.workspace.SetInFront(inFront)
+		// The user may be back from installing an agent.
+		if inFront && w.project.Layout == nil && w.snapshot.CLIs != nil {
+			go w.workspace.FindCLIs()
+		}
 	}
 }
 
@@ -110,40 +119,9 @@ func (w *Window) title() string {
 	return strings.Join(parts, " — ")
 }
 
-// post runs f on the frame loop. It may be called from any goroutine.
-func (w *Window) post(f func()) {
-	w.postedMu.Lock()
-	w.posted = append(w.posted, f)
-	w.postedMu.Unlock()
-	w.invalidate()
-}
-
-// do runs work, which may block, off the frame loop, and shows its error.
-func (w *Window) do(work func() error) {
-	w.doThen(work, func(err error) { w.kit.Report(err) })
-}
-
-// doThen runs work off the frame loop, and then done on it.
-func (w *Window) doThen(work func() error, done func(error)) {
-	go func() {
-		err := work()
-		w.post(func() { done(err) })
-	}()
-}
-
-// doThenType is doThen for work that moves the keyboard, such as opening a panel. What the user types
-// meanwhile waits, so that it reaches the new panel and never the old one; if work fails it is dropped.
-func (w *Window) doThenType(work func() error, done func(error)) {
-	w.input.Hold()
-	w.doThen(work, func(err error) {
-		done(err)
-		w.input.Release(err == nil)
-	})
-}
-
 func (w *Window) blankUntil(ready <-chan struct{}) {
 	w.blank = true
-	w.doThenType(func() error { <-ready; return nil }, func(error) { w.blank = false })
+	w.doThenType("Starting", func() error { <-ready; return nil }, func(error) { w.blank = false })
 }
 
 func (w *Window) frame(gtx layout.Context) {
@@ -171,6 +149,7 @@ func (w *Window) layout(gtx layout.Context) {
 		return
 	}
 	w.readWorkspace()
+	w.leaveStuckWaits(gtx.Now)
 	if w.runPressedCommands(gtx) {
 		w.readWorkspace()
 	}
@@ -186,6 +165,7 @@ func (w *Window) layout(gtx layout.Context) {
 		behind = gtx.Disabled()
 	}
 	content := w.titleBar.leaves(gtx)
+	w.origin = content.Min
 	kit.Within(gtx, content, func(gtx layout.Context) layout.Dimensions {
 		behind.Constraints = gtx.Constraints
 		w.layoutChrome(behind)
@@ -195,7 +175,7 @@ func (w *Window) layout(gtx layout.Context) {
 		return layout.Dimensions{}
 	})
 	w.layoutTitleBar(gtx)
-	w.kit.Overlay(gtx, content.Min.Y+w.controlsEnd)
+	w.kit.Overlay(gtx, content.Min.Y+w.controlsEnd, w.input.Hand())
 
 	// What the user has just changed is shown in this frame. Other changes get theirs from watch.
 	if w.input.HasInput() && w.workspace.Snapshot() != w.snapshot || w.keyboardOwner() != w.keyboard {

@@ -95,13 +95,11 @@ func (d *workspaceDialog) save() {
 		}
 	}
 	setup := d.setup.Text()
-	d.w.submit(d, &d.modal, func() error {
-		return d.w.workspace.Settings().Update(func(s *settings.Settings) {
-			project := s.Projects[d.project]
-			project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, claudeFlags, ownFlags
-			project.WorktreeSetup = setup
-			setChecks(&project)
-			s.Projects[d.project] = project
-		})
+	d.w.saveSettings(d, &d.modal, func(s *settings.Settings) {
+		project := s.Projects[d.project]
+		project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, claudeFlags, ownFlags
+		project.WorktreeSetup = setup
+		setChecks(&project)
+		s.Projects[d.project] = project
 	})
 }

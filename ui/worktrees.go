@@ -32,23 +32,21 @@ func worktreeFeature(w *Window) feature {
 	}}
 }
 
-func (w *Window) chooseWorktree(hint string, chosen func(dir string)) {
+// withWorktrees lists the project's worktrees for a menu.
+func (w *Window) withWorktrees(open func([]git.Worktree)) {
 	project := w.project.ID
-	var trees []git.Worktree
-	w.doThenType(func() (err error) {
-		trees, err = w.workspace.Worktrees(project)
-		return err
-	}, func(err error) {
-		if !w.kit.Report(err) {
-			return
-		}
+	fetchThen(w, "Listing the worktrees", func() ([]git.Worktree, error) { return w.workspace.Worktrees(project) }, open)
+}
+
+func (w *Window) chooseWorktree(hint string, chosen func(dir string)) {
+	w.withWorktrees(func(trees []git.Worktree) {
 		if len(trees) == 0 {
 			w.kit.Toast("This project has no worktrees. The New Terminal dialog makes one.")
 			return
 		}
 		var choices []choice
 		for _, tree := range trees {
-			entry := kit.Entry{Title: cmp.Or(tree.Branch, filepath.Base(tree.Dir)), Detail: tree.Dir}
+			entry := kit.Entry{Title: cmp.Or(tree.Branch, filepath.Base(tree.Dir)), Detail: shortPath(tree.Dir)}
 			choices = append(choices, choice{entry, act(func() { chosen(tree.Dir) })})
 		}
 		w.openMenu(hint, choices)
@@ -64,14 +62,8 @@ type removalDialog struct {
 }
 
 func (w *Window) openRemoval(dir string) {
-	d := &removalDialog{w: w}
-	w.doThenType(func() (err error) {
-		d.removal, err = w.workspace.PlanRemoval(dir)
-		return err
-	}, func(err error) {
-		if !w.kit.Report(err) {
-			return
-		}
+	fetchThen(w, "Looking through the worktree", func() (panels.Removal, error) { return w.workspace.PlanRemoval(dir) }, func(removal panels.Removal) {
+		d := &removalDialog{w: w, removal: removal}
 		d.modal = kit.Modal{Title: "Remove the worktree " + filepath.Base(dir) + "?", Confirm: "Remove", Tint: w.kit.Danger, Width: 560}
 		if d.removal.HoldsWork() {
 			d.modal.Focus = &d.agreed

@@ -57,6 +57,8 @@ func parseDocument[T contents](path string, text []byte, defaults T) (document[T
 		if strings.HasPrefix(problem, "cannot decode TOML ") {
 			// The library's own words name Go types.
 			problem = "this value is of the wrong type; text goes in quotes, lists in [ ], and numbers, true and false in neither"
+		} else if strings.HasSuffix(problem, "at start of value") {
+			problem = "this is not a value; text goes in quotes"
 		}
 		return d, d.errorAt(line, problem)
 	} else if err != nil {
@@ -68,8 +70,25 @@ func parseDocument[T contents](path string, text []byte, defaults T) (document[T
 	return d, nil
 }
 
+// A Mistake is one line of a settings file that Quay cannot use.
+type Mistake struct {
+	Path    string
+	Line    int
+	Problem string
+	// Text is the line itself. It is empty in projects.toml, whose lines hold secrets.
+	Text string
+}
+
+func (m *Mistake) Error() string { return fmt.Sprintf("%s, line %d: %s", m.Path, m.Line, m.Problem) }
+
 func (d document[T]) errorAt(line int, problem string) error {
-	return fmt.Errorf("%s, line %d: %s", d.path, line, problem)
+	m := &Mistake{Path: d.path, Line: line, Problem: problem}
+	if _, public := any(d.value).(generalFile); public {
+		if lines := strings.Split(string(d.text), "\n"); line >= 1 && line <= len(lines) {
+			m.Text = strings.TrimSpace(lines[line-1])
+		}
+	}
+	return m
 }
 
 // withValue returns the document edited to hold value. The result is read back

@@ -14,10 +14,7 @@ import (
 	"quay/ui/kit"
 )
 
-const (
-	anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
-	textMIME    = "application/text"
-)
+const textMIME = "application/text"
 
 // namedKeys are those whose name in a page differs from Gio's. F1 to F12 agree.
 var namedKeys = map[key.Name]string{
@@ -49,11 +46,7 @@ type keyboard struct {
 func (v *View) updateKeyboard(gtx layout.Context) {
 	ime := &v.keyboard.ime
 	for {
-		e, ok := gtx.Event(
-			key.FocusFilter{Target: v},
-			key.Filter{Focus: v, Optional: anyModifier},
-			key.Filter{Focus: v, Name: key.NameTab, Optional: anyModifier}, // or Gio moves the focus
-		)
+		e, ok := kit.NextTyped(gtx, v)
 		if !ok {
 			break
 		}
@@ -61,9 +54,6 @@ func (v *View) updateKeyboard(gtx layout.Context) {
 		case key.FocusEvent:
 			v.sendText(gtx)
 			*ime = kit.Composition{}
-			if e.Focus {
-				gtx.Execute(key.SoftKeyboardCmd{Show: true}) // input methods wait for this
-			}
 		case key.Event:
 			v.sendText(gtx)
 			if !ime.Composing() {

@@ -117,7 +117,7 @@ func (v *View) editor(k *kit.Kit) layout.Widget {
 		return kit.Wide(k.Boxed(kit.Box{Fill: k.Surface}, kit.Column(0, kit.Rule(k.Border), kit.Pad(12, 10, kit.Column(8,
 			k.Label("Comment on "+v.draft.Place()).Small().Muted().Layout,
 			k.Field(&v.field, "What should change here?"),
-			kit.Row(8, kit.Grow(k.Label("Comments wait until you send them all").Small().In(k.Faint).Layout),
+			kit.Row(8, kit.Grow(k.Label("Sent later, together").Small().In(k.Faint).Layout),
 				kit.Fit(k.Label(kit.ConfirmKey()).Small().In(k.Faint).Layout),
 				kit.Fit(k.Button(&v.cancel, "Cancel")), kit.Fit(k.Primary(&v.keep, "Add comment", k.Accent))),
 		)))))(gtx)

@@ -25,6 +25,8 @@ type Button struct {
 	click  gesture.Click
 	clicks int
 	tabbed bool
+	// secondary is the pointer tag of the other button, once somebody has asked about that.
+	secondary *int
 }
 
 // Clicked reports whether the button was clicked, or pressed by key, since the last call.
@@ -36,6 +38,14 @@ func (b *Button) Clicks(gtx layout.Context) int {
 	clicks := b.clicks
 	b.clicks = 0
 	return clicks
+}
+
+// RightClicked reports whether the pointer's secondary button went down on b since the last call.
+func (b *Button) RightClicked(gtx layout.Context) bool {
+	if b.secondary == nil {
+		b.secondary = new(int)
+	}
+	return pressedButtons(gtx, b.secondary).Contain(pointer.ButtonSecondary)
 }
 
 // Tabbed makes Tab stop at an icon button, as it should where no command does the same. It returns b.
@@ -99,6 +109,9 @@ func (b *Button) Area(w layout.Widget) layout.Widget {
 		if b.tabbed {
 			event.Op(gtx.Ops, b)
 		}
+		if b.secondary != nil {
+			event.Op(gtx.Ops, b.secondary)
+		}
 		content.Add(gtx.Ops)
 		return dims
 	}
@@ -113,6 +126,9 @@ func (k *Kit) Item(b *Button, selected bool, w layout.Widget) layout.Widget {
 			box.Fill = k.Selected
 		case b.Hovered():
 			box.Fill = Mix(k.Rail, k.Selected, 0.6)
+		}
+		if b.tabbed && gtx.Focused(b) {
+			box.Edge = k.Accent
 		}
 		return k.Boxed(box, w)(gtx)
 	})
@@ -135,11 +151,15 @@ func (k *Kit) button(b *Button, label Label, box Box, hovered, focused color.NRG
 		if b.Hovered() {
 			box.Fill = hovered
 		}
-		if gtx.Focused(b) {
-			box.Edge = focused
-		}
 		gtx.Constraints.Min = image.Point{}
-		return k.Boxed(box, Height(ControlHeight, Pad(11, 0, label.Layout)))(gtx)
+		dims := k.Boxed(box, Height(ControlHeight, Pad(11, 0, label.Layout)))(gtx)
+		if gtx.Focused(b) {
+			// Two lines, so that the focus differs from an outline by more than its colour.
+			for inset := range 2 {
+				k.DrawBox(gtx, image.Rectangle{Max: dims.Size}.Inset(inset*Hairline(gtx)), Box{Edge: focused, Radius: controlRadius - unit.Dp(inset)})
+			}
+		}
+		return dims
 	})
 }
 
@@ -154,7 +174,7 @@ func (k *Kit) IconButton(b *Button, icon Icon, does, shortcut string) layout.Wid
 			box.Edge = k.Accent
 		}
 		gtx.Constraints.Min = image.Point{}
-		return k.Boxed(box, Pad(4, 4, k.Icon(icon, c)))(gtx)
+		return k.Boxed(box, Pad(4, 4, k.squareIcon(icon, c)))(gtx)
 	}))
 }
 

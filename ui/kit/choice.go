@@ -36,7 +36,7 @@ func (k *Kit) Checkbox(c *Checkbox, text string) layout.Widget {
 			ring.Edge = k.Accent
 		}
 		gtx.Constraints.Min = image.Point{}
-		square := k.Boxed(ring, Pad(2, 2, k.Boxed(box, k.Mark(MarkCheck, tick))))
+		square := k.Boxed(ring, Pad(2, 2, k.Boxed(box, k.squareMark(MarkCheck, tick))))
 		return Focusable(c, c.button.Area(Row(6, Fit(square), Fit(k.Label(text).Layout))))(gtx)
 	}
 }

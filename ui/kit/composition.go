@@ -10,6 +10,19 @@ import (
 	"quay/ui/relay"
 )
 
+// NextTyped returns the next event of a widget that takes all that is typed while it has the keyboard.
+func NextTyped(gtx layout.Context, tag event.Tag) (event.Event, bool) {
+	e, ok := gtx.Event(
+		key.FocusFilter{Target: tag},
+		key.Filter{Focus: tag, Optional: relay.AnyModifier},
+		key.Filter{Focus: tag, Name: key.NameTab, Optional: relay.AnyModifier}, // or Gio moves the focus
+	)
+	if focus, _ := e.(key.FocusEvent); focus.Focus {
+		gtx.Execute(key.SoftKeyboardCmd{Show: true}) // input methods wait for this
+	}
+	return e, ok
+}
+
 // Composition is the little document that an input method edits, for a widget that passes text on and keeps
 // none. Gio reports pre-edit text as an ordinary edit, and only the next event says that it is not final.
 // So text is taken once an event shows that nothing is being composed.

@@ -5,6 +5,8 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/widget"
+
+	"quay/ui/fonts"
 )
 
 // Field is editable text. Text, SetText, Mask and the rest come from the Editor; its focus tag is Tag().
@@ -89,11 +91,16 @@ func (k *Kit) BareField(f *Field, hint string) layout.Widget {
 		}
 		gtx.Constraints.Min.X, gtx.Constraints.Min.Y = gtx.Constraints.Max.X, 0
 		if f.Rows > 1 {
+			k.enterBreaksLine = k.enterBreaksLine || gtx.Focused(f.Tag())
 			gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, f.Rows*k.Fonts.Measure(gtx, label.style, "M").Size.Y)
 			gtx.Constraints.Min.Y = gtx.Constraints.Max.Y
 		}
 		if f.Len() == 0 {
-			label.Layout(gtx)
+			Inset(layout.Inset{Left: 2}, label.Layout)(gtx) // clear of the caret
+		}
+		// Gio blends an editor's letters in linear light, which thins dark ones.
+		if !k.Theme.Dark {
+			label.style.Weight = fonts.Medium
 		}
 		return k.Fonts.Editor(gtx, &f.Editor, label.In(k.Text).style, k.Theme.Terminal.Selection)
 	}

@@ -16,8 +16,19 @@ type Icon []byte
 // IconSize is the side of an icon or a mark that stands beside text.
 const IconSize unit.Dp = 16
 
-// Icon draws icon in colour c.
-func (k *Kit) Icon(icon Icon, c color.NRGBA) layout.Widget {
+// Icon draws icon in colour c, to stand beside text.
+func (k *Kit) Icon(icon Icon, c color.NRGBA) layout.Widget { return besideText(k.squareIcon(icon, c)) }
+
+// besideText makes a glyph as tall as a line of text. Centring it there would round it up by a pixel.
+func besideText(glyph layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		const line = 17
+		top := image.Pt(0, gtx.Dp(line)%2)
+		return layout.Dimensions{Size: At(gtx, top, glyph).Size.Add(top)}
+	}
+}
+
+func (k *Kit) squareIcon(icon Icon, c color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		size := gtx.Dp(IconSize)
 		return k.drawGlyph(gtx, spriteKey{icon: &icon[0], size: size, fill: c}, func() func(x, y int) float64 {

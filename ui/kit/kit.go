@@ -7,15 +7,11 @@
 package kit
 
 import (
-	"image"
-
-	"gioui.org/io/event"
-	"gioui.org/io/pointer"
 	"gioui.org/layout"
-	"gioui.org/op/clip"
 
 	"quay/assets"
 	"quay/ui/fonts"
+	"quay/ui/relay"
 )
 
 // Kit draws controls in one theme. Its colours are at hand as k.Text, k.Accent and so on.
@@ -25,12 +21,15 @@ type Kit struct {
 	Fonts *fonts.Set
 
 	sprites spriteCache
-	pointer image.Point // in the window's coordinates
 	tip     tooltip
 	toasts  []*toast
 
 	// submitted carries Enter from a one-line Field to the Modal around it.
 	submitted bool
+	// enterBreaksLine tells that Modal that a Field of several lines has the keyboard.
+	enterBreaksLine bool
+	// modal is the last to have taken the keyboard.
+	modal *Modal
 }
 
 // New returns a Kit that draws with theme and set.
@@ -45,25 +44,9 @@ func (k *Kit) SetTheme(theme *assets.Theme) {
 	k.Theme, k.UIColors = theme, theme.UI
 }
 
-// Overlay draws the toasts and the tooltip. The window calls it last in each frame, over its whole area.
+// Overlay draws the toasts and the tooltip. The window calls it last in each layout, over its whole area.
 // The toasts stay below toastsBelow, in pixels from the top.
-func (k *Kit) Overlay(gtx layout.Context, toastsBelow int) {
-	k.trackPointer(gtx)
+func (k *Kit) Overlay(gtx layout.Context, toastsBelow int, hand relay.Hand) {
 	k.layoutToasts(gtx, toastsBelow)
-	k.layoutTooltip(gtx)
-}
-
-func (k *Kit) trackPointer(gtx layout.Context) {
-	for {
-		e, ok := gtx.Event(pointer.Filter{Target: &k.pointer, Kinds: pointer.Move | pointer.Enter})
-		if !ok {
-			break
-		}
-		if e, ok := e.(pointer.Event); ok {
-			k.pointer = e.Position.Round()
-		}
-	}
-	defer pointer.PassOp{}.Push(gtx.Ops).Pop()
-	defer clip.Rect{Max: gtx.Constraints.Max}.Push(gtx.Ops).Pop()
-	event.Op(gtx.Ops, &k.pointer)
+	k.layoutTooltip(gtx, hand)
 }

@@ -58,10 +58,26 @@ func (l Label) Lines(count int) Label { l.style.Wrap, l.style.MaxLines = true, c
 // Lit picks out the characters of a one-paragraph text that mask, from fonts.Mask, names.
 func (l Label) Lit(mask string) Label {
 	l.style.Lit = fonts.Lit{Mask: mask, Color: l.kit.Warning}
+	if !l.kit.Theme.Dark { // where that is a brown, close to the text's black
+		l.style.Lit.Color = l.kit.Accent
+	}
 	return l
 }
 
+// Fits reports whether all of a one-line label has room.
+func (l Label) Fits(gtx layout.Context) bool {
+	room := gtx.Constraints.Max.X
+	gtx.Constraints.Max.X = 2*room + gtx.Dp(leastLabel)
+	return l.kit.Fonts.Measure(gtx, l.style, l.text).Size.X <= room
+}
+
+// leastLabel is the room for a letter and an ellipsis. With less, a cut label is only a stray dot.
+const leastLabel = 24
+
 // Layout draws the label.
 func (l Label) Layout(gtx layout.Context) layout.Dimensions {
+	if gtx.Constraints.Max.X < gtx.Dp(leastLabel) && !l.Fits(gtx) {
+		l.text = ""
+	}
 	return l.kit.Fonts.Label(gtx, l.style, l.text)
 }

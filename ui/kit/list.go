@@ -14,6 +14,36 @@ import (
 type Scroll struct {
 	layout.List
 	bar widget.Scrollbar
+	// These are of the last layout.
+	height    int
+	overflows bool
+}
+
+// PageKeys names the keys that Page takes.
+const PageKeys = "Shift+PgUp PgDn"
+
+// Page scrolls by the keys that scroll a terminal, whatever has the keyboard. Call it before laying out a
+// Field, which would take them itself.
+func (s *Scroll) Page(gtx layout.Context) {
+	if !s.overflows {
+		return
+	}
+	switch LastPress(gtx, key.Filter{Name: key.NamePageUp, Required: key.ModShift}, key.Filter{Name: key.NamePageDown, Required: key.ModShift}).Name {
+	case key.NamePageUp:
+		s.ByPages(-1)
+	case key.NamePageDown:
+		s.ByPages(1)
+	default:
+	}
+}
+
+// Overflows reports whether the last layout had more than it could show.
+func (s *Scroll) Overflows() bool { return s.overflows }
+
+// ByPages scrolls down by so many views, less an overlap.
+func (s *Scroll) ByPages(pages float32) {
+	s.Position.Offset += int(pages * 0.85 * float32(s.height))
+	s.Position.BeforeEnd = true
 }
 
 // MoreBelow reports whether the last layout, of count rows, left any of them below the view.
@@ -27,6 +57,7 @@ func (k *Kit) Scroll(s *Scroll, count int, row func(i int) layout.Widget) layout
 		s.Axis = layout.Vertical
 		gtx.Constraints.Min.X = gtx.Constraints.Max.X
 		dims := s.Layout(gtx, count, func(gtx layout.Context, i int) layout.Dimensions { return row(i)(gtx) })
+		s.height, s.overflows = dims.Size.Y, s.Position.First > 0 || s.Position.Offset > 0 || s.MoreBelow(count)
 		k.scrollBar(gtx, s, count, dims.Size)
 		return dims
 	}
@@ -39,7 +70,7 @@ func (k *Kit) Scrolled(s *Scroll, w layout.Widget) layout.Widget {
 
 func (k *Kit) scrollBar(gtx layout.Context, s *Scroll, count int, size image.Point) {
 	at := s.Position
-	if count == 0 || at.Length <= 0 || at.First == 0 && at.Offset <= 0 && !s.MoreBelow(count) {
+	if count == 0 || at.Length <= 0 || !s.overflows {
 		return
 	}
 	shown := min(float32(size.Y)/float32(at.Length), 0.95)
@@ -67,6 +98,9 @@ func (k *Kit) scrollBar(gtx layout.Context, s *Scroll, count int, size image.Poi
 type List struct {
 	Scroll
 	Selected int
+
+	// Twice is set while the last click was the second of a double click.
+	Twice bool
 
 	buttons map[int]*Button // of the rows in view
 }
@@ -118,8 +152,8 @@ func (l *List) Navigate(gtx layout.Context, focus event.Tag, count int) bool {
 // Clicked reports whether a row was clicked, and selects it.
 func (l *List) Clicked(gtx layout.Context) bool {
 	for i, b := range l.buttons {
-		if b.Clicked(gtx) {
-			l.Selected = i
+		if clicks := b.Clicks(gtx); clicks > 0 {
+			l.Selected, l.Twice = i, clicks == 2
 			return true
 		}
 	}

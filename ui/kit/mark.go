@@ -3,8 +3,10 @@ package kit
 import (
 	"image/color"
 	"math"
+	"time"
 
 	"gioui.org/layout"
+	"gioui.org/op"
 )
 
 // Mark is a small shape that shows a status, so that colour is never the only sign.
@@ -24,10 +26,29 @@ const (
 	MarkPointer                  // a browser that an agent drives
 	MarkGlobe                    // any other browser
 	MarkDot                      // a light that is on
+	markSpinner                  // the first of spinnerSteps
 )
 
-// Mark draws mark in colour c, IconSize square.
-func (k *Kit) Mark(mark Mark, c color.NRGBA) layout.Widget {
+const spinnerSteps = 8
+
+// Mark draws mark in colour c, to stand beside text.
+func (k *Kit) Mark(mark Mark, c color.NRGBA) layout.Widget { return besideText(k.squareMark(mark, c)) }
+
+// Spinner turns while the user waits. Each step costs a frame, so there are few, and none behind a dialog.
+func (k *Kit) Spinner(c color.NRGBA) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		const step = time.Second / spinnerSteps
+		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Truncate(step).Add(step)})
+		return k.Mark(markSpinner+Mark(gtx.Now.Nanosecond()/int(step)), c)(gtx)
+	}
+}
+
+// Waiting says what the user is waiting for, beside a Spinner.
+func (k *Kit) Waiting(text string) layout.Widget {
+	return Row(6, Fit(k.Spinner(k.Accent)), Fit(k.Label(text+"…").Small().Muted().Layout))
+}
+
+func (k *Kit) squareMark(mark Mark, c color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		size := gtx.Dp(IconSize)
 		return k.drawGlyph(gtx, spriteKey{mark: mark, size: size, fill: c}, func() func(x, y int) float64 {
@@ -71,8 +92,11 @@ func (m Mark) distance(p point) float64 {
 	case MarkGlobe:
 		meridian := math.Abs(math.Hypot(math.Abs(p.x)+5, p.y)-7.3) - 0.5
 		return min(math.Abs(fromCentre-5.4)-0.6, max(fromCentre-5.4, min(meridian, math.Abs(p.y)-0.5)))
-	default:
+	case MarkDot:
 		return fromCentre - 3.5
+	default: // a ring with a quarter left out
+		sin, cos := math.Sincos(2 * math.Pi * float64(m-markSpinner) / spinnerSteps)
+		return max(ring, min(p.x*cos+p.y*sin, p.y*cos-p.x*sin))
 	}
 }
 

@@ -1,9 +1,11 @@
 package kit
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"runtime"
+	"slices"
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
@@ -36,11 +38,14 @@ type Modal struct {
 	Err     error         // shown above the buttons
 	Busy    bool          // what was confirmed is under way
 	Footer  layout.Widget // left of the buttons
+	// Near, if set, puts a Popup at this point of the window, which it leaves undimmed.
+	Near *image.Point
 
 	confirm, cancel Button
 	scroll          Scroll
 	opened          bool
-	scrim, card     int // pointer tags
+	enterBreaksLine bool // in the last layout
+	scrim, card     int  // pointer tags
 }
 
 // Modal dims the window and draws m around body, which scrolls if the window is too short for it.
@@ -52,6 +57,7 @@ func (k *Kit) Modal(gtx layout.Context, m *Modal, body layout.Widget) Outcome {
 	if m.cancel.Clicked(gtx) {
 		clicked = Cancelled
 	}
+	m.scroll.Page(gtx)
 	content := func(gtx layout.Context) layout.Dimensions {
 		// The buttons are measured first so that the body gets what is left, but placed last for Tab's order.
 		foot, footSize := Measure(gtx, Inset(layout.Inset{Left: 20, Right: 20, Top: 12, Bottom: 18}, k.modalFoot(m)))
@@ -60,6 +66,9 @@ func (k *Kit) Modal(gtx layout.Context, m *Modal, body layout.Widget) Outcome {
 			Inset(layout.Inset{Left: 20, Right: 20, Top: 18, Bottom: 10}, k.Label(m.Title).Title().Lines(2).Layout),
 			k.Scrolled(&m.scroll, Pad(20, 4, body)),
 		)(gtx).Size
+		if m.scroll.MoreBelow(1) {
+			At(gtx, image.Pt(0, top.Y), Rule(k.Border))
+		}
 		Place(gtx, image.Pt(0, top.Y), foot)
 		return layout.Dimensions{Size: image.Pt(top.X, top.Y+footSize.Y)}
 	}
@@ -83,12 +92,16 @@ func (k *Kit) modalFoot(m *Modal) layout.Widget {
 		tint = k.Accent
 	}
 	if m.Busy {
-		footer = Row(6, Fit(k.Mark(MarkDots, k.Muted)), Grow(k.Label("Working…").Muted().Layout))
+		// What was confirmed cannot be called off.
+		footer, cancel = k.Waiting("Working"), "Hide"
 	}
 	if footer == nil {
 		footer = Nothing
 	}
 	buttons := []layout.FlexChild{Grow(Align(layout.W, footer)), Fit(k.Tip(&m.cancel, cancel, "Esc", k.Button(&m.cancel, cancel)))}
+	if m.Confirm != "" && m.enterBreaksLine {
+		buttons = slices.Insert(buttons, 1, Fit(k.Label(ConfirmKey()).Small().In(k.Faint).Layout))
+	}
 	if m.Confirm != "" {
 		buttons = append(buttons, Fit(k.Tip(&m.confirm, m.Confirm, ConfirmKey(), k.Primary(&m.confirm, m.Confirm, tint))))
 	}
@@ -105,8 +118,10 @@ func ConfirmKey() string {
 
 func (k *Kit) modalCard(gtx layout.Context, m *Modal, closesOnScrim bool, content layout.Widget) Outcome {
 	outcome := Undecided
-	if !m.opened {
-		m.opened = true
+	// It takes the keyboard as it opens, and again when a dialog that lay over it has gone.
+	if !m.opened || k.modal != m {
+		m.opened, k.modal = true, m
+		k.dropNotes()
 		if m.Focus == nil {
 			m.Focus = m
 		}
@@ -125,17 +140,26 @@ func (k *Kit) modalCard(gtx layout.Context, m *Modal, closesOnScrim bool, conten
 		event.Op(gtx.Ops, m)
 	}
 	area.Pop()
-	Fill(gtx, image.Rectangle{Max: window}, k.Scrim)
+	if m.Near == nil {
+		Fill(gtx, image.Rectangle{Max: window}, k.Scrim)
+	}
 
 	width := m.Width
 	if width == 0 {
 		width = 480
 	}
 	gtx.Constraints.Max = image.Pt(max(0, window.X-2*margin), max(0, window.Y-2*margin))
-	k.submitted = false
+	k.submitted, k.enterBreaksLine = false, false
 	card, size := Measure(gtx, Width(width, k.Boxed(Box{Fill: k.Raised, Edge: k.Outline, Radius: 10}, content)))
 	// The top stays put while the content grows and shrinks, as far as there is room.
 	at := image.Pt((window.X-size.X)/2, max(margin, min(window.Y/7, (window.Y-size.Y)/2)))
+	if m.Near != nil {
+		at = image.Pt(max(margin, min(m.Near.X, window.X-margin-size.X)), max(margin, min(m.Near.Y, window.Y-margin-size.Y)))
+	}
+	if m.enterBreaksLine != k.enterBreaksLine {
+		m.enterBreaksLine = k.enterBreaksLine
+		Refresh(gtx)
+	}
 	area = clip.Rect{Min: at, Max: at.Add(size)}.Push(gtx.Ops)
 	event.Op(gtx.Ops, &m.card)
 	Place(gtx, at, card)
@@ -155,14 +179,16 @@ func (k *Kit) modalCard(gtx layout.Context, m *Modal, closesOnScrim bool, conten
 }
 
 // PointerPressed reports whether a pointer went down on the area of tag.
-func PointerPressed(gtx layout.Context, tag event.Tag) (pressed bool) {
+func PointerPressed(gtx layout.Context, tag event.Tag) bool { return pressedButtons(gtx, tag) != 0 }
+
+func pressedButtons(gtx layout.Context, tag event.Tag) (pressed pointer.Buttons) {
 	for {
 		e, ok := gtx.Event(pointer.Filter{Target: tag, Kinds: pointer.Press})
 		if !ok {
 			return pressed
 		}
 		if e, ok := e.(pointer.Event); ok && e.Kind == pointer.Press {
-			pressed = true
+			pressed |= cmp.Or(e.Buttons, pointer.ButtonPrimary) // A finger has no button.
 		}
 	}
 }

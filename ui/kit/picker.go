@@ -45,11 +45,18 @@ func (p *Picker) Picked(gtx layout.Context) (int, bool) {
 func (k *Kit) Picker(p *Picker, hint, none string) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		matches := Rank(p.Query.Text(), p.Entries)
-		rows := k.List(&p.list, len(matches), func(i int) layout.Widget { return k.EntryRow(p.Entries[matches[i]]) })
+		marked := slices.ContainsFunc(p.Entries, func(e Entry) bool { return e.Mark != nil })
+		rows := k.List(&p.list, len(matches), func(i int) layout.Widget {
+			e := p.Entries[matches[i]]
+			if marked && e.Mark == nil {
+				e.Mark = Width(IconSize, Nothing)
+			}
+			return k.EntryRow(e)
+		})
 		if len(matches) == 0 {
 			rows = Pad(10, 8, k.Label(none).Muted().Wrap().Layout)
 		}
-		return Column(0, Pad(16, 13, k.BareField(&p.Query, hint)), Rule(k.Border), Pad(6, 6, MaxHeight(12*entryHeight, rows)))(gtx)
+		return Column(0, Pad(14, 13, k.BareField(&p.Query, hint)), Rule(k.Border), Pad(6, 6, MaxHeight(12*entryHeight, rows)))(gtx)
 	}
 }
 
@@ -57,14 +64,15 @@ const entryHeight = 30
 
 // EntryRow draws e as one row of a list.
 func (k *Kit) EntryRow(e Entry) layout.Widget {
-	if e.Mark == nil {
-		e.Mark = Width(IconSize, Nothing)
-	}
-	return Height(entryHeight, Pad(8, 0, Row(8,
+	row := []layout.FlexChild{
 		Fit(e.Mark),
 		Grow(Row(8, Fit(k.Label(e.Title).Layout), Grow(k.Label(e.Detail).Small().Muted().Layout))),
 		Fit(k.Label(e.Hint).Small().Muted().Layout),
-	)))
+	}
+	if e.Mark == nil {
+		row = row[1:]
+	}
+	return Height(entryHeight, Inset(layout.Inset{Left: 10, Right: 14}, Row(8, row...)))
 }
 
 // Rank returns the indexes of the entries that match every word of query, best first. Equally good

@@ -37,6 +37,11 @@ func (k *Kit) Report(err error) bool {
 	return err == nil
 }
 
+// dropNotes removes the toasts that say only that something went well.
+func (k *Kit) dropNotes() {
+	k.toasts = slices.DeleteFunc(k.toasts, func(t *toast) bool { return t.mark == MarkCheck })
+}
+
 func (k *Kit) addToast(t *toast) {
 	k.toasts = slices.DeleteFunc(k.toasts, func(shown *toast) bool { return shown.text == t.text })
 	k.toasts = append(k.toasts[max(0, len(k.toasts)+1-maxToasts):], t)

@@ -6,6 +6,8 @@ import (
 
 	"gioui.org/layout"
 	"gioui.org/op"
+
+	"quay/ui/relay"
 )
 
 // tooltipDelay keeps tooltips from flashing as the pointer passes over a toolbar.
@@ -33,8 +35,10 @@ func (k *Kit) Tip(b *Button, text, shortcut string, w layout.Widget) layout.Widg
 	}
 }
 
-func (k *Kit) layoutTooltip(gtx layout.Context) {
-	if !k.tip.wanted {
+// A tooltip answers a pointer that was moved onto something. One that only rests there, after a click or
+// while the user types, asks nothing.
+func (k *Kit) layoutTooltip(gtx layout.Context, hand relay.Hand) {
+	if !k.tip.wanted || !hand.Moved {
 		k.tip = tooltip{}
 		return
 	}
@@ -49,7 +53,7 @@ func (k *Kit) layoutTooltip(gtx layout.Context) {
 		k.Label(k.tip.text).Small().Wrap().Layout,
 		If(k.tip.shortcut != "", k.Label(k.tip.shortcut).Small().Muted().Layout),
 	))))
-	Place(gtx, tooltipCorner(k.pointer, size, window, gtx.Dp(20), gtx.Dp(4)), call)
+	Place(gtx, tooltipCorner(hand.At, size, window, gtx.Dp(20), gtx.Dp(4)), call)
 }
 
 // tooltipCorner puts a tooltip below the pointer, or above it at the window's foot, and inside the window.

@@ -28,6 +28,9 @@ import (
 // holder hears of it.
 const maxPasses = 4
 
+// AnyModifier lets a key filter match whatever is held.
+const AnyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
+
 const textMIME = "application/text"
 
 // pastePatience is far longer than a program that holds the clipboard takes to answer.
@@ -39,12 +42,14 @@ type Relay struct {
 	ops     op.Ops
 	drawing op.CallOp // the last layout, in ops
 	caret   caretTracker
+	hand    Hand
 
 	holds int           // calls of Hold that are not yet released
 	held  []event.Event // what was typed meanwhile
 	// released is set until the widgets are laid out after a Release. Its work may have closed a dialog,
 	// and a key that met the old layout would be lost.
 	released bool
+	escaped  bool // Esc was pressed during a Hold
 
 	// pasteTag is new for each read of the clipboard. An empty clipboard never answers, and Gio ignores
 	// a read for a tag that is still waiting.
@@ -56,6 +61,23 @@ type Relay struct {
 	pressed bool // and a press is among them
 	wake    bool
 	wakeAt  time.Time
+}
+
+// Hand is what the user last did with the pointer and the keyboard.
+type Hand struct {
+	// At is where the pointer is, in the window.
+	At image.Point
+	// Clicked is set if the last press was a button's and not a key's, and Moved if the pointer has moved since.
+	Clicked, Moved bool
+}
+
+// Hand is as of the input that the present layout is for.
+func (r *Relay) Hand() Hand { return r.hand }
+
+// Escaped reports whether Esc has been pressed and held back since the last call.
+func (r *Relay) Escaped() (escaped bool) {
+	escaped, r.escaped = r.escaped, false
+	return escaped
 }
 
 const midFrameKey = "relay.midFrame"
@@ -102,11 +124,10 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 		r.caret.believed = believed
 	}
 	everywhere := pointer.ScrollRange{Min: math.MinInt32, Max: math.MaxInt32}
-	const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
 	filters := []event.Filter{
 		key.FocusFilter{Target: r},
-		key.Filter{Optional: anyModifier},
-		key.Filter{Name: key.NameTab, Optional: anyModifier},
+		key.Filter{Optional: AnyModifier},
+		key.Filter{Name: key.NameTab, Optional: AnyModifier},
 		transfer.TargetFilter{Target: r.pasteTag, Type: textMIME},
 		pointer.Filter{
 			Target: r, ScrollX: everywhere, ScrollY: everywhere,
@@ -150,8 +171,11 @@ func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Co
 		if r.pressed || isTab && r.queued {
 			r.settle(gtx, content)
 		}
+		if typed.State == key.Press {
+			r.hand.Clicked, r.hand.Moved = false, false
+		}
 		if r.holds > 0 {
-			r.held = append(r.held, e)
+			r.held, r.escaped = append(r.held, e), r.escaped || typed.Name == key.NameEscape && typed.State == key.Press
 			return
 		}
 		r.pressed = true
@@ -164,7 +188,9 @@ func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Co
 			if r.pressed {
 				r.settle(gtx, content)
 			}
-			r.pressed = true
+			r.pressed, r.hand = true, Hand{At: typed.Position.Round(), Clicked: true}
+		} else if at := typed.Position.Round(); typed.Kind == pointer.Move && at != r.hand.At {
+			r.hand.At, r.hand.Moved = at, true
 		}
 		// A router works out for itself which moves are drags, and a click acts on its release.
 		if typed.Kind == pointer.Drag {

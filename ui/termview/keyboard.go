@@ -10,10 +10,9 @@ import (
 
 	"quay/term"
 	"quay/term/input"
+	"quay/ui/kit"
 	"quay/ui/termview/xkbfix"
 )
-
-const anyModifier = key.ModCtrl | key.ModCommand | key.ModShift | key.ModAlt | key.ModSuper
 
 var namedKeys = map[key.Name]input.Key{
 	key.NameReturn: input.Enter, key.NameEnter: input.KeypadEnter, key.NameTab: input.Tab, key.NameSpace: ' ',
@@ -27,11 +26,7 @@ var namedKeys = map[key.Name]input.Key{
 
 func (v *View) updateKeyboard(gtx layout.Context) {
 	for {
-		e, ok := gtx.Event(
-			key.FocusFilter{Target: v},
-			key.Filter{Focus: v, Optional: anyModifier},
-			key.Filter{Focus: v, Name: key.NameTab, Optional: anyModifier}, // or Gio moves the focus
-		)
+		e, ok := kit.NextTyped(gtx, v)
 		if !ok {
 			break
 		}
@@ -39,9 +34,6 @@ func (v *View) updateKeyboard(gtx layout.Context) {
 		case key.FocusEvent:
 			v.commitText(gtx)
 			v.setFocused(e.Focus)
-			if e.Focus {
-				gtx.Execute(key.SoftKeyboardCmd{Show: true}) // input methods wait for this
-			}
 		case key.Event:
 			v.commitText(gtx)
 			v.sendHeldAltGr()

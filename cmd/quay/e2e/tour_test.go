@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -234,11 +233,11 @@ func (s *tour) settings() {
 }
 
 func (s *tour) secondProject() {
-	fromPalette(s.Window, "open a project")
-	s.Key("End")
+	s.Key("ctrl+alt+shift+o")
+	s.waitDimmed("the dialog", true)
+	s.WaitFor("the folders", func(screen image.Image) bool { return !extentOf(screen, s.ui.Selected).Empty() })
 	s.dialog("open-project")
-	s.Key("ctrl+a")
-	s.Type(filepath.Dir(s.q.Project) + "/顧\n")
+	s.Key("Down", "Return")
 	s.view(longProject)
 	s.shot("second-project")
 	s.Key("ctrl+shift+o")

@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/agents"
+	"quay/panels/settings"
+	"quay/ui/kit"
+)
+
+// cliEditor edits one [[cli]] of the settings.
+type cliEditor struct {
+	w     *Window
+	modal kit.Modal
+	// saved has no kind if the CLI is new.
+	saved agents.Custom
+
+	kind, title, program, arguments, skipFlag, prompt, models kit.Field
+	remove                                                    kit.Button
+}
+
+func (w *Window) openCLIEditor(saved agents.Custom) {
+	e := &cliEditor{w: w, saved: saved}
+	e.modal = kit.Modal{Title: "Add an agent CLI", Confirm: "Save", Width: 620, Focus: e.kind.Tag()}
+	if saved.Kind != "" {
+		e.modal.Title, e.modal.Footer = "Edit "+cmp.Or(saved.Title, string(saved.Kind)), w.kit.Button(&e.remove, "Remove…")
+		e.program.SetText(saved.Command[0])
+	}
+	for _, field := range []*kit.Field{&e.kind, &e.program, &e.arguments, &e.skipFlag, &e.prompt, &e.models} {
+		field.Mono = true
+	}
+	e.arguments.Rows, e.models.Rows = 2, 2
+	e.kind.SetText(string(saved.Kind))
+	e.title.SetText(saved.Title)
+	e.arguments.SetText(strings.Join(argumentsOf(saved), "\n"))
+	e.skipFlag.SetText(saved.SkipFlag)
+	e.prompt.SetText(saved.Prompt)
+	e.models.SetText(strings.Join(saved.Models, "\n"))
+	w.openDialog(e)
+}
+
+func argumentsOf(cli agents.Custom) []string { return cli.Command[min(1, len(cli.Command)):] }
+
+func trimmed(f *kit.Field) string { return strings.TrimSpace(f.Text()) }
+
+func (e *cliEditor) value() agents.Custom {
+	cli := e.saved
+	cli.Kind, cli.Title, cli.SkipFlag, cli.Prompt = agents.Kind(trimmed(&e.kind)), trimmed(&e.title), trimmed(&e.skipFlag), trimmed(&e.prompt)
+	cli.Command = append([]string{cmp.Or(trimmed(&e.program), string(cli.Kind))}, editedLines(argumentsOf(e.saved), e.arguments.Text())...)
+	cli.Models = editedLines(e.saved.Models, e.models.Text())
+	return cli
+}
+
+func (e *cliEditor) layout(gtx layout.Context) {
+	w, k := e.w, e.w.kit
+	if e.remove.Clicked(gtx) {
+		w.confirm("Remove "+string(e.saved.Kind)+"?", "Quay forgets how to start it. The program stays installed, and its panels go on running.", "Remove", func() { e.replace() })
+	}
+	body := kit.Column(12,
+		sideBySide(k.Labelled("Kind, as “quay new” takes it", k.Field(&e.kind, "goose")), k.Labelled("Title", k.Field(&e.title, "Optional"))),
+		sideBySide(k.Labelled("Program, by name or path", k.Field(&e.program, cmp.Or(trimmed(&e.kind), "goose"))),
+			k.Labelled("Arguments that it always gets, one a line", k.Field(&e.arguments, "None"))),
+		sideBySide(k.Labelled("Flag that skips permissions", k.Field(&e.skipFlag, "None")),
+			k.Labelled("Flag that takes a prompt, or “positional”", k.Field(&e.prompt, "None"))),
+		k.Labelled("Models to offer, passed as --model, one a line", k.Field(&e.models, "None")),
+	)
+	if !w.form(gtx, e, &e.modal, body) {
+		return
+	}
+	if cli := e.value(); cli.Kind == "" {
+		e.modal.Err = errors.New("Give it a kind: one word of lower-case letters, digits and hyphens.")
+	} else {
+		e.replace(cli)
+	}
+}
+
+// replace saves the settings with these CLIs where the edited one was. The store checks them.
+func (e *cliEditor) replace(with ...agents.Custom) {
+	workspace, kind := e.w.workspace, e.saved.Kind
+	e.w.submit(e, &e.modal, func() error {
+		defer func() { go workspace.FindCLIs() }()
+		return workspace.Settings().Update(func(s *settings.Settings) {
+			if at := slices.IndexFunc(s.CLIs, func(cli agents.Custom) bool { return cli.Kind == kind }); at >= 0 {
+				s.CLIs = slices.Replace(s.CLIs, at, at+1, with...)
+			} else {
+				s.CLIs = append(s.CLIs, with...)
+			}
+		})
+	})
+}

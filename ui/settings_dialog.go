@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/agents"
+	"quay/assets"
+	"quay/panels/settings"
+	"quay/ui/kit"
+)
+
+// settingsDialog edits settings.toml. The keys and each CLI have a dialog of their own, which opens over it.
+type settingsDialog struct {
+	w                     *Window
+	modal                 kit.Modal
+	theme, onClose        kit.Choice
+	font, size, history   kit.Field
+	browser, browserFlags kit.Field
+	notify                kit.Checkbox
+
+	clis                        buttons
+	addCLI, keys, project, file kit.Button
+}
+
+var closeChoices = []settings.OnClose{settings.AskOnClose, settings.KeepOnClose, settings.StopOnClose}
+
+func (w *Window) openSettings() {
+	d, now := &settingsDialog{w: w}, w.settings
+	d.modal = kit.Modal{Title: "Settings", Confirm: "Save", Width: 600, Focus: &d.theme}
+	d.theme.Options, d.theme.Index = kit.Options(assets.ThemeNames()...), slices.Index(assets.ThemeNames(), w.kit.Theme.Name)
+	d.font.SetSelected(now.FontFamily)
+	d.size.SetSelected(strconv.FormatFloat(now.FontSize, 'f', -1, 64))
+	d.history.SetSelected(strconv.Itoa(now.HistoryLines))
+	d.onClose.Options, d.onClose.Index = kit.Options("Ask", "Keep them running", "Stop them"), slices.Index(closeChoices, now.OnClose)
+	d.notify.Checked = now.Notifications
+	d.browser.Mono, d.browserFlags.Mono, d.browserFlags.Rows = true, true, 2
+	d.browser.SetSelected(now.BrowserProgram)
+	d.browserFlags.SetText(strings.Join(now.BrowserFlags, "\n"))
+	w.openDialog(d)
+}
+
+func (d *settingsDialog) layout(gtx layout.Context) {
+	w, k := d.w, d.w.kit
+	if d.file.Clicked(gtx) {
+		w.closeDialog(d)
+		w.editSettingsFile()
+	}
+	_, mono := k.Fonts.Families()
+	d.modal.Footer = kit.Flow(8,
+		w.textButton(&d.keys, "Keys…", "keys", plainButton),
+		kit.If(w.hasProject(), w.textButton(&d.project, "Workspace…", "workspace_settings", plainButton)),
+		kit.If(w.hasProject(), k.Button(&d.file, "Edit the file")))
+	body := kit.Column(12,
+		k.Labelled("Theme", k.Choice(&d.theme)),
+		kit.Row(12, kit.Grow(k.Labelled("Terminal font", k.Field(&d.font, mono))),
+			kit.Fit(kit.Width(70, k.Labelled("Size", k.Field(&d.size, "")))),
+			kit.Fit(kit.Width(110, k.Labelled("Lines of history", k.Field(&d.history, ""))))),
+		k.Labelled("When the window closes while agents run", k.Choice(&d.onClose)),
+		k.Checkbox(&d.notify, "Notify me when an agent needs me and Quay is not in front"),
+		sideBySide(
+			k.Labelled("Chrome, Chromium or Edge to run", k.Field(&d.browser, "The first that is installed")),
+			k.Labelled(fmt.Sprintf("Its flags, one a line (%d)", len(nonBlankLines(d.browserFlags.Text()))), k.Field(&d.browserFlags, "None"))),
+		k.Labelled("Agent CLIs of your own", d.ownCLIs),
+	)
+	if w.form(gtx, d, &d.modal, body) {
+		var change func(*settings.Settings)
+		if change, d.modal.Err = d.change(); d.modal.Err == nil {
+			w.saveSettings(d, &d.modal, change)
+		}
+	}
+}
+
+func (d *settingsDialog) ownCLIs(gtx layout.Context) layout.Dimensions {
+	defer d.clis.sweep()
+	var row []layout.Widget
+	offer := func(b *kit.Button, text string, cli agents.Custom) {
+		if b.Clicked(gtx) {
+			d.w.openCLIEditor(cli)
+		}
+		row = append(row, d.w.kit.Button(b, text))
+	}
+	for _, cli := range d.w.settings.CLIs {
+		offer(d.clis.get(string(cli.Kind)), cmp.Or(cli.Title, string(cli.Kind))+"…", cli)
+	}
+	offer(&d.addCLI, "Add one…", agents.Custom{})
+	return kit.Flow(8, row...)(gtx)
+}
+
+// change reads the form. The store checks the limits of the numbers.
+func (d *settingsDialog) change() (func(*settings.Settings), error) {
+	size, err := strconv.ParseFloat(trimmed(&d.size), 64)
+	if err != nil {
+		return nil, fmt.Errorf("The size must be a number from %d to %d.", settings.MinFontSize, settings.MaxFontSize)
+	}
+	history, err := strconv.Atoi(trimmed(&d.history))
+	if err != nil {
+		return nil, errors.New("The lines of history must be a whole number, such as 10000.")
+	}
+	theme, font, notify := assets.ThemeNames()[d.theme.Index], trimmed(&d.font), d.notify.Checked
+	onClose, browser, flags := closeChoices[d.onClose.Index], trimmed(&d.browser), d.browserFlags.Text()
+	return func(s *settings.Settings) {
+		if assets.ThemeNamed(s.Theme).Name != theme {
+			s.Theme = theme
+		}
+		s.FontFamily, s.FontSize, s.HistoryLines, s.Notifications, s.OnClose = font, size, history, notify, onClose
+		s.BrowserProgram, s.BrowserFlags = browser, editedLines(s.BrowserFlags, flags)
+	}, nil
+}
+
+// editedLines reads a field that was given saved, one a line. Unless it was edited, saved stands: only the
+// file can hold an item that is blank or has several lines.
+func editedLines(saved []string, text string) []string {
+	if text == strings.Join(saved, "\n") {
+		return saved
+	}
+	return nonBlankLines(text)
+}
