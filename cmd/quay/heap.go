@@ -14,6 +14,14 @@ const (
 	trimBytes = 4 << 20
 )
 
+// spareTheStart collects less for a moment. Reading the fonts would else take several
+// collections, and a tenth of the time to the first frame.
+func spareTheStart() {
+	const percent, moment = 400, 500 * time.Millisecond
+	usual := debug.SetGCPercent(percent)
+	time.AfterFunc(moment, func() { debug.SetGCPercent(usual) })
+}
+
 // trimHeapAfterBursts gives memory back once a burst of work is over. Go would
 // keep twice the live heap for good, and most of Quay's is terminals' history.
 // It is woken by collections, not by a clock.

@@ -50,6 +50,7 @@ func startInstance() (*instance, error) {
 	if q.control, err = control.Listen(folders.Runtime); err != nil {
 		return nil, err
 	}
+	spareTheStart()
 	logFile := &lumberjack.Logger{Filename: filepath.Join(folders.Data, "quay.log"), MaxSize: 2, MaxBackups: 2}
 	slog.SetDefault(slog.New(slog.NewMultiHandler(textLog(logFile), textLog(os.Stderr))))
 	if len(os.Args) > 1 && os.Args[1] == reviveVerb {
