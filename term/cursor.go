@@ -72,11 +72,11 @@ func (e *emulator) moveRight(n int) { e.x, e.pendingWrap = min(e.x+n, e.rightSto
 
 // moveLeft, with reverse wraparound, also goes back through the rows of a wrapped line.
 func (e *emulator) moveLeft(n int) {
-	if e.modes.reverseWrap && e.modes.autoWrap {
+	if m := &e.modes; (m.reverseWrap || m.reverseWrapAny) && m.autoWrap {
 		if e.pendingWrap {
 			n--
 		}
-		for n > e.x-e.leftStop() && e.y > 0 && e.y != e.top && e.screen.Row(e.y-1).Wrapped {
+		for n > e.x-e.leftStop() && e.y > 0 && e.y != e.top && (m.reverseWrapAny || e.screen.Row(e.y-1).Wrapped) {
 			n -= e.x - e.leftStop() + 1
 			e.x, e.y = e.right-1, e.y-1
 		}

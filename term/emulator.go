@@ -113,7 +113,7 @@ func (e *emulator) forgetProgram() {
 func (e *emulator) softReset() {
 	m := &e.modes
 	m.cursorVisible, m.autoWrap, m.insert, m.reverseWrap, m.sideMargins = true, true, false, false, false
-	m.AppCursor, m.AppKeypad = false, false
+	m.AppCursor, m.AppKeypad, m.reverseWrapAny = false, false, false
 	e.cursor = cursor{x: e.x, y: e.y}
 	e.screen.saved = cursor{}
 	e.resetMargins()

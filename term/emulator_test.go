@@ -23,6 +23,7 @@ func TestScreen(t *testing.T) {
 		{"backspace from a pending wrap", "abcdefgh\bX", "abcdefXh", ""},
 		{"backspace stops at the edge", "abcdefghi\b\bX", "abcdefgh|X", ""},
 		{"reverse wraparound", "^[?45habcdefghi\b\bX", "abcdefgX|i", ""},
+		{"extended reverse wraparound crosses a line end", "^[?1045ha\r\n\bX", "a      X", ""},
 		{"reverse wraparound stops at a real line end", "^[?45ha\r\n\bX", "a|X", ""},
 		{"a tab stops at the last column", "a\t\tb", "a      b", ""},
 		{"a tab does not erase", "abcdef^[3G^H\r\tX", "abXdef", ""},

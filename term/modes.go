@@ -25,6 +25,7 @@ const (
 type modes struct {
 	input.Modes
 	autoWrap, reverseWrap, insert bool
+	reverseWrapAny                bool // into a row that did not wrap too
 	reverseVideo                  bool
 	sideMargins                   bool // DECLRMM
 	columnSwitch                  bool // DECCOLM is allowed
@@ -89,6 +90,8 @@ func (e *emulator) privateFlag(mode int) *bool {
 		return &m.FocusReports
 	case 1007:
 		return &m.AlternateScroll
+	case 1045:
+		return &m.reverseWrapAny
 	case 2004:
 		return &m.BracketedPaste
 	case 2026:

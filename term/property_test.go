@@ -28,7 +28,7 @@ func randomToken(rng *rand.Rand) string {
 		return pick(rng, "\r", "\r\n", "\r\n", "\n", "\t", "\b", "\x1bM", "\x1b7", "\x1b8", "\x1b6", "\x1b9", "\x1b[r", "\x1b]133;A\a")
 	case 3:
 		return pick(rng, "\u0301", "\u200d", "\ufe0f", "🏽", "🇸", "\xe6\x97", "\xff", fmt.Sprintf("\x1b[=%d;1;0;769y", 1+rng.IntN(4)), "\x1b(0", "\x1b(B", "\x1b[?2K", "\x1b[4h", "\x1b[4l",
-			fmt.Sprintf("\x1b[?%d%c", pick(rng, 6, 7, 45, 47, 69, 1049, 2027), pick(rng, 'h', 'l')))
+			fmt.Sprintf("\x1b[?%d%c", pick(rng, 6, 7, 45, 47, 69, 1045, 1049, 2027), pick(rng, 'h', 'l')))
 	}
 	return randomText(rng)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"quay/term/cell"
 	"quay/term/token"
 )
 
@@ -121,6 +122,10 @@ func (e *emulator) reportSetting(name string) {
 		e.reply("\x1bP1$r%d;%ds\x1b\\", e.left+1, e.right)
 	case " q":
 		e.reply("\x1bP1$r%d q\x1b\\", e.modes.cursorStyle())
+	case `"p`:
+		e.reply("\x1bP1$r62;1\"p\x1b\\")
+	case `"q`:
+		e.reply("\x1bP1$r%d\"q\x1b\\", bit(e.pen.Has(cell.Protected)))
 	default:
 		e.reply("\x1bP0$r\x1b\\")
 	}

@@ -10,9 +10,11 @@ import (
 const (
 	// outputGap spaces the frames that output asks for, where no display does.
 	outputGap = 8 * time.Millisecond
+	// gather lets the rest of an update that takes several writes into its frame.
+	gather = time.Millisecond
 	// Nobody can read a flood, so it is shown every floodGap and the processor is
-	// left to the parser. It is known at its start by floodWrites within an
-	// outputGap. Drawing itself can stall the writes, so from then on it is known
+	// left to the parser. It is known at its start by floodWrites within one
+	// wait. Drawing itself can stall the writes, so from then on it is known
 	// by floodBytes between two frames, which is more than a screen in true colour.
 	floodWrites = 16
 	floodBytes  = 128 << 10
@@ -32,6 +34,7 @@ type pacer struct {
 	mu       sync.Mutex
 	changed  bool      // the snapshot is out of date
 	promised bool      // a frame is on its way, so further changes need do nothing
+	began    time.Time // the first change since the last snapshot
 	writes   int       // since the last snapshot or tick
 	flooding bool      // as of the last snapshot
 	shown    time.Time // the last snapshot that no key asked for
@@ -59,32 +62,30 @@ func (p *pacer) stop() {
 // change runs after every write, so its usual path is one lock.
 func (p *pacer) change() {
 	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.writes++
 	if !p.changed {
-		p.changed = true
+		p.changed, p.began = true, time.Now()
 		p.echo <- struct{}{} // take has emptied it
 	}
-	due := false
 	if !p.promised {
-		wait := outputGap - time.Since(p.shown)
-		if p.promised, due = true, wait <= 0; !due {
-			p.timer.Reset(wait)
-		}
-	}
-	p.mu.Unlock()
-	if due {
-		p.tick()
+		p.promised = true
+		p.timer.Reset(max(outputGap-time.Since(p.shown), gather))
 	}
 }
 
-// tick asks for the promised frame, unless a flood is going on and was shown lately.
+// tick asks for the promised frame, unless a flood has just begun or was shown lately.
 func (p *pacer) tick() {
 	p.mu.Lock()
-	left := floodGap - time.Since(p.shown)
-	postponed := (p.flooding || p.writes >= floodWrites) && left > 0
-	ask := p.changed && !postponed
+	var left time.Duration
+	if p.writes >= floodWrites {
+		left = floodGap - time.Since(p.began)
+	} else if p.flooding {
+		left = floodGap - time.Since(p.shown)
+	}
+	ask := p.changed && left <= 0
 	p.writes = 0
-	if postponed {
+	if left > 0 {
 		p.timer.Reset(min(outputGap, left))
 	}
 	p.mu.Unlock()

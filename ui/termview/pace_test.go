@@ -56,7 +56,9 @@ func (s *pacedScreen) run(span time.Duration, writes int) (frames int) {
 
 func TestASmallWriteAsksAtOnceAndOnlyOnce(t *testing.T) {
 	paced(t, func(s *pacedScreen) {
-		if s.print("a"); s.asked.Load() != 1 {
+		s.print("a")
+		time.Sleep(gather)
+		if synctest.Wait(); s.asked.Load() != 1 {
 			t.Error("no frame was asked for at once")
 		}
 		s.print("b")
@@ -80,6 +82,14 @@ func TestAFloodIsPacedAndItsEndIsShownPromptly(t *testing.T) {
 		}
 		if frames := s.run(time.Second, 0); frames != 0 {
 			t.Errorf("silence got %d frames", frames)
+		}
+	})
+}
+
+func TestAShortFloodGetsOneFrameAtItsEnd(t *testing.T) {
+	paced(t, func(s *pacedScreen) {
+		if during, after := s.run(floodGap/2, 30), s.run(2*outputGap, 0); during != 0 || after != 1 {
+			t.Errorf("it got %d frames, and %d after its end", during, after)
 		}
 	})
 }
@@ -108,7 +118,7 @@ func TestAQuickEchoIsInTheKeysOwnFrame(t *testing.T) {
 			if shown := s.snapshot.Rows[0].Cells[0].Rune == 'x'; shown != inFrame {
 				t.Errorf("an echo after %v: in the frame is %v", delay, shown)
 			}
-			time.Sleep(delay)
+			time.Sleep(delay + gather)
 			if synctest.Wait(); (s.asked.Load() > 0) == inFrame {
 				t.Errorf("an echo after %v asked for %d more frames", delay, s.asked.Load())
 			}
