@@ -96,6 +96,10 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 				// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.
 				native.Option(app.Decorated(false), firstSize)
 			}
+			// On X11 and Wayland, asking Gio for the DestroyEvent that follows would open a second, blank window.
+			if !e.Valid() && w.onClose != "" && runtime.GOOS != "windows" && runtime.GOOS != "darwin" {
+				return w.onClose == settings.KeepOnClose, nil
+			}
 		case app.ConfigEvent:
 			w.setInFront(e.Config.Focused)
 			w.titleBar.decorated = e.Config.Decorated

@@ -100,6 +100,9 @@ func TestTheAnswerOnClosingTheWindowIsRemembered(t *testing.T) {
 	waitColour(w, "the question", darkUI.Outline, true)
 	w.Key("Tab", "space", "Return")
 	q.Wait("the window to close", func() bool { return w.Title() == "" })
+	if q.Run("send", "reviewer", "Are you there?", "--wait"); w.Title() != "" {
+		t.Errorf("a window called %q took the place of the closed one", w.Title())
+	}
 	q.Run("restart")
 	q.Run()
 	waitFocused(q, w, "reviewer")
