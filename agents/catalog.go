@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -46,6 +47,11 @@ type Custom struct {
 	// Prompt is "positional", the flag that takes the launch prompt, or empty.
 	Prompt string   `toml:"prompt,omitempty"`
 	Models []string `toml:"models,omitempty"`
+	// Resume reopens the conversation "{id}". Quay knows the id because it passed NewSession,
+	// or finds it among the files that match Transcripts.
+	Resume      []string `toml:"resume,omitempty"`
+	NewSession  []string `toml:"new_session,omitempty"`
+	Transcripts string   `toml:"transcripts,omitempty"`
 }
 
 // NewCatalog returns the built-in kinds with the user's own after the built-in
@@ -76,7 +82,43 @@ func (c Custom) check(taken Catalog) error {
 	case c.Prompt != "" && c.Prompt != "positional" && !strings.HasPrefix(c.Prompt, "-"):
 		return fmt.Errorf(`the prompt of the CLI %q must be "positional" or a flag such as "--prompt", not %q`, c.Kind, c.Prompt)
 	}
+	return c.checkResume()
+}
+
+func (c Custom) checkResume() error {
+	hasID := func(words ...string) bool { return strings.Contains(strings.Join(words, " "), idMark) }
+	_, malformed := path.Match(c.Transcripts, "")
+	switch {
+	case len(c.Resume)+len(c.NewSession)+len(c.Transcripts) == 0:
+	case !hasID(c.Resume...):
+		// "The latest" would put two agents of one folder in one conversation.
+		return fmt.Errorf(`the resume of the CLI %q must name the conversation, as in resume = ["--resume", "{id}"]`, c.Kind)
+	case (len(c.NewSession) > 0) == (c.Transcripts != ""):
+		return fmt.Errorf("to resume, the CLI %q needs either new_session or transcripts, by which Quay knows the id", c.Kind)
+	case len(c.NewSession) > 0 && !hasID(c.NewSession...):
+		return fmt.Errorf(`the new_session of the CLI %q must pass the id, as in new_session = ["--session-id", "{id}"]`, c.Kind)
+	case c.Transcripts != "" && (!strings.HasPrefix(c.Transcripts, "~/") || !hasID(c.Transcripts) || malformed != nil):
+		return fmt.Errorf(`the transcripts of the CLI %q must be a pattern like "~/.name/sessions/*/{id}.jsonl", not %q`, c.Kind, c.Transcripts)
+	}
 	return nil
+}
+
+func (c Custom) resumption() (r resumption) {
+	if len(c.Resume) == 0 {
+		return r
+	}
+	r.reopen = c.Resume
+	for _, arg := range slices.Concat(c.Resume, c.NewSession) {
+		if name, _, _ := strings.Cut(arg, "="); looksLikeFlag(name) {
+			r.pickers = append(r.pickers, name)
+		}
+	}
+	if c.Transcripts != "" {
+		r.store = storeIn("", "", strings.TrimPrefix(c.Transcripts, "~/"))
+	} else {
+		r.begin = c.NewSession
+	}
+	return r
 }
 
 func (c Custom) describe() CLI {
@@ -88,6 +130,7 @@ func (c Custom) describe() CLI {
 		Install:    "Install it, or correct its command in Quay's settings.",
 		program:    c.Command[0],
 		subcommand: c.Command[1:],
+		resume:     c.resumption(),
 	}
 	for _, id := range c.Models {
 		cli.Models = append(cli.Models, Model{ID: id, Title: id})

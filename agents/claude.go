@@ -21,7 +21,7 @@ func claude() CLI {
 		Install:     "Install it with `npm install -g @anthropic-ai/claude-code`.",
 		program:     "claude",
 		prompt:      claudePrompt,
-		resume:      func(session string) []string { return []string{"--resume", session} },
+		resume:      resumption{reopen: []string{"--resume", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport"}},
 		arguments:   claudeArguments,
 		environment: claudeEnvironment,
 	}
@@ -37,11 +37,7 @@ func claudePrompt(prompt string) []string {
 }
 
 func claudeArguments(l *launch) []string {
-	custom := l.customFlags()
-	if l.Resume != "" {
-		custom = withoutSessionFlags(custom)
-	}
-	flags := slices.Concat(claudePermissions(l), custom, l.resumeArguments())
+	flags := slices.Concat(claudePermissions(l), l.customFlags(), l.sessionArguments())
 	var mcp []string
 	if l.link.connected() {
 		mcp = []string{"--mcp-config", claudeMCPConfig(l.link)}
@@ -50,23 +46,6 @@ func claudeArguments(l *launch) []string {
 		return slices.Concat(flags, mcp, []string{"--"}, l.promptArguments())
 	}
 	return slices.Concat(flags, l.promptArguments(), mcp)
-}
-
-// withoutSessionFlags drops the flags that chose the session of an earlier
-// launch, which would override or clash with --resume.
-func withoutSessionFlags(flags []string) []string {
-	var kept []string
-	dropping := false
-	for _, arg := range flags {
-		if looksLikeFlag(arg) {
-			name, _, _ := strings.Cut(arg, "=")
-			dropping = slices.Contains([]string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session"}, name)
-		}
-		if !dropping {
-			kept = append(kept, arg)
-		}
-	}
-	return kept
 }
 
 // claudePermissions skips every prompt, or else just those for Quay's tools.

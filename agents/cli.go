@@ -93,8 +93,7 @@ type CLI struct {
 	subcommand []string
 	// prompt places the launch prompt; nil when the CLI takes none.
 	prompt promptForm
-	// resume gives the arguments that reopen a session; nil when there are none.
-	resume func(session string) []string
+	resume resumption
 	// arguments replaces the usual order of the command line.
 	arguments func(*launch) []string
 	// environment sets the variables that only this CLI gets.
@@ -108,6 +107,3 @@ func (c CLI) IsAgent() bool { return c.Level != OffBus }
 
 // TakesPrompt reports whether a launch prompt can go on the command line.
 func (c CLI) TakesPrompt() bool { return c.prompt != nil }
-
-// CanResume reports whether Options.Resume reopens a session.
-func (c CLI) CanResume() bool { return c.resume != nil }

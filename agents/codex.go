@@ -12,16 +12,20 @@ const codexHiddenToken = `shell_environment_policy.set.QUAY_A2A_TOKEN=""`
 
 func codex() CLI {
 	return CLI{
-		Kind:      Codex,
-		Title:     "Codex",
-		Level:     FullPeer,
-		Signals:   OSC7501 | CodexNotify,
-		Models:    []Model{{"gpt-6.1-sol", "GPT-6.1 Sol"}},
-		SkipFlag:  "--dangerously-bypass-approvals-and-sandbox",
-		Install:   "Install it with `npm install -g @openai/codex`.",
-		program:   "codex",
-		prompt:    neverShell(afterDashes),
-		resume:    func(session string) []string { return []string{"resume", session} },
+		Kind:     Codex,
+		Title:    "Codex",
+		Level:    FullPeer,
+		Signals:  OSC7501 | CodexNotify,
+		Models:   []Model{{"gpt-6.1-sol", "GPT-6.1 Sol"}},
+		SkipFlag: "--dangerously-bypass-approvals-and-sandbox",
+		Install:  "Install it with `npm install -g @openai/codex`.",
+		program:  "codex",
+		prompt:   neverShell(afterDashes),
+		resume: resumption{
+			reopen: []string{"resume", idMark}, pickers: []string{"resume", "fork", "--last", "--all"},
+			// Codex names a conversation only when a turn ends. The folders are a date, and the name begins with a time.
+			store: storeIn("CODEX_HOME", ".codex", "sessions/*/*/*/rollout-????-??-??T??-??-??-"+idMark+".jsonl"),
+		},
 		arguments: codexArguments,
 	}
 }
@@ -34,7 +38,7 @@ func codexArguments(l *launch) []string {
 		// Nothing else ends a multi-value flag such as --image.
 		prompt = []string{"--", prompt[0]}
 	}
-	return slices.Concat(l.resumeArguments(), l.skipFlag(), l.customFlags(), overrides, prompt)
+	return slices.Concat(l.sessionArguments(), l.skipFlag(), l.customFlags(), overrides, prompt)
 }
 
 // codexOverrides writes its values as JSON, whose strings and arrays are also

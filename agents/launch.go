@@ -1,10 +1,13 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"quay/agents/transcript"
 )
 
 // Options are the user's choices for one terminal.
@@ -22,6 +25,8 @@ type Options struct {
 	Prompt             string
 	// Resume is the id of a session to reopen.
 	Resume string
+	// NewSession is an unused id, for a CLI whose sessions Quay names.
+	NewSession string
 	// Command is the shell text that a Custom Command terminal runs.
 	Command string
 	// Argv, in place of Command, is a program that is run with no shell.
@@ -66,6 +71,9 @@ type Command struct {
 	UnsentPrompt string
 	// Notice tells the user of a setting that the launch had to leave out.
 	Notice string
+	// Transcripts is where the agent's session can be found. Failing that, Session is its id if Quay named it.
+	Transcripts transcript.Store
+	Session     string
 }
 
 // launch is the working state of one call to Launch.
@@ -91,6 +99,11 @@ func (c CLI) Launch(options Options, host Host, link Link) (Command, error) {
 	command.Env, command.Notice = l.env.list(), l.notice
 	if c.IsAgent() && l.Prompt == "" {
 		command.UnsentPrompt = options.Prompt
+	}
+	if c.resume.store != nil {
+		command.Transcripts = c.resume.store(l)
+	} else if c.resume.begin != nil {
+		command.Session = cmp.Or(options.Resume, options.NewSession)
 	}
 	return command, checkLimits(command, host.OS)
 }
@@ -139,7 +152,7 @@ func (l *launch) arguments() []string {
 	if l.cli.arguments != nil {
 		return l.cli.arguments(l)
 	}
-	return slices.Concat(l.cli.subcommand, l.skipFlag(), l.customFlags(), l.resumeArguments(), l.promptArguments())
+	return slices.Concat(l.cli.subcommand, l.skipFlag(), l.customFlags(), l.sessionArguments(), l.promptArguments())
 }
 
 func (l *launch) skipFlag() []string {
@@ -149,8 +162,15 @@ func (l *launch) skipFlag() []string {
 	return []string{l.cli.SkipFlag}
 }
 
-// customFlags are the model and the user's flags, or else the project's defaults.
 func (l *launch) customFlags() []string {
+	if l.Resume != "" {
+		return l.cli.resume.withoutPickers(l.chosenFlags())
+	}
+	return l.chosenFlags()
+}
+
+// chosenFlags are the model and the user's flags, or else the project's defaults.
+func (l *launch) chosenFlags() []string {
 	flags := strings.Fields(l.Flags)
 	if model := strings.TrimSpace(l.Model); model != "" && l.cli.IsAgent() {
 		flags = slices.Insert(flags, 0, "--model", model)
@@ -162,13 +182,6 @@ func (l *launch) customFlags() []string {
 		return strings.Fields(own)
 	}
 	return strings.Fields(l.DefaultClaudeFlags)
-}
-
-func (l *launch) resumeArguments() []string {
-	if l.Resume == "" || !l.cli.CanResume() {
-		return nil
-	}
-	return l.cli.resume(l.Resume)
 }
 
 func (l *launch) promptArguments() []string {

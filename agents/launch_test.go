@@ -3,6 +3,7 @@ package agents
 import (
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -257,6 +258,15 @@ func TestCommandLineVariants(t *testing.T) {
 		{"resume drops flags that pick a session", Claude, Options{Resume: "id", Flags: "-c --session-id old --resume=x -r --verbose"}, "claude ALLOW --verbose --resume id MCP"},
 		{"resume", Codex, Options{Resume: "id", Prompt: prompt}, "codex resume id OVERRIDES PROMPT"},
 		{"resume", OpenCode, Options{Resume: "id", Prompt: prompt}, "opencode --port 4096 --session id"},
+		{"resume", Gemini, Options{Resume: "id", Flags: "--resume latest --debug"}, "gemini --debug --resume id"},
+		{"resume", Pi, Options{Resume: "id", Flags: "-c --thinking high --session old.jsonl"}, "pi --thinking high --session id"},
+		{"resume", Copilot, Options{Resume: "id", Flags: "--continue --name a"}, "copilot --resume=id"},
+		{"resume", Antigravity, Options{Resume: "id", Flags: "--conversation=old"}, "agy --conversation id"},
+		{"resume", Grok, Options{Resume: "id", Flags: "-s old"}, "agent --resume id"},
+		{"resume", Kiro, Options{Resume: "id", Flags: "--resume"}, "kiro-cli chat --resume-id id"},
+		{"resume drops the user's subcommand", Codex, Options{Resume: "id", Flags: "resume --last --profile fork"}, "codex resume id --profile fork OVERRIDES"},
+		{"resume drops flags that pick a session", OpenCode, Options{Resume: "id", Flags: "--continue --fork"}, "opencode --port 4096 --session id"},
+		{"a first launch keeps them", Gemini, Options{NewSession: "new", Flags: "--resume latest"}, "gemini --resume latest"},
 		{"a program with no shell", CustomCommand, Options{Argv: []string{"fish", "-c", "a b"}}, "fish -c a·b"},
 		{"a program by relative path", CustomCommand, Options{Dir: "/bin", Argv: []string{"./sh"}}, "/bin/./sh"},
 	} {
@@ -332,13 +342,41 @@ func TestAUsersOwnCLI(t *testing.T) {
 		{Kind: "Two Words", Command: []string{"x"}},
 		{Kind: "empty"},
 		{Kind: "odd", Command: []string{"x"}, Prompt: "last"},
+		{Kind: "latest", Command: []string{"x"}, Resume: []string{"--continue"}},
+		{Kind: "no-id", Command: []string{"x"}, Resume: []string{"{id}"}},
+		{Kind: "unnamed", Command: []string{"x"}, Resume: []string{"{id}"}, NewSession: []string{"--new"}},
+		{Kind: "nowhere", Command: []string{"x"}, Resume: []string{"{id}"}, Transcripts: "~/[{id}"},
 	})
-	if err == nil || strings.Count(err.Error(), "\n") != 3 || len(catalog) != len(BuiltIn())+1 {
+	if err == nil || strings.Count(err.Error(), "\n") != 7 || len(catalog) != len(BuiltIn())+1 {
 		t.Fatalf("%d kinds, problems:\n%v", len(catalog), err)
 	}
 	goose, _ := catalog.Lookup("goose")
 	got, err := goose.Launch(Options{SkipPermissions: true, Prompt: prompt}, having("linux", "/home/me/bin/goose"), link)
 	if diff := cmp.Diff(argv("linux", "/home/me/bin/goose session --yes --text PROMPT"), got.Args); err != nil || diff != "" || goose.Level != Listener {
 		t.Errorf("%v, level %v\n%s", err, goose.Level, diff)
+	}
+}
+
+func TestWhereConversationsAreSought(t *testing.T) {
+	catalog, err := NewCatalog([]Custom{{Kind: "mine", Command: []string{"pi"}, Resume: []string{"-r", "{id}"}, Transcripts: "~/.mine/{id}.jsonl"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		kind    Kind
+		options Options
+		want    string
+	}{
+		{"mine", Options{}, "/home/me/.mine/{id}.jsonl"},
+		{Copilot, Options{Variables: map[string]string{"COPILOT_HOME": "/other"}}, "/other/session-state/{id}/events.jsonl"},
+		{Gemini, Options{Variables: map[string]string{"GEMINI_CLI_HOME": "/other"}}, "/other/.gemini/tmp/*/chats/session-*.jsonl"},
+		{Pi, Options{Variables: map[string]string{"PI_CODING_AGENT_DIR": "~/pi"}}, "/home/me/pi/sessions/*/*_{id}.jsonl"},
+		{Pi, Options{Dir: "/project", Flags: "--session-dir talks"}, "/project/talks/*_{id}.jsonl"},
+	} {
+		cli, _ := catalog.Lookup(c.kind)
+		command, err := cli.Launch(c.options, complete("linux"), link)
+		if got := path.Join(command.Transcripts.Root, command.Transcripts.Pattern); err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v; want %q", c.kind, got, err, c.want)
+		}
 	}
 }

@@ -21,7 +21,7 @@ func openCode() CLI {
 		program:     "opencode",
 		locate:      locateOpenCode,
 		prompt:      flagged("--prompt", "--prompt"),
-		resume:      func(session string) []string { return []string{"--session", session} },
+		resume:      resumption{reopen: []string{"--session", idMark}, pickers: []string{"-c", "--continue", "-s", "--session", "--fork"}},
 		arguments:   openCodeArguments,
 		environment: openCodeEnvironment,
 	}
@@ -39,7 +39,7 @@ func openCodeArguments(l *launch) []string {
 	if l.link.OpenCodePort != 0 {
 		port = []string{"--port", strconv.Itoa(l.link.OpenCodePort)}
 	}
-	return slices.Concat(port, l.skipFlag(), l.customFlags(), l.resumeArguments(), l.promptArguments())
+	return slices.Concat(port, l.skipFlag(), l.customFlags(), l.sessionArguments(), l.promptArguments())
 }
 
 func openCodeEnvironment(l *launch) {

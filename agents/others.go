@@ -13,6 +13,10 @@ func antigravity() CLI {
 		SkipFlag: "--dangerously-skip-permissions",
 		Install:  "Install the Antigravity CLI from https://antigravity.google.",
 		program:  "agy",
+		resume: resumption{
+			reopen: []string{"--conversation", idMark}, pickers: []string{"-c", "--continue", "--conversation"},
+			store: storeIn("", ".gemini/antigravity-cli", "brain/"+idMark+"/.system_generated/logs/transcript.jsonl"),
+		},
 		environment: func(l *launch) {
 			l.env.set("AGY_CLI_OSC7501", "on")
 			// Its "brief" setting would drop the answer from each report.
@@ -29,6 +33,10 @@ func pi() CLI {
 		Install:    "Install it with `npm install -g @mariozechner/pi-coding-agent`.",
 		program:    "pi",
 		throughCmd: true,
+		resume: resumption{
+			reopen: []string{"--session", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session", "--fork"},
+			store: piStore,
+		},
 		// Pi has no "--". A leading space keeps a prompt from being read as a
 		// flag, a file to attach or a subcommand.
 		prompt: func(prompt string) []string {
@@ -51,6 +59,10 @@ func gemini() CLI {
 		program:    "gemini",
 		throughCmd: true,
 		prompt:     flagged("-i", "--prompt-interactive"),
+		resume: resumption{
+			reopen: []string{"--resume", idMark}, pickers: []string{"-r", "--resume", "--session-id", "--session-file"},
+			store: storeIn("GEMINI_CLI_HOME", "", ".gemini/tmp/*/chats/session-*.jsonl"),
+		},
 	}
 }
 
@@ -61,6 +73,10 @@ func grok() CLI {
 		Level:   Listener,
 		Install: "Install xAI's Grok CLI, which puts `agent` in .grok/bin in your home folder.",
 		program: "agent",
+		resume: resumption{
+			reopen: []string{"--resume", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "-s", "--session-id", "--fork-session"},
+			store: storeIn("GROK_HOME", ".grok", "sessions/*/"+idMark+"/updates.jsonl"),
+		},
 		locate: func(l *launch) (executable, bool) {
 			if program, ok := l.installedAt(l.home(), ".grok", "bin", "agent"); ok {
 				return program, true
@@ -91,6 +107,10 @@ func kiro() CLI {
 		program:    "kiro-cli",
 		subcommand: []string{"chat"},
 		prompt:     neverShell(afterDashes),
+		resume: resumption{
+			reopen: []string{"--resume-id", idMark}, pickers: []string{"-r", "--resume", "--resume-id", "--resume-picker"},
+			store: storeIn("", ".kiro", "sessions/cli/"+idMark+".jsonl"),
+		},
 		locate: func(l *launch) (executable, bool) {
 			if program, ok := l.installedAt(l.localAppData(), "Kiro-Cli", "kiro-cli"); ok {
 				return program, true
@@ -110,6 +130,10 @@ func copilot() CLI {
 		program:  "copilot",
 		prompt:   neverShell(flagged("-i", "--interactive")),
 		locate:   locateCopilot,
+		resume: resumption{
+			reopen: []string{"--resume=" + idMark}, pickers: []string{"--continue", "-r", "--resume", "--session-id", "-n", "--name"},
+			store: storeIn("COPILOT_HOME", ".copilot", "session-state/"+idMark+"/events.jsonl"),
+		},
 	}
 }
 

@@ -1,9 +1,8 @@
 package panels
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -30,11 +29,11 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 	peer := bus.Peer{
 		Party: bus.Party{ID: p.id, Name: p.name}, Project: p.project.dir,
 		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
-		ShortPastes: p.cli.Kind == agents.Claude, Draft: r.draft,
+		ShortPastes: p.cli.Kind == agents.Claude, Draft: r.draft, OnSubmit: w.seeker.nudge,
 	}
 	if p.cli.Signals.Has(agents.CodexNotify) {
 		peer.FindAnswer = func(prefix string, since time.Time) (string, bool) {
-			return status.CodexRolloutAnswer(r.codexHome, prefix, since)
+			return status.CodexRolloutAnswer(r.conversation.Store.Root, prefix, since)
 		}
 	}
 	peer.OnFault = func(fault any) { w.Fault(p.id, fault) }
@@ -47,6 +46,9 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 	if r.tracker.State().Status == status.Starting {
 		go w.contain(p.id, func() { w.watchStart(p, r) })
 	}
+	if r.reloading {
+		go w.contain(p.id, func() { w.awaitGeminiHistory(p, r) })
+	}
 	if p.cli.Signals.Has(agents.OpenCodeEvents) {
 		busy := ""
 		if state := r.tracker.State(); state.Status == status.Working || state.Status == status.Waiting {
@@ -54,15 +56,6 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		}
 		go w.contain(p.id, func() { w.followOpenCode(p, r, busy) })
 	}
-}
-
-func codexHome(environment []string) string {
-	variables := map[string]string{}
-	for _, entry := range environment {
-		name, value, _ := strings.Cut(entry, "=")
-		variables[name] = value
-	}
-	return cmp.Or(variables["CODEX_HOME"], filepath.Join(cmp.Or(variables["USERPROFILE"], variables["HOME"]), ".codex"))
 }
 
 func (p *panel) describeToBus() {
@@ -97,6 +90,25 @@ func (w *Workspace) watchStart(p *panel, r *run) {
 			starting = r.tracker.State().Status == status.Starting
 		})
 	}
+}
+
+// geminiResumes matches the flag, whether Quay or the user passed it.
+var geminiResumes = regexp.MustCompile(`^(-r|--resume|--session-file)(=|$)`)
+
+// awaitGeminiHistory holds back a resumed Gemini's status. It says that it is ready, and
+// takes a prompt, before it has loaded its conversation, and then sends that prompt alone.
+func (w *Workspace) awaitGeminiHistory(p *panel, r *run) {
+	historyBefore := len(r.terminal.History())
+	for began := time.Now(); r.alive.Err() == nil && time.Since(began) < startLimit; time.Sleep(100 * time.Millisecond) {
+		// The marks of long turns scroll away.
+		if status.GeminiShowsTurns(r.terminal.Screen()) || len(r.terminal.History()) != historyBefore {
+			break
+		}
+	}
+	w.signal(p, r, func() {
+		r.reloading = false
+		r.tracker.GeminiTitle(r.terminal.Title())
+	})
 }
 
 func (w *Workspace) report(p *panel, event term.StatusEvent) {
@@ -165,7 +177,13 @@ func (w *Workspace) ClaudeHook(ctx context.Context, id string, hook status.Claud
 // CodexNotice takes a notify call of the agent with that id.
 func (w *Workspace) CodexNotice(id string, notice status.CodexNotice) {
 	if p, r := w.running(id); p != nil {
-		w.signal(p, r, func() { r.tracker.CodexNotice(notice) })
+		w.signal(p, r, func() {
+			w.takeSubmissions(p) // A /new among them came before this turn.
+			if r.tracker.CodexNotice(notice); r.tracker.State().SessionID == notice.ThreadID {
+				r.conversation.Unplaced = nil
+				r.seeking.Store(false)
+			}
+		})
 	}
 }
 

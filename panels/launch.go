@@ -10,8 +10,11 @@ import (
 	"net"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/google/uuid"
 
 	"quay/agents"
 	"quay/agents/bus"
@@ -95,7 +98,7 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	}
 	p, root := &panel{id: cmp.Or(spec.id, newPanelID("term")), spec: spec, cli: cli}, spec.place.Root
 	p.checkpoint = w.checkpointFile(p.id)
-	r, err := w.start(p, w.launchOptions(spec, root), nil)
+	r, err := w.start(p, w.launchOptions(spec, root), nil, "")
 	if err != nil {
 		return "", err
 	}
@@ -137,8 +140,8 @@ func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
 	return options
 }
 
-// start runs p's program, under the text of the terminal that it had before, if any.
-func (w *Workspace) start(p *panel, options agents.Options, previous *term.Terminal) (r *run, err error) {
+// start runs p's program, under the text of the terminal that it had before, if any, and a preface.
+func (w *Workspace) start(p *panel, options agents.Options, previous *term.Terminal, preface string) (r *run, err error) {
 	var link agents.Link
 	if p.cli.IsAgent() {
 		link = w.config.Bridge.Grant(p.id)
@@ -154,18 +157,27 @@ func (w *Workspace) start(p *panel, options agents.Options, previous *term.Termi
 			return nil, err
 		}
 	}
+	options.NewSession = uuid.NewString()
 	command, err := w.command(p.cli, options, link)
 	if err != nil {
 		return nil, err
 	}
 	r = w.newRun(p)
 	r.command, r.options, r.link = command, options, link
-	r.skipsPermissions, r.codexHome = p.cli.SkipsPermissions(command.Args), codexHome(command.Env)
+	r.skipsPermissions = p.cli.SkipsPermissions(command.Args)
+	r.reloading = p.cli.Signals.Has(agents.GeminiTitle) && slices.ContainsFunc(command.Args, geminiResumes.MatchString)
+	r.conversation = conversation{Store: command.Transcripts, Chosen: command.Session}
 	if previous != nil {
 		text, columns, rows, _ := previous.Checkpoint()
 		r.terminal.Resize(columns, rows)
 		r.terminal.Restore(text)
 		r.terminal.Retire()
+		if r.reloading {
+			r.terminal.Restore([]byte(strings.Repeat("\n", rows) + "\x1b[H")) // The old turns must not pass for new ones.
+		}
+		if preface != "" {
+			r.terminal.Restore([]byte("\x1b[33m" + status.Headline(preface) + "\x1b[m\r\n"))
+		}
 	}
 	w.mu.Lock()
 	note := r.note(p)

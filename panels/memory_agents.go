@@ -22,12 +22,12 @@ const briefCards = 5
 
 // thread is what memory knows of the session that an agent is in. The workspace's lock guards it.
 type thread struct {
-	// id is set at the first capture, so that it holds even if the CLI names its session only later.
-	id string
-	// nothingAt is the turn in which the agent said that it has nothing to hand over, plus one.
-	nothingAt int
-	// followsAnother is set for a session after the program's first, and prompted at a session's first prompt.
-	followsAnother, prompted bool
+	// ID is set at the first capture, so that it holds even if the CLI names its session only later.
+	ID string
+	// NothingAt is the turn in which the agent said that it has nothing to hand over, plus one.
+	NothingAt int
+	// FollowsAnother is set for a session after the program's first, and Prompted at a session's first prompt.
+	FollowsAnother, Prompted bool
 }
 
 // threadID is short enough for a model to copy. It follows from the CLI's own session id where there is one, so a
@@ -62,8 +62,8 @@ func (w *Workspace) inSession(id, session string, use func(*panel, *run)) error 
 func (w *Workspace) Capture(id, session string, notes memory.Notes) (memory.Card, error) {
 	card, project := memory.Card{Notes: notes, Author: memory.ByAgent}, ""
 	err := w.inSession(id, session, func(p *panel, r *run) {
-		r.thread.id, r.thread.nothingAt = cmp.Or(r.thread.id, threadID(p, r.tracker.Session().ID)), 0
-		card.SessionID, card.Agent, card.Worktree, project = r.thread.id, p.cli.Title, p.view().Worktree, p.project.dir
+		r.thread.ID, r.thread.NothingAt = cmp.Or(r.thread.ID, threadID(p, r.tracker.Session().ID)), 0
+		card.SessionID, card.Agent, card.Worktree, project = r.thread.ID, p.cli.Title, p.view().Worktree, p.project.dir
 	})
 	if err != nil {
 		return card, err
@@ -80,7 +80,7 @@ func (w *Workspace) Capture(id, session string, notes memory.Notes) (memory.Card
 // CaptureNothing notes that an agent's session has nothing to hand over. If it ends like that, Quay writes no card.
 // A card that it has already stays.
 func (w *Workspace) CaptureNothing(id, session string) error {
-	return w.inSession(id, session, func(_ *panel, r *run) { r.thread.nothingAt = r.tracker.State().Turns + 1 })
+	return w.inSession(id, session, func(_ *panel, r *run) { r.thread.NothingAt = r.tracker.State().Turns + 1 })
 }
 
 // Recall searches memory for an agent: in its own project, unless the query names a repository.
@@ -110,8 +110,8 @@ func (w *Workspace) MemoryBrief(id string) string {
 // a launch prompt can overtake them, and after /clear they are as old as the program.
 func (w *Workspace) missedBrief(p *panel, r *run) string {
 	w.mu.Lock()
-	missed := !r.thread.prompted && (r.thread.followsAnother || r.options.Prompt != "")
-	r.thread.prompted = true
+	missed := !r.thread.Prompted && (r.thread.FollowsAnother || r.options.Prompt != "")
+	r.thread.Prompted = true
 	w.mu.Unlock()
 	if !missed {
 		return ""
@@ -122,11 +122,11 @@ func (w *Workspace) missedBrief(p *panel, r *run) string {
 // concludeSession saves the card of a session that has ended. It is called under the lock, and Quit waits for it.
 func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 	was := r.thread
-	r.thread = thread{followsAnother: true}
-	if was.nothingAt == r.tracker.State().Turns+1 && len(ended.Files) == 0 {
+	r.thread = thread{FollowsAnother: true}
+	if was.NothingAt == r.tracker.State().Turns+1 && len(ended.Files) == 0 {
 		return
 	}
-	seen := memory.Session{ID: cmp.Or(was.id, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
+	seen := memory.Session{ID: cmp.Or(was.ID, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
 	seen.Worktree = p.view().Worktree
 	if sender, body, cut := strings.Cut(seen.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
 		seen.Task = body // The task came as a message, whose prefix would make a poor title.
@@ -134,10 +134,10 @@ func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 	if seen.Task == "" && seen.LastAnswer == "" && len(ended.Files) == 0 {
 		return
 	}
-	project, dir, name := p.project.dir, p.spec.Dir, p.name
+	project, dir, name, codexHome := p.project.dir, p.spec.Dir, p.name, r.conversation.Store.Root
 	w.ending.Go(func() {
 		if p.cli.Signals.Has(agents.CodexNotify) {
-			ended.Files = status.CodexRolloutFiles(r.codexHome, ended.ID)
+			ended.Files = status.CodexRolloutFiles(codexHome, ended.ID)
 		}
 		seen.Touched = relativePaths(dir, ended.Files)
 		if err := w.memory.conclude(project, seen); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"quay/agents/bus"
 	"quay/agents/status"
@@ -96,7 +97,11 @@ func (w *Workspace) Send(ctx context.Context, caller, target, text string, wait 
 	if err != nil {
 		return bus.Result{}, err
 	}
-	w.rouse(to)
+	if w.rouse(to) {
+		if _, _, err := w.address(caller, to); err != nil {
+			return bus.Result{}, err
+		}
+	}
 	return w.bus.Send(ctx, party, to, text, wait)
 }
 
@@ -113,6 +118,8 @@ func (w *Workspace) address(caller, target string) (bus.Party, string, error) {
 		return party, "", err
 	case to == from:
 		return party, "", refusal(panels, from, "%s is you, and you cannot message yourself.", to.name)
+	case !to.isLivePeer() && !strings.HasPrefix(to.state.Reason, "exited"):
+		return party, "", refusal(panels, from, "%s has exited: it %s.", to.name, to.state.Reason)
 	case !to.isLivePeer():
 		return party, "", refusal(panels, from, "%s has exited.", to.name)
 	}

@@ -53,6 +53,11 @@ type panel struct {
 	cutOff bool
 	// folder is where a shell was last seen to be.
 	folder string
+	// talked is set once the agent's conversation has had a prompt, and so would be missed.
+	talked     bool
+	transcript transcriptFile
+	// amnesia tells the user that the agent was not resumed, until they dismiss it.
+	amnesia string
 
 	edits *editHints
 	typed typedShell

@@ -2,7 +2,10 @@ package panels
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"quay/agents"
@@ -15,6 +18,8 @@ const (
 	// wakePatience is how long keys wait for an agent that they woke.
 	wakePatience = 30 * time.Second
 )
+
+var errNoConversation = errors.New("Its conversation cannot be resumed:")
 
 // Relaunch starts an exited panel's program again in the same place, afresh or
 // resuming its conversation. The launch prompt is not given again. It blocks.
@@ -39,7 +44,10 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 	p.starting.Lock()
 	defer p.starting.Unlock()
 	w.mu.Lock()
-	view, previous, folder := p.view(), p.run, p.folder
+	view, previous, folder, transcript, amnesia := p.view(), p.run, p.folder, p.transcriptPath(), ""
+	if p.dormant {
+		amnesia = amnesiaOf(p)
+	}
 	options := w.launchOptions(p.spec, p.project.dir)
 	w.mu.Unlock()
 	resume, err := decide(view)
@@ -47,6 +55,10 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 		return err
 	}
 	if options.Prompt = ""; resume {
+		// Some CLIs would begin a new conversation without a word.
+		if _, err := os.Stat(transcript); transcript != "" && errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%w %s is gone. Relaunch it to begin a new one.", errNoConversation, transcript)
+		}
 		options.Resume = view.SessionID
 	}
 	if _, err := w.Catalog().Lookup(p.cli.Kind); err != nil {
@@ -58,12 +70,12 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 		return err
 	}
 	previous.over.Wait()
-	r, err := w.start(p, options, previous.terminal)
+	r, err := w.start(p, options, previous.terminal, amnesia)
 	if err != nil {
 		return err
 	}
 	return w.adopt(p, r, func() {
-		if p.dormant, p.cutOff = false, false; resume {
+		if p.dormant, p.cutOff, p.talked, p.amnesia = false, false, resume, amnesia; resume {
 			r.tracker.Resumed(view.SessionID, view.Task)
 		}
 	})
@@ -83,6 +95,9 @@ func (w *Workspace) wake(p *panel) {
 	defer w.mu.Unlock()
 	if err != nil && p.dormant && !p.closed && !w.quitting {
 		p.dormant, p.cutOff, p.state.Status, p.state.Reason = false, true, status.Exited, "could not be started again"
+		if errors.Is(err, errNoConversation) {
+			p.state.Reason = "could not resume its conversation, whose file is gone"
+		}
 		w.notice(p.name + " could not be started again. " + err.Error())
 	}
 }

@@ -31,8 +31,7 @@ type revenant struct {
 	// program and note are set if its program is still running.
 	program *keeper.Program
 	note    runNote
-	// deferred is set if its text can be loaded after the window is up: nothing runs in it, and it has no pane.
-	deferred bool
+	// unloaded is set if its text is loaded after the window is up: nothing runs in it, and it has no pane.
 	unloaded *run
 }
 
@@ -54,7 +53,7 @@ func (w *Workspace) Restore() {
 			places[dir] = sync.OnceValue(func() Spec { return w.relocate(dir) })
 		}
 		located := places[r.saved.Spec.Dir]
-		loading.Go(func() error { return w.prepare(r, located) })
+		loading.Go(func() error { return w.prepare(r, located, saved.shows(r.saved.ID)) })
 	}
 	w.restoreFailed(loading.Wait())
 
@@ -75,6 +74,7 @@ func (w *Workspace) Restore() {
 	w.ending.Go(func() { w.loadDeferred(revenants) })
 	w.follow(20*time.Millisecond, w.leaveNotes)
 	w.follow(250*time.Millisecond, func() { w.save(false) })
+	go w.seekConversations()
 	w.follow(wakePause, w.wakeShown)
 }
 
@@ -101,7 +101,7 @@ func (w *Workspace) gather(saved savedWorkspace) (revenants []*revenant) {
 		for _, p := range project.Panels {
 			// The id names a file.
 			if filepath.IsLocal(p.ID) {
-				revenants = append(revenants, &revenant{saved: p, project: project.Dir, deferred: project.Dir != saved.Active || !project.Layout.Shows(p.ID)})
+				revenants = append(revenants, &revenant{saved: p, project: project.Dir})
 			}
 		}
 	}
@@ -116,15 +116,20 @@ func (w *Workspace) gather(saved savedWorkspace) (revenants []*revenant) {
 			at, revenants = len(revenants), append(revenants, &revenant{})
 		}
 		r := revenants[at]
-		r.saved, r.program, r.note, r.deferred = note.Panel, program, note, false
+		r.saved, r.program, r.note = note.Panel, program, note
 	}
 	return revenants
 }
 
+func (saved savedWorkspace) shows(id string) bool {
+	return slices.ContainsFunc(saved.Projects, func(project savedProject) bool { return project.Dir == saved.Active && project.Layout.Shows(id) })
+}
+
 // prepare does the slow part of a panel's return, without the lock.
-func (w *Workspace) prepare(r *revenant, located func() Spec) error {
+func (w *Workspace) prepare(r *revenant, located func() Spec, shown bool) error {
 	saved := r.saved
 	p := &panel{id: saved.ID, name: saved.Name, spec: saved.Spec, folder: saved.Folder, since: r.note.Since, unread: r.note.Unread}
+	p.talked, p.transcript = saved.Talked, transcriptFile{saved.Session, saved.Transcript}
 	r.panel = p
 	if saved.Spec.Kind == BrowserKind {
 		return w.restoreBrowser(p, saved.Identity)
@@ -138,7 +143,7 @@ func (w *Workspace) prepare(r *revenant, located func() Spec) error {
 	p.checkpoint, p.typed.Typed = w.checkpointFile(p.id), r.note.Typed
 	p.run = w.newRun(p)
 	p.run.process = r.program
-	if r.deferred {
+	if r.program == nil && !shown {
 		r.unloaded = p.run
 		p.run.over.Add(1)
 		return nil
@@ -203,9 +208,11 @@ func (w *Workspace) readmit(r *revenant) {
 // takeUp goes on with a program that outlived the Quay that started it.
 func (w *Workspace) takeUp(p *panel, note runNote) {
 	r := p.run
-	r.link, r.codexHome, r.skipsPermissions, r.report = note.Link, note.CodexHome, note.SkipsPermissions, term.State(note.Report)
+	r.link, r.conversation, r.skipsPermissions, r.report = note.Link, note.Conversation, note.SkipsPermissions, term.State(note.Report)
 	r.options.SkipPermissions, r.draft = p.spec.SkipPermissions, &note.Draft
-	r.thread.id = note.Thread
+	r.thread, p.amnesia = note.Thread, note.Amnesia
+	r.seeking.Store(len(r.conversation.Unplaced) > 0)
+	w.seeker.nudge()
 	r.tracker, p.state = note.Tracker.Tracker(), note.Tracker.State
 	if note.Link.Token != "" {
 		w.config.Bridge.Regrant(p.id, note.Link.Token)

@@ -12,6 +12,7 @@ import (
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
+	"quay/agents/transcript"
 	"quay/assets"
 	"quay/term"
 	"quay/term/keeper"
@@ -22,12 +23,12 @@ const defaultColumns, defaultRows = 120, 40
 
 // run is one life of a terminal panel's program.
 type run struct {
-	terminal  *term.Terminal
-	process   *keeper.Program
-	command   agents.Command
-	options   agents.Options
-	link      agents.Link
-	codexHome string
+	terminal *term.Terminal
+	process  *keeper.Program
+	command  agents.Command
+	options  agents.Options
+	link     agents.Link
+	started  time.Time
 	// draft is set if the program was taken over from an earlier Quay.
 	draft *bus.Draft
 	// over is done once the terminal has had its last output, from its program or from the disk.
@@ -41,14 +42,21 @@ type run struct {
 	mailbox *bus.Mailbox
 	// lastOutput is in Unix nanoseconds.
 	lastOutput atomic.Int64
+	// seeking is set while the conversation has unplaced prompts.
+	seeking atomic.Bool
 
 	// The rest is guarded by the workspace's lock.
 	tracker          *status.Tracker
 	title            string
 	skipsPermissions bool
 	// report is the state in the latest OSC 7501 report.
-	report term.State
-	thread thread
+	report       term.State
+	thread       thread
+	conversation conversation
+	// reloading is set while a resumed Gemini has yet to show its conversation.
+	reloading bool
+	// prompted is set once this program has been given a prompt.
+	prompted bool
 }
 
 func (w *Workspace) terminalOptions() term.Options {
@@ -61,7 +69,7 @@ func (w *Workspace) terminalOptions() term.Options {
 }
 
 func (w *Workspace) newRun(p *panel) *run {
-	r := &run{}
+	r := &run{started: time.Now()}
 	r.alive, r.stop = context.WithCancel(context.Background())
 	r.tracker = status.NewTracker(p.cli.Signals&^agents.AnswerInOSC7501 != 0)
 	terminal := w.terminalOptions()
@@ -81,6 +89,9 @@ func (w *Workspace) begin(p *panel, r *run) {
 	}
 	w.followCheckout(p, r)
 	w.observe(p)
+	if r.options.Prompt != "" && r.command.UnsentPrompt == "" && p.cli.IsAgent() {
+		w.submitted(p, transcript.Prompt{At: r.started, Text: r.options.Prompt})
+	}
 	r.over.Add(1)
 	w.ending.Go(func() { w.pump(p, r) })
 }
@@ -95,6 +106,9 @@ func (w *Workspace) pump(p *panel, r *run) {
 		if r.mailbox != nil {
 			r.lastOutput.Store(time.Now().UnixNano())
 			r.mailbox.ScreenChanged()
+		}
+		if r.seeking.Load() {
+			w.seeker.nudge()
 		}
 	})()
 	reason, code := "", 0
@@ -111,6 +125,10 @@ func (w *Workspace) pump(p *panel, r *run) {
 			// A shutdown sends these to everything, and may reach the program before Quay.
 			const hangUp, kill, terminate = 128 + 1, 128 + 9, 128 + 15
 			p.cutOff = code == hangUp || code == kill || code == terminate
+			if w.takeSubmissions(p); r.options.Resume != "" && code != 0 && !p.cutOff && !r.prompted {
+				// The CLI's own words on why are on its screen.
+				reason = "could not resume its conversation, and " + reason
+			}
 			w.end(p, reason)
 		}
 	})
@@ -162,7 +180,7 @@ func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
 			w.report(p, event)
 		}
 	case term.TitleEvent:
-		if p.cli.Signals.Has(agents.GeminiTitle) {
+		if p.cli.Signals.Has(agents.GeminiTitle) && !r.reloading {
 			r.tracker.GeminiTitle(event.Title)
 			w.observe(p)
 		} else if title := status.Headline(event.Title); !p.cli.IsAgent() && title != r.title {

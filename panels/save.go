@@ -44,6 +44,10 @@ type savedPanel struct {
 	// Session is the conversation to resume, and Task what it was about.
 	Session string `json:"session,omitempty"`
 	Task    string `json:"task,omitempty"`
+	// Transcript is the conversation's file, if Quay has seen it.
+	Transcript string `json:"transcript,omitempty"`
+	// Talked is set if there was a conversation, whether or not its id is known.
+	Talked bool `json:"talked,omitempty"`
 	// Exited says how a program ended that is not to be started again unasked.
 	Exited string `json:"exited,omitempty"`
 	// Folder is where a shell had got to.
@@ -57,7 +61,8 @@ type savedPanel struct {
 type runNote struct {
 	Panel            savedPanel
 	Link             agents.Link
-	CodexHome        string
+	Conversation     conversation
+	Amnesia          string
 	SkipsPermissions bool
 	Tracker          status.Saved
 	// Report is the state of the last OSC 7501 report that Tracker has had.
@@ -66,8 +71,7 @@ type runNote struct {
 	Since  time.Time
 	Unread bool
 	Typed  Typed
-	// Thread is the id of the agent's memory card.
-	Thread string
+	Thread thread
 }
 
 // workspaceNote is the same for the workspace. Proposals are here because
@@ -107,6 +111,7 @@ func (w *Workspace) follow(pause time.Duration, act func()) {
 
 func (p *panel) saved() savedPanel {
 	saved := savedPanel{ID: p.id, Name: p.name, Spec: p.spec, Session: p.state.SessionID, Task: p.state.Task, Folder: p.folder}
+	saved.Transcript, saved.Talked = p.transcriptPath(), p.talked
 	saved.Spec.Prompt, saved.Spec.Place, saved.Spec.Focus = "", WhereRoom, false
 	if p.state.Status == status.Exited && !p.cutOff {
 		saved.Exited = p.state.Reason
@@ -125,7 +130,9 @@ func (w *Workspace) save(last bool) {
 	if w.saving.barred {
 		return
 	}
-	w.saving.barred = last
+	if w.saving.barred = last; last {
+		w.lookForConversations()
+	}
 	w.noteFolders()
 	var saved savedWorkspace
 	w.mu.Lock()
@@ -180,8 +187,8 @@ func (w *Workspace) storageFailed(err error) {
 
 func (r *run) note(p *panel) runNote {
 	note := runNote{
-		Panel: p.saved(), Link: r.link, CodexHome: r.codexHome, SkipsPermissions: r.skipsPermissions,
-		Tracker: r.tracker.Save(), Report: string(r.report), Since: p.since, Unread: p.unread, Thread: r.thread.id,
+		Panel: p.saved(), Link: r.link, Conversation: r.conversation, Amnesia: p.amnesia, SkipsPermissions: r.skipsPermissions,
+		Tracker: r.tracker.Save(), Report: string(r.report), Since: p.since, Unread: p.unread, Thread: r.thread,
 	}
 	if r.mailbox != nil {
 		note.Draft = r.mailbox.Draft()

@@ -87,6 +87,8 @@ type Panel struct {
 	Dormant bool
 	// CanResume is set on an exited panel whose conversation can be reopened.
 	CanResume bool
+	// Amnesia is a sentence for the pane of an agent that came back without its conversation.
+	Amnesia   string
 	Approvals []Approval
 	// Queue holds the messages that wait for this panel, each with why.
 	Queue []bus.Message
@@ -143,7 +145,7 @@ func (p *panel) view() *Panel {
 	view := &Panel{
 		ID: p.id, Name: p.name, Project: p.project.dir, Dir: p.spec.Dir,
 		Kind: p.cli.Kind, KindTitle: p.cli.Title, Level: p.cli.Level,
-		State: p.state, Since: p.since, Unread: p.unread, Dormant: p.dormant,
+		State: p.state, Since: p.since, Unread: p.unread, Dormant: p.dormant, Amnesia: p.amnesia,
 		CanResume: p.state.Status == status.Exited && p.state.SessionID != "" && p.cli.CanResume(),
 		Git:       p.project.branches[p.spec.place.Checkout], Typed: p.typed.Typed,
 	}

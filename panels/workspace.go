@@ -63,6 +63,7 @@ type Workspace struct {
 	worktrees, ports sync.Mutex
 	done             chan struct{}
 	saving           saving
+	seeker           seeker
 	// ending counts the panels whose processes are still being ended.
 	ending sync.WaitGroup
 
@@ -91,6 +92,7 @@ var errQuitting = errors.New("Quay is quitting.")
 func Open(config Config) *Workspace {
 	w := &Workspace{config: config, done: make(chan struct{})}
 	w.stale.Store(true)
+	w.seeker.due = make(chan struct{}, 1)
 	w.bus = bus.New(bus.DefaultTiming, w.changed)
 	w.machine = newMachine(config)
 	w.monitor = git.NewMonitor(w.branchChanged)

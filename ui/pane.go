@@ -31,6 +31,7 @@ type pane struct {
 
 	title, menu, zoom, close    kit.Button
 	resume, relaunch, closeDone kit.Button
+	dismiss                     kit.Button
 	drawn, showing              bool // in this layout, and in the last
 }
 
@@ -129,6 +130,9 @@ func (w *Window) paneBar(pane *pane, p *panels.Panel) layout.Widget {
 	if p.Status != status.Exited && p.Typed.Stage != panels.TypedSettled {
 		return w.typedWidget(&pane.typed, p.Typed)
 	}
+	if p.Status != status.Exited && p.Amnesia != "" {
+		return kit.Column(0, w.amnesiaWidget(&pane.dismiss, p), w.questionWidget(&pane.question, p))
+	}
 	if p.Status != status.Exited {
 		return w.questionWidget(&pane.question, p)
 	}
@@ -141,6 +145,17 @@ func (w *Window) paneBar(pane *pane, p *panels.Panel) layout.Widget {
 		)
 		text := kit.Row(6, kit.Fit(k.Mark(kit.MarkSquare, k.Muted)), kit.Fit(k.Label("The program "+cmp.Or(p.Reason, "exited")+".").Muted().Lines(2).Layout))
 		return w.strip(k.Surface, k.Border, besideOrAbove(text, buttons))(gtx)
+	}
+}
+
+// amnesiaWidget says that an agent was not resumed. A line in its terminal would be drawn over.
+func (w *Window) amnesiaWidget(dismiss *kit.Button, p *panels.Panel) layout.Widget {
+	k := w.kit
+	return func(gtx layout.Context) layout.Dimensions {
+		if dismiss.Clicked(gtx) {
+			w.workspace.DismissAmnesia(p.ID)
+		}
+		return w.strip(k.Surface, k.Warning, besideOrAbove(k.Label(p.Amnesia).Lines(2).Layout, k.Button(dismiss, "Dismiss")))(gtx)
 	}
 }
 

@@ -3,10 +3,12 @@ package bus
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // Terminal is the part of an agent's terminal that the bus uses. Its methods
@@ -35,6 +37,8 @@ type Peer struct {
 	// OnGate, if set, is told when a message for this agent comes to need the user
 	// and no other does. It is called with the bus locked.
 	OnGate func(Message)
+	// OnSubmit, if set, is told that TakeSubmissions has something. It is called with the bus locked.
+	OnSubmit func()
 	// Draft is set for an agent that was on an earlier bus.
 	Draft *Draft
 }
@@ -56,6 +60,8 @@ type Mailbox struct {
 	typing  *typing
 	turn    *turn
 	awaited []*letter // what this agent's blocked calls wait on
+	// submissions are what the user and the bus have submitted, until they are taken.
+	submissions []transcript.Prompt
 	// deaf is set while pastes do not show, which is how dialogs behave.
 	deaf bool
 	// restless is set while a CLI with no status is seen to be drawing.
@@ -145,12 +151,40 @@ func (m *Mailbox) Keys(keys ...Keystroke) {
 	}
 	dialog := m.deaf || m.state.Status == status.Unknown || m.state.Status == status.Starting
 	for _, key := range keys {
-		m.draft.take(key, m.state, dialog)
-		if key.Effect == Submit && m.turn != nil && m.state.Status != status.Waiting {
-			m.turn.userSpoke = true
+		if key.Effect == Submit && m.state.Status != status.Waiting {
+			m.userSubmits()
 		}
+		m.draft.take(key, m.state, dialog)
 	}
 	m.changed()
+}
+
+// userSubmits is called as the user's Enter is about to reach an input box.
+func (m *Mailbox) userSubmits() {
+	if m.turn != nil {
+		m.turn.userSpoke = true
+	}
+	switch text := m.draft.text; {
+	case m.draft.lost || strings.Contains(text, "@"): // A completion follows "@".
+		m.noteSubmission(text, strings.Join(m.terminal.Screen(), "\n"))
+	case text != "":
+		m.noteSubmission(text, "")
+	}
+}
+
+func (m *Mailbox) noteSubmission(text, screen string) {
+	if m.peer.OnSubmit != nil {
+		m.submissions = append(m.submissions, transcript.Prompt{At: time.Now(), Text: text, Screen: screen})
+		m.peer.OnSubmit()
+	}
+}
+
+// TakeSubmissions returns what has been submitted to the agent since the last call, oldest first.
+func (m *Mailbox) TakeSubmissions() (taken []transcript.Prompt) {
+	m.bus.mu.Lock()
+	defer m.bus.mu.Unlock()
+	taken, m.submissions = m.submissions, nil
+	return taken
 }
 
 // ScreenChanged takes note of output. It takes no lock.

@@ -168,6 +168,7 @@ func (m *Mailbox) submit(t *typing) {
 	m.typing, m.deaf = nil, false
 	l.Stage, l.Note = Delivered, ""
 	m.bus.advance(l, stepEnter)
+	m.noteSubmission(l.prefix()+l.Text, "")
 	if !m.send(l, []byte{'\r'}) {
 		return
 	}

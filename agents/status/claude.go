@@ -11,6 +11,8 @@ import (
 type ClaudeHook struct {
 	Event     string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
+	// Source says how a session started.
+	Source string `json:"source"`
 	// TurnID names the running turn, even on a prompt that is queued behind it.
 	TurnID string `json:"prompt_id"`
 	// AgentID is set on events from inside a subagent.
@@ -55,7 +57,9 @@ func (t *Tracker) ClaudeHook(hook ClaudeHook) {
 	}
 	switch hook.Event {
 	case HookSessionStart:
-		t.EnterSession(hook.SessionID)
+		if t.EnterSession(hook.SessionID); hook.Source == "resume" {
+			t.Recognised(hook.SessionID, "") // It has turns already.
+		}
 		if t.unready() {
 			t.rest(false)
 		}

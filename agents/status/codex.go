@@ -16,6 +16,9 @@ func (t *Tracker) CodexNotice(notice CodexNotice) {
 	if notice.Type != "agent-turn-complete" || notice.Client == "" || t.state.Status == Exited {
 		return
 	}
+	if len(notice.Prompts) > 0 {
+		t.correctSession(notice.ThreadID, notice.Prompts[0])
+	}
 	t.EnterSession(notice.ThreadID)
 	if last := len(notice.Prompts) - 1; last >= 0 {
 		t.Prompted(notice.Prompts[0])

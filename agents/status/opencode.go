@@ -83,7 +83,7 @@ func (t *Tracker) openDialog(id, reason string) {
 func (t *Tracker) openCodeTurn(event OpenCodeEvent) {
 	about := event.Properties
 	if event.Type == "session.status" {
-		t.EnterSession(about.SessionID)
+		t.Recognised(about.SessionID, "")
 	}
 	if event.Answer != nil {
 		for _, prompt := range event.Answer.Prompts {

@@ -3,11 +3,12 @@ package status
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"quay/agents/transcript"
 )
 
 // rolloutTail is how much of a rollout's end is searched for a turn.
@@ -39,13 +40,7 @@ func CodexRolloutAnswer(codexHome, marker string, since time.Time) (string, bool
 }
 
 func readTail(path string, size int64) []byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-rolloutTail), rolloutTail))
-	return tail
+	return transcript.Read(path, size-rolloutTail, rolloutTail)
 }
 
 type rolloutLine struct {

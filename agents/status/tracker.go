@@ -246,5 +246,30 @@ func (t *Tracker) Resumed(sessionID, task string) {
 	t.state.SessionID, t.state.Task = sessionID, task
 }
 
+// Recognised names the conversation that a prompt, if it is known, went to.
+func (t *Tracker) Recognised(sessionID, prompt string) {
+	if t.state.Status != Exited {
+		t.correctSession(sessionID, prompt)
+		if t.EnterSession(sessionID); prompt != "" {
+			t.Prompted(prompt)
+		}
+	}
+	t.state.SessionID = sessionID
+}
+
+// correctSession renames the conversation if it is the one that began with firstPrompt. Two
+// that begin alike can be taken for each other at first.
+func (t *Tracker) correctSession(id, firstPrompt string) {
+	if firstPrompt != "" && firstPrompt == t.session.Task && t.session.LastAnswer == "" {
+		t.session.ID = id
+	}
+}
+
+// LeftSession says that the user has begun a new conversation, which has no name yet.
+func (t *Tracker) LeftSession() {
+	t.endSession()
+	t.state.SessionID = ""
+}
+
 // Failed says that the agent cannot be worked with until it signals again.
 func (t *Tracker) Failed(reason string) { t.fail(reason) }

@@ -1,0 +1,90 @@
+// Package transcript tells which conversation an agent is in when its CLI does not
+// say: it is the one whose file gained the prompt that was just submitted to that
+// agent. This needs nothing on the command line, and follows /clear and /resume.
+//
+// It only reads, and knows no one CLI's format. They all append JSON lines that
+// have a time, a role and text.
+package transcript
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// IDMark stands for a conversation's id in a pattern or an argument.
+const IDMark = "{id}"
+
+const (
+	headBytes = 64 << 10
+	// tailBytes has to hold only what was written between a prompt and the next look.
+	tailBytes = 4 << 20
+)
+
+// Store is where a CLI keeps its conversations, one to a file. The zero Store is no place.
+type Store struct {
+	Root string
+	// Pattern is a glob under Root, with forward slashes. Without IDMark, the id is the
+	// sessionId of a file's first line.
+	Pattern string
+}
+
+// conversation is the recent part of one file.
+type conversation struct {
+	id, path string
+	head     []byte
+	entries  []entry
+}
+
+// changedSince reads the conversations that were written to after a time.
+func (s Store) changedSince(since time.Time) (found []*conversation) {
+	names, _ := fs.Glob(os.DirFS(s.Root), strings.ReplaceAll(s.Pattern, IDMark, "*")) // A bad pattern matches nothing.
+	for _, name := range names {
+		path := filepath.Join(s.Root, filepath.FromSlash(name))
+		// File times are coarser than the clock.
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-2*time.Second)) {
+			head := Read(path, 0, headBytes)
+			first, _, _ := bytes.Cut(head, []byte("\n"))
+			// A subagent's file can repeat its parent's prompts.
+			if id := s.idOf(name, first); validID.MatchString(id) && !bytes.Contains(first, []byte(`"subagent"`)) {
+				found = append(found, &conversation{id, path, head, entriesSince(Read(path, info.Size()-tailBytes, tailBytes), since)})
+			}
+		}
+	}
+	return found
+}
+
+// validID keeps what a file says from being more than one plain argument.
+var validID = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+
+func (s Store) idOf(name string, firstLine []byte) string {
+	if !strings.Contains(s.Pattern, IDMark) {
+		var header struct {
+			ID string `json:"sessionId"`
+		}
+		_ = json.Unmarshal(firstLine, &header) // Without it there is no id.
+		return header.ID
+	}
+	wildcards := strings.NewReplacer(regexp.QuoteMeta(IDMark), `([^/]+)`, `\*`, `[^/]*`, `\?`, `[^/]`)
+	if parts := regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(s.Pattern)) + "$").FindStringSubmatch(name); parts != nil {
+		return parts[1]
+	}
+	return ""
+}
+
+// Read returns what can be read of a file from an offset, or from its start if that is negative.
+func Read(path string, offset, limit int64) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, offset), limit))
+	return data
+}

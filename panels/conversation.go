@@ -1,0 +1,191 @@
+package panels
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"quay/agents"
+	"quay/agents/status"
+	"quay/agents/transcript"
+)
+
+const (
+	// maxUnplaced bounds the prompts that are sought at once. Most are found at the first
+	// look; a slash command never is.
+	maxUnplaced = 4
+	// lookPause is the least time between looks, and gives a CLI time to write.
+	lookPause = 400 * time.Millisecond
+	// lookShare keeps the looks at a large store to one part in so many of the time.
+	lookShare = 50
+)
+
+// conversation is what is known of the one that a run's agent is in, beside its
+// tracker's SessionID. The workspace's lock guards it.
+type conversation struct {
+	// Store is where the CLI keeps it. Chosen is the id that Quay gave the CLI instead.
+	Store  transcript.Store
+	Chosen string
+	// Unplaced are the prompts that are yet to be found in Store, oldest first.
+	Unplaced []transcript.Prompt
+	// Contested is set once the oldest of them has had a rival, and so is sought until a later one is found.
+	Contested bool
+}
+
+// seeker finds out which conversation each agent is in.
+type seeker struct {
+	// looking is taken before the workspace's lock.
+	looking sync.Mutex
+	due     chan struct{}
+}
+
+func (s *seeker) nudge() {
+	select {
+	case s.due <- struct{}{}:
+	default:
+	}
+}
+
+// seekConversations looks after a prompt, and after output while one is unplaced.
+// Idle agents cost nothing.
+func (w *Workspace) seekConversations() {
+	for pause := lookPause; ; {
+		select {
+		case <-w.seeker.due:
+		case <-w.done:
+			return
+		}
+		// The second look is for a file that is written after the last output.
+		for range 2 {
+			time.Sleep(pause)
+			began := time.Now()
+			w.lookForConversations()
+			pause = max(lookPause, lookShare*time.Since(began))
+		}
+	}
+}
+
+// submitted takes note of a prompt that p's agent has been given.
+func (w *Workspace) submitted(p *panel, prompt transcript.Prompt) {
+	r, c := p.run, &p.run.conversation
+	command, _, _ := strings.Cut(strings.TrimSpace(prompt.Text), " ")
+	if command == "/clear" || command == "/new" {
+		// Claude Code says so itself, and a busy CLI may refuse.
+		if !p.cli.Signals.Has(agents.ClaudeHooks) && p.state.Status != status.Working {
+			r.tracker.LeftSession()
+			p.talked, c.Chosen, c.Unplaced = false, "", nil
+		}
+	} else {
+		p.talked, r.prompted = true, true
+		if c.Chosen != "" {
+			r.tracker.Recognised(c.Chosen, prompt.Text)
+		} else if c.Store != (transcript.Store{}) {
+			c.Unplaced = slices.Concat(c.Unplaced[max(0, len(c.Unplaced)-maxUnplaced+1):], []transcript.Prompt{prompt})
+		}
+	}
+	r.seeking.Store(len(c.Unplaced) > 0)
+	w.seeker.nudge()
+	w.observe(p)
+	w.changed()
+}
+
+// takeSubmissions collects what has been submitted since it was last called.
+func (w *Workspace) takeSubmissions(p *panel) {
+	if p.run != nil && p.run.mailbox != nil {
+		for _, prompt := range p.run.mailbox.TakeSubmissions() {
+			w.submitted(p, prompt)
+		}
+	}
+}
+
+// lookForConversations reads the disk.
+func (w *Workspace) lookForConversations() {
+	w.seeker.looking.Lock()
+	defer w.seeker.looking.Unlock()
+	type search struct {
+		agents []transcript.Agent
+		panels []*panel
+		runs   []*run
+	}
+	searches := map[transcript.Store]search{}
+	var occupied []string
+	w.mu.Lock()
+	for p := range w.allPanels {
+		if w.takeSubmissions(p); p.run != nil && len(p.run.conversation.Unplaced) > 0 {
+			c := p.run.conversation
+			s := searches[c.Store]
+			searches[c.Store] = search{append(s.agents, transcript.Agent{Prompts: c.Unplaced, Dir: p.spec.Dir}), append(s.panels, p), append(s.runs, p.run)}
+		} else if p.isRunning() {
+			occupied = append(occupied, p.state.SessionID)
+		}
+	}
+	w.mu.Unlock()
+	for store, s := range searches {
+		for i, r := range s.runs {
+			s.agents[i].Screen = strings.Join(r.terminal.Screen(), "")
+		}
+		matches := store.Identify(s.agents, occupied)
+		w.mu.Lock()
+		for i, match := range matches {
+			if p := s.panels[i]; p.run == s.runs[i] && match.ID != "" {
+				w.place(p, s.agents[i].Prompts[match.Prompt], match)
+			}
+		}
+		w.mu.Unlock()
+	}
+}
+
+// place puts p in the conversation where one of its prompts was found.
+func (w *Workspace) place(p *panel, prompt transcript.Prompt, match transcript.Match) {
+	r, c := p.run, &p.run.conversation
+	at := slices.Index(c.Unplaced, prompt)
+	if at < 0 {
+		return // The agent has moved on meanwhile.
+	}
+	if c.Contested = match.Contested || c.Contested && at == 0; !c.Contested {
+		at++
+	}
+	c.Unplaced, p.transcript = c.Unplaced[at:], transcriptFile{match.ID, match.File}
+	r.seeking.Store(len(c.Unplaced) > 0)
+	task := prompt.Text
+	if prompt.Screen != "" {
+		task = "" // The user's keys may have made something else of it.
+	}
+	r.tracker.Recognised(match.ID, task)
+	w.observe(p)
+	w.changed()
+}
+
+// transcriptFile is where the conversation with that id was seen.
+type transcriptFile struct{ id, path string }
+
+// transcriptPath is the file of p's conversation, if that is known.
+func (p *panel) transcriptPath() string {
+	if p.transcript.id == p.state.SessionID {
+		return p.transcript.path
+	}
+	return ""
+}
+
+// amnesiaOf says why p, which is about to start again, will not remember its conversation.
+// It is "" if it will, or had none.
+func amnesiaOf(p *panel) string {
+	const afresh = "This is a new conversation. "
+	switch {
+	case !p.talked || p.state.SessionID != "" && p.cli.CanResume():
+		return ""
+	case !p.cli.CanResume():
+		return afresh + "Quay cannot resume " + p.cli.Title + "'s."
+	}
+	return afresh + "Quay found no record of the last one in " + p.cli.Title + ", so it could not be resumed."
+}
+
+// DismissAmnesia takes away the pane's word that its agent was not resumed.
+func (w *Workspace) DismissAmnesia(reference string) {
+	_ = w.withPanel(reference, func(p *panel) error { // A panel that is gone says nothing.
+		p.amnesia = ""
+		w.changed()
+		return nil
+	})
+}
