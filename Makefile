@@ -4,9 +4,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 # Gio draws with OpenGL; leaving Vulkan out spares its headers and its probe at start.
 TAGS := novulkan
 PKG ?= ./...
-PREFIX ?= /usr/local
-# What the desktop entry runs. A launcher's PATH may not have PREFIX.
-LAUNCH ?= $(if $(filter /%,$(firstword $(PREFIX))),,$(CURDIR)/)$(PREFIX)/bin/quay
+# Without dpkg there can be no .deb.
+FORMATS ?= tar $(if $(shell command -v dpkg),deb) zip
 
 # Shared by every checkout; each entry's name holds its version.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/quay-dev
@@ -18,11 +17,12 @@ BUILD_PACKAGES := gcc=gcc libc6-dev pkg-config=pkg-config libegl-dev libgles-dev
 	libwayland-dev libx11-dev libx11-xcb-dev libxcursor-dev libxfixes-dev libxkbcommon-x11-dev
 RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri xclip wl-clipboard \
 	fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
-TEST_PACKAGES := $(RUN_PACKAGES) npm=npm libatomic1 chromium=chromium \
-	xvfb openbox weston xdotool x11-utils imagemagick x11-xkb-utils fonts-dejavu-core \
+WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
+TEST_PACKAGES := $(RUN_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
+	weston x11-xkb-utils bash-completion fonts-dejavu-core \
 	procps ncurses-term vim htop tmux less zsh fish ibus ibus-hangul dbus-daemon
 
-.PHONY: run build install package test test-agents bench lint setup setup-run setup-build
+.PHONY: run build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
 
 run: setup-run build
 	bin/quay $(ARGS)
@@ -30,21 +30,17 @@ run: setup-run build
 build: setup-build
 	go build -tags $(TAGS) -ldflags '-X main.version=$(VERSION)' -o bin/quay ./cmd/quay
 
-install: SHARE = $(DESTDIR)$(PREFIX)/share
+# PREFIX and DESTDIR reach the script through the environment, whatever characters they hold.
 install: setup-run build
-	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(SHARE)/applications' '$(SHARE)/icons/hicolor/scalable/apps' '$(SHARE)/doc/quay' \
-		'$(SHARE)/bash-completion/completions' '$(SHARE)/zsh/site-functions' '$(SHARE)/fish/vendor_completions.d'
-	install -m 755 bin/quay '$(DESTDIR)$(PREFIX)/bin/quay'
-	sed 's|^Exec=quay|Exec="$(LAUNCH)"|' assets/quay.desktop >'$(SHARE)/applications/quay.desktop'
-	install -m 644 assets/quay.svg '$(SHARE)/icons/hicolor/scalable/apps'
-	cp -R README.md docs '$(SHARE)/doc/quay'
-	bin/quay completion bash >'$(SHARE)/bash-completion/completions/quay'
-	bin/quay completion zsh >'$(SHARE)/zsh/site-functions/_quay'
-	bin/quay completion fish >'$(SHARE)/fish/vendor_completions.d/quay.fish'
+	.ci/stage bin/quay bin/stage
+	bin/stage/install "$$PREFIX"
 
-package:
+uninstall:
+	.ci/install --remove "$$PREFIX"
+
+package: setup-build
 	@.ci/packages dpkg-dev zip=zip
-	.ci/package $(VERSION) $(TAGS)
+	.ci/package $(VERSION) $(TAGS) $(FORMATS)
 
 test: setup
 	go test -tags $(TAGS) -race -timeout 30m $(TESTFLAGS) $(PKG)
@@ -52,8 +48,15 @@ test: setup
 test-agents: export QUAY_TEST_AGENTS := all
 test-agents: test
 
+test-package: setup-run
+	@.ci/packages $(WINDOW_PACKAGES) debootstrap lintian desktop-file-utils
+	.ci/test-package $(TESTFLAGS)
+
+test-windows:
+	.ci/wine test $(TESTFLAGS) $(PKG)
+
 bench: setup
-	go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench '$(or $(BENCH),.)' $(PKG)
+	go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench '$(or $(BENCH),.)' $(TESTFLAGS) $(PKG)
 
 lint: setup-build $(LINT)
 	$(LINT) run $(PKG)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,6 +22,11 @@ type finding struct {
 	subject, found string
 	problem        error
 }
+
+// versionVerb asks the running Quay, which after an upgrade is older than this program.
+const versionVerb = control.Verb[control.None, string]("version")
+
+func tellVersion(context.Context, control.None) (string, error) { return version, nil }
 
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
@@ -45,13 +52,14 @@ func examine() []finding {
 	store := settings.Open(folders.Config)
 	environment, loginErr := agents.LoginEnvironment(os.Environ(), agents.LoginTimeout)
 	host := agents.ThisHost(environment, "", "")
-	entries, runningErr := call(control.List, control.None{})
 	findings := []finding{
-		{"Running", fmt.Sprintf("with %d panels", len(entries)), runningErr},
-		{"Display", "available", checkDisplay()},
+		examineRunning(),
+		{"Display", cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"), "available"), checkDisplay()},
 		{"Settings", folders.Config, store.Problem()},
 		{"Data", folders.Data, nil},
-		{"Login shell", "gave its environment", loginErr},
+	}
+	if runtime.GOOS != "windows" {
+		findings = append(findings, finding{"Login shell", "gave its environment", loginErr})
 	}
 	for _, cli := range store.Current().Catalog() {
 		if cli.IsAgent() {
@@ -64,12 +72,7 @@ func examine() []finding {
 	}
 	browser, err := chrome.Find(store.Current().BrowserProgram)
 	findings = append(findings, finding{"Chrome", browser, err})
-	for _, tool := range []struct{ program, advice string }{
-		{"git", "Worktrees, work orders and Changes need it. Install git."},
-		{"gh", "Opening a pull request needs it. Install the GitHub CLI."},
-		{"node", "Agents need it to drive a browser. Install Node.js 18 or later."},
-		{"npm", "Quay fetches Playwright MCP with it. Install npm."},
-	} {
+	for _, tool := range tools() {
 		f := finding{subject: tool.program}
 		var found bool
 		if f.found, found = host.FindOnPath(tool.program); !found {
@@ -78,4 +81,34 @@ func examine() []finding {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+func examineRunning() finding {
+	running, err := call(versionVerb, control.None{})
+	if err == nil && running != version {
+		err = fmt.Errorf("Version %s is running. After an upgrade, `quay restart` replaces it and keeps its agents.", running)
+	}
+	return finding{"Running", "this version", err}
+}
+
+// A tool is a program that some feature needs.
+type tool struct{ program, advice string }
+
+func tools() []tool {
+	all := []tool{
+		{"git", "Worktrees, work orders and Changes need it. Install git."},
+		{"gh", "Opening a pull request needs it. Install the GitHub CLI."},
+		{"node", "Agents need it to drive a browser. Install Node.js 18 or later."},
+		{"npm", "Quay fetches Playwright MCP with it. Install npm."},
+	}
+	switch {
+	case runtime.GOOS == "windows":
+		all = append(all, tool{"pwsh.exe", "Shell panels need it. Install it with `winget install Microsoft.PowerShell`."})
+	case runtime.GOOS == "darwin":
+	case os.Getenv("WAYLAND_DISPLAY") != "":
+		all = append(all, tool{"wl-paste", "Pasting an image needs it. Install wl-clipboard."})
+	case os.Getenv("DISPLAY") != "":
+		all = append(all, tool{"xclip", "Pasting an image or a very long text needs it. Install xclip."})
+	}
+	return all
 }

@@ -74,6 +74,7 @@ func startInstance() (*instance, error) {
 	control.HandleSwarms(q.control, q.workspace)
 	control.HandleMemory(q.control, q.workspace.Memory())
 	showVerb.Handle(q.control, q.handleShow)
+	versionVerb.Handle(q.control, tellVersion)
 	restartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace)
 	trimHeapAfterBursts(trimDelay)

@@ -57,8 +57,9 @@ func rootCommand(args []string) *cobra.Command {
 		return fmt.Errorf("%w. See `%s --help`.", err, command.CommandPath())
 	})
 	root.AddCommand(verbs()...)
+	addCompletions(root)
 	// Everything after -e is the program's, flags too.
-	if at := slices.Index(args, "-e"); at >= 0 {
+	if at := slices.Index(args, "-e"); at >= 0 && !strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
 		if command, _, _ := root.Find(args[:at]); command == root {
 			args, program = args[:at], args[at+1:]
 		}

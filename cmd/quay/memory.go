@@ -20,6 +20,9 @@ import (
 func memoryCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "memory", Short: "Search, read, export and import the agents' memory cards",
+		Example: `  quay memory search why do we round per line
+  quay memory export >cards.jsonl
+  quay memory import cards.jsonl`,
 		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(memorySearchCommand(), memoryReadCommand(), memoryExportCommand(), memoryImportCommand())

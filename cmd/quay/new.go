@@ -25,8 +25,7 @@ func newCommand() *cobra.Command {
 		Example: `  quay new claude --name builder --prompt="Round invoice totals per line"
   quay new command --command="npm run dev" --env PORT=5173
   quay new browser --url localhost:5173`,
-		Args:      takes(1),
-		ValidArgs: kinds,
+		Args: takes(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			spec.Kind, spec.Variables = agents.Kind(args[0]), map[string]string{}
 			for _, variable := range variables {

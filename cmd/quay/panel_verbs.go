@@ -31,6 +31,7 @@ func listCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "list", Short: "List the panels", Args: takes(0),
+		Example: `  quay list --json`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			entries, err := call(control.List, control.None{})
 			if err != nil {
@@ -55,6 +56,8 @@ func readCommand() *cobra.Command {
 	var history bool
 	command := &cobra.Command{
 		Use: "read ID", Short: "Print a terminal's text", Args: takes(1),
+		Long:    "Prints a terminal's rows as displayed. ID is a panel's id, or its name if no other has it.",
+		Example: `  quay read tests --history | grep FAIL`,
 		RunE: func(command *cobra.Command, args []string) error {
 			rows, err := call(control.Read, control.ReadArguments{Panel: args[0], History: history})
 			return printLines(command, err, rows...)
@@ -102,6 +105,7 @@ func sendCommand() *cobra.Command {
 func closeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "close ID", Short: "Close a panel and end its processes", Args: takes(1),
+		Example: `  quay close reviewer`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			_, err := call(control.Close, args[0])
 			return err

@@ -27,9 +27,10 @@ func replayCommand() *cobra.Command {
 		asJSON bool
 	)
 	command := &cobra.Command{
-		Use:   "replay FILE",
-		Short: "Feed a recording to a terminal with no process, and print its screen",
-		Args:  cobra.ExactArgs(1),
+		Use:     "replay FILE",
+		Short:   "Feed a recording to a terminal with no process, and print its screen",
+		Example: `  script -qc 'ls --color' recording && quay replay recording --size 100x30`,
+		Args:    takes(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			result, err := replay(args[0], size, chunk, command.Root().Version)
 			if err != nil {

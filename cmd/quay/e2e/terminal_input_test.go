@@ -68,6 +68,7 @@ func TestKeyboardLayouts(t *testing.T) {
 	t.Parallel()
 	const ctrl, shift, altGr, keyQ, keyE, keyA, keyC, equals, space = "37", "50", "108", "24", "26", "38", "54", "21", "65"
 	q := rig.New(t)
+	q.Env["LANG"] = "en_IN" // X has no table of dead keys for it
 	r := openRawReader(t, q, "")
 	r.Key("a") // X gives the synthetic keyboard a layout of its own when it is first used
 	r.want("a")

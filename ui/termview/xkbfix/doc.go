@@ -3,9 +3,10 @@
 // Gio v0.10.3 feeds key releases to the compose table, so a dead key cancels
 // itself; it drops every key that has no Latin name, so Ctrl+C does nothing in a
 // Russian or Greek layout; it gives IBus the wrong key codes, so Korean comes out
-// as other letters; and it has no name for Insert. None of that can be mended
-// from Go. The linker puts the functions of xkbfix_linux.c between Gio and the
-// libraries that it calls, which needs no fork of Gio.
+// as other letters; it has no name for Insert; and it opens no window in a locale
+// that has no compose table. None of that can be mended from Go. The linker puts
+// the functions of xkbfix_linux.c between Gio and the libraries that it calls,
+// which needs no fork of Gio.
 package xkbfix
 
 import (

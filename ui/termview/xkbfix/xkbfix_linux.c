@@ -1,6 +1,7 @@
 #include <X11/Xlib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 #include <xkbcommon/xkbcommon-compose.h>
 
 Bool __real_XFilterEvent(XEvent *, Window);
@@ -84,4 +85,13 @@ xkb_keysym_t __wrap_xkb_state_key_get_one_sym(struct xkb_state *state, xkb_keyco
 	const uint32_t greek = 0x370; // the first script after Latin
 	bool chord = held(state, XKB_MOD_NAME_CTRL) || held(state, XKB_MOD_NAME_ALT) || held(state, XKB_MOD_NAME_LOGO);
 	return chord && xkb_keysym_to_utf32(sym) >= greek ? latin(state, code) : sym;
+}
+
+__typeof__(xkb_compose_table_new_from_locale) __real_xkb_compose_table_new_from_locale;
+
+// X has no table for some locales, and for one that names no encoding, such as en_IN, a table in Latin-1 that
+// xkbcommon cannot read.
+struct xkb_compose_table *__wrap_xkb_compose_table_new_from_locale(struct xkb_context *context, const char *locale, enum xkb_compose_compile_flags flags) {
+	struct xkb_compose_table *table = strchr(locale, '.') ? __real_xkb_compose_table_new_from_locale(context, locale, flags) : NULL;
+	return table ? table : __real_xkb_compose_table_new_from_locale(context, "en_US.UTF-8", flags);
 }

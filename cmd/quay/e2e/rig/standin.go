@@ -40,6 +40,15 @@ func (q *Quay) StandIns(kinds ...string) *Quay {
 	return q
 }
 
+// MoveStandInsHome makes the stand-ins that are installed need nothing outside Root.
+func (q *Quay) MoveStandInsHome() {
+	q.t.Helper()
+	binary, err := standInBinary()
+	q.check(err)
+	q.Exec("cp", binary, q.Root)
+	q.Exec("sh", "-c", `sed -i "s|$0|$1/standin|" "$2"/*`, binary, q.Root, q.Bin)
+}
+
 // An Agent is a panel that runs the stand-in. A test can act in its name.
 type Agent struct {
 	*Panel
