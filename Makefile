@@ -20,7 +20,7 @@ RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri xclip wl-
 WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
 TEST_PACKAGES := $(RUN_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
 	weston x11-xkb-utils bash-completion fonts-dejavu-core \
-	procps ncurses-term vim htop tmux less zsh fish ibus ibus-hangul dbus-daemon
+	procps zsh fish ibus ibus-hangul dbus-daemon
 
 .PHONY: run build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
 

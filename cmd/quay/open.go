@@ -23,7 +23,8 @@ const showVerb = control.Verb[opening, control.None]("show")
 type opening struct {
 	Dir     string
 	Program []string
-	// Anywhere is set if Dir is only where a desktop launcher starts programs. The project that is open then stays.
+	// Anywhere is set if Dir is only where a desktop launcher starts programs. It is no project, and an agent
+	// should not be one key away from starting in / or in all of a home folder.
 	Anywhere bool
 	// Display holds the caller's variables that say where windows go. A Quay
 	// that was started with `serve` may have none.
@@ -73,7 +74,7 @@ func (q *instance) show(asked opening) error {
 	ready, shown := make(chan struct{}), make(chan error, 1)
 	go func() { shown <- q.window.show(ready) }()
 	var err error
-	if !asked.Anywhere || q.workspace.Snapshot().Active == nil {
+	if !asked.Anywhere {
 		_, err = q.workspace.OpenProject(asked.Dir)
 	}
 	if err == nil && len(asked.Program) > 0 {

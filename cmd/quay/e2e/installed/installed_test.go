@@ -73,6 +73,9 @@ func (u *user) doTheMainJob(upgrade func()) {
 	u.want(u.Run("--version"), "quay version v0.1.0")
 	w := u.Window()
 	w.Screenshot("first-start")
+	if title := w.Title(); title != "Quay" {
+		u.t.Errorf("the launcher's folder became a project: %s", title)
+	}
 	window := u.Exec("xdotool", "getactivewindow")
 	u.want(u.Exec("xprop", "-id", window, "WM_CLASS"), `"quay", "quay"`)
 	u.want(u.Exec("xprop", "-id", window, "-f", "_NET_WM_ICON", "32c", " $0 by $1", "_NET_WM_ICON"), "128 by 128")
