@@ -84,6 +84,9 @@ type CLI struct {
 	// Install is a sentence on how to get the program.
 	Install string
 
+	// Busy, for a CLI that gives no signals, reads from its screen that a turn is running.
+	Busy func(rows []string) bool
+
 	// program is the executable's name without ".exe". It is empty for the
 	// shells, whose program depends on the system.
 	program string

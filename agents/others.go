@@ -32,6 +32,7 @@ func pi() CLI {
 		Level:      Listener,
 		Install:    "Install it with `npm install -g @mariozechner/pi-coding-agent`.",
 		program:    "pi",
+		Busy:       piIsBusy,
 		throughCmd: true,
 		resume: resumption{
 			reopen: []string{"--session", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session", "--fork"},
@@ -128,6 +129,7 @@ func copilot() CLI {
 		SkipFlag: "--allow-all-tools",
 		Install:  "Install it with `npm install -g @github/copilot`, or install the GitHub CLI.",
 		program:  "copilot",
+		Busy:     copilotIsBusy,
 		prompt:   neverShell(flagged("-i", "--interactive")),
 		locate:   locateCopilot,
 		resume: resumption{

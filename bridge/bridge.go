@@ -148,7 +148,7 @@ func (b *Bridge) guard(next http.Handler) http.Handler {
 		ctx, cancel := context.WithCancel(context.WithValue(request.Context(), grantKey{}, holder))
 		defer cancel()
 		defer context.AfterFunc(holder.alive, cancel)()
-		next.ServeHTTP(response, request.WithContext(ctx))
+		next.ServeHTTP(response, request.WithContext(context.WithValue(ctx, requestKey{}, ctx)))
 	})
 }
 

@@ -98,7 +98,7 @@ type sendArguments struct {
 }
 
 func (c caller) sendMessage(ctx context.Context, in sendArguments) (string, error) {
-	result, err := c.Send(ctx, c.id, in.Target, in.Message, in.Wait == nil || *in.Wait)
+	result, err := c.Send(untilAnswered(ctx), c.id, in.Target, in.Message, in.Wait == nil || *in.Wait)
 	if err != nil {
 		return "", err
 	}

@@ -104,8 +104,9 @@ func TestAThousandOpensAndClosesLeakNothing(t *testing.T) {
 		ids[i%50] = open(i)
 	}
 	eventually(t, func() string {
+		// Closed panels end in the background, and hold their terminals until then.
 		saved, _ := os.ReadDir(filepath.Join(settings.FoldersUnder(home).Data, "terminals"))
-		if now := measure(); now.goroutines > start.goroutines+20 || now.descriptors > start.descriptors+10 || now.heapMB > start.heapMB+8 || len(saved) > 50 {
+		if now := measure(); now.goroutines > start.goroutines+5 || now.descriptors > start.descriptors+5 || now.heapMB > start.heapMB+2 || len(saved) > 50 {
 			return fmt.Sprintf("from %+v to %+v, with %d saved terminals", start, now, len(saved))
 		}
 		return ""

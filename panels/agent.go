@@ -29,7 +29,7 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 	peer := bus.Peer{
 		Party: bus.Party{ID: p.id, Name: p.name}, Project: p.project.dir,
 		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
-		ShortPastes: p.cli.Kind == agents.Claude, Draft: r.draft, OnSubmit: w.seeker.nudge,
+		ShortPastes: p.cli.Kind == agents.Claude, Busy: p.cli.Busy, Draft: r.draft, OnSubmit: w.seeker.nudge,
 	}
 	if p.cli.Signals.Has(agents.CodexNotify) {
 		peer.FindAnswer = func(prefix string, since time.Time) (string, bool) {

@@ -52,6 +52,7 @@ func (w *Workspace) inSession(id, session string, use func(*panel, *run)) error 
 				r.tracker.EnterSession(session)
 			}
 			use(p, r)
+			w.changed() // The keeper's note has the thread.
 			err = nil
 		})
 	}
@@ -119,7 +120,7 @@ func (w *Workspace) missedBrief(p *panel, r *run) string {
 	return w.MemoryBrief(p.id)
 }
 
-// concludeSession saves the card of a session that has ended. It is called under the lock, and Quit waits for it.
+// concludeSession saves the card of a session that has ended. It is called under the lock, and a quit or a restart waits for it.
 func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 	was := r.thread
 	r.thread = thread{FollowsAnother: true}
@@ -135,7 +136,7 @@ func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 		return
 	}
 	project, dir, name, codexHome := p.project.dir, p.spec.Dir, p.name, r.conversation.Store.Root
-	w.ending.Go(func() {
+	w.finish(func() {
 		if p.cli.Signals.Has(agents.CodexNotify) {
 			ended.Files = status.CodexRolloutFiles(codexHome, ended.ID)
 		}

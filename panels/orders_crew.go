@@ -79,10 +79,25 @@ func (c crew) Running(id string) bool {
 	return p != nil && p.isLivePeer()
 }
 
-func (c crew) Tell(id, text string) error {
+func (c crew) Tell(id, text string) (int, error) {
 	c.w.rouse(id)
-	_, err := c.w.bus.Send(context.Background(), bus.Quay, id, text, false)
-	return err
+	result, err := c.w.bus.Send(context.Background(), bus.Quay, id, text, false)
+	return result.Number, err
+}
+
+// Fate takes only the bus's lock.
+func (c crew) Fate(to orders.Agent) orders.Fate {
+	message, found := c.w.bus.Find(to.Posted)
+	if !found || message.Stranded || message.To.ID != to.Panel {
+		return orders.Unposted
+	}
+	switch text, _ := bus.Clean(to.Unsent); { // What cannot be cleaned was never posted.
+	case text != message.Text:
+		return orders.Unposted
+	case message.Stage == bus.Queued:
+		return orders.Waiting
+	}
+	return orders.Told
 }
 
 func (c crew) Environment() []string { return c.w.userEnvironment(c.project) }
@@ -99,12 +114,13 @@ func (c crew) Distrust(pid int) {
 }
 
 // watchDesk prompts a desk when the workspace has changed in a way that bears on it:
-// an agent with news waiting has started, or a branch may have been merged by hand.
+// an agent with news waiting has started or been told, or a branch may have been merged by hand.
 func (w *Workspace) watchDesk(project string, desk *orders.Desk) {
 	changes, cancel := w.Subscribe()
 	defer cancel()
 	type signs struct {
 		addressees int
+		fates      [orders.Told + 1]int
 		inFront    bool
 		checkout   git.Status
 	}
@@ -122,6 +138,13 @@ func (w *Workspace) watchDesk(project string, desk *orders.Desk) {
 			for _, p := range open.panels {
 				if p.isLivePeer() && slices.ContainsFunc(w.desks.shown[project].Orders, func(o orders.Order) bool { return o.HasNewsFor(p.id) }) {
 					now.addressees++
+				}
+			}
+		}
+		for _, o := range w.desks.shown[project].Orders {
+			for _, to := range []orders.Agent{o.Author, o.Proposer} {
+				if to.Unsent != "" {
+					now.fates[crew{w, project}.Fate(to)]++
 				}
 			}
 		}

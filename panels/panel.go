@@ -198,7 +198,7 @@ func (w *Workspace) close(p *panel) {
 	p.project.remove(p)
 	w.leaveCheckout(p)
 	if p.run != nil {
-		w.ending.Go(func() {
+		w.finish(func() {
 			p.checkpoint.remove()
 			pty.EndTagged(pty.CloseGrace, p.id)
 		})

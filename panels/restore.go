@@ -68,7 +68,7 @@ func (w *Workspace) Restore() {
 			w.project(project.Dir).rearrange(project)
 		}
 		w.active = cmp.Or(w.project(saved.Active), w.active)
-		w.restoreProposals()
+		w.restoreNote()
 	})
 	w.bus.Abandon()
 	w.ending.Go(func() { w.loadDeferred(revenants) })
@@ -132,7 +132,7 @@ func (w *Workspace) prepare(r *revenant, located func() Spec, shown bool) error 
 	p.talked, p.transcript = saved.Talked, transcriptFile{saved.Session, saved.Transcript}
 	r.panel = p
 	if saved.Spec.Kind == BrowserKind {
-		return w.restoreBrowser(p, saved.Identity)
+		return w.restoreBrowser(p, saved)
 	}
 	var err error
 	if p.cli, err = w.Catalog().Lookup(saved.Spec.Kind); err != nil {
@@ -243,23 +243,22 @@ func (project *project) rearrange(saved savedProject) {
 	}
 }
 
-func (w *Workspace) restoreProposals() {
+func (w *Workspace) restoreNote() {
 	var note workspaceNote
 	_ = json.Unmarshal(w.config.Keeper.Note(), &note) // A new keeper has none.
 	for _, proposal := range note.Proposals {
-		if project := w.project(proposal.Project); project != nil {
-			w.serial++
-			proposal.ID = w.serial
-			project.proposals = append(project.proposals, proposal)
-		}
+		w.serial++
+		proposal.ID = w.serial
+		w.putBack(proposal)
 	}
+	w.bus.RecoverConsents(note.Consents)
 }
 
-// restoreBrowser opens the page again in its identity, unarmed and with no opener.
-func (w *Workspace) restoreBrowser(p *panel, identity string) error {
+// restoreBrowser opens the page again in its identity, unarmed.
+func (w *Workspace) restoreBrowser(p *panel, saved savedPanel) error {
 	p.cli, p.state = agents.CLI{Kind: BrowserKind, Title: "Browser"}, status.State{Status: status.Idle}
-	p.web = &web{Panel: w.browsers.NewPanel()}
-	if err := p.web.SwitchIdentity(cmp.Or(identity, browser.DefaultIdentity)); err != nil {
+	p.web = &web{Panel: w.browsers.NewPanel(), opener: saved.Opener}
+	if err := p.web.SwitchIdentity(cmp.Or(saved.Identity, browser.DefaultIdentity)); err != nil {
 		return err
 	}
 	return p.web.Navigate(p.spec.URL)

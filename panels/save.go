@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"quay/agents"
@@ -52,8 +54,9 @@ type savedPanel struct {
 	Exited string `json:"exited,omitempty"`
 	// Folder is where a shell had got to.
 	Folder string `json:"folder,omitempty"`
-	// Identity is a browser's cookie jar.
+	// Identity is a browser's cookie jar, and Opener the agent that opened it.
 	Identity string `json:"identity,omitempty"`
+	Opener   string `json:"opener,omitempty"`
 }
 
 // runNote is what a later Quay needs to go on with a program that is still
@@ -76,7 +79,11 @@ type runNote struct {
 
 // workspaceNote is the same for the workspace. Proposals are here because
 // nothing of one is stored before the user confirms it.
-type workspaceNote struct{ Proposals []Proposal }
+// Consents are because they must end with the agents' processes.
+type workspaceNote struct {
+	Proposals []Proposal
+	Consents  []bus.Consent
+}
 
 // saving is the state of the two writers. Each has a lock, taken before the workspace's.
 type saving struct {
@@ -86,6 +93,8 @@ type saving struct {
 	written savedWorkspace
 	// lastFailure, under the workspace's lock, paces the notices of a full disk.
 	lastFailure time.Time
+	// finishing counts the work that a later Quay would know nothing of.
+	finishing atomic.Int32
 }
 
 func (w *Workspace) workspaceFile() string {
@@ -118,7 +127,8 @@ func (p *panel) saved() savedPanel {
 	}
 	if p.web != nil {
 		page := p.web.State()
-		saved.Spec.URL, saved.Identity = cmp.Or(page.URL, p.spec.URL), page.Identity
+		saved.Opener = p.web.opener
+		saved.Spec.URL, saved.Identity = cmp.Or(page.Lasting, p.spec.URL), page.Identity
 	}
 	return saved
 }
@@ -204,8 +214,8 @@ func (w *Workspace) leaveNotes() {
 	w.saving.notes.Lock()
 	defer w.saving.notes.Unlock()
 	notes := map[*run]runNote{}
-	var own workspaceNote
 	w.mu.Lock()
+	own := workspaceNote{Proposals: slices.Clone(w.setAside), Consents: w.bus.Consents()}
 	for _, project := range w.projects {
 		own.Proposals = append(own.Proposals, project.proposals...)
 		for _, p := range project.panels {
@@ -238,12 +248,29 @@ func encodeNote[T runNote | workspaceNote](note T) []byte {
 	return data
 }
 
+// finish does work in the background that neither a quit nor a restart may cut short.
+func (w *Workspace) finish(work func()) {
+	w.saving.finishing.Add(1)
+	w.ending.Go(func() {
+		defer w.saving.finishing.Add(-1)
+		work()
+	})
+}
+
+// awaitFinishing is no WaitGroup, as work may be added meanwhile.
+func (w *Workspace) awaitFinishing() {
+	for began := time.Now(); w.saving.finishing.Load() > 0 && time.Since(began) < 10*time.Second; {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 // HandOver leaves everything as a new Quay will want to find it, and ends no
 // program. The process must be replaced or end straight afterwards.
 func (w *Workspace) HandOver() {
 	w.closeDesks()
 	w.save(true)
 	w.browsers.Close()
+	w.awaitFinishing()
 	_ = w.memory.Close() // Every card is on disk already.
 	w.leaveNotes()
 }

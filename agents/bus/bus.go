@@ -58,6 +58,8 @@ type Bus struct {
 	journal  Journal
 	// unclaimed are recovered messages whose agent has yet to join.
 	unclaimed []*letter
+	// untold are recovered messages that were settled before their sender could hear of it.
+	untold []*letter
 }
 
 type pair struct{ from, to string }
@@ -70,6 +72,7 @@ func New(timing Timing, onChange func()) *Bus {
 
 // Send queues text for the agent with the id to. With wait, it returns when the
 // message is answered or has failed; an agent is kept only for Timing.Patience.
+// ctx must last until the result has reached the sender: until then a later bus owes it the reply.
 func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) (Result, error) {
 	text, err := Clean(text)
 	if err != nil {
@@ -144,6 +147,13 @@ func (b *Bus) awaitReply(ctx context.Context, sent *letter, sender, target *Mail
 	}
 	b.mu.Lock()
 	sent.owed = sender != nil && !sent.isSettled() && target.peer.Replies
+	if sent.wanted && sent.isSettled() {
+		context.AfterFunc(ctx, func() {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			b.discharge(sent)
+		})
+	}
 	result := Result{Message: sent.Message, Pending: sent.owed}
 	if !target.peer.Replies && !sent.isSettled() {
 		result.Note = joinNotes(result.Note, cannotReply(target.peer))
@@ -171,13 +181,27 @@ func (b *Bus) settle(l *letter, stage Stage, note string) {
 	close(l.settled)
 	b.trail.settled(l)
 	b.onChange()
+	if l.owed {
+		b.sendWord(l)
+	}
+}
+
+// discharge records that the sender of a settled message is owed nothing more.
+func (b *Bus) discharge(l *letter) {
+	l.wanted = false
+	b.advance(l, stepSettled)
+}
+
+// sendWord tells a sender that has stopped waiting what became of its message.
+func (b *Bus) sendWord(l *letter) {
 	sender := b.mailboxes[l.From.ID]
-	if !l.owed || sender == nil {
+	if sender == nil {
+		b.discharge(l)
 		return
 	}
 	word := &letter{Message: Message{From: Quay, ReplyTo: l.Number}, depth: l.depth + 1}
 	text := Result{Message: l.Message}.Sentence()
-	if stage == Answered {
+	if l.Stage == Answered {
 		word.From, text = l.To, l.Reply
 	}
 	const cutNote = "\n(The reply was longer than a message may be, and is cut here.)"

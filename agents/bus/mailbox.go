@@ -32,6 +32,8 @@ type Peer struct {
 	ShortPastes bool
 	// FindAnswer, if set, looks for an answer that the CLI failed to report.
 	FindAnswer func(prefix string, since time.Time) (string, bool)
+	// Busy, if set, reads from the screen of a CLI with no status that a turn is running.
+	Busy func(rows []string) bool
 	// OnFault is told of a panic in the mailbox, which then delivers no more.
 	OnFault func(fault any)
 	// OnGate, if set, is told when a message for this agent comes to need the user
@@ -99,6 +101,7 @@ func (m *Mailbox) Leave(reason string) {
 		m.bus.settle(m.turn.letter, Failed, fmt.Sprintf("%s %s before it answered", m.peer.Name, reason))
 	}
 	for len(m.queue) > 0 {
+		m.queue[0].Stranded = true
 		m.discard(m.queue[0], fmt.Sprintf("%s %s before it was delivered", m.peer.Name, reason))
 	}
 	m.changed()
@@ -254,6 +257,7 @@ func (m *Mailbox) awaitDeliverable() *letter {
 			// turn can open a dialog between any look and the Enter.
 			before := m.screen()
 			m.restless = m.await(m.bus.timing.Quiet, func() bool { return m.screen() != before })
+			m.restless = m.restless || m.looksBusy()
 			rested = !m.restless
 			m.explainHolds()
 		default:
@@ -261,6 +265,11 @@ func (m *Mailbox) awaitDeliverable() *letter {
 		}
 	}
 	return nil
+}
+
+// looksBusy holds where the screen's rest misleads: a CLI that is short of processor time stops drawing.
+func (m *Mailbox) looksBusy() bool {
+	return m.state.Status == status.Unknown && m.peer.Busy != nil && m.peer.Busy(m.terminal.Screen())
 }
 
 // next is the oldest message that no gate holds. A gate also holds what its

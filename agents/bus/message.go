@@ -59,6 +59,8 @@ type Message struct {
 	Note  string
 	Gate  Gate
 	Reply string
+	// Stranded is set on a message that failed only because its agent stopped before it was typed.
+	Stranded bool `json:",omitempty"`
 }
 
 // letter is a Message with what the bus needs to see it through.

@@ -29,7 +29,8 @@ type Record struct {
 	Message
 	Step  Step `json:",omitempty"`
 	Depth int  `json:",omitempty"`
-	// Wanted is set if the sending agent waits for the reply, or was promised it.
+	// Wanted is set if the sending agent waits for the reply, or was promised it. A settled
+	// message keeps it until its call has returned, or beside the message that carries the reply.
 	Wanted bool `json:",omitempty"`
 }
 
@@ -71,9 +72,9 @@ func (b *Bus) unsettled() (records []Record) {
 func (b *Bus) Recover(records []Record, journal Journal) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	latest := map[int]Record{}
+	latest, told := map[int]Record{}, map[int]bool{}
 	for _, record := range records {
-		b.numbered = max(b.numbered, record.Number)
+		b.numbered, told[record.ReplyTo] = max(b.numbered, record.Number), true
 		if record.Text = cmp.Or(record.Text, latest[record.Number].Text); record.Text != "" {
 			latest[record.Number] = record
 		}
@@ -84,7 +85,9 @@ func (b *Bus) Recover(records []Record, journal Journal) {
 		l := &letter{Message: record.Message, step: record.Step, depth: record.Depth, wanted: record.Wanted, owed: record.Wanted, settled: make(chan struct{})}
 		if b.trail.add(l); l.step == stepSettled {
 			close(l.settled)
-			b.trail.settled(l)
+			if b.trail.settled(l); l.wanted && !told[number] {
+				b.untold = append(b.untold, l)
+			}
 		} else {
 			b.unclaimed = append(b.unclaimed, l)
 		}
@@ -92,14 +95,19 @@ func (b *Bus) Recover(records []Record, journal Journal) {
 	b.journal = journal
 }
 
-// Abandon fails the recovered messages whose agent has not come back.
+// Abandon fails the recovered messages whose agent has not come back, and sends the
+// replies that the earlier bus still owed.
 func (b *Bus) Abandon() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	for _, l := range b.untold {
+		b.sendWord(l)
+	}
 	for _, l := range b.unclaimed {
+		l.Stranded = l.step < stepEnter
 		b.settle(l, Failed, l.To.Name+" stopped while Quay was away")
 	}
-	b.unclaimed = nil
+	b.unclaimed, b.untold = nil, nil
 }
 
 // claim gives a joining agent its recovered messages.
@@ -173,6 +181,35 @@ func (m *Mailbox) resumeTyping(l *letter) {
 		m.await(m.bus.timing.Echo, func() bool { return m.echoes(t) == 0 })
 	}
 	m.typing = nil
+}
+
+// Consent is the user's answer to an Escalation.
+type Consent struct {
+	From, To string
+	Allowed  bool
+}
+
+// Consents returns the answers that hold, in order.
+func (b *Bus) Consents() (consents []Consent) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for pair, allowed := range b.consents {
+		consents = append(consents, Consent{pair.from, pair.to, allowed})
+	}
+	slices.SortFunc(consents, func(a, b Consent) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
+	return consents
+}
+
+// RecoverConsents honours an earlier bus's answers where both agents have joined this one.
+// As ever, an answer ends with either of them.
+func (b *Bus) RecoverConsents(consents []Consent) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range consents {
+		if b.mailboxes[c.From] != nil && b.mailboxes[c.To] != nil {
+			b.consents[pair{c.From, c.To}] = c.Allowed
+		}
+	}
 }
 
 // Draft is what a later bus needs to know of the user's draft.

@@ -1,6 +1,8 @@
 package bus
 
 import (
+	"context"
+	"slices"
 	"testing"
 
 	"quay/agents/status"
@@ -59,4 +61,45 @@ func TestMessageForAnAgentThatDidNotSurviveFails(t *testing.T) {
 		moment()
 		r.wantPrompts(a, "[from Quay #2] (Reply to your message #1. No answer is needed.)\nMessage #1 to b failed: b stopped while Quay was away. ")
 	})
+}
+
+// The bus is stopped after each of its records in turn, whether the sender waits or has been promised the reply.
+func TestAReplyIsOwedUntilItHasLeft(t *testing.T) {
+	for _, promised := range []bool{false, true} {
+		var earlier recorder
+		returned := -1
+		withBus(t, func(r rig) {
+			r.Recover(nil, &earlier)
+			a, b := r.agent("a", in(status.Working)), r.agent("b")
+			call, hangUp := context.WithCancel(r.Context())
+			defer hangUp()
+			go r.Send(call, a.party(), b.peer.ID, "hello", true)
+			if moment(); promised {
+				pass()
+			}
+			b.finish("hi")
+			if moment(); !promised {
+				returned = len(earlier.records) + 1
+				hangUp()
+				moment()
+			}
+			r.journal = nil // The agents' leaving is no part of it.
+		})
+		settled := slices.IndexFunc(earlier.records, func(record Record) bool { return record.Step == stepSettled })
+		if settled < 0 || settled == len(earlier.records)-1 {
+			t.Fatalf("the records are %+v", earlier.records)
+		}
+		for kept := settled + 1; kept <= len(earlier.records); kept++ {
+			withBus(t, func(r rig) {
+				r.Recover(earlier.records[:kept], &recorder{})
+				a := r.agent("a")
+				r.Abandon()
+				if moment(); kept == returned {
+					r.wantPrompts(a)
+				} else if r.wantPrompts(a, "[from b #2] (Reply to your message #1. No answer is needed.)\nhi "); len(a.Queue()) > 0 {
+					t.Errorf("after %d records the reply is also queued", kept)
+				}
+			})
+		}
+	}
 }

@@ -57,3 +57,14 @@ func (b *Bus) Count(project string) int {
 	defer b.mu.Unlock()
 	return b.trail.counts[project]
 }
+
+// Find returns the message with that number, if the trail still has it.
+func (b *Bus) Find(number int) (Message, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	at, found := slices.BinarySearchFunc(b.trail.letters, number, func(l *letter, number int) int { return l.Number - number })
+	if !found {
+		return Message{}, false
+	}
+	return b.trail.letters[at].Message, true
+}

@@ -121,7 +121,9 @@ func (m *Mailbox) pressEnter(t *typing) {
 	}
 }
 
-func (m *Mailbox) takesEnter(t *typing) bool { return m.obstacle(t.letter) == "" && !m.isCovered(t) }
+func (m *Mailbox) takesEnter(t *typing) bool {
+	return m.obstacle(t.letter) == "" && !m.isCovered(t) && (t.letter.urged || !m.looksBusy())
+}
 
 // isCovered reports whether typed text has left the screen of a CLI that would
 // not report a dialog in its place.

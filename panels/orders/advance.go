@@ -81,7 +81,8 @@ func (d *Desk) staff(o Order) (err error) {
 		}
 	}
 	if d.crew.Running(o.Author.Panel) {
-		return d.crew.Tell(o.Author.Panel, briefing(o))
+		_, err = d.crew.Tell(o.Author.Panel, briefing(o))
+		return err
 	}
 	author := d.crew.NewAuthor(o)
 	o, err = d.change(o.ID, func(o *Order) error {
@@ -99,19 +100,30 @@ func (d *Desk) staff(o Order) (err error) {
 func (d *Desk) tell(id string) {
 	o, done, _ := d.takeTurn(id)
 	defer done()
-	told := func(to Agent) bool { return to.Unsent != "" && d.crew.Tell(to.Panel, to.Unsent) == nil }
-	author, proposer := told(o.Author), told(o.Proposer)
-	if !author && !proposer {
+	author, proposer := d.post(o.Author), d.post(o.Proposer)
+	if author == o.Author && proposer == o.Proposer {
 		return
 	}
-	d.record(id, func(o *Order) {
-		if author {
-			o.Author.Unsent = ""
+	d.record(id, func(now *Order) {
+		// Newer news may have come meanwhile.
+		if now.Author == o.Author {
+			now.Author = author
 		}
-		if proposer {
-			o.Proposer.Unsent = ""
+		if now.Proposer == o.Proposer {
+			now.Proposer = proposer
 		}
 	})
+}
+
+// post returns the agent as it is to be stored.
+func (d *Desk) post(to Agent) Agent {
+	if to.Unsent != "" && d.crew.Fate(to) == Unposted {
+		to.Posted, _ = d.crew.Tell(to.Panel, to.Unsent) // Without a number it stays unposted.
+	}
+	if to.Unsent != "" && d.crew.Fate(to) == Told {
+		to.Unsent, to.Posted = "", 0
+	}
+	return to
 }
 
 func sentence(err error) string { return strings.TrimSuffix(err.Error(), ".") + "." }

@@ -64,7 +64,8 @@ func (c *crew) NewAuthor(Order) Agent {
 
 func (c *crew) Start(o Order, prompt string) error {
 	c.setRunning(o.Author.Panel, true)
-	return c.Tell(o.Author.Panel, prompt)
+	_, err := c.Tell(o.Author.Panel, prompt)
+	return err
 }
 
 func (c *crew) setRunning(panel string, running bool) {
@@ -79,14 +80,21 @@ func (c *crew) Running(panel string) bool {
 	return c.running[panel]
 }
 
-func (c *crew) Tell(panel, text string) error {
+func (c *crew) Tell(panel, text string) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.running[panel] {
-		return errors.New("gone")
+		return 0, errors.New("gone")
 	}
 	c.heard[panel] = append(c.heard[panel], text)
-	return nil
+	return len(c.heard[panel]), nil
+}
+
+func (c *crew) Fate(to Agent) Fate {
+	if to.Posted == 0 {
+		return Unposted
+	}
+	return Told
 }
 
 func (c *crew) must(err error) {

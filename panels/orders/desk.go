@@ -25,7 +25,9 @@ type Crew interface {
 	Start(o Order, prompt string) error
 	// Running reports whether a panel has a live agent.
 	Running(panel string) bool
-	Tell(panel, text string) error
+	// Tell queues a message, and returns its number. Fate says what has become of it.
+	Tell(panel, text string) (int, error)
+	Fate(Agent) Fate
 
 	// Environment is the user's, for git, and CheckEnvironment that of a terminal in dir.
 	Environment() []string
@@ -33,6 +35,16 @@ type Crew interface {
 	// Distrust is told of a process that runs an agent's code.
 	Distrust(pid int)
 }
+
+// Fate is what has become of an agent's unsent news.
+type Fate int
+
+// Unposted also covers a message whose agent was stopped first.
+const (
+	Unposted Fate = iota
+	Waiting
+	Told
+)
 
 // Desk holds one project's orders. It is safe for concurrent use, and its methods block.
 type Desk struct {

@@ -68,8 +68,10 @@ type Terms struct {
 type Agent struct {
 	Panel string `json:"panel,omitempty"`
 	Name  string `json:"name,omitempty"`
-	// Unsent is the latest news for it that the bus has not taken yet.
+	// Unsent is the latest news for it that has not been typed yet, and Posted the number
+	// of the message that was last queued for it.
 	Unsent string `json:"unsent,omitempty"`
+	Posted int    `json:"posted,omitempty"`
 }
 
 // Order is a value: its slices and its verdict are replaced, never changed.
