@@ -7,52 +7,76 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
-	"unsafe"
 
 	"github.com/charmbracelet/x/xpty"
 	"golang.org/x/sys/windows"
+
+	"quay/term/pty/job"
 )
 
 // killTime bounds the wait for a terminated job.
 const killTime = 2 * time.Second
 
+var (
+	resumeProcess  = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+	setCtrlHandler = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler")
+)
+
 type console struct {
 	// The pipes are copies, so that the last output can be read after the console is closed.
 	input, output *os.File
-	job           windows.Handle
+	job           *job.Job
 
 	mu     sync.Mutex
 	conPTY *xpty.ConPty // nil once closed
 }
 
 func (p *Process) start(cmd *exec.Cmd, cols, rows int) (err error) {
-	if p.conPTY, err = xpty.NewConPty(cols, rows); err != nil {
+	if p.job, err = job.NewFatal(); err != nil {
 		return err
 	}
 	defer func() {
 		if err != nil {
-			p.finishOutput()
+			// With the pipes closed first, the console does not wait for a reader.
 			_ = p.release() // err says what went wrong first
+			p.finishOutput()
 		}
 	}()
+	if p.conPTY, err = xpty.NewConPty(cols, rows); err != nil {
+		return err
+	}
 	if p.input, err = duplicate(p.conPTY.InPipeWriteFd()); err != nil {
 		return err
 	}
 	if p.output, err = duplicate(p.conPTY.OutPipeReadFd()); err != nil {
 		return err
 	}
-	if p.job, err = newJob(); err != nil {
+	return p.spawn(cmd)
+}
+
+// spawn holds the program still until it is in the job, so that no child of its escapes.
+// xpty's own Start could not, and never closes the handle that it is given.
+func (p *Process) spawn(cmd *exec.Cmd) error {
+	// Whatever started Quay may have told it to ignore Ctrl+C, which its programs would inherit.
+	_, _, _ = setCtrlHandler.Call(0, 0)
+	suspended := &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}
+	pid, handle, err := p.conPTY.Spawn(cmd.Path, cmd.Args, &syscall.ProcAttr{Dir: cmd.Dir, Env: cmd.Env, Sys: suspended})
+	if err != nil {
 		return err
 	}
-	if err = p.conPTY.Start(cmd); err != nil {
-		return err
+	defer windows.CloseHandle(windows.Handle(handle)) //nolint:errcheck // it is open
+	if err = p.job.Add(pid); err == nil {
+		cmd.Process, err = os.FindProcess(pid)
 	}
-	var failure error
-	err = cmd.Process.WithHandle(func(handle uintptr) {
-		failure = windows.AssignProcessToJobObject(p.job, windows.Handle(handle))
-	})
-	return errors.Join(err, failure)
+	if err != nil {
+		return errors.Join(err, windows.TerminateProcess(windows.Handle(handle), 1))
+	}
+	if status, _, _ := resumeProcess.Call(handle); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
 }
 
 func duplicate(handle uintptr) (*os.File, error) {
@@ -63,19 +87,6 @@ func duplicate(handle uintptr) (*os.File, error) {
 		return nil, err
 	}
 	return os.NewFile(uintptr(copied), "conpty"), nil
-}
-
-// newJob returns a job object that takes its processes with it, even if Quay crashes.
-func newJob() (windows.Handle, error) {
-	job, err := windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return 0, err
-	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	return job, err
 }
 
 func wait(cmd *exec.Cmd) int {
@@ -117,34 +128,20 @@ func (p *Process) Resize(cols, rows int) error {
 
 // Busy reports whether the program has started another that still runs:
 // Windows has no foreground job.
-func (p *Process) Busy() bool { return p.running() > 1 }
-
-// running returns the number of processes in the job.
-func (p *Process) running() uint32 {
-	var accounts struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
-		_      [4]int64
-		_      [2]uint32
-		active uint32
-		_      uint32
-	}
-	// If it fails the job has been released, and nothing runs.
-	_ = windows.QueryInformationJobObject(p.job, windows.JobObjectBasicAccountingInformation,
-		uintptr(unsafe.Pointer(&accounts)), uint32(unsafe.Sizeof(accounts)), nil)
-	return accounts.active
-}
+func (p *Process) Busy() bool { return p.job.Running() > 1 }
 
 // End closes the program's console, terminates what is left of its job after grace,
 // and returns when they are gone.
 func (p *Process) End(grace time.Duration) {
 	go p.finishOutput()
-	for began := time.Now(); p.running() > 0 && time.Since(began) < grace+killTime; {
+	for began := time.Now(); p.job.Running() > 0 && time.Since(began) < grace+killTime; {
 		if time.Since(began) >= grace {
-			_ = windows.TerminateJobObject(p.job, 1) // it is tried again until the time is up
+			p.job.Terminate()
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
 }
 
 func (p *Process) release() error {
-	return errors.Join(p.input.Close(), p.output.Close(), windows.CloseHandle(p.job))
+	return errors.Join(p.job.Close(), p.input.Close(), p.output.Close())
 }
