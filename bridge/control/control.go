@@ -2,7 +2,7 @@
 // running Quay. A connection carries one JSON request and one JSON response.
 //
 // The socket is the user's keyboard: only the user can open it, and a process
-// that descends from an agent's panel is refused.
+// that descends from an agent's panel is refused. On Windows it is a named pipe.
 package control
 
 import (
@@ -10,8 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-
-	"quay/term/keeper/socket"
 )
 
 // protocol changes when a request or response changes its meaning.
@@ -45,8 +43,8 @@ func (v Verb[In, Out]) Call(dir string, in In) (Out, error) {
 	if err != nil {
 		return out, err
 	}
-	connection, err := socket.Dial(dir, socketName)
-	if socket.IsUnattended(err) {
+	connection, err := dial(dir)
+	if errors.Is(err, ErrNotRunning) {
 		return out, ErrNotRunning
 	} else if err != nil {
 		return out, fmt.Errorf("Quay's control socket in %s cannot be opened: %w", dir, err)

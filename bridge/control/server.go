@@ -11,11 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"quay/term/keeper/socket"
 )
 
 const (
@@ -29,11 +28,17 @@ const (
 // ErrRunning means that another Quay owns the runtime folder.
 var ErrRunning = errors.New("Quay is already running. Use `quay` to open its window, or `quay quit` to stop it.")
 
+// connection is the server's end of one call.
+type connection interface {
+	io.ReadWriteCloser
+	syscall.Conn
+}
+
 // Server owns a runtime folder: holding one is what makes a process the Quay.
 type Server struct {
 	dir      string
 	lock     *flock.Flock
-	listener *net.UnixListener
+	listener *listener
 	handlers map[string]func(context.Context, json.RawMessage) (json.RawMessage, error)
 	calls    sync.WaitGroup
 	closed   chan struct{}
@@ -53,7 +58,7 @@ func Listen(dir string) (*Server, error) {
 		return nil, ErrRunning
 	}
 	var err error
-	if s.listener, err = socket.Listen(dir, socketName); err != nil {
+	if s.listener, err = listen(dir); err != nil {
 		return nil, errors.Join(fmt.Errorf("Quay cannot open its control socket in %s: %w", dir, err), s.lock.Unlock())
 	}
 	return s, nil
@@ -64,7 +69,7 @@ func Listen(dir string) (*Server, error) {
 func (s *Server) Serve(isAgent func(pid int) bool) {
 	s.calls.Go(func() {
 		for {
-			connection, err := s.listener.AcceptUnix()
+			connection, err := s.listener.accept()
 			if errors.Is(err, net.ErrClosed) {
 				return
 			} else if err != nil {
@@ -98,7 +103,7 @@ func (s *Server) Close() error {
 // Closed is closed once the folder has been given up.
 func (s *Server) Closed() <-chan struct{} { return s.closed }
 
-func (s *Server) answer(connection *net.UnixConn, isAgent func(int) bool) {
+func (s *Server) answer(connection connection, isAgent func(int) bool) {
 	defer connection.Close()
 	var answer response
 	var err error
@@ -108,7 +113,7 @@ func (s *Server) answer(connection *net.UnixConn, isAgent func(int) bool) {
 	_ = json.NewEncoder(connection).Encode(answer) // A caller that has gone needs no answer.
 }
 
-func (s *Server) run(connection *net.UnixConn, isAgent func(int) bool) (json.RawMessage, error) {
+func (s *Server) run(connection connection, isAgent func(int) bool) (json.RawMessage, error) {
 	if err := admit(connection, isAgent); err != nil {
 		return nil, err
 	}
@@ -132,7 +137,7 @@ func (s *Server) run(connection *net.UnixConn, isAgent func(int) bool) (json.Raw
 
 var errAgent = errors.New("The quay command is the user's, and is refused inside an agent's panel. Use the quay_* and panel_* MCP tools instead.")
 
-func admit(connection *net.UnixConn, isAgent func(int) bool) error {
+func admit(connection connection, isAgent func(int) bool) error {
 	raw, err := connection.SyscallConn()
 	if err != nil {
 		return err

@@ -15,3 +15,6 @@ func parentProcess(pid int) int {
 }
 
 var isMarked = inAgentSession
+
+// MarkAgent does nothing: macOS has no mark that a daemon cannot shed.
+func MarkAgent(int) {}

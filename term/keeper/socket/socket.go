@@ -25,11 +25,7 @@ func Listen(dir, name string) (listener *net.UnixListener, err error) {
 		return nil, err
 	}
 	listener.SetUnlinkOnClose(false)
-	// On Windows the socket has the folder's access list, and no mode.
-	if runtime.GOOS != "windows" {
-		err = os.Chmod(path, 0o600)
-	}
-	return listener, err
+	return listener, os.Chmod(path, 0o600)
 }
 
 // Dial connects to the socket of that name in dir.
@@ -43,8 +39,7 @@ func Dial(dir, name string) (connection *net.UnixConn, err error) {
 
 // IsUnattended reports whether Dial failed because nothing listens there.
 func IsUnattended(err error) bool {
-	const refusedOnWindows = syscall.Errno(10061) // WSAECONNREFUSED
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, refusedOnWindows)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
 }
 
 func withAddress(dir, name string, use func(*net.UnixAddr) error) error {
