@@ -46,6 +46,9 @@ func startInstance() (*instance, error) {
 		}
 	}
 	folders := settings.Folders()
+	if err := folders.Protect(); err != nil {
+		return nil, err
+	}
 	q := &instance{executable: executable, restart: make(chan struct{}, 1)}
 	if q.control, err = control.Listen(folders.Runtime); err != nil {
 		return nil, err

@@ -32,6 +32,9 @@ func memoryCommand() *cobra.Command {
 // askMemory runs a verb in the running Quay or else here, and says so on standard error while indexing holds it up.
 func askMemory[In, Out any](verb control.MemoryVerb[In, Out], in In) (Out, error) {
 	folders := settings.Folders()
+	if err := folders.Protect(); err != nil {
+		return *new(Out), err
+	}
 	own := panels.OpenMemory(folders, func() {})
 	defer own.Close()
 	ticker, answered := time.NewTicker(time.Second), make(chan struct{})
