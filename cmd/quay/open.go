@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
@@ -13,7 +11,6 @@ import (
 	"quay/agents"
 	"quay/bridge/control"
 	"quay/panels"
-	"quay/panels/settings"
 )
 
 // showVerb is how a second `quay` hands its arguments to the first.
@@ -37,7 +34,7 @@ func folderArgument(args []string) (string, error) {
 	return panels.ExistingFolder(append(args, ".")[0])
 }
 
-// open becomes the Quay, or hands over to the one that is running.
+// open shows the window, in the Quay that is running or else a new one.
 func open(dir string, named bool, program []string) error {
 	asked := opening{Dir: dir, Program: program, Display: map[string]string{}}
 	home, _ := panels.ExistingFolder(xdg.Home) // Without one, no folder is it.
@@ -50,18 +47,7 @@ func open(dir string, named bool, program []string) error {
 	if err := checkDisplay(); err != nil {
 		return err
 	}
-	// A Quay that is starting or stopping has the lock for a moment without the socket.
-	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		quay, err := startInstance()
-		if err == nil {
-			return quay.run(func() error { return quay.show(asked) })
-		} else if !errors.Is(err, control.ErrRunning) {
-			return err
-		}
-		if _, err := showVerb.Call(settings.Folders().Runtime, asked); !errors.Is(err, control.ErrNotRunning) || time.Now().After(deadline) {
-			return err
-		}
-	}
+	return openWindow(asked)
 }
 
 // show starts the window and the program side by side: each takes a good part of a start.
