@@ -62,7 +62,8 @@ func TestNoTextPassesThroughAWindowsShim(t *testing.T) {
 		{"pnpm", pnpmShim, OpenCode, Options{}, `C:\bin\node.exe C:\npm\global\cli.js --port 4096`},
 		{"flags that cmd.exe would act on", scriptShim, Pi, Options{Flags: "--x a&b"}, script + "--x a&b"},
 		{"no PowerShell shim", scriptShim, Gemini, Options{Prompt: prompt}, script + "-i PROMPT"},
-		{"another batch file, with plain arguments", "@python -m aider %*", Aider, Options{Flags: "--x"}, `cmd.exe /c C:\npm\aider.cmd --x`},
+		{"another batch file, with plain arguments", "@python -m aider %*", Aider, Options{Flags: "--x"}, `cmd.exe /c call C:\npm\aider.cmd --x`},
+		{"a script that is not Node's", `@python "%~dp0\aider.py" %*`, Aider, Options{}, `cmd.exe /c call C:\npm\aider.cmd`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			host := machine("windows", map[string]string{`C:\npm\` + string(c.kind) + ".cmd": c.shim, `C:\bin\node.exe`: "", `C:\bin\pwsh.exe`: ""})

@@ -29,8 +29,12 @@ func (l *launch) direct(program executable, args []string) (Command, error) {
 	}
 	relative, ok := shimTarget(string(script))
 	if !ok {
+		if strings.ContainsAny(program.path, "&^%") {
+			return Command{}, fmt.Errorf("%s is a batch file, and cmd.exe would act on the &, ^ or %% in its path; move it to another folder", program.path)
+		}
 		if safeForCmd(args) {
-			return l.throughCmd(program.path, args), nil
+			// Given a line that starts with a quote, cmd.exe drops that and the last one.
+			return l.throughCmd("call", append([]string{program.path}, args...)), nil
 		}
 		return Command{}, fmt.Errorf("%s is a batch file, which cannot be given these arguments intact; put the program's .exe ahead of it on PATH", program.path)
 	}
@@ -60,7 +64,8 @@ func shimTarget(script string) (string, bool) {
 	quoted := script[strings.LastIndexByte(script[:end], '"')+1 : end]
 	for _, ownFolder := range []string{`%dp0%\`, `%~dp0\`} {
 		if target, ok := strings.CutPrefix(quoted, ownFolder); ok {
-			return target, true
+			// Anyone's batch file may end so, and run its script with Python.
+			return target, hasExtension(target, ".exe") || strings.Contains(script, "node.exe")
 		}
 	}
 	return "", false
