@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -90,7 +91,11 @@ func (s *Store) withIndex(repo string, use func(*search.Index) error) error {
 		if rebuilt {
 			return fmt.Errorf("The cards are safe, but memory cannot build their index in %s: %w.", r.dir, err)
 		}
-		if err := os.RemoveAll(r.dir); err != nil {
+		if err := os.RemoveAll(r.dir); err != nil && runtime.GOOS == "windows" {
+			// bolt never closes a file that made it panic, and Windows removes no open file.
+			// Each later process meets the same fault, and so finds the same new folder.
+			r.dir += "+"
+		} else if err != nil {
 			return fmt.Errorf("The cards are safe, but memory cannot remove their damaged index: %w.", err)
 		}
 	}

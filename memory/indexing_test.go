@@ -57,7 +57,8 @@ func TestDamagedIndexIsRebuilt(t *testing.T) {
 		"root cut":             rewrite("root.bolt", func(content []byte) []byte { return content[:3*os.Getpagesize()] }),
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
+			dir, _ := os.MkdirTemp("", "quay-memory")
+			t.Cleanup(func() { os.RemoveAll(dir) }) // On Windows a damaged file stays open, which would fail t.TempDir.
 			store := openStore(t, dir)
 			mustImport(t, store, numberedCards(40))
 			store.Close()
