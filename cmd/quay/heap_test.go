@@ -7,7 +7,8 @@ import (
 )
 
 func TestMemoryIsGivenBackAfterEachBurst(t *testing.T) {
-	trimHeapAfterBursts(10 * time.Millisecond)
+	// A shorter delay could pass while the burst is still being zeroed.
+	trimHeapAfterBursts(500 * time.Millisecond)
 	const burst = 64 << 20
 	for range 2 {
 		runtime.KeepAlive(make([]byte, burst, burst+time.Now().Second()))
