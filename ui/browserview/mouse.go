@@ -2,7 +2,6 @@ package browserview
 
 import (
 	"math"
-	"os"
 	"runtime"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/panels/browser"
-	"quay/ui/waylandfix"
+	"quay/ui/relay"
 )
 
 // Presses this close in time and place make a double or triple click.
@@ -82,7 +81,7 @@ func (v *View) handlePointer(gtx layout.Context, e pointer.Event) {
 		}
 	case pointer.Scroll:
 		v.closeMenu()
-		by := e.Scroll.Mul(pixelsPerScrollUnit(gtx))
+		by := e.Scroll.Mul(scrollGain())
 		v.Panel.Scroll(at, float64(by.X), float64(by.Y))
 	case pointer.Leave:
 		if m.held == 0 {
@@ -96,19 +95,12 @@ func (v *View) handlePointer(gtx layout.Context, e pointer.Event) {
 	}
 }
 
-// pixelsPerScrollUnit makes one notch of a wheel about 120 CSS pixels, as in Chrome. Gio reports a notch as
-// 20 on X11, half for the press of the wheel's button and half for its release, and as 120 on Windows;
-// macOS reports screen pixels.
-func pixelsPerScrollUnit(gtx layout.Context) float32 {
-	switch {
-	case runtime.GOOS == "windows":
-		return gtx.Metric.PxPerDp
-	case runtime.GOOS == "darwin":
+// scrollGain makes one notch of a wheel 120 CSS pixels, as in Chrome. On macOS, Chrome too takes the system's distances.
+func scrollGain() float32 {
+	if runtime.GOOS == "darwin" {
 		return 1
-	case os.Getenv("WAYLAND_DISPLAY") != "":
-		return 120 / float32(waylandfix.Notch)
 	}
-	return 6 * gtx.Metric.PxPerDp
+	return 120 / float32(relay.Notch)
 }
 
 func buttons(held pointer.Buttons) (b browser.Buttons) {

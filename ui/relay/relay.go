@@ -11,6 +11,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"runtime"
 	"time"
 
 	"gioui.org/io/clipboard"
@@ -197,6 +198,9 @@ func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Co
 			typed.Kind = pointer.Move
 		}
 		r.pressed = r.pressed || typed.Kind == pointer.Release
+		if typed.Kind == pointer.Scroll {
+			typed.Scroll = typed.Scroll.Mul(pixelsPerScrollUnit(runtime.GOOS, gtx.Metric))
+		}
 		typed.Priority = pointer.Shared
 		e = typed
 	case key.EditEvent, key.SelectionEvent:

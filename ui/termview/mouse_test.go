@@ -116,12 +116,12 @@ func TestWheel(t *testing.T) {
 		rowsBack            int
 		input               string
 	}{
-		{"a notch on X11", "linux", "", f32.Pt(0, -10), 2, 0, 3, ""},
-		{"a notch on Windows", "windows", "", f32.Pt(0, -120), 1, 0, 3, ""},
-		{"a touchpad's small steps add up", "windows", "", f32.Pt(0, -8), 10, 0, 2, ""},
-		{"a program with the mouse gets one event", "linux", "\x1b[?1000;1006h", f32.Pt(0, -10), 2, 0, 0, "\x1b[<64;1;1M"},
-		{"Shift keeps it from that program", "linux", "\x1b[?1000;1006h", f32.Pt(-10, 0), 2, key.ModShift, 3, ""},
-		{"a pager gets arrow keys", "linux", "\x1b[?1049;1007h", f32.Pt(0, 10), 2, 0, 0, "\x1b[B\x1b[B\x1b[B"},
+		{"a notch in two halves, as on X11", "linux", "", f32.Pt(0, -27), 2, 0, 3, ""},
+		{"a whole notch", "windows", "", f32.Pt(0, -54), 1, 0, 3, ""},
+		{"a touchpad's small steps add up", "windows", "", f32.Pt(0, -4), 10, 0, 2, ""},
+		{"a program with the mouse gets one event", "linux", "\x1b[?1000;1006h", f32.Pt(0, -27), 2, 0, 0, "\x1b[<64;1;1M"},
+		{"Shift keeps it from that program", "linux", "\x1b[?1000;1006h", f32.Pt(-27, 0), 2, key.ModShift, 3, ""},
+		{"a pager gets arrow keys", "linux", "\x1b[?1049;1007h", f32.Pt(0, 27), 2, 0, 0, "\x1b[B\x1b[B\x1b[B"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			onSystem(t, tc.system)

@@ -7,7 +7,7 @@ import (
 	"gioui.org/unit"
 
 	"quay/term/input"
-	"quay/ui/waylandfix"
+	"quay/ui/relay"
 )
 
 const rowsPerNotch = 3
@@ -15,18 +15,13 @@ const rowsPerNotch = 3
 // wheel keeps the part of a step that a touchpad has moved so far.
 type wheel struct{ x, y float32 }
 
-// notch returns how far Gio says that one notch of a wheel scrolls. macOS
-// reports pixels, which for a touchpad should move the text as far.
+// notch returns how far one notch of a wheel scrolls. macOS reports pixels,
+// which for a touchpad should move the text as far.
 func notch(metric unit.Metric, cellHeight int) float32 {
-	switch {
-	case system == "windows":
-		return 120
-	case system == "darwin":
+	if system == "darwin" {
 		return float32(rowsPerNotch * cellHeight)
-	case onX11():
-		return 20 // 10 for the press of the wheel's button and 10 for its release
 	}
-	return float32(metric.Dp(waylandfix.Notch))
+	return float32(metric.Dp(relay.Notch))
 }
 
 // steps adds distance to rest and takes out the whole steps.

@@ -9,8 +9,3 @@
 // As in package xkbfix, the linker puts functions of this package between Gio and the compositor, and as in
 // ibusfix, Gio's private fields are found by name. The end-to-end test on Wayland fails if a later Gio moves one.
 package waylandfix
-
-import "gioui.org/unit"
-
-// Notch is how far one notch of a wheel scrolls: three rows of a terminal, at the default size of its font.
-const Notch unit.Dp = 54

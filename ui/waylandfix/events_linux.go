@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"quay/ui/private"
+	"quay/ui/relay"
 )
 
 const (
@@ -100,7 +101,7 @@ func __wrap_gio_onPointerAxis(data, pointer unsafe.Pointer, time, axis C.uint32_
 	if w := current; w != nil {
 		distance *= C.wl_fixed_t(*w.scale)
 		if notches := &w.notches[axis&1]; *notches != 0 {
-			distance, *notches = C.wl_fixed_from_int(C.int(*notches*w.metric.Dp(Notch))), 0
+			distance, *notches = C.wl_fixed_from_int(C.int(*notches*w.metric.Dp(relay.Notch))), 0
 		}
 	}
 	C.__real_gio_onPointerAxis(data, pointer, time, axis, distance)
