@@ -85,7 +85,7 @@ func (w *Window) layoutPanes(gtx layout.Context) layout.Dimensions {
 // layoutDivider moves a divider by a drag, and centres it on a double click.
 func (w *Window) layoutDivider(gtx layout.Context, at placedDivider) {
 	d := w.panes.dividers[at.path]
-	if d == nil {
+	if d == nil || !gtx.Enabled() { // Behind a dialog it never hears that the pointer has left.
 		d = new(divider)
 		w.panes.dividers[at.path] = d
 	}

@@ -114,7 +114,7 @@ func listFolder(dir string, files bool) (names []string) {
 func (d *pathDialog) layout(gtx layout.Context) {
 	w, k := d.w, d.w.kit
 	if kit.LastPress(gtx, key.Filter{Name: key.NameUpArrow, Required: key.ModAlt}).Name != "" || d.up.Clicked(gtx) {
-		d.setPath(asFolder(filepath.Dir(d.wanted)))
+		d.setPath(asFolder(filepath.Join(d.wanted, "..")))
 	}
 	parent, names := d.completions()
 	d.moved = d.list.Navigate(gtx, d.path.Tag(), len(names)) || d.moved

@@ -34,9 +34,11 @@ func (noBridge) Regrant(_, _ string)      {}
 // offscreen is a window on a real workspace, laid out but not drawn.
 type offscreen struct {
 	*Window
-	router input.Router
-	ops    op.Ops
-	size   image.Point
+	t       testing.TB
+	folders settings.Dirs
+	router  input.Router
+	ops     op.Ops
+	size    image.Point
 }
 
 func newOffscreen(t testing.TB) *offscreen {
@@ -53,12 +55,14 @@ func newOffscreen(t testing.TB) *offscreen {
 	if _, err := workspace.OpenProject(home); err != nil {
 		t.Fatal(err)
 	}
-	return &offscreen{Window: newWindow(workspace, folders.Cache, func() {}), size: image.Pt(1280, 800)}
+	return &offscreen{Window: newWindow(workspace, folders.Cache, func() {}), t: t, folders: folders, size: image.Pt(1280, 800)}
 }
 
-func (o *offscreen) draw() {
+func (o *offscreen) draw() { o.drawWith(o.frame) }
+
+func (o *offscreen) drawWith(frame func(layout.Context)) {
 	o.ops.Reset()
-	o.frame(layout.Context{
+	frame(layout.Context{
 		Ops: &o.ops, Source: o.router.Source(), Now: time.Now(),
 		Metric: unit.Metric{PxPerDp: 1, PxPerSp: 1}, Constraints: layout.Exact(o.size),
 	})
@@ -124,7 +128,7 @@ func TestEveryCommandCanBeRunInATinyWindow(t *testing.T) {
 			if o.dialog != nil || o.view != nil {
 				ran++
 			}
-			o.dialog, o.view = nil, nil
+			o.dialog, o.covered, o.view = nil, nil, nil
 		}
 	}
 	if ran < 16 {

@@ -58,6 +58,10 @@ func (b *Button) Tabbed() *Button {
 func (b *Button) Hovered() bool { return b.click.Hovered() }
 
 func (b *Button) update(gtx layout.Context) {
+	// Behind a dialog a button never hears that the pointer has left it.
+	if !gtx.Enabled() {
+		b.click = gesture.Click{}
+	}
 	for {
 		e, ok := b.click.Update(gtx.Source)
 		if !ok {

@@ -5,9 +5,12 @@ import (
 	"image"
 	"slices"
 	"testing"
+	"time"
 
+	"gioui.org/f32"
 	"gioui.org/io/input"
 	"gioui.org/io/key"
+	"gioui.org/io/pointer"
 	"gioui.org/layout"
 	"gioui.org/op"
 
@@ -85,6 +88,7 @@ type screen struct {
 	window  input.Router
 	relay   relay.Relay
 	content func(layout.Context)
+	now     time.Time
 }
 
 func newScreen(t *testing.T) *screen {
@@ -92,7 +96,7 @@ func newScreen(t *testing.T) *screen {
 }
 
 func (s *screen) frame() {
-	gtx := layout.Context{Ops: new(op.Ops), Source: s.window.Source(), Constraints: layout.Exact(image.Pt(800, 600))}
+	gtx := layout.Context{Ops: new(op.Ops), Source: s.window.Source(), Now: s.now, Constraints: layout.Exact(image.Pt(800, 600))}
 	s.relay.Frame(gtx, s.content)
 	s.window.Frame(gtx.Ops)
 }
@@ -179,5 +183,57 @@ func TestAPickerKeepsItsSelectionInView(t *testing.T) {
 	s.write("ndl")
 	if s.press(key.NameReturn, 0); picked != 70 {
 		t.Errorf("picked %d for a query", picked)
+	}
+}
+
+func TestATooltipAnswersOnlyAPointerThatMoved(t *testing.T) {
+	s := newScreen(t)
+	var button Button
+	covered := false
+	s.content = func(gtx layout.Context) {
+		behind := gtx
+		if covered {
+			behind = gtx.Disabled()
+		}
+		s.Tip(&button, "Does it", "F1", s.Button(&button, "Do"))(behind)
+		s.Overlay(gtx, 0, s.relay.Hand())
+	}
+	expect := func(shown bool, after string, events ...pointer.Event) {
+		t.Helper()
+		for _, e := range events {
+			s.window.Queue(e)
+		}
+		s.frame()
+		s.now = s.now.Add(tooltipDelay)
+		if s.frame(); (s.tip.owner != nil) != shown {
+			t.Errorf("after %s the tooltip should show: %v", after, shown)
+		}
+	}
+	here, near := f32.Pt(10, 10), f32.Pt(12, 10)
+	expect(false, "nothing")
+	expect(true, "a move", pointer.Event{Kind: pointer.Move, Position: here})
+	expect(false, "a click", pointer.Event{Kind: pointer.Press, Buttons: pointer.ButtonPrimary, Position: here}, pointer.Event{Kind: pointer.Release, Position: here})
+	expect(true, "another move", pointer.Event{Kind: pointer.Move, Position: near})
+	s.press(key.NameEscape, 0)
+	expect(false, "a key")
+	covered = true
+	s.frame()
+	expect(false, "a move under a dialog", pointer.Event{Kind: pointer.Move, Position: f32.Pt(400, 400)})
+	covered = false
+	if expect(false, "the dialog has gone"); button.Hovered() {
+		t.Error("the button is lit with the pointer elsewhere")
+	}
+}
+
+func TestShiftPageKeysScrollADialogFromInsideAField(t *testing.T) {
+	s, notes := newScreen(t), Field{Rows: 3}
+	modal := Modal{Focus: notes.Tag()}
+	s.content = func(gtx layout.Context) { s.Modal(gtx, &modal, Column(0, s.Field(&notes, ""), Height(2000, Nothing))) }
+	s.frame()
+	s.frame()
+	s.press(key.NamePageDown, key.ModShift)
+	down := modal.scroll.Position.Offset
+	if s.press(key.NamePageUp, key.ModShift); down < 300 || down > 600 || modal.scroll.Position.Offset != 0 {
+		t.Errorf("a page down is %d pixels, and a page up leaves %d", down, modal.scroll.Position.Offset)
 	}
 }

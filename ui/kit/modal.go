@@ -156,6 +156,13 @@ func (k *Kit) modalCard(gtx layout.Context, m *Modal, closesOnScrim bool, conten
 	if m.Near != nil {
 		at = image.Pt(max(margin, min(m.Near.X, window.X-margin-size.X)), max(margin, min(m.Near.Y, window.Y-margin-size.Y)))
 	}
+	if m.Near != nil { // A shadow parts it from the undimmed window.
+		shadow := k.Scrim
+		shadow.A /= 3
+		for _, spread := range [...]unit.Dp{2, 5} {
+			k.DrawBox(gtx, image.Rectangle{Min: at, Max: at.Add(size)}.Inset(-gtx.Dp(spread)).Add(image.Pt(0, gtx.Dp(2))), Box{Fill: shadow, Radius: 10 + spread})
+		}
+	}
 	if m.enterBreaksLine != k.enterBreaksLine {
 		m.enterBreaksLine = k.enterBreaksLine
 		Refresh(gtx)

@@ -23,6 +23,8 @@ const (
 	longProject = "顧客ポータル customer portal (second attempt)"
 )
 
+var tourPage = color.NRGBA{R: 0xdf, G: 0xee, B: 0xe0, A: 255}
+
 // A tour is a window of one theme, scale and size, and the screenshots taken of it so far.
 type tour struct {
 	*rig.Window
@@ -46,7 +48,7 @@ func startTour(t *testing.T, theme string, size image.Point, scale int) *tour {
 	s.app = withBrowser(t, q).Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprint(w, `<title>Invoices</title><body style="background:#dfeee0;font-family:sans-serif"><h1>Invoices</h1>`+
-			`<button autofocus onclick="confirm('Void INV-1042? This cannot be undone.')">Void</button>`)
+			`<button autofocus onclick="if (confirm('Void INV-1042? This cannot be undone.')) location.hash = 'voided'">Void</button>`)
 	})
 	s.appendSettings(fmt.Sprintf("theme = %q\n", theme))
 	q.WriteFile(filepath.Join(q.Dir, ".gitconfig"), "[user]\nname = User\nemail = user@example.com\n")

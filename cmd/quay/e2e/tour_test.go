@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"image"
-	"image/color"
 	"strings"
 	"testing"
 
@@ -109,7 +108,7 @@ func (s *tour) browser() {
 	s.waitPanels(10)
 	s.shot("blank-browser")
 	s.Type(s.app + "\n")
-	waitColour(s.Window, "the page", color.NRGBA{R: 0xdf, G: 0xee, B: 0xe0, A: 255}, true)
+	waitColour(s.Window, "the page", tourPage, true)
 	s.Key("ctrl+shift+a")
 	s.dialog("arm")
 	s.leave("Return")
@@ -120,7 +119,10 @@ func (s *tour) browser() {
 	s.q.Wait("the panel to be disarmed", func() bool { return browsersOf(s.q)[0].Driver == "" })
 	s.changes("the page's question", func() { s.Key("Return") })
 	s.shot("page-question")
-	s.Key("Escape", "alt+1")
+	// The keyboard leaves the question and comes back to it.
+	s.Key("ctrl+l", "F6", "Tab", "Tab", "Return")
+	s.q.Wait("the page to get its answer", func() bool { return strings.HasSuffix(browsersOf(s.q)[0].URL, "#voided") })
+	s.Key("alt+1")
 }
 
 func (s *tour) nextItem(builder *rig.Agent) {
@@ -152,6 +154,11 @@ func (s *tour) messages(builder *rig.Agent) {
 	s.Key("ctrl+shift+i")
 	s.view("Messages")
 	s.shot("messages")
+	s.Key("shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab")
+	s.shot("message-focused")
+	s.Key("Return")
+	s.dialog("message")
+	s.leave("Escape")
 	s.Key("Escape", "alt+3")
 	waitColour(s.Window, "the held message", s.ui.WarningFill, true)
 	s.shot("held-message")
@@ -224,6 +231,7 @@ func (s *tour) orders(builder *rig.Agent) {
 
 func (s *tour) settings() {
 	s.visit("settings")
+	s.visit("add an agent cli")
 	s.visit("workspace settings")
 	s.visit("keyboard shortcuts")
 	var good string

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -77,6 +78,24 @@ func TestTheFirstScreenStartsAnAgentWithOneKey(t *testing.T) {
 	waitFocused(q, w, "gemini")
 	if panels := q.Panels(); len(panels) != 1 || panels[0].Kind != "gemini" {
 		t.Errorf("the second agent that was found is Gemini, but 2 opened %+v", panels)
+	}
+}
+
+func TestTheFirstScreenTypesAnInstallCommandAndLeavesReturnToTheUser(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	q.WriteFile(filepath.Join(q.Bin, "npm"), "#!/bin/sh\necho \"npm got $*\"\n")
+	w := q.Window()
+	// The list of CLIs follows the five rows that have keys, once the search has ended.
+	w.WaitFor("the CLIs to install", func(screen image.Image) bool {
+		below := image.Rect(500, 400, 1200, 600)
+		return rig.CountPixels(screen, below, darkUI.Background) < below.Dx()*below.Dy()
+	})
+	w.Key("Return", "Down", "Down", "Down", "Down", "Down", "Down", "Down", "Return")
+	shell := q.Find("install-codex").WaitText("npm install -g @openai/codex")
+	w.Type(" --typed-first\n")
+	if shell.WaitText("npm got install -g @openai/codex --typed-first"); len(q.Panels()) != 1 {
+		t.Errorf("the panels are %+v", q.Panels())
 	}
 }
 

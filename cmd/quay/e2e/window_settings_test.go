@@ -164,3 +164,14 @@ func TestAFileLinkOpensInTheEditorAtItsLine(t *testing.T) {
 	w.Key("Return")
 	q.Wait("the editor's panel to go with it", func() bool { return len(q.Panels()) == 1 })
 }
+
+func TestAMistakeInProjectsTomlOpensAtItsLine(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	editor, projects := filepath.Join(q.Root, "editor.sh"), filepath.Join(q.QuayHome, "config", "projects.toml")
+	q.WriteFile(editor, `echo "editing $*"; read done`)
+	q.Env["EDITOR"] = "sh " + editor
+	q.WriteFile(projects, "[projects.'/a']\n\nchecks = make\n")
+	fromPalette(q.Window(), "edit the settings file")
+	q.Find("edit").WaitText("editing +3 " + projects)
+}

@@ -1,0 +1,161 @@
+package e2e
+
+import (
+	"image"
+	"image/color"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+	"quay/panels/git/gittest"
+)
+
+// Where things are in a maximised window at scale 1.
+var (
+	projectName, newBrowserIcon, newTerminalIcon = image.Pt(40, 24), image.Pt(207, 68), image.Pt(231, 68)
+	firstPanelRow, firstOffer                    = image.Pt(100, 96), image.Pt(700, 184)
+	messagesEntry, changesEntry, memoryEntry     = image.Pt(80, 785), image.Pt(80, 818), image.Pt(80, 851)
+	allCommands, settingsIcon, closeViewIcon     = image.Pt(1300, 887), image.Pt(1422, 887), image.Pt(1417, 22)
+)
+
+func (s *tour) click(at image.Point) { s.Click(at.X, at.Y) }
+
+// filled finds the lowest button that is filled with c.
+func (s *tour) filled(what string, c color.NRGBA) (middle image.Point) {
+	s.t.Helper()
+	s.WaitFor("the button "+what, func(screen image.Image) bool {
+		is := func(x, y int) bool { return color.NRGBAModel.Convert(screen.At(x, y)) == c }
+		for y := screen.Bounds().Max.Y - 1; y > 0; y-- {
+			for x := range screen.Bounds().Max.X {
+				// Its margins are clear of its text.
+				if is(x, y) && is(x+30, y) && is(x, y-22) && is(x+30, y-22) && is(x+2, y-11) && is(x+15, y-3) {
+					middle = image.Pt(x+15, y-13)
+					return true
+				}
+			}
+		}
+		return false
+	})
+	return middle
+}
+
+// confirm clicks a dialog's main button, and waits until the dialog has gone.
+func (s *tour) confirm(name string, c color.NRGBA) {
+	s.t.Helper()
+	s.dialog(name)
+	s.click(s.filled(name, c))
+	s.waitDimmed("the dialog to close", false)
+}
+
+// fromMenu clicks a row of the menu that a click at the pointer opens.
+func (s *tour) fromMenu(name string, at image.Point, button string, row int) {
+	s.t.Helper()
+	s.Pointer(at.X, at.Y, "click", button)
+	s.WaitFor("the menu", func(screen image.Image) bool {
+		return rig.CountPixels(screen, image.Rect(at.X+20, at.Y+52, at.X+390, at.Y+56), s.ui.Selected) > 1400
+	})
+	s.shot(name)
+	s.click(at.Add(image.Pt(100, 65+30*row)))
+}
+
+// TestTheTourByMouse uses the keyboard only to enter text.
+func TestTheTourByMouse(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	s := startTour(t, "dark", image.Pt(rig.ScreenWidth, rig.ScreenHeight), 1)
+	q := s.q
+
+	q.StandIns("claude", "codex")
+	s.changes("the agents to be found", func() { s.click(firstOffer.Add(image.Pt(0, 4*32))) })
+	s.click(firstOffer)
+	agent := q.Find("claude").WaitText("Stand-in for").Agent()
+	s.fromMenu("panel-menu", firstPanelRow, "3", 2)
+	s.Type("builder")
+	s.confirm("rename", s.ui.Accent)
+	s.view("builder")
+
+	q.Model.On("Round", model.Shell("true"), model.Say("Rounded."))
+	s.Type("Round invoice totals\n")
+	s.click(s.filled("Allow", s.ui.Warning))
+	agent.WaitText("Rounded.")
+
+	// NEXT follows the one panel's row.
+	s.click(image.Pt(100, 193))
+	s.waitDimmed("Add to Next", true)
+	s.Type("Retry webhooks")
+	s.confirm("add-to-next", s.ui.Accent)
+	s.waitNext("Retry webhooks")
+	mustCall(t, agent, "next_add", toolArgs{"title": "Drop the tax table"})
+	s.click(s.filled("Review", s.ui.Accent))
+	s.confirm("proposal", s.ui.Accent)
+	s.waitNext("Drop the tax table")
+	s.click(image.Pt(100, 196))
+	s.view("Next")
+	s.click(image.Pt(310, 845))
+	s.confirm("run-next", s.ui.Accent)
+	s.waitPanels(2)
+
+	s.click(newTerminalIcon)
+	s.confirm("new-terminal", s.ui.Accent)
+	s.waitPanels(3)
+	s.click(newBrowserIcon)
+	s.waitPanels(4)
+	s.Type(s.app + "\n")
+	page := waitColour(s.Window, "the page", tourPage, true)
+	pointer := image.Pt(page.Max.X-89, page.Min.Y-15)
+	s.Pointer(pointer.X, pointer.Y)
+	s.WaitFor("the tooltip", func(screen image.Image) bool { return rig.CountPixels(screen, page.Inset(8), s.ui.Raised) > 1000 })
+	s.shot("tooltip")
+	s.click(pointer)
+	s.confirm("arm", s.ui.Armed)
+	q.Wait("the panel to be armed", func() bool { return browsersOf(q)[0].Driver != "" })
+
+	s.click(firstPanelRow)
+	s.view("builder")
+	s.click(messagesEntry)
+	s.view("Messages")
+	s.Type("Are you there?")
+	s.click(s.filled("Send", s.ui.Accent))
+	wantText(t, agent.WaitSubmitted(2)[1], "Are you there?")
+
+	s.importCards()
+	s.click(memoryEntry)
+	s.view("Memory")
+	s.changes("the matches", func() { s.Type("ledger") })
+	s.click(s.filled("Continue", s.ui.Accent))
+	s.confirm("continue-card", s.ui.Accent)
+	wantText(t, strings.Join(q.Find("codex").Agent().Launch().Args, " "), "Totals match the ledger")
+
+	gittest.Write(t, q.Project, "a.txt", "1\n2\nthree\n")
+	s.click(firstPanelRow)
+	s.view("builder")
+	s.click(changesEntry)
+	added := waitColour(s.Window, "the diff", s.ui.AddedFill, true)
+	s.click(added.Min.Add(image.Pt(40, 8)))
+	s.Type("Digits, please")
+	s.changes("the comment", func() { s.click(s.filled("Add comment", s.ui.Accent)) })
+	s.click(s.filled("Send", s.ui.Accent))
+	s.confirm("send-comments", s.ui.Accent)
+	wantText(t, agent.WaitSubmitted(3)[2], "Digits, please")
+	s.click(closeViewIcon)
+	s.view("builder")
+
+	s.fromMenu("projects", projectName, "1", 0)
+	s.waitDimmed("Open a project", true)
+	first := waitColour(s.Window, "the folders", s.ui.Selected, true)
+	s.changes("the folder", func() { s.click(image.Pt(first.Min.X+100, first.Max.Y+15)) })
+	s.confirm("open-project", s.ui.Accent)
+	s.view(longProject)
+
+	// A click outside the palette closes it.
+	s.click(allCommands)
+	s.waitDimmed("the palette", true)
+	s.click(image.Pt(50, 500))
+	s.waitDimmed("the palette to close", false)
+	s.click(settingsIcon)
+	s.dialog("settings")
+	s.click(image.Pt(510, 213))
+	s.click(s.filled("Save", s.ui.Accent))
+	waitConfigHolds(q, "settings.toml", "light")
+}
