@@ -21,6 +21,7 @@ type cliEditor struct {
 	saved agents.Custom
 
 	kind, title, program, arguments, skipFlag, prompt, models kit.Field
+	resume, newSession, transcripts                           kit.Field
 	remove                                                    kit.Button
 }
 
@@ -31,16 +32,19 @@ func (w *Window) openCLIEditor(saved agents.Custom) {
 		e.modal.Title, e.modal.Footer = "Edit "+cmp.Or(saved.Title, string(saved.Kind)), w.kit.Button(&e.remove, "Remove…")
 		e.program.SetText(saved.Command[0])
 	}
-	for _, field := range []*kit.Field{&e.kind, &e.program, &e.arguments, &e.skipFlag, &e.prompt, &e.models} {
+	for _, field := range []*kit.Field{&e.kind, &e.program, &e.arguments, &e.skipFlag, &e.prompt, &e.models, &e.resume, &e.newSession, &e.transcripts} {
 		field.Mono = true
 	}
-	e.arguments.Rows, e.models.Rows = 2, 2
+	e.arguments.Rows, e.models.Rows, e.resume.Rows, e.newSession.Rows = 2, 2, 2, 2
 	e.kind.SetText(string(saved.Kind))
 	e.title.SetText(saved.Title)
 	e.arguments.SetText(strings.Join(argumentsOf(saved), "\n"))
 	e.skipFlag.SetText(saved.SkipFlag)
 	e.prompt.SetText(saved.Prompt)
 	e.models.SetText(strings.Join(saved.Models, "\n"))
+	e.resume.SetText(strings.Join(saved.Resume, "\n"))
+	e.newSession.SetText(strings.Join(saved.NewSession, "\n"))
+	e.transcripts.SetText(saved.Transcripts)
 	w.openDialog(e)
 }
 
@@ -53,6 +57,8 @@ func (e *cliEditor) value() agents.Custom {
 	cli.Kind, cli.Title, cli.SkipFlag, cli.Prompt = agents.Kind(trimmed(&e.kind)), trimmed(&e.title), trimmed(&e.skipFlag), trimmed(&e.prompt)
 	cli.Command = append([]string{cmp.Or(trimmed(&e.program), string(cli.Kind))}, editedLines(argumentsOf(e.saved), e.arguments.Text())...)
 	cli.Models = editedLines(e.saved.Models, e.models.Text())
+	cli.Resume, cli.NewSession = editedLines(e.saved.Resume, e.resume.Text()), editedLines(e.saved.NewSession, e.newSession.Text())
+	cli.Transcripts = trimmed(&e.transcripts)
 	return cli
 }
 
@@ -67,7 +73,11 @@ func (e *cliEditor) layout(gtx layout.Context) {
 			k.Labelled("Arguments that it always gets, one a line", k.Field(&e.arguments, "None"))),
 		sideBySide(k.Labelled("Flag that skips permissions", k.Field(&e.skipFlag, "None")),
 			k.Labelled("Flag that takes a prompt, or “positional”", k.Field(&e.prompt, "None"))),
-		k.Labelled("Models to offer, passed as --model, one a line", k.Field(&e.models, "None")),
+		sideBySide(k.Labelled("Models for --model, one a line", k.Field(&e.models, "None")),
+			k.Labelled("Arguments that resume {id}, one a line", k.Field(&e.resume, "None: it always starts afresh"))),
+		kit.If(e.resume.Len()+e.newSession.Len()+e.transcripts.Len() > 0, sideBySide(
+			k.Labelled("Arguments that give a new session its {id}", k.Field(&e.newSession, "--session-id\n{id}")),
+			k.Labelled("Or the files in which to find the {id}", k.Field(&e.transcripts, "~/.name/*/{id}.jsonl")))),
 	)
 	if !w.form(gtx, e, &e.modal, body) {
 		return

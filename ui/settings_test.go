@@ -27,8 +27,12 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o := newOffscreen(t)
 	o.openSettings()
 	o.typeText("light\tMade Up Mono\t20\t500\tstop\t \tchromium\t--one\n--two words\t\n")
-	o.typeText("goose\tGoose\t/opt/my goose\tsession\n--quiet\t--yes\t--text\tsmall\nlarge")
+	o.typeText("goose\tGoose\t/opt/my goose\tsession\n--quiet\t--yes\t--text\tsmall\nlarge\t--resume={id}\t--id={id}")
 	o.confirmUntil(func() bool { return len(o.settings.CLIs) == 1 })
+	// A CLI has either new_session or transcripts.
+	o.openCLIEditor(agents.Custom{})
+	o.typeText("duck\t\t\t\t\t\t\t--resume={id}\t\t~/{id}.jsonl")
+	o.confirmUntil(func() bool { return len(o.settings.CLIs) == 2 })
 	o.openKeys()
 	o.typeText("split_down\n")
 	o.press(key.NameF7, 0)
@@ -38,11 +42,12 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o.press("A", key.ModShortcut)
 	o.typeText("30\tnpm ci")
 	o.confirmUntil(func() bool { return len(o.settings.Projects) == 1 })
-	// Settings has lain under those three, with its edits.
+	// Settings has lain under those dialogs, with its edits.
 	o.confirmUntil(func() bool { return o.dialog == nil })
 
 	saved := *settings.Open(o.folders.Config).Current()
 	wantAllSet(t, saved, settings.Default())
+	saved.CLIs[0].Transcripts = saved.CLIs[1].Transcripts
 	wantAllSet(t, saved.CLIs[0], agents.Custom{})
 	wantAllSet(t, saved.Projects[o.project.ID], settings.Project{})
 	if got := [][]string{saved.CLIs[0].Command, saved.BrowserFlags}; !reflect.DeepEqual(got, [][]string{{"/opt/my goose", "session", "--quiet"}, {"--one", "--two words"}}) {

@@ -185,6 +185,6 @@ func (w *Window) save(name string) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(dir, strings.ReplaceAll(w.q.t.Name(), "/", "-")+"-"+name+".png")
-	_, err := output(w.q.Command("import", "-silent", "-window", "root", "png24:"+path))
+	_, err := output(w.q.Command("import", "-silent", "-window", "root", "-define", "png:compression-level=1", "-define", "png:compression-filter=0", "png24:"+path))
 	return path, err
 }
