@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -18,9 +17,9 @@ var work = os.Getenv("QUAY_TEST_PACKAGES")
 
 func inRoot(path string) string { return filepath.Join(work, "root", path) }
 
-// enter is the start of a script that runs a command in the Debian, with the packages in /mnt.
-const enter = `#!/usr/bin/env -S unshare --mount sh -e
-root=%q
+// enter is the start of a script that runs a command in the Debian, with the packages in /mnt. It needs a
+// mount namespace of its own.
+const enter = `root=%q
 mount --rbind /dev "$root/dev"
 mount --rbind /proc "$root/proc"
 mount --bind "$root/../dist" "$root/mnt"
@@ -53,7 +52,7 @@ func newUser(t *testing.T) *user {
 	q.Exec("cp", inRoot("etc/skel/.profile"), inRoot("etc/skel/.bashrc"), q.Dir)
 	q.Exec("sh", "-c", `echo "PATH=$0:\$PATH" >>~/.bashrc`, q.Bin)
 	q.Exec("mkdir", inRoot(q.Root))
-	q.WriteFile(u.shell, fmt.Sprintf(enter, inRoot(""))+fmt.Sprintf(`mount --bind %[1]q "$root"%[1]q
+	q.WriteFile(u.shell, "#!/usr/bin/env -S unshare --mount sh -e\n"+fmt.Sprintf(enter, inRoot(""))+fmt.Sprintf(`mount --bind %[1]q "$root"%[1]q
 exec /usr/sbin/chroot --userspec=1000:1000 "$root" /usr/bin/env -i -C "$1" HOME="$HOME" DISPLAY="$DISPLAY" SHELL=/bin/bash PATH=/usr/bin:/bin sh -c "$2" "$@"
 `, q.Root))
 	q.Exec("chown", "-R", "1000:1000", q.Root)
@@ -65,20 +64,19 @@ func (u *user) run(text string) string {
 	return u.Exec(u.shell, u.Dir, text)
 }
 
-// use makes the rig's `quay VERB` run program, and its bare `quay` start a desktop entry in dir, as a launcher does.
-func (u *user) use(program, entry, dir string) {
+// use makes the rig's `quay VERB` run the Quay in prefix, and its bare `quay` start the desktop entry
+// in dir, with the library that GNOME starts it with.
+func (u *user) use(prefix, dir string) {
 	u.t.Helper()
-	u.Exec("desktop-file-validate", entry)
-	text, err := os.ReadFile(entry)
-	if err != nil {
-		u.t.Fatal(err)
+	program, entry := prefix+"/bin/quay", prefix+"/share/applications/quay.desktop"
+	outside := entry
+	if !strings.HasPrefix(prefix, u.Root) {
+		outside = inRoot(entry)
 	}
-	launch := regexp.MustCompile(`(?m)^Exec=(.*)$`).FindStringSubmatch(string(text))[1]
-	// With these undone, the entry's quoting is the shell's.
-	launch = strings.NewReplacer(`\\`, `\`, "%%", "%", "%f", "").Replace(launch)
+	u.Exec("desktop-file-validate", outside)
 	u.Binary = filepath.Join(u.Root, "quay-in-debian")
 	u.WriteFile(u.Binary, fmt.Sprintf(`#!/bin/sh
-[ $# != 0 ] || exec %[1]q %[2]q 'exec %[3]s'
+[ $# != 0 ] || exec %[1]q %[2]q 'exec gio launch "$2"' '%[3]s'
 exec %[1]q %[4]q 'shift; exec "$@"' '%[5]s' "$@"
-`, u.shell, dir, launch, u.Project, program))
+`, u.shell, dir, entry, u.Project, program))
 }

@@ -21,10 +21,12 @@ func TestEachWayToInstall(t *testing.T) {
 	}
 	const install = "apt-get install -y --no-install-recommends "
 	asRoot(t, "useradd -u 1000 -s /bin/bash user; apt-get update; "+install+"/mnt/quay_0.1.0_*.deb")
+	// A launcher. It brings no library that Quay uses.
+	asRoot(t, install+"libglib2.0-bin")
 
 	t.Run("deb", func(t *testing.T) {
 		u := newUser(t)
-		u.use("quay", inRoot("usr/share/applications/quay.desktop"), "/")
+		u.use("/usr", "/")
 		u.doTheMainJob(func() { asRoot(t, install+"/mnt/quay_0.1.0+2*.deb") })
 		u.want(u.run("cat /usr/share/doc/quay/NOTICES"), "gioui.org@", "Bitstream", "Bigelow", "Mozilla Public License", "The Go Authors")
 
@@ -39,7 +41,7 @@ func TestEachWayToInstall(t *testing.T) {
 	t.Run("tarball", func(t *testing.T) {
 		u := newUser(t)
 		u.run("for file in /mnt/*.tar.gz; do tar xf $file; done; quay-v0.1.0-linux-*/install")
-		u.use(filepath.Join(u.Dir, ".local/bin/quay"), filepath.Join(u.Dir, ".local/share/applications/quay.desktop"), u.Dir)
+		u.use(u.Dir+"/.local", u.Dir)
 		u.doTheMainJob(func() { u.run("quay-" + newerVersion + "-*/install") })
 		u.Run("quit")
 		u.run("quay-" + newerVersion + "-*/install --remove")
@@ -49,12 +51,12 @@ func TestEachWayToInstall(t *testing.T) {
 	})
 
 	t.Run("make install", func(t *testing.T) {
-		const prefix = `/opt/100% "my" apps`
+		const prefix = "/opt/all \"my\" `apps`"
 		if err := os.Rename(filepath.Join(work, "made", prefix), inRoot(prefix)); err != nil {
 			t.Fatal(err)
 		}
 		u := newUser(t)
-		u.use(prefix+"/bin/quay", inRoot(prefix+"/share/applications/quay.desktop"), u.Dir)
+		u.use(prefix, u.Dir)
 		u.doTheMainJob(func() { asRoot(t, "cd /tmp; tar xf /mnt/quay-"+newerVersion+"-*; quay-v*/install '"+prefix+"'") })
 	})
 }
