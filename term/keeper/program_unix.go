@@ -4,7 +4,6 @@ package keeper
 
 import (
 	"errors"
-	"io"
 	"sync"
 	"syscall"
 
@@ -23,6 +22,7 @@ type kept struct {
 	// mapped is held for reading while ring is used, and for writing to unmap it.
 	mapped   sync.RWMutex
 	unmapped bool
+	ahead    readAhead
 }
 
 // attach is called with the client's lock held, or before the client is shared.
@@ -37,6 +37,7 @@ func (c *Client) attach(m message) (*Program, error) {
 		return nil, errors.Join(err, ring.unmap(), ring.file.Close())
 	}
 	p.seen.Store(ring.seen.Load())
+	p.ahead.prepare()
 	c.programs[m.Name] = p
 	return p, nil
 }
@@ -48,20 +49,6 @@ func (p *Program) withRing(use func(*ring)) {
 	if p.ring != nil && !p.unmapped {
 		use(p.ring)
 	}
-}
-
-func (p *Program) read(buffer []byte) (n int, err error) {
-	if p.ring == nil {
-		return p.Process.Read(buffer)
-	}
-	err = io.EOF
-	p.withRing(func(r *ring) {
-		if err = nil; r.unseen() == 0 {
-			err = r.fill(p.Process.Read)
-		}
-		n = r.take(buffer)
-	})
-	return n, err
 }
 
 // Size is the size that the program was last given.
@@ -121,6 +108,7 @@ func (p *Program) Close() error {
 	case p.exit <- 0: // In case no keeper was left to report it.
 	default:
 	}
+	p.ahead.stop()
 	p.mapped.Lock()
 	defer p.mapped.Unlock()
 	if p.unmapped {

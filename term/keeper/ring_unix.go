@@ -23,7 +23,7 @@ const (
 
 // ring is a program's latest output, in memory that outlives the process that
 // wrote it. Positions count bytes since the program started. Quay and the keeper
-// take turns: only one of them uses it at a time.
+// take turns: only one of them uses it at a time. One goroutine may fill it while another takes.
 type ring struct {
 	file    *os.File
 	mapping []byte
@@ -31,7 +31,7 @@ type ring struct {
 	*positions
 	// blank is where the zeroes after filled end.
 	blank uint64
-	// forgetting holds the reader back, which could else wrap into memory that is being freed.
+	// forgetting holds fill back, which could else wrap into memory that is being freed.
 	forgetting sync.Mutex
 }
 
@@ -94,6 +94,8 @@ func (r *ring) fill(read func([]byte) (int, error)) error {
 	filled := r.filled.Load()
 	n, err := read(r.span(filled, window))
 	if n > 0 {
+		r.forgetting.Lock()
+		defer r.forgetting.Unlock()
 		r.clearAhead(filled + uint64(n))
 		r.filled.Store(filled + uint64(n))
 	}
@@ -105,8 +107,6 @@ func (r *ring) unseen() uint64 { return r.filled.Load() - r.seen.Load() }
 // take hands out unseen output. It counts as seen from then on, so that a query
 // in it is never answered twice.
 func (r *ring) take(buffer []byte) int {
-	r.forgetting.Lock()
-	defer r.forgetting.Unlock()
 	n := copy(buffer, r.span(r.seen.Load(), r.unseen()))
 	r.seen.Add(uint64(n))
 	return n

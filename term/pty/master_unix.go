@@ -8,18 +8,10 @@ import (
 	"io"
 	"os"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
-)
 
-// A PTY hands over 4 KB at a time, and putting a thread to sleep and waking it takes longer
-// than parsing that. So output earns its reader the right to wait awake for more: perByte of
-// processor time, up to mostAwake at a stretch. A program that prints 1 MB/s can cost 2.5% of
-// a core this way, and one that is quiet nothing.
-const (
-	awakePerByte = 25 * time.Nanosecond
-	mostAwake    = 200 * time.Microsecond
+	"quay/term/awake"
 )
 
 // master is Quay's end of a PTY.
@@ -31,7 +23,7 @@ type master struct {
 	// Once waiting is cancelled, a read that finds nothing is the end of the output.
 	waiting, open      context.Context
 	stopWaiting, close func()
-	awake              time.Duration // earned and not spent; the reader's own
+	awake              awake.Budget // the reader's own
 }
 
 // newMaster returns a master with a descriptor of its own.
@@ -79,7 +71,7 @@ func (m *master) Read(buffer []byte) (int, error) {
 		}
 	}
 	if n > 0 {
-		m.awake = min(m.awake+time.Duration(n)*awakePerByte, mostAwake)
+		m.awake.Earn(n)
 		return n, nil
 	}
 	// Linux reports a closed slave as EIO.
@@ -91,7 +83,8 @@ func (m *master) Read(buffer []byte) (int, error) {
 
 func (m *master) readNow(buffer []byte) (n int, err error) {
 	err = m.control(func(fd int) (err error) {
-		n, err = readSoon(fd, buffer, &m.awake)
+		m.awake.Wait(func() bool { return hasOutput(fd) })
+		n, err = readMaster(fd, buffer)
 		return err
 	})
 	return n, err

@@ -20,9 +20,11 @@ var floodFile = flag.String("flood", "", "a recording for BenchmarkFlood to loop
 const floodBytes = 12 << 20
 
 // timedFlood prints a file each time a line arrives in a pipe, and appends to another file the
-// microseconds until the terminal has answered a query that follows it.
+// microseconds until the terminal has answered a query that follows it. The line starts with
+// stty's word for whether the kernel is to translate the output.
 const timedFlood = `stty -echo -icanon
-while read -r file < "$1.pipe"; do
+while read -r translation file < "$1.pipe"; do
+	stty "$translation"
 	began=${EPOCHREALTIME/./}
 	{ cat "$file"; printf '\033\\\033[5n'; } &
 	while read -r -d n reply && [[ $reply != *'[0' ]]; do :; done
@@ -38,8 +40,8 @@ func newFloodedTerminal(q *rig.Quay, name string) (floodedTerminal, []string) {
 	return floodedTerminal(path), []string{"-e", "bash", "-c", timedFlood, "bash", path}
 }
 
-func (t floodedTerminal) seconds(b *testing.B, file string) float64 {
-	if err := os.WriteFile(string(t)+".pipe", []byte(file+"\n"), 0); err != nil {
+func (t floodedTerminal) seconds(b *testing.B, translation, file string) float64 {
+	if err := os.WriteFile(string(t)+".pipe", []byte(translation+" "+file+"\n"), 0); err != nil {
 		b.Fatal(err)
 	}
 	text, _ := os.ReadFile(string(t) + ".time")
@@ -98,21 +100,27 @@ func BenchmarkFlood(b *testing.B) {
 		streams = append(streams, [2]string{"recording", "cat '" + *floodFile + "'"})
 	}
 	for _, stream := range streams {
-		b.Run(stream[0], func(b *testing.B) {
-			file := looped(b, stream[1])
-			var ours, theirs []float64
-			for b.Loop() {
-				ours, theirs = append(ours, quay.seconds(b, file)), append(theirs, alacritty.seconds(b, file))
-			}
-			rate := func(seconds []float64) float64 {
-				return floodBytes / 1e6 / slices.Sorted(slices.Values(seconds))[len(seconds)/2]
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(rate(ours), "quay-MB/s")
-			b.ReportMetric(rate(theirs), "alacritty-MB/s")
-			b.ReportMetric(rate(ours)/rate(theirs), "ratio")
-		})
+		// On a raw PTY the program ends its own lines, as ssh, tmux and the agents do.
+		for _, mode := range [][3]string{{"cooked", "opost", "cat"}, {"raw", "-opost", `sed 's/$/\r/'`}} {
+			b.Run(stream[0]+"/"+mode[0], func(b *testing.B) {
+				compareFloods(b, quay, alacritty, mode[1], looped(b, fmt.Sprintf("%s | head -c %d | %s", stream[1], floodBytes, mode[2])))
+			})
+		}
 	}
+}
+
+func compareFloods(b *testing.B, quay, alacritty floodedTerminal, translation, file string) {
+	var ours, theirs []float64
+	for b.Loop() {
+		ours, theirs = append(ours, quay.seconds(b, translation, file)), append(theirs, alacritty.seconds(b, translation, file))
+	}
+	rate := func(seconds []float64) float64 {
+		return floodBytes / 1e6 / slices.Sorted(slices.Values(seconds))[len(seconds)/2]
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(rate(ours), "quay-MB/s")
+	b.ReportMetric(rate(theirs), "alacritty-MB/s")
+	b.ReportMetric(rate(ours)/rate(theirs), "ratio")
 }
 
 // procField sums, over processes, the number that follows a label in one of their files.
@@ -137,7 +145,7 @@ func BenchmarkTwentyTerminals(b *testing.B) {
 	file := looped(b, gitLog)
 	for b.Loop() {
 		peer, alacritty := startAlacritty(b)
-		alacritty.seconds(b, file)
+		alacritty.seconds(b, "opost", file)
 		for _, pid := range peer.Processes() {
 			if name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid)); string(name) == "alacritty\n" {
 				b.ReportMetric(megabytes(pid), "alacritty-MB")

@@ -1,0 +1,79 @@
+//go:build unix
+
+package keeper
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"quay/term/pty"
+)
+
+func startWithRing(t *testing.T, script string) *Program {
+	t.Helper()
+	p, err := startHere("test", pty.Command{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: []string{"PATH=/usr/bin:/bin"}}, 80, 24)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := newRingFile()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.client, p.ring = &Client{}, openRing(t, file)
+	p.ahead.prepare()
+	t.Cleanup(func() { p.Close() })
+	return p
+}
+
+// stall reads one byte, and returns it when reading ahead has gone as far as it may.
+func stall(t *testing.T, p *Program) string {
+	t.Helper()
+	first := make([]byte, 1)
+	if _, err := p.Read(first); err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(time.Minute); p.ring.unseen() < mostAhead-1; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("only %d bytes were read ahead", p.ring.unseen())
+		}
+	}
+	return string(first)
+}
+
+func TestReadingAheadIsBoundedAndLosesNothing(t *testing.T) {
+	const lines = 300_000
+	p := startWithRing(t, fmt.Sprint("seq ", lines))
+	var got, want strings.Builder
+	got.WriteString(stall(t, p))
+	for buffer := make([]byte, 1000); ; {
+		if ahead := p.ring.unseen(); ahead > mostAhead+window {
+			t.Fatalf("%d bytes were read ahead", ahead)
+		}
+		n, err := p.Read(buffer)
+		if got.Write(buffer[:n]); err == io.EOF {
+			break
+		} else if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i := range lines {
+		fmt.Fprintf(&want, "%d\r\n", i+1)
+	}
+	if got.String() != want.String() {
+		t.Errorf("the %d bytes read differ from the %d written", got.Len(), want.Len())
+	}
+}
+
+func TestCloseEndsAProgramThatIsHeldBack(t *testing.T) {
+	p := startWithRing(t, "yes")
+	stall(t, p)
+	if err := p.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := io.Copy(io.Discard, p); err != nil {
+		t.Errorf("the output ended with %v", err)
+	}
+}
