@@ -23,11 +23,12 @@ const floodBytes = 12 << 20
 // microseconds until the terminal has answered a query that follows it. The line starts with
 // stty's word for whether the kernel is to translate the output.
 const timedFlood = `stty -echo -icanon
+exec 3< <(cat </dev/tty) # reading the terminal itself, bash would turn translation on
 while read -r translation file < "$1.pipe"; do
 	stty "$translation"
 	began=${EPOCHREALTIME/./}
 	{ cat "$file"; printf '\033\\\033[5n'; } &
-	while read -r -d n reply && [[ $reply != *'[0' ]]; do :; done
+	while read -u 3 -r -d n reply && [[ $reply != *'[0' ]]; do :; done
 	echo $(( ${EPOCHREALTIME/./} - began )) > "$1.time"
 done`
 
