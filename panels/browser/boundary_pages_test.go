@@ -96,7 +96,7 @@ func stays(t *testing.T, pinned *Panel, script string) {
 	p.run(script)
 	eventually(t, "the user is told of the pin", func() bool { return pinned.State().Notice.URL != "" })
 	if got := p.run("location.href + document.body.innerText"); got != home+"app" {
-		t.Errorf("the page is %q", got)
+		t.Errorf("the page is %q, and the panel %+v", got, pinned.State())
 	}
 	sawNoMail(t, p)
 }
@@ -122,7 +122,9 @@ func TestPinnedPageCannotUseAPrefetchedDocument(t *testing.T) {
 	script := fmt.Sprintf(`document.head.append(Object.assign(document.createElement("script"), {
 		type: "speculationrules", text: JSON.stringify({prefetch: [{urls: [%[1]q]}], prerender: [{urls: [%[1]q]}]})}))
 		new Promise(done => setTimeout(done, 500)).then(() => { location = %[1]q })`, sites.Mail+"/prefetched")
-	stays(t, shared.drive(t, home), script)
+	pinned := shared.drive(t, home)
+	show(t, pinned, paneSize, 1) // Chrome prefetches nothing for a hidden page.
+	stays(t, pinned, script)
 	if hits := sites.Hits("/prefetched"); slices.ContainsFunc(hits, func(hit browsertest.Hit) bool { return hit.SignedIn }) {
 		t.Errorf("the prefetch was signed in: %v", hits)
 	}

@@ -67,5 +67,9 @@ func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, addr
 			return err
 		}
 	}
-	return page.navigate(ctx, address)
+	err := page.navigate(ctx, address)
+	if pinned && err == nil {
+		page.awaitCommit(ctx)
+	}
+	return err
 }

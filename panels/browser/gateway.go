@@ -27,8 +27,9 @@ func (m *Manager) Call(ctx context.Context, agent, project, tool string, argumen
 	}
 	m.mu.Lock()
 	a := m.armings[agent]
-	if a != nil && tool == playwright.ScriptTool {
-		a.page.circle.scripted = true
+	if a != nil {
+		a.page.circle.scripted = a.page.circle.scripted || tool == playwright.ScriptTool
+		a.page.comeToFront()
 	}
 	// Playwright cannot connect to a page that stands still.
 	stuck := a != nil && !a.endpoint.Connected() && a.page.showsDialog()

@@ -169,6 +169,7 @@ func TestStockPlaywrightThroughTheGateway(t *testing.T) {
 			t.Errorf("the folder %q is left: %v", private, err)
 		}
 		d.refused(t, "snapshot", nil, ErrNotArmed.Error())
+		loaded(t, panel, panel.State().URL)
 		becomes(t, panel, "innerWidth", "700")
 	})
 }

@@ -24,6 +24,9 @@ const (
 // page goes on loading after it.
 const firstByteLimit = 15 * time.Second
 
+// commitLimit ends the wait for a page that opens with a dialog, and so answers nothing.
+const commitLimit = 3 * time.Second
+
 // navigation is where a page is.
 type navigation struct {
 	url, title    string
@@ -160,6 +163,15 @@ func (p *page) navigate(ctx context.Context, address string) error {
 		return &LoadError{Reason: result.ErrorText}
 	}
 	return nil
+}
+
+// awaitCommit returns once the document that navigate asked for is the page's. Chrome
+// answers navigate sooner, and a tool called in between would be cut off by the load.
+func (p *page) awaitCommit(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, commitLimit)
+	defer cancel()
+	// Chrome holds a command for the page's process until then.
+	_, _ = cdp.Call(ctx, p.session, cdppage.GetFrameTree, cdp.Empty{})
 }
 
 // LoadError says that a panel is open but shows Chrome's error page.

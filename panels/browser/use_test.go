@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 )
 
 var paneSize = image.Pt(600, 400)
@@ -85,6 +88,22 @@ func TestHiddenPageStopsDrawing(t *testing.T) {
 	}
 	redraws := show(t, p, paneSize, 1)
 	eventually(t, "it draws again", func() bool { return redraws.Load() > 5 })
+}
+
+func TestAHiddenPagesWindowIsMinimisedOnlyWhileItIsUnarmed(t *testing.T) {
+	p := shared.open(t, sites.Page("app"))
+	windowIs := func(want browser.WindowState) {
+		t.Helper()
+		eventually(t, "the window is "+string(want), func() bool {
+			window, err := cdp.Call(t.Context(), current(p).instance.Root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: current(p).target})
+			return err == nil && window.Bounds.WindowState == want
+		})
+	}
+	windowIs(browser.WindowStateMinimized)
+	must(t, arm(p, t.Name()))
+	windowIs(browser.WindowStateNormal)
+	p.Disarm()
+	windowIs(browser.WindowStateMinimized)
 }
 
 func TestStillPageSendsNoPictures(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	cdppage "github.com/chromedp/cdproto/page"
 
 	"quay/panels/browser/chrome"
 )
@@ -26,6 +27,7 @@ type display struct {
 	agentSize image.Point // from browser_resize, while armed
 	applied   viewport
 	awake     bool
+	window    browser.WindowID
 	cast      screencast
 }
 
@@ -107,9 +109,7 @@ func (p *page) syncView() {
 	if awake := shown || p.arming != nil; awake != p.awake || first {
 		p.awake = awake
 		chrome.Post(p.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: awake})
-		if !awake {
-			go p.minimize()
-		}
+		go p.placeWindow()
 	}
 	// Scaling the view, rather than Chrome as a whole, lets each page follow its
 	// own monitor and zoom while it runs.
@@ -128,13 +128,30 @@ func (p *page) syncView() {
 	p.setCasting(shown)
 }
 
-// minimize makes Chrome treat the page as hidden whenever its focus is not emulated.
-func (p *page) minimize() {
+// placeWindow minimises the page's window, which makes Chrome treat it as hidden,
+// unless a page in it is awake. Without a screencast, a minimised page draws two
+// frames a second, and each of an agent's clicks waits for several.
+func (p *page) placeWindow() {
 	window, err := cdp.Call(context.Background(), p.instance.Root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: p.target})
-	if err == nil {
-		chrome.Post(p.instance.Root, browser.SetWindowBounds, browser.SetWindowBoundsParams{
-			WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: browser.WindowStateMinimized},
-		})
+	if err != nil {
+		return
+	}
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	p.window = window.WindowID
+	state := browser.WindowStateMinimized
+	for _, other := range p.instance.pages { // A popup may be a tab of its opener's window.
+		if other.window == p.window && other.awake {
+			state = browser.WindowStateNormal
+		}
+	}
+	chrome.Post(p.instance.Root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: p.window, Bounds: &browser.Bounds{WindowState: state}})
+}
+
+// comeToFront keeps a page that nobody is shown from being slowed in the same way behind a popup's tab.
+func (p *page) comeToFront() {
+	if !p.cast.on {
+		chrome.Post(p.session, cdppage.BringToFront, cdp.Empty{})
 	}
 }
 

@@ -19,7 +19,11 @@ const unaskedSchemes = `["mailto:*","news:*","snews:*"]`
 // the last window. The flag of that name covers only Chrome's exit.
 const restoreLastSession = "1"
 
-// setPreferences sets that choice and blocks those schemes, which no flag does.
+// neverPreload turns off prefetching. Going to a prefetched page makes no request,
+// so a pin could not stop it.
+const neverPreload = "2"
+
+// setPreferences sets those choices and blocks those schemes, which no flag does.
 func setPreferences(profile string) error {
 	path := filepath.Join(profile, "Default", "Preferences")
 	data, err := os.ReadFile(path)
@@ -28,14 +32,20 @@ func setPreferences(profile string) error {
 	}
 	// Chrome too starts afresh from a file that it cannot parse.
 	preferences := members(data)
-	policy, session := members(preferences["policy"]), members(preferences["session"])
-	if string(policy["url_blocklist"]) == unaskedSchemes && string(session["restore_on_startup"]) == restoreLastSession {
+	changed := false
+	for _, wanted := range []struct{ section, name, value string }{
+		{"policy", "url_blocklist", unaskedSchemes},
+		{"session", "restore_on_startup", restoreLastSession},
+		{"net", "network_prediction_options", neverPreload},
+	} {
+		if section := members(preferences[wanted.section]); string(section[wanted.name]) != wanted.value {
+			section[wanted.name], changed = json.RawMessage(wanted.value), true
+			preferences[wanted.section], _ = json.Marshal(section)
+		}
+	}
+	if !changed {
 		return nil
 	}
-	policy["url_blocklist"] = json.RawMessage(unaskedSchemes)
-	preferences["policy"], _ = json.Marshal(policy)
-	session["restore_on_startup"] = json.RawMessage(restoreLastSession)
-	preferences["session"], _ = json.Marshal(session)
 	data, _ = json.Marshal(preferences) // Every part has been parsed as JSON.
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
