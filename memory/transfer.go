@@ -17,8 +17,6 @@ import (
 	"unicode/utf8"
 
 	bolt "go.etcd.io/bbolt"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // maxLineBytes has room for the largest card with every byte escaped.
@@ -70,7 +68,7 @@ type Imported struct {
 	Known int `json:"known"`
 }
 
-// Import adds the cards of an export: all of them, or on any error none. A card that its thread already has is
+// Import adds the cards of an export in UTF-8: all of them, or on any error none. A card that its thread already has is
 // skipped, so importing again changes nothing.
 func (s *Store) Import(in io.Reader) (Imported, error) {
 	records, err := readRecords(in)
@@ -96,11 +94,12 @@ func (s *Store) Import(in io.Reader) (Imported, error) {
 }
 
 func readRecords(in io.Reader) (records []record, err error) {
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxLineBytes)
 	number := 1
 	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(lines.Bytes())
+		// Files that were joined leave their byte-order marks at the starts of lines.
+		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
 		if len(line) == 0 {
 			continue
 		}
@@ -120,7 +119,7 @@ func readRecords(in io.Reader) (records []record, err error) {
 }
 
 func parseRecord(line []byte) (r record, err error) {
-	if !utf8.Valid(line) {
+	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 		return r, errors.New("It is not UTF-8. Save the file as UTF-8.")
 	}
 	if line[0] != '{' {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 func mustImport(t testing.TB, store *Store, lines string) Imported {
@@ -129,9 +127,8 @@ func TestACaptureDuringAnExportPushesNoCardOut(t *testing.T) {
 }
 
 func TestImportReadsAFileHoweverItWasSaved(t *testing.T) {
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(twoVersions)
 	for name, lines := range map[string]string{
-		"CRLF": strings.ReplaceAll(twoVersions, "\n", "\r\n"), "BOM": "\ufeff" + twoVersions, "UTF-16": utf16,
+		"CRLF": strings.ReplaceAll(twoVersions, "\n", "\r\n"), "joined": "\ufeff" + strings.ReplaceAll(twoVersions, "\n", "\n\ufeff"),
 		"blank lines": "\n \n" + strings.ReplaceAll(twoVersions, "\n", "\n\n"), "no last newline": strings.TrimSpace(twoVersions),
 		"spaces": strings.ReplaceAll(twoVersions, `"a"`, `" a "`),
 		"nulls":  strings.ReplaceAll(twoVersions, "}", `,"next":null}`),

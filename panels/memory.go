@@ -147,5 +147,5 @@ func (m *Memory) Export(out io.Writer, history bool) error { return m.store.Expo
 // Import adds all the cards of an export, or none.
 func (m *Memory) Import(in io.Reader) (memory.Imported, error) {
 	defer m.wrote()
-	return m.store.Import(in)
+	return m.store.Import(settings.AsText(in))
 }

@@ -32,7 +32,6 @@ func swarmFile(config, name string) string { return filepath.Join(config, "swarm
 
 // Swarms lists, by name, the swarms in the settings' folder and the shipped ones that none of those replaces.
 func Swarms(config string) []SavedSwarm {
-	const maxFileSize = 1 << 20
 	var all []SavedSwarm
 	entries, _ := os.ReadDir(filepath.Join(config, "swarms")) // Most users have none.
 	for _, entry := range entries {
@@ -41,11 +40,8 @@ func Swarms(config string) []SavedSwarm {
 			continue
 		}
 		saved := SavedSwarm{File: swarmFile(config, name)}
-		text, err := settings.ReadText(saved.File, maxFileSize)
-		if err == nil {
-			saved.Swarm, err = swarm.Parse(name, text)
-		}
-		if err != nil {
+		var err error
+		if saved.Swarm, err = readSwarm(saved.File, name); err != nil {
 			saved.Swarm, saved.Err = swarm.Swarm{Name: name}, fmt.Errorf("%s: %w", saved.File, err)
 		}
 		all = append(all, saved)
@@ -57,6 +53,20 @@ func Swarms(config string) []SavedSwarm {
 	}
 	slices.SortFunc(all, func(a, b SavedSwarm) int { return cmp.Compare(a.Name, b.Name) })
 	return all
+}
+
+func readSwarm(path, name string) (swarm.Swarm, error) {
+	const maxFileSize = 1 << 20
+	text, err := settings.ReadText(path, maxFileSize)
+	if err != nil {
+		return swarm.Swarm{}, err
+	}
+	var file swarm.File
+	// An unknown key is an error, since a misspelt placement would put an agent in the wrong folder.
+	if mistake := cmp.Or(settings.DecodeTOML(text, swarm.FormatVersion, &file)); mistake != nil {
+		return swarm.Swarm{}, fmt.Errorf("line %d: %s", mistake.Line, mistake.Problem)
+	}
+	return file.Named(name)
 }
 
 // Swarms lists this Quay's swarms.

@@ -1,9 +1,12 @@
 package swarm
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 //go:embed shipped/*.toml
@@ -16,11 +19,19 @@ func Shipped() []Swarm {
 	var swarms []Swarm
 	for _, entry := range entries {
 		text, _ := shipped.ReadFile("shipped/" + entry.Name())
-		s, err := Parse(strings.TrimSuffix(entry.Name(), ".toml"), text)
+		s, err := parse(strings.TrimSuffix(entry.Name(), ".toml"), text)
 		if err != nil {
 			panic(fmt.Sprintf("built-in swarm %s: %v", entry.Name(), err))
 		}
 		swarms = append(swarms, s)
 	}
 	return swarms
+}
+
+func parse(name string, text []byte) (Swarm, error) {
+	var f File
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f); err != nil {
+		return Swarm{}, err
+	}
+	return f.Named(name)
 }

@@ -2,9 +2,7 @@
 package swarm
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,8 +44,8 @@ const (
 	maxNameLength = 40
 )
 
-// formatVersion is that of a swarm's file.
-const formatVersion = 1
+// FormatVersion is that of a swarm's file.
+const FormatVersion = 1
 
 // Swarm is a saved team.
 type Swarm struct {
@@ -67,29 +65,14 @@ type Agent struct {
 	Role      string      `toml:"role,multiline"`
 }
 
-type file struct {
+// File is what a swarm's TOML file holds.
+type File struct {
 	Version int `toml:"version"`
 	Swarm
 }
 
-// Parse reads a swarm's file. An unknown key is an error, since a misspelt
-// placement would put an agent in the wrong folder.
-func Parse(name string, text []byte) (Swarm, error) {
-	var header struct{ Version int }
-	if toml.Unmarshal(text, &header) == nil && header.Version > formatVersion {
-		return Swarm{}, fmt.Errorf("this file has format version %d, and this Quay reads up to %d; upgrade Quay", header.Version, formatVersion)
-	}
-	var f file
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return Swarm{}, fmt.Errorf("line %d: a swarm has no key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return Swarm{}, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(malformed.Error(), "toml: "))
-	} else if err != nil {
-		return Swarm{}, err
-	}
+// Named returns the swarm of a file with that name, or says what is wrong with it.
+func (f File) Named(name string) (Swarm, error) {
 	f.Name = name
 	return f.tidy()
 }
@@ -100,7 +83,7 @@ func (s Swarm) Format() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return toml.Marshal(file{formatVersion, s})
+	return toml.Marshal(File{FormatVersion, s})
 }
 
 // tidy fills in the defaults and checks the rest.

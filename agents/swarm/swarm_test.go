@@ -14,7 +14,7 @@ const smallest = "[[agent]]\nname = 'a'\ncli = 'claude'\nrole = '''\nOne.\nTwo.'
 func TestTheSmallestFileGetsDefaultsHoweverItsLinesEnd(t *testing.T) {
 	want := Swarm{Name: "mine", Layout: Columns, Agents: []Agent{{Name: "a", CLI: agents.Claude, Placement: Checkout, Role: "One.\nTwo."}}}
 	for _, text := range []string{smallest, strings.ReplaceAll(smallest, "\n", "\r\n")} {
-		if got, err := Parse("mine", []byte(text)); err != nil || !cmp.Equal(got, want) {
+		if got, err := parse("mine", []byte(text)); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
@@ -23,17 +23,14 @@ func TestTheSmallestFileGetsDefaultsHoweverItsLinesEnd(t *testing.T) {
 func TestABadFileSaysWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                  "this has 0",
-		"version = 2\nlayout = 7":           "upgrade Quay",
 		"layout = 'ring'\n" + smallest:      `"ring" is not`,
-		smallest + "placment = 'worktree'":  `line 7: a swarm has no key "agent.placment"`,
 		smallest + "placement = 'moon'":     "checkout or worktree",
-		smallest + "flags = 3":              "line 7",
 		smallest + smallest:                 "two agents are named a",
 		strings.Repeat(smallest, 13):        "this has 13",
 		"[[agent]]\nname = '../x'":          "agent 1: the name",
 		"[[agent]]\nname = 'a'\ncli = 'pi'": "needs a role",
 	} {
-		if _, err := Parse("mine", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse("mine", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
@@ -46,12 +43,12 @@ func FuzzWhatIsReadIsWrittenBackTheSame(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		s, err := Parse("mine", text)
+		s, err := parse("mine", text)
 		if err != nil {
 			return
 		}
 		written, err := s.Format()
-		if again, _ := Parse("mine", written); err != nil || !cmp.Equal(s, again) {
+		if again, _ := parse("mine", written); err != nil || !cmp.Equal(s, again) {
 			t.Errorf("%v\n%s", err, cmp.Diff(s, again))
 		}
 	})

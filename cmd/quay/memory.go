@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"time"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -117,6 +120,9 @@ func memoryExportCommand() *cobra.Command {
 		Use: "export", Short: "Print every repo's cards as JSON Lines", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			lines, err := askMemory(control.MemoryExport, history)
+			if runtime.GOOS == "windows" {
+				lines = inASCII(lines)
+			}
 			if err == nil {
 				_, err = io.WriteString(command.OutOrStdout(), lines)
 			}
@@ -125,6 +131,20 @@ func memoryExportCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&history, "history", false, "include the cards that newer ones replaced")
 	return command
+}
+
+// inASCII escapes the other characters of JSON text. Windows PowerShell reads a program's
+// output in the console's code page before > saves it, which would garble them in a backup.
+func inASCII(lines string) string {
+	var escaped strings.Builder
+	for _, unit := range utf16.Encode([]rune(lines)) {
+		if unit < utf8.RuneSelf {
+			escaped.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped.String()
 }
 
 func memoryImportCommand() *cobra.Command {

@@ -1,13 +1,10 @@
 package settings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // formatVersion is the version of both settings files.
@@ -40,29 +37,12 @@ func readDocument[T contents](path string, template []byte, defaults T) (documen
 
 func parseDocument[T contents](path string, text []byte, defaults T) (document[T], error) {
 	d := document[T]{path: path, text: text, defaults: defaults, value: defaults}
-	// The version comes first: a newer format may fail to parse in any way.
-	var header struct{ Version int }
-	if toml.Unmarshal(text, &header) == nil && header.Version > formatVersion {
-		return d, d.errorAt(lineOf(text, keyPath{"version"}), newerFormat(header.Version, formatVersion).Error())
+	unknown, fatal := DecodeTOML(text, formatVersion, &d.value)
+	if fatal != nil {
+		return d, d.errorAt(fatal.Line, fatal.Problem)
 	}
-	// The parser would keep a file's carriage returns inside a value of several lines.
-	lines := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	err := toml.NewDecoder(bytes.NewReader(lines)).DisallowUnknownFields().Decode(&d.value)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		d.ignored = d.errorAt(line, fmt.Sprintf("there is no setting called %s, so it has no effect", keyPath(unknown.Errors[0].Key())))
-	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		problem := strings.TrimPrefix(malformed.Error(), "toml: ")
-		if strings.HasPrefix(problem, "cannot decode TOML ") {
-			// The library's own words name Go types.
-			problem = "this value is of the wrong type; text goes in quotes, lists in [ ], and numbers, true and false in neither"
-		} else if strings.HasSuffix(problem, "at start of value") {
-			problem = "this is not a value; text goes in quotes"
-		}
-		return d, d.errorAt(line, problem)
-	} else if err != nil {
-		return d, fmt.Errorf("%s: %w", path, err)
+	if unknown != nil {
+		d.ignored = d.errorAt(unknown.Line, unknown.Problem+", so it has no effect")
 	}
 	if bad := d.value.check(); bad != nil {
 		return d, d.errorAt(lineOf(text, bad.key), bad.Error())

@@ -19,22 +19,22 @@ func TestUpdateChangesOnlyTheValue(t *testing.T) {
 		change       func(*Settings)
 		after        string
 	}{
-		{"a value between comments", "# mine\n  theme   =  \"a\"  # why\nodd = 1\n",
-			func(s *Settings) { s.Theme = "b" }, "# mine\n  theme   =  'b'  # why\nodd = 1\n"},
-		{"a new key goes above the first table", "theme = 'a'\n\n[keys]\n",
-			func(s *Settings) { s.HistoryLines = 5 }, "theme = 'a'\nhistory_lines = 5\n\n[keys]\n"},
+		{"a value between comments", "# mine\n  font_family   =  \"a\"  # why\nodd = 1\n",
+			func(s *Settings) { s.FontFamily = "b" }, "# mine\n  font_family   =  'b'  # why\nodd = 1\n"},
+		{"a new key goes above the first table", "font_family = 'a'\n\n[keys]\n",
+			func(s *Settings) { s.HistoryLines = 5 }, "font_family = 'a'\nhistory_lines = 5\n\n[keys]\n"},
 		{"a new key goes under its commented default", "version = 1\n# font_size = 13\n# more\n",
 			func(s *Settings) { s.FontSize = 14.5 }, "version = 1\n# font_size = 13\nfont_size = 14.5\n# more\n"},
-		{"a new table, with the file's line ends", "theme = 'a'\r\n",
-			func(s *Settings) { s.Keys["pane.zoom"] = "F11" }, "theme = 'a'\r\n\r\n[keys]\r\n'pane.zoom' = 'F11'\r\n"},
-		{"dotted keys stay dotted", "keys.a = 'F1'\ntheme = 'a'\n",
-			func(s *Settings) { s.Keys["b"] = "F2" }, "keys.a = 'F1'\nkeys.b = 'F2'\ntheme = 'a'\n"},
+		{"a new table, with the file's line ends", "font_family = 'a'\r\n",
+			func(s *Settings) { s.Keys["pane.zoom"] = "F11" }, "font_family = 'a'\r\n\r\n[keys]\r\n'pane.zoom' = 'F11'\r\n"},
+		{"dotted keys stay dotted", "keys.a = 'F1'\nfont_family = 'a'\n",
+			func(s *Settings) { s.Keys["b"] = "F2" }, "keys.a = 'F1'\nkeys.b = 'F2'\nfont_family = 'a'\n"},
 		{"an inline table stays inline", "keys = { a = 'F1' } # mine\n",
 			func(s *Settings) { s.Keys["b"] = "F2" }, "keys = {a = 'F1', b = 'F2'} # mine\n"},
 		{"a removed key leaves its comment", "[keys]\na = 'F1' # mine\nb = 'F2'\nc = 'F3'\n",
 			func(s *Settings) { delete(s.Keys, "a"); delete(s.Keys, "b") }, "[keys]\n# mine\nc = 'F3'\n"},
-		{"a value of several lines", "theme = '''\na\n[keys]\n''' # mine\n",
-			func(s *Settings) { s.Theme = "b" }, "theme = 'b' # mine\n"},
+		{"a value of several lines", "font_family = '''\na\n[keys]\n''' # mine\n",
+			func(s *Settings) { s.FontFamily = "b" }, "font_family = 'b' # mine\n"},
 		{"a described CLI is left alone", "[[cli]]\nkind = 'x' # mine\ncommand = [\n  'x', # too\n]\n",
 			func(s *Settings) { s.Notifications = false }, "notifications = false\n[[cli]]\nkind = 'x' # mine\ncommand = [\n  'x', # too\n]\n"},
 	} {
@@ -60,7 +60,7 @@ func TestAnyRunOfUpdatesReadsBackAndKeepsTheComments(t *testing.T) {
 		update(t, store, func(s *Settings) {
 			switch random.IntN(7) {
 			case 0:
-				s.Theme = word()
+				s.FontFamily = word()
 			case 1:
 				s.Keys[word()] = word()
 			case 2:
@@ -101,9 +101,9 @@ func FuzzEdit(f *testing.F) {
 		}
 		key, value = strings.ToValidUTF8(key, ""), strings.ToValidUTF8(value, "")
 		want := generalFile{d.value.Version, *d.value.clone()}
-		want.Keys[key], want.Theme = value, value
+		want.Keys[key], want.FontFamily = value, value
 		// A refusal loses nothing; a wrong result would.
-		if edited, err := d.withValue(want); err == nil && (edited.value.Keys[key] != value || edited.value.Theme != value) {
+		if edited, err := d.withValue(want); err == nil && (edited.value.Keys[key] != value || edited.value.FontFamily != value) {
 			t.Fatalf("got %+v", edited.value)
 		}
 	})

@@ -81,14 +81,20 @@ const (
 	maxSettingsSize = 4 << 20
 )
 
-// ReadText reads a file as UTF-8, or as UTF-16 when it starts with that mark.
+// AsText gives UTF-8 with no byte-order mark, from UTF-8 or from UTF-16 that starts with one.
+// Every text file that a user hands to Quay passes through it.
+func AsText(saved io.Reader) io.Reader {
+	return transform.NewReader(saved, unicode.BOMOverride(transform.Nop))
+}
+
+// ReadText reads a file through AsText.
 func ReadText(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
+	text, err := io.ReadAll(io.LimitReader(AsText(file), limit+1))
 	if int64(len(text)) > limit {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 	}

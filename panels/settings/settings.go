@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"quay/agents"
+	"quay/assets"
 )
 
 // Settings is one state of the settings. What a Store hands out is shared:
@@ -126,10 +128,18 @@ func (f generalFile) check() *valueError {
 	if f.OnClose != AskOnClose && f.OnClose != KeepOnClose && f.OnClose != StopOnClose {
 		return &valueError{keyPath{"on_close"}, fmt.Errorf(`on_close is %q; it must be "ask", "keep" or "stop"`, f.OnClose)}
 	}
+	if f.Theme != "" && !slices.Contains(assets.ThemeNames(), f.Theme) {
+		return &valueError{keyPath{"theme"}, fmt.Errorf(`theme is %.40q; it must be "%s"`, f.Theme, strings.Join(assets.ThemeNames(), `" or "`))}
+	}
 	if _, err := agents.NewCatalog(f.CLIs); err != nil {
 		return &valueError{keyPath{"cli"}, err}
 	}
-	return nil
+	for _, cli := range f.CLIs {
+		if bad := checkPath(keyPath{"cli"}, cli.Command[0]); bad != nil {
+			return bad
+		}
+	}
+	return checkPath(keyPath{"browser_program"}, f.BrowserProgram)
 }
 
 // projectsFile is the contents of projects.toml.

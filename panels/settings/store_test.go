@@ -90,7 +90,7 @@ func TestTheTemplatesExamplesAreValid(t *testing.T) {
 }
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
-	const text = "# café\n\ntheme = \"été\"\n\n[keys]\nzoom = \"F11\"\n"
+	const text = "# café\n\nfont_family = \"été\"\n\n[keys]\nzoom = \"F11\"\n"
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(crlf)
@@ -99,7 +99,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 			store := openWith(t, saved)
 			update(t, store, func(s *Settings) { s.Keys["find"] = "F3" })
 			got := Open(store.dir).Current()
-			if got.Theme != "été" || got.Keys["zoom"] != "F11" || got.Keys["find"] != "F3" {
+			if got.FontFamily != "été" || got.Keys["zoom"] != "F11" || got.Keys["find"] != "F3" {
 				t.Errorf("got %+v", got)
 			}
 		})
@@ -119,24 +119,31 @@ func TestAValueOfSeveralLinesReadsTheSameWithCRLF(t *testing.T) {
 
 func TestAProblemNamesItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
-		"syntax":        {"\n\ntheme = \"dark\n", "line 3"},
-		"wrong type":    {"\nfont_size = \"big\"\n", "line 2: this value is of the wrong type"},
-		"repeated key":  {"theme = 'a'\ntheme = 'b'\n", "line 2"},
-		"out of range":  {"theme = 'a'\n\nfont_size = 0\n", "line 3: font_size is 0; it must be from 4 to 96"},
-		"not a number":  {"font_size = nan\n", "line 1: font_size"},
-		"history":       {"history_lines = -1\n", "line 1: history_lines"},
-		"taken kind":    {"\n[[cli]]\nkind = 'claude'\ncommand = ['x']\n", `line 2: the kind "claude" is taken`},
-		"newer format":  {"version = 2\nfont_size = {points = 3}\n", "line 1: this file has format version 2"},
-		"windows-1252":  {"\ntheme = '\xe9t\xe9'\n", "line 2"},
-		"far too large": {strings.Repeat("#\n", maxSettingsSize), "limit of 4 MiB"},
+		"syntax":           {"\n\nfont_family = \"dark\n", "line 3"},
+		"wrong type":       {"\nfont_size = \"big\"\n", "line 2: this value is of the wrong type"},
+		"repeated key":     {"font_family = 'a'\nfont_family = 'b'\n", "line 2"},
+		"out of range":     {"font_family = 'a'\n\nfont_size = 0\n", "line 3: font_size is 0; it must be from 4 to 96"},
+		"not a number":     {"font_size = nan\n", "line 1: font_size"},
+		"history":          {"history_lines = -1\n", "line 1: history_lines"},
+		"taken kind":       {"\n[[cli]]\nkind = 'claude'\ncommand = ['x']\n", `line 2: the kind "claude" is taken`},
+		"newer format":     {"version = 2\nfont_size = {points = 3}\n", "line 1: this file has format version 2"},
+		"windows-1252":     {"\nfont_family = '\xe9t\xe9'\n", "line 2: this is not UTF-8"},
+		"unmarked utf-16":  {"a\x00=\x001\x00", "line 1: this is not UTF-8"},
+		"unknown theme":    {"\ntheme = 'Light'\n", `line 2: theme is "Light"; it must be "dark" or "light"`},
+		"no-break space":   {"font_size =\u00a013\n", "line 1: this line has a no-break space"},
+		"curly quotes":     {"theme = “light”\n", "line 1: this line has curly quotes"},
+		"windows path":     {`browser_program = "C:\Program Files\x.exe"`, "line 1: between double quotes"},
+		"user's path":      {`browser_program = "C:\Users\x.exe"`, "line 1: between double quotes"},
+		"path that parses": {`browser_program = "C:\tools\new.exe"`, "line 1: between double quotes"},
+		"far too large":    {strings.Repeat("#\n", maxSettingsSize), "limit of 4 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			store := openWith(t, "theme = 'good'\n")
+			store := openWith(t, "font_family = 'good'\n")
 			write(t, store.generalPath(), c.text)
 			store.Reload()
 			wantError(t, store.Problem(), "settings.toml", c.want)
 			wantError(t, store.Update(func(s *Settings) { s.FontSize = 20 }), "nothing was saved", c.want)
-			if store.Current().Theme != "good" || read(t, store.generalPath()) != c.text {
+			if store.Current().FontFamily != "good" || read(t, store.generalPath()) != c.text {
 				t.Errorf("the settings or the broken file changed: %+v", store.Current())
 			}
 			// The other file is not held up.
@@ -146,9 +153,9 @@ func TestAProblemNamesItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 }
 
 func TestAMisspeltKeyIsReportedAndTheRestApplies(t *testing.T) {
-	store := openWith(t, "theme = 'a'\nfontsize = 20\nhistory_lines = 5\n")
+	store := openWith(t, "font_family = 'a'\nfontsize = 20\nhistory_lines = 5\n")
 	wantError(t, store.Problem(), "line 2: there is no setting called fontsize")
-	if got := store.Current(); got.Theme != "a" || got.HistoryLines != 5 {
+	if got := store.Current(); got.FontFamily != "a" || got.HistoryLines != 5 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -163,17 +170,17 @@ func TestUpdateRefusesABadValue(t *testing.T) {
 }
 
 func TestUpdateKeepsAHandEditThatWasNotYetNoticed(t *testing.T) {
-	store := openWith(t, "theme = 'old'\n")
+	store := openWith(t, "font_family = 'old'\n")
 	earlier := store.Current()
-	write(t, store.generalPath(), "theme = 'by hand'\n")
+	write(t, store.generalPath(), "font_family = 'by hand'\n")
 	update(t, store, func(s *Settings) { s.FontSize = 15 })
-	if got := store.Current(); got.Theme != "by hand" || got.FontSize != 15 || earlier.Theme != "old" {
+	if got := store.Current(); got.FontFamily != "by hand" || got.FontSize != 15 || earlier.FontFamily != "old" {
 		t.Errorf("got %+v, earlier %+v", got, earlier)
 	}
 }
 
 func TestProjectSettingsArePrivateAndApartFromTheRest(t *testing.T) {
-	store := openWith(t, "theme = 'a'\n")
+	store := openWith(t, "font_family = 'a'\n")
 	write(t, store.projectsPath(), "")
 	project := Project{
 		Env:                map[string]string{"TOKEN": "s3'\"\\cret\n[x]\n", "a.b": ""},
@@ -185,7 +192,7 @@ func TestProjectSettingsArePrivateAndApartFromTheRest(t *testing.T) {
 	if diff := cmp.Diff(project, Open(store.dir).Current().Projects[`C:\Users\é "x"`]); diff != "" {
 		t.Error(diff)
 	}
-	if got := read(t, store.generalPath()); got != "theme = 'a'\n" {
+	if got := read(t, store.generalPath()); got != "font_family = 'a'\n" {
 		t.Errorf("settings.toml became %q", got)
 	}
 	if info, _ := os.Stat(store.projectsPath()); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
@@ -235,20 +242,20 @@ func watch(t *testing.T, store *Store) func(done func() bool) {
 func TestWatchFollowsEditsMistakesAndRepairs(t *testing.T) {
 	store := Open(filepath.Join(t.TempDir(), "new"))
 	await := watch(t, store)
-	write(t, store.generalPath(), "theme = 'one'\n")
-	await(func() bool { return store.Current().Theme == "one" })
+	write(t, store.generalPath(), "font_family = 'one'\n")
+	await(func() bool { return store.Current().FontFamily == "one" })
 
 	// As an editor saves: a new file renamed over the old.
-	write(t, store.generalPath()+".tmp", "theme = \n")
+	write(t, store.generalPath()+".tmp", "font_family = \n")
 	if err := os.Rename(store.generalPath()+".tmp", store.generalPath()); err != nil {
 		t.Fatal(err)
 	}
-	await(func() bool { return store.Problem() != nil && store.Current().Theme == "one" })
+	await(func() bool { return store.Problem() != nil && store.Current().FontFamily == "one" })
 
-	write(t, store.generalPath(), "theme = 'two'\n")
-	await(func() bool { return store.Problem() == nil && store.Current().Theme == "two" })
-	update(t, store, func(s *Settings) { s.Theme = "three" })
-	await(func() bool { return store.Current().Theme == "three" })
+	write(t, store.generalPath(), "font_family = 'two'\n")
+	await(func() bool { return store.Problem() == nil && store.Current().FontFamily == "two" })
+	update(t, store, func(s *Settings) { s.FontFamily = "three" })
+	await(func() bool { return store.Current().FontFamily == "three" })
 }
 
 func TestALinkedFileIsFollowedAndStaysALink(t *testing.T) {
@@ -259,12 +266,12 @@ func TestALinkedFileIsFollowedAndStaysALink(t *testing.T) {
 	}
 	store := Open(dir)
 	await := watch(t, store)
-	for _, theme := range []string{"one", "two"} {
-		write(t, target, "theme = '"+theme+"'\n")
-		await(func() bool { return store.Current().Theme == theme })
+	for _, font_family := range []string{"one", "two"} {
+		write(t, target, "font_family = '"+font_family+"'\n")
+		await(func() bool { return store.Current().FontFamily == font_family })
 	}
-	update(t, store, func(s *Settings) { s.Theme = "three" })
-	if got := read(t, target); got != "theme = 'three'\n" {
+	update(t, store, func(s *Settings) { s.FontFamily = "three" })
+	if got := read(t, target); got != "font_family = 'three'\n" {
 		t.Errorf("the target holds %q", got)
 	}
 }
