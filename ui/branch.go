@@ -22,8 +22,8 @@ func branchFeature(w *Window) feature {
 			default:
 				look.facts = append(look.facts, "worktree")
 			}
-			// Every shell in the project's checkout would repeat the same numbers.
-			if p.Level == agents.OffBus && p.Worktree == "" {
+			// Every shell in the project's checkout would repeat the same numbers, so only the one in use does.
+			if p.Level == agents.OffBus && p.Worktree == "" && p.ID != w.project.Focused {
 				return
 			}
 			if p.Git.Added > 0 {

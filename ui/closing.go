@@ -8,7 +8,7 @@ import (
 )
 
 func (w *Window) quit() {
-	quit := func() { go w.workspace.Quit() }
+	quit := func() { w.do("Quitting", func() error { w.workspace.Quit(); return nil }) }
 	if !w.workspace.InUse() {
 		quit()
 		return

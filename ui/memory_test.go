@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"gioui.org/io/key"
+
 	"quay/memory"
 	"quay/memory/memorytest"
 )
@@ -52,6 +54,21 @@ func TestANewCardDoesNotMoveTheSelectionButANewQuestionDoes(t *testing.T) {
 	o.settle(t, v)
 	if v.card.shown.Title != "Walrus" || len(v.card.history.value) != 2 {
 		t.Errorf("the search shows %+v", v.card.history.value)
+	}
+}
+
+func TestACardIsCopiedAndDeletedByKey(t *testing.T) {
+	o := newOffscreen(t)
+	v := o.openMemory(t, 2)
+	chosen := v.card.shown
+	o.press("C", key.ModShortcut|key.ModShift)
+	if _, copied, _ := o.router.WriteClipboard(); !bytes.Contains(copied, []byte(chosen.Title)) {
+		t.Errorf("the clipboard holds %q", copied)
+	}
+	o.press("D", key.ModShortcut)
+	o.confirmUntil(func() bool { return o.dialog == nil })
+	if o.settle(t, v); len(v.listing.value.rows) != 1 || v.selected == chosen.SessionID {
+		t.Errorf("after deleting %s the list is %+v", chosen.SessionID, v.listing.value.rows)
 	}
 }
 

@@ -101,7 +101,11 @@ func (w *Window) paneHeader(pane *pane, p *panels.Panel, look panelLook) layout.
 		if p.ID != w.project.Focused {
 			name = name.In(kit.Mix(k.Text, k.Muted, 0.5))
 		}
-		title := k.Tip(&pane.title, strings.TrimSpace(p.Name+"\n"+excerpt(look.subject)), "", pane.title.Area(kit.Row(5,
+		whole := ""
+		if pane.title.Hovered() {
+			whole = strings.TrimSpace(p.Name + "\n" + excerpt(look.subject))
+		}
+		title := k.Tip(&pane.title, whole, "", pane.title.Area(kit.Row(5,
 			kit.Fit(k.Mark(look.mark, look.color)),
 			kit.Fit(name.Layout),
 			kit.Grow(kit.Pad(4, 0, k.Label(look.subject).Muted().Layout)),

@@ -6,9 +6,11 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"gioui.org/io/clipboard"
 	"gioui.org/layout"
+	"gioui.org/op"
 	"gioui.org/op/paint"
 
 	"quay/panels"
@@ -121,7 +123,17 @@ func (w *Window) title() string {
 
 func (w *Window) blankUntil(ready <-chan struct{}) {
 	w.blank = true
-	w.doThenType("Starting", func() error { <-ready; return nil }, func(error) { w.blank = false })
+	w.doThenType("Opening the workspace", func() error { <-ready; return nil }, func(error) { w.blank = false })
+}
+
+// layoutBlank shows progress only if the start is slow: an ordinary one would be the slower for drawing it.
+func (w *Window) layoutBlank(gtx layout.Context) {
+	paint.Fill(gtx.Ops, w.kit.Background)
+	if slow := w.waits[0].since.Add(time.Second); gtx.Now.Before(slow) {
+		gtx.Execute(op.InvalidateCmd{At: slow})
+	} else {
+		kit.Align(layout.Center, w.kit.Waiting(w.waits[0].doing))(gtx)
+	}
 }
 
 func (w *Window) frame(gtx layout.Context) {
@@ -145,7 +157,7 @@ var noProject panels.Project
 
 func (w *Window) layout(gtx layout.Context) {
 	if w.blank {
-		paint.Fill(gtx.Ops, w.kit.Background)
+		w.layoutBlank(gtx)
 		return
 	}
 	w.readWorkspace()
