@@ -39,6 +39,8 @@ func (b *browserBody) answerer(page browser.State) event.Tag {
 		return b.prompt.firstControl(page.Prompt)
 	case page.Problem != "":
 		return &b.retry
+	case page.Notice.Typed != "":
+		return &b.copyTyped // Enter must not dismiss the only copy of it.
 	case page.Notice.Text != "":
 		return &b.dismiss
 	}

@@ -123,6 +123,7 @@ func TestAClosedProjectsProposalsAreThereWhenItIsOpenedAgain(t *testing.T) {
 	fromPalette(w, "close this project")
 	w.Key("Return")
 	q.Wait("the project to close", func() bool { return len(q.Panels()) == 0 })
+	q.Run("restart")
 	q.Run(q.Project)
 	q.Open("shell", "later")
 	waitFocused(q, w, "later")

@@ -3,6 +3,8 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"image"
+	"image/color"
 	"maps"
 	"net/http"
 	"slices"
@@ -147,4 +149,46 @@ func TestAnAgentsScriptEndsWithItsArming(t *testing.T) {
 	if before, after := <-reports, <-reports; before != "Ada:script" || after != "Ada:undefined" {
 		t.Errorf("the page reported %q and then %q", before, after)
 	}
+}
+
+func TestAfterARestartAnAgentStillHasItsPanelAtAnAddressThatLoads(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	sites := withBrowser(t, q)
+	agent, app := q.Serve().Agent("claude", "builder"), sites.Page("dev app")
+	isAt := func(prefix string) {
+		t.Helper()
+		q.Wait("the one panel to be at "+prefix, func() bool {
+			panels := browsersOf(q)
+			return len(panels) == 1 && strings.HasPrefix(panels[0].URL, prefix)
+		})
+	}
+	mustCall(t, agent, "panel_open_browser", toolArgs{"url": app, "purpose": "drive"})
+	mustCall(t, agent, "browser_evaluate", toolArgs{"function": `() => { location = URL.createObjectURL(new Blob(["report"], {type: "text/plain"})) }`})
+	isAt("blob:")
+	q.Run("restart")
+	isAt(app)
+	mustCall(t, agent, "panel_open_browser", toolArgs{"url": sites.Mail + "/next", "purpose": "display"})
+	isAt(sites.Mail + "/next")
+}
+
+func TestDisarmingOffersWhatWasTypedForCopying(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	sites := withBrowser(t, q)
+	w, red := q.Window(), color.RGBA{R: 255, A: 255}
+	agent := q.Agent("claude", "builder")
+	mustCall(t, agent, "panel_open_browser", toolArgs{"url": sites.Page("<p style='height: 100px'>app"), "purpose": "drive"})
+	// The fresh page will have no such field to put the text back into.
+	mustCall(t, agent, "browser_evaluate", toolArgs{"function": `() => document.body.insertAdjacentHTML("beforeend", "<input id=note style='background: #f00'>")`})
+	clickMiddle(w, findColour(w, "the field", red))
+	w.Type("Dear all")
+	q.Wait("the text to arrive", func() bool { return strings.Contains(agent.Call("browser_snapshot", nil).Text, "Dear all") })
+	w.Key("ctrl+shift+a")
+	w.WaitFor("the fresh page", func(screen image.Image) bool { return areaOf(screen, red).Empty() && !areaOf(screen, color.White).Empty() })
+	w.Screenshot("browser-renewed")
+	q.Wait("the copy", func() bool {
+		w.Key("F6", "Return")
+		return q.Exec("sh", "-c", "xclip -o -selection clipboard || true") == "Dear all"
+	})
 }
