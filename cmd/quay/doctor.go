@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"text/tabwriter"
 
@@ -14,6 +16,7 @@ import (
 	"quay/agents"
 	"quay/bridge/control"
 	"quay/panels/browser/chrome"
+	"quay/panels/browser/playwright"
 	"quay/panels/settings"
 )
 
@@ -46,7 +49,7 @@ func doctorCommand() *cobra.Command {
 	}
 }
 
-// examine looks where a launch would, and runs nothing but the login shell.
+// examine looks where a launch would, and runs nothing but the login shell and Node.
 func examine() []finding {
 	folders := settings.Folders()
 	store := settings.Open(folders.Config)
@@ -71,7 +74,7 @@ func examine() []finding {
 		}
 	}
 	browser, err := chrome.Find(store.Current().BrowserProgram)
-	findings = append(findings, finding{"Chrome", browser, err})
+	findings = append(findings, finding{"Chrome", browser, err}, examineNode(host, environment))
 	for _, tool := range tools() {
 		f := finding{subject: tool.program}
 		var found bool
@@ -91,6 +94,24 @@ func examineRunning() finding {
 	return finding{"Running", "this version", err}
 }
 
+func examineNode(host agents.Host, environment []string) finding {
+	advice := fmt.Sprintf("Agents need Node.js %d or later to drive a browser.", playwright.OldestNode)
+	path, found := host.FindOnPath("node")
+	if !found {
+		return finding{"node", "", errors.New(advice + " Install it.")}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), agents.LoginTimeout)
+	defer cancel()
+	node := exec.CommandContext(ctx, path, "--version")
+	node.Env = environment
+	printed, _ := node.Output() // One that does not run gives no version.
+	var major int
+	if _, err := fmt.Sscanf(string(printed), "v%d", &major); err != nil || major < playwright.OldestNode {
+		return finding{"node", path, fmt.Errorf("%s The version of %s is %q.", advice, path, bytes.TrimSpace(printed))}
+	}
+	return finding{"node", path, nil}
+}
+
 // A tool is a program that some feature needs.
 type tool struct{ program, advice string }
 
@@ -98,7 +119,6 @@ func tools() []tool {
 	all := []tool{
 		{"git", "Worktrees, work orders and Changes need it. Install git."},
 		{"gh", "Opening a pull request needs it. Install the GitHub CLI."},
-		{"node", "Agents need it to drive a browser. Install Node.js 18 or later."},
 		{"npm", "Quay fetches Playwright MCP with it. Install npm."},
 	}
 	switch {

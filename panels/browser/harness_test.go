@@ -99,7 +99,7 @@ func findIfWanted(program string) (string, error) {
 	if !nodeWanted.Load() {
 		return "", exec.ErrNotFound
 	}
-	return exec.LookPath(program)
+	return browsertest.LookPath(program)
 }
 
 func useNode(t testing.TB) {

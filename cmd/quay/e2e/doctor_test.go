@@ -12,9 +12,10 @@ func TestDoctorSaysWhatIsThereAndHowToGetTheRest(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("codex")
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "\nfont_size = [\n")
+	q.WriteFile(filepath.Join(q.Bin, "node"), "#!/bin/sh\necho v18.20.4\n")
 	report := q.Run("doctor")
 	for _, line := range []string{
-		`ok +Codex +` + regexp.QuoteMeta(q.Bin), `no +Claude Code +Install it with`, `ok +git +/`,
+		`ok +Codex +` + regexp.QuoteMeta(q.Bin), `no +Claude Code +Install it with`, `ok +git +/`, `no +node +.*20 or later.*v18`,
 		`no +Running +.*quay serve`, `no +Display +\w`, `no +Settings +.*settings.toml`,
 	} {
 		if !regexp.MustCompile(`(?m)^` + line).MatchString(report) {

@@ -41,9 +41,9 @@ func TestOnWaylandKeysTheWheelAndTheClipboardReachTheProgram(t *testing.T) {
 	t.Parallel()
 	const open, end = "\x1b[200~", "\x1b[201~"
 	q := rig.New(t)
-	q.Display(1).Key("a") // X gives the synthetic keyboard a layout of its own when it is first used
+	q.Display(2).Key("a") // X gives the synthetic keyboard a layout of its own when it is first used
 	q.Exec("setxkbmap", "us,de,ru")
-	q.Wayland(1, noKeyRepeat)
+	q.Wayland(2, noKeyRepeat)
 	r := openRawReader(t, q, firstCellMarked+"naïve\x1b[?2004;1000;1006h")
 	cell := cellFinder(r.Window)
 
@@ -82,8 +82,8 @@ func TestOnWaylandKeysTheWheelAndTheClipboardReachTheProgram(t *testing.T) {
 func TestOnWaylandTheTitleBarWorksAndAgentsOutliveTheCompositor(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
-	w := q.Display(2)
-	compositor := q.Wayland(2, 200)
+	w := q.Display(1)
+	compositor := q.Wayland(1, 200)
 	r := openRawReader(t, q, firstCellMarked+"naïve")
 	agent := q.Agent("claude", "agent")
 	pid := agent.Info().PID
@@ -101,24 +101,23 @@ func TestOnWaylandTheTitleBarWorksAndAgentsOutliveTheCompositor(t *testing.T) {
 		return string(copied) == "naïve"
 	})
 
-	grip, step := first.Min.Add(image.Pt(200, 30)), "40"
-	if first.Min.X > 100 { // Weston places it at random, and it has to stay on the screen.
-		step = "-40"
+	grip, step := first.Min.Add(image.Pt(100, 15)), "20"
+	if first.Min.X > 50 { // Weston places it at random, and it has to stay on the screen.
+		step = "-20"
 	}
 	q.Wait("the title bar to move the window", func() bool {
 		w.Pointer(grip.X, grip.Y, "mousedown", "1", "sleep", "0.5", "mousemove_relative", "--", step, "0", "mouseup", "1")
 		return waitWaylandWindow(w, "the window", anywhere).Min != first.Min
 	})
 	moved := waitWaylandWindow(w, "the window", anywhere)
-	w.Screenshot("floating")
 
 	w.Key("super+shift+m") // The compositor maximises it, and the bar's button has to know.
-	full := waitWaylandWindow(w, "the window to be maximised", func(place image.Rectangle) bool { return place.Dx() == 2*rig.ScreenWidth })
-	const restore, closeButton = 2 * 48, 2 * 18 // from the right
-	w.Click(full.Max.X-restore, 32)
+	full := waitWaylandWindow(w, "the window to be maximised", func(place image.Rectangle) bool { return place.Dx() == rig.ScreenWidth })
+	const restore, closeButton = 48, 18 // from the right
+	w.Click(full.Max.X-restore, 16)
 	back := waitWaylandWindow(w, "the window to have its size back", func(place image.Rectangle) bool { return place.Size() == moved.Size() })
 
-	w.Click(back.Max.X-closeButton, back.Min.Y+30)
+	w.Click(back.Max.X-closeButton, back.Min.Y+15)
 	w.WaitFor("the question to dim the rest", func(screen image.Image) bool { return areaIn(screen, cellMark).Empty() })
 	w.Key("Return")
 	w.WaitFor("the window to close", func(screen image.Image) bool { return areaIn(screen, assets.ThemeNamed("dark").UI.Rail).Empty() })

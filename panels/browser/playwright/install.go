@@ -2,7 +2,6 @@ package playwright
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,8 +13,11 @@ import (
 
 const fetchLimit = 5 * time.Minute
 
+// OldestNode is the first major version of Node.js in which Playwright starts, whatever its package says.
+const OldestNode = 20
+
 // ErrNoNode is what an agent reads on a computer without Node.js.
-var ErrNoNode = errors.New("Driving a browser panel needs Node.js 18 or later, with npm. Ask the user to install it, then try again.")
+var ErrNoNode = fmt.Errorf("Driving a browser panel needs Node.js %d or later, with npm. Ask the user to install it, then try again.", OldestNode)
 
 // Installation is Quay's copy of Playwright MCP.
 type Installation struct {

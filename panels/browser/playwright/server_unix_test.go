@@ -15,7 +15,11 @@ import (
 
 func TestServerEndsWhenNodeIsALaunchersChild(t *testing.T) {
 	launcher := filepath.Join(t.TempDir(), "node")
-	if err := os.WriteFile(launcher, []byte("#!/bin/sh\nnode \"$@\"\nexit $?\n"), 0o700); err != nil {
+	node, err := browsertest.LookPath("node")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(launcher, []byte("#!/bin/sh\n'"+node+"' \"$@\"\nexit $?\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	installation := &Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: func(program string) (string, error) {

@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"quay/panels/browser/browsertest"
 )
 
 func TestEmbeddedToolListIsStockWithoutTheUnsafeTool(t *testing.T) {
@@ -18,7 +19,7 @@ func TestEmbeddedToolListIsStockWithoutTheUnsafeTool(t *testing.T) {
 		if program == "npm" {
 			npmRuns++
 		}
-		return exec.LookPath(program)
+		return browsertest.LookPath(program)
 	}}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
