@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -75,7 +76,7 @@ func showInBackground(asked opening) error {
 		}
 		if !errors.Is(err, control.ErrNotRunning) || time.Now().After(deadline) {
 			if err != nil && exited != nil {
-				_, _ = call(control.Quit, control.None{}) // err says what matters
+				return cmp.Or(abandon(exited), err)
 			}
 			return err
 		}
@@ -84,6 +85,17 @@ func showInBackground(asked opening) error {
 				return err
 			}
 		}
+	}
+}
+
+// abandon stops a Quay that could not do what it was started for. It returns an error if that had crashed.
+func abandon(exited <-chan error) error {
+	_, _ = call(control.Quit, control.None{}) // It fails after a crash.
+	select {
+	case err := <-exited:
+		return err
+	case <-time.After(5 * time.Second):
+		return nil
 	}
 }
 
