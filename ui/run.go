@@ -19,6 +19,7 @@ import (
 	"quay/panels/settings"
 	"quay/ui/ibusfix"
 	"quay/ui/waylandfix"
+	"quay/ui/winfix"
 	"quay/ui/x11icon"
 )
 
@@ -91,6 +92,7 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 			if e.Valid() {
 				ibusfix.Mend(native)
 				x11icon.Set(e)
+				winfix.Mend(e)
 			}
 			if w.titleBar.window = waylandfix.Mend(native, e, frames.request); w.titleBar.window != nil {
 				// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.

@@ -1,0 +1,2 @@
+// Package winfix mends Gio's keyboard on Windows, by seeing the window's messages first.
+package winfix
