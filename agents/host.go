@@ -25,7 +25,7 @@ type Host struct {
 
 // ThisHost describes the machine that Quay runs on.
 func ThisHost(env []string, executable, pluginDir string) Host {
-	return Host{OS: runtime.GOOS, Env: env, Exists: runnable, ReadFile: os.ReadFile, Executable: executable, PluginDir: pluginDir}
+	return Host{OS: runtime.GOOS, Env: withNewInstalls(env), Exists: runnable, ReadFile: os.ReadFile, Executable: executable, PluginDir: pluginDir}
 }
 
 func runnable(path string) bool {

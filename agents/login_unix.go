@@ -92,3 +92,6 @@ func readBetweenMarks(output io.Reader, mark string) ([]string, error) {
 		}
 	}
 }
+
+// withNewInstalls has nothing to add: installers here use folders that are already on PATH.
+func withNewInstalls(entries []string) []string { return entries }

@@ -66,7 +66,7 @@ func TestCmdRunsNothingFromTheProject(t *testing.T) {
 
 func TestWhatIsMissingIsNamed(t *testing.T) {
 	h := newHome(t).serve()
-	_, err := h.try("new", "powershell")
+	_, err := h.try("new", "powershell", "--env", "PATH="+h.bin)
 	h.wantText(err, "winget install Microsoft.PowerShell")
 	h.standIn("claude")
 	h.wantText(h.run("doctor"), filepath.Join(h.bin, "claude.exe"))
