@@ -24,7 +24,10 @@ const (
 	checkpointVersion = 1
 	checkpointLook    = time.Second
 	checkpointBytes   = 256 << 10
-	checkpointAge     = 30 * time.Second
+	// Output waits no longer than checkpointAge. Once it stops, it waits only as long as the last
+	// checkpoint would take at checkpointRate, in bytes a second, which spares the disk.
+	checkpointAge  = 30 * time.Second
+	checkpointRate = 64 << 10
 )
 
 // checkpointHeader is a checkpoint's first line. Escape sequences follow it.
@@ -35,6 +38,8 @@ type checkpointHeader struct {
 	// Program had written Position bytes.
 	Program  string `json:"program"`
 	Position uint64 `json:"position"`
+	// Length is that of the escape sequences, by which a file is known to be whole.
+	Length int `json:"length"`
 }
 
 // checkpointFile is one panel's. Its lock orders the writes of successive runs.
@@ -42,8 +47,8 @@ type checkpointFile struct {
 	path string
 
 	mu sync.Mutex
-	// barred is set once the file is removed, or if it must be left as it is.
-	barred bool
+	// unreadable is set while the file must be left as it is.
+	removed, unreadable bool
 }
 
 func (w *Workspace) checkpointFile(id string) *checkpointFile {
@@ -53,8 +58,9 @@ func (w *Workspace) checkpointFile(id string) *checkpointFile {
 func (f *checkpointFile) remove() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.barred = true
-	os.Remove(f.path)
+	if f.removed = true; !f.unreadable {
+		os.Remove(f.path)
+	}
 }
 
 // load puts the checkpoint into a new terminal, followed by what program, if it
@@ -71,6 +77,9 @@ func (f *checkpointFile) load(terminal *term.Terminal, program *keeper.Program) 
 		if err == nil {
 			terminal.Resize(header.Columns, header.Rows)
 			terminal.Restore(rest)
+			if len(rest) < header.Length {
+				err = errors.New("it is cut short")
+			}
 		}
 	}
 	if program != nil {
@@ -85,8 +94,8 @@ func (f *checkpointFile) load(terminal *term.Terminal, program *keeper.Program) 
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	f.barred = true
-	return fmt.Errorf("cannot read %s, so a terminal's history is missing; move it away: %w", f.path, err)
+	f.unreadable = true
+	return fmt.Errorf("cannot read %s, so a terminal lacks history and saves none; move it away: %w", f.path, err)
 }
 
 // checkpointer decides when one run's terminal is written out.
@@ -97,6 +106,7 @@ type checkpointer struct {
 	// base is what the program had written before this terminal was given any.
 	base   uint64
 	failed func(error)
+	wrote  func()
 	armed  atomic.Bool
 
 	// The rest is guarded by the file's lock.
@@ -123,8 +133,14 @@ func (c *checkpointer) look() {
 	seen := c.program.Seen()
 	columns, rows := c.terminal.Size()
 	resized := columns != c.saved.Columns || rows != c.saved.Rows
-	if behind := seen - c.saved.Position; resized || behind >= checkpointBytes || behind > 0 && time.Since(c.savedAt) > checkpointAge {
+	patience := checkpointAge
+	if seen == c.looked {
+		patience = min(patience, time.Duration(c.saved.Length)*time.Second/checkpointRate)
+	}
+	if behind := seen - c.saved.Position; resized || behind >= checkpointBytes || behind > 0 && time.Since(c.savedAt) > patience {
 		c.write()
+	} else if behind > 0 {
+		c.changed() // No more output may come to ask for it.
 	}
 	// During a flood the ring's pages are about to be used again.
 	if flooding := seen-c.looked > keeper.RingSize; flooding {
@@ -144,11 +160,11 @@ func (c *checkpointer) finish() {
 }
 
 func (c *checkpointer) write() {
-	if c.file.barred {
+	if c.file.unreadable = c.file.unreadable && !isGone(c.file.path); c.file.unreadable || c.file.removed {
 		return
 	}
 	data, columns, rows, written := c.terminal.Checkpoint()
-	header := checkpointHeader{checkpointVersion, columns, rows, c.program.Name, c.base + written}
+	header := checkpointHeader{checkpointVersion, columns, rows, c.program.Name, c.base + written, len(data)}
 	first, err := json.Marshal(header)
 	if err == nil {
 		err = settings.WritePrivate(c.file.path, bytes.Join([][]byte{first, data}, []byte("\n")))
@@ -158,4 +174,5 @@ func (c *checkpointer) write() {
 		return
 	}
 	c.saved, c.savedAt = header, time.Now()
+	c.wrote()
 }

@@ -13,8 +13,8 @@ import (
 
 const (
 	// maxUnplaced bounds the prompts that are sought at once. Most are found at the first
-	// look; a slash command never is.
-	maxUnplaced = 4
+	// look; a slash command or a stray Enter never is.
+	maxUnplaced = 8
 	// lookPause is the least time between looks, and gives a CLI time to write.
 	lookPause = 400 * time.Millisecond
 	// lookShare keeps the looks at a large store to one part in so many of the time.
@@ -77,11 +77,15 @@ func (w *Workspace) submitted(p *panel, prompt transcript.Prompt) {
 			p.talked, c.Chosen, c.Unplaced = false, "", nil
 		}
 	} else {
-		p.talked, r.prompted = true, true
+		// A slash command may stand for a prompt. A full peer then names its conversation.
+		p.talked, r.prompted = p.talked || !strings.HasPrefix(command, "/") || p.cli.Level < agents.FullPeer, true
 		if c.Chosen != "" {
 			r.tracker.Recognised(c.Chosen, prompt.Text)
 		} else if c.Store != (transcript.Store{}) {
-			c.Unplaced = slices.Concat(c.Unplaced[max(0, len(c.Unplaced)-maxUnplaced+1):], []transcript.Prompt{prompt})
+			// A copy, as the list is read without the lock. The oldest stays: strays follow a prompt.
+			if c.Unplaced = append(slices.Clone(c.Unplaced), prompt); len(c.Unplaced) > maxUnplaced {
+				c.Unplaced = slices.Delete(c.Unplaced, 1, 2)
+			}
 		}
 	}
 	r.seeking.Store(len(c.Unplaced) > 0)

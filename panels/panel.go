@@ -51,6 +51,8 @@ type panel struct {
 	dormant bool
 	// cutOff is set if the program's end was not its own choice or the user's.
 	cutOff bool
+	// endedAt is when the program last ended by itself.
+	endedAt time.Time
 	// folder is where a shell was last seen to be.
 	folder string
 	// talked is set once the agent's conversation has had a prompt, and so would be missed.

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"strings"
 	"time"
 
 	"quay/agents"
@@ -56,7 +55,7 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 	}
 	if options.Prompt = ""; resume {
 		// Some CLIs would begin a new conversation without a word.
-		if _, err := os.Stat(transcript); transcript != "" && errors.Is(err, fs.ErrNotExist) {
+		if transcript != "" && isGone(transcript) {
 			return fmt.Errorf("%w %s is gone. Relaunch it to begin a new one.", errNoConversation, transcript)
 		}
 		options.Resume = view.SessionID
@@ -94,7 +93,7 @@ func (w *Workspace) wake(p *panel) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err != nil && p.dormant && !p.closed && !w.quitting {
-		p.dormant, p.cutOff, p.state.Status, p.state.Reason = false, true, status.Exited, "could not be started again"
+		p.dormant, p.cutOff, p.state.Status, p.state.Reason = false, true, status.Exited, "could not be started again ("+strings.TrimSuffix(status.Headline(err.Error()), ".")+")"
 		if errors.Is(err, errNoConversation) {
 			p.state.Reason = "could not resume its conversation, whose file is gone"
 		}

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -21,6 +24,8 @@ import (
 	"quay/term"
 	"quay/term/keeper"
 )
+
+var halfWritten = regexp.MustCompile(`^(workspace\.json|terminals/term-[0-9a-f]{8})\d{5,10}$`)
 
 // revenant is a panel on its way back.
 type revenant struct {
@@ -40,10 +45,11 @@ type revenant struct {
 // or addressed. It blocks, and comes before any other use of the workspace.
 func (w *Workspace) Restore() {
 	saved, err := settings.LoadJSON[savedWorkspace](w.workspaceFile(), workspaceVersion)
-	if w.saving.barred = err != nil; err != nil {
+	if w.saving.unreadable, w.saving.err = err != nil, err; err != nil {
 		w.restoreFailed(fmt.Errorf("%w. Until then the workspace is not saved", err))
 	}
 	w.restoreTrail()
+	w.removeHalfWritten()
 	revenants := w.gather(saved)
 	var loading errgroup.Group
 	loading.SetLimit(2 * runtime.NumCPU())
@@ -73,9 +79,22 @@ func (w *Workspace) Restore() {
 	w.bus.Abandon()
 	w.ending.Go(func() { w.loadDeferred(revenants) })
 	w.follow(20*time.Millisecond, w.leaveNotes)
-	w.follow(250*time.Millisecond, func() { w.save(false) })
+	w.follow(50*time.Millisecond, func() { w.save(false) })
 	go w.seekConversations()
 	w.follow(wakePause, w.wakeShown)
+}
+
+// removeHalfWritten deletes the new copies that a killed Quay never renamed. Each has digits after its file's name.
+func (w *Workspace) removeHalfWritten() {
+	data := w.config.Folders.Data
+	for _, pattern := range []string{"*", "terminals/*"} {
+		names, _ := fs.Glob(os.DirFS(data), pattern) // The patterns are good.
+		for _, name := range names {
+			if halfWritten.MatchString(name) {
+				os.Remove(filepath.Join(data, name))
+			}
+		}
+	}
 }
 
 func (w *Workspace) restoreFailed(err error) {

@@ -99,7 +99,10 @@ func (w *Workspace) begin(p *panel, r *run) {
 // pump feeds the terminal until the program ends.
 func (w *Workspace) pump(p *panel, r *run) {
 	defer r.over.Done()
-	checkpoints := &checkpointer{file: p.checkpoint, terminal: r.terminal, program: r.process, base: r.process.Seen(), failed: w.storageFailed}
+	checkpoints := &checkpointer{file: p.checkpoint, terminal: r.terminal, program: r.process, base: r.process.Seen(), failed: w.storageFailed, wrote: func() {}}
+	if !p.cli.IsAgent() {
+		checkpoints.wrote = w.changed // A shell may have moved to another folder.
+	}
 	defer checkpoints.finish()
 	defer r.terminal.Watch(func() {
 		checkpoints.changed()
@@ -124,8 +127,9 @@ func (w *Workspace) pump(p *panel, r *run) {
 		if p.run == r && p.isRunning() {
 			// A shutdown sends these to everything, and may reach the program before Quay.
 			const hangUp, kill, terminate = 128 + 1, 128 + 9, 128 + 15
-			p.cutOff = code == hangUp || code == kill || code == terminate
-			if w.takeSubmissions(p); r.options.Resume != "" && code != 0 && !p.cutOff && !r.prompted {
+			p.endedAt = time.Now()
+			p.cutOff = w.signalled || code == hangUp || code == kill || code == terminate
+			if w.takeSubmissions(p); r.options.Resume != "" && code != 0 && !p.cutOff && !r.prompted && time.Since(r.started) < 2*startLimit {
 				// The CLI's own words on why are on its screen.
 				reason = "could not resume its conversation, and " + reason
 			}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -21,7 +23,11 @@ import (
 	"quay/panels/settings"
 )
 
-const workspaceVersion = 1
+const (
+	workspaceVersion = 1
+	// saveRetry is how soon a disk that was full is tried again, if nothing changes first.
+	saveRetry = 5 * time.Second
+)
 
 // savedWorkspace is what comes back after a quit or a reboot. It is on disk, so
 // it holds no token, and nothing of arming.
@@ -88,13 +94,16 @@ type workspaceNote struct {
 // saving is the state of the two writers. Each has a lock, taken before the workspace's.
 type saving struct {
 	file, notes sync.Mutex
-	// barred is set while the file on disk must be left as it is.
-	barred  bool
+	// unreadable is set while the file on disk must be left as it is, and over by the last write.
+	unreadable, over bool
+	// err is why the file is out of date, if it is.
+	err     error
 	written savedWorkspace
 	// lastFailure, under the workspace's lock, paces the notices of a full disk.
 	lastFailure time.Time
 	// finishing counts the work that a later Quay would know nothing of.
 	finishing atomic.Int32
+	retrying  atomic.Bool
 }
 
 func (w *Workspace) workspaceFile() string {
@@ -137,10 +146,10 @@ func (p *panel) saved() savedPanel {
 func (w *Workspace) save(last bool) {
 	w.saving.file.Lock()
 	defer w.saving.file.Unlock()
-	if w.saving.barred {
+	if w.saving.unreadable = w.saving.unreadable && !isGone(w.workspaceFile()); w.saving.unreadable || w.saving.over {
 		return
 	}
-	if w.saving.barred = last; last {
+	if w.saving.over = last; last {
 		w.lookForConversations()
 	}
 	w.noteFolders()
@@ -157,13 +166,33 @@ func (w *Workspace) save(last bool) {
 	}
 	w.mu.Unlock()
 	if reflect.DeepEqual(saved, w.saving.written) {
+		w.saving.err = nil
 		return
 	}
-	if err := settings.SaveJSON(w.workspaceFile(), workspaceVersion, saved); err != nil {
-		w.storageFailed(err)
+	if w.saving.err = settings.SaveJSON(w.workspaceFile(), workspaceVersion, saved); w.saving.err == nil {
+		w.saving.written = saved
 		return
 	}
-	w.saving.written = saved
+	w.storageFailed(w.saving.err)
+	if !w.saving.retrying.Swap(true) {
+		time.AfterFunc(saveRetry, func() {
+			w.saving.retrying.Store(false)
+			w.changed()
+		})
+	}
+}
+
+// Unsaved says why the workspace on disk is out of date, or is nil.
+func (w *Workspace) Unsaved() error {
+	w.saving.file.Lock()
+	defer w.saving.file.Unlock()
+	return w.saving.err
+}
+
+// isGone reports whether there is no such file, as when the user has moved a damaged one away.
+func isGone(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // noteFolders asks each shell where it is: the system where it can say, or else OSC 7.
@@ -219,7 +248,7 @@ func (w *Workspace) leaveNotes() {
 	for _, project := range w.projects {
 		own.Proposals = append(own.Proposals, project.proposals...)
 		for _, p := range project.panels {
-			if p.isRunning() {
+			if w.takeSubmissions(p); p.isRunning() {
 				notes[p.run] = p.run.note(p)
 			}
 		}

@@ -79,6 +79,7 @@ type Workspace struct {
 	setAside   []Proposal
 	windowOpen bool
 	inFront    bool
+	signalled  bool
 	quitting   bool
 	serial     int // numbers approvals, notices and clipboard writes
 	notices    []Notice

@@ -17,7 +17,8 @@ const (
 	Type  = Verb[TypeArguments, None]("type")
 	Send  = Verb[SendArguments, string]("send")
 	Close = Verb[string, None]("close")
-	Quit  = Verb[None, None]("quit")
+	// Quit answers with why the workspace could not be saved, if it could not.
+	Quit = Verb[None, string]("quit")
 )
 
 // Entry is a panel as `quay list --json` prints it.
@@ -74,10 +75,13 @@ func HandlePanels(server *Server, workspace *panels.Workspace) {
 		return result.Sentence(), nil
 	})
 	Close.Handle(server, func(_ context.Context, panel string) (None, error) { return None{}, workspace.Close(panel) })
-	Quit.Handle(server, func(context.Context, None) (None, error) {
+	Quit.Handle(server, func(context.Context, None) (unsaved string, _ error) {
 		workspace.Quit()
+		if err := workspace.Unsaved(); err != nil {
+			unsaved = err.Error()
+		}
 		<-server.Closed()
-		return None{}, nil
+		return unsaved, nil
 	})
 }
 

@@ -122,6 +122,7 @@ func (q *instance) run(begin func() error) error {
 		case <-q.restart:
 			exit(q.replace())
 		case <-stop:
+			q.workspace.Signalled()
 		case <-q.workspace.Done():
 		}
 		exit(errors.Join(q.window.failure(), q.stop()))

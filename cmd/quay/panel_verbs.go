@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -117,7 +119,13 @@ func quitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "quit", Short: "Stop Quay and its agents", Args: takes(0),
 		RunE: func(*cobra.Command, []string) error {
-			_, err := call(control.Quit, control.None{})
+			unsaved, err := call(control.Quit, control.None{})
+			if unsaved != "" {
+				fmt.Fprintf(os.Stderr, "quay: Quay has stopped, and its workspace was not saved: %s.\n", unsaved)
+			}
+			if errors.Is(err, control.ErrNotRunning) && endAbandoned() {
+				return nil
+			}
 			return err
 		},
 	}

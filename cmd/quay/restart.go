@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/bridge/control"
+	"quay/panels"
+	"quay/panels/settings"
 	"quay/term/keeper"
 )
 
@@ -78,6 +80,26 @@ func (q *instance) keepRevivalCurrent() {
 		<-changes
 		time.Sleep(50 * time.Millisecond)
 	}
+}
+
+// endAbandoned is the quit of a Quay that has crashed and is not back. It reports whether it ended anything.
+func endAbandoned() bool {
+	dir := settings.Folders().Runtime
+	executable, err := os.Executable()
+	if _, missing := os.Stat(dir); err != nil || missing != nil {
+		return false
+	}
+	// Holding Quay's place keeps the keeper from reviving one meanwhile.
+	place, err := control.Listen(dir)
+	if errors.Is(err, control.ErrRunning) {
+		_, err = call(control.Quit, control.None{}) // It just has.
+		return err == nil
+	} else if err != nil {
+		return false
+	}
+	defer place.Close()
+	programs, err := keeper.Connect(dir, executable)
+	return err == nil && panels.EndAbandoned(programs)
 }
 
 func restartCommand() *cobra.Command {

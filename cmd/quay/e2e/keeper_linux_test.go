@@ -205,6 +205,15 @@ func TestRandomKillsLoseNothing(t *testing.T) {
 			return call(a, "quay_send_message", model.Message{Target: agents[(i+1)%len(agents)].ID, Message: word})
 		})
 	}
+	asker, oracle := q.Agent("claude", "asker"), q.Agent("claude", "oracle")
+	var heard []string
+	repeat(100*time.Millisecond, &heard, func(word string) bool {
+		result, err := asker.Peer.Call(t.Context(), "quay_send_message", model.Message{Target: oracle.ID, Message: word, Wait: true})
+		if err != nil {
+			asker.Peer.Close()
+		}
+		return err == nil && !strings.Contains(result.Text, "pending")
+	})
 	scribe := q.Agent("claude", "scribe")
 	repeat(300*time.Millisecond, &cards, func(word string) bool { return call(scribe, "memory_capture", map[string]string{"title": word}) })
 	repeat(700*time.Millisecond, &items, func(word string) bool { _, err := q.Try("next", "add", word); return err == nil })
@@ -248,6 +257,20 @@ func TestRandomKillsLoseNothing(t *testing.T) {
 			t.Errorf("message %s was acknowledged and never typed", word)
 		}
 	}
+	// A waiter hears of each message that was typed, from its call or else from a later message.
+	for _, a := range []*rig.Agent{oracle, asker} {
+		q.Wait("the queue to empty", func() bool { _, err := q.Try("send", a.ID, "last", "--wait"); return err == nil })
+	}
+	replies := strings.Join(asker.Journal().Submitted, "\n")
+	for _, prompt := range oracle.Journal().Submitted {
+		var number int
+		var word string
+		if n, _ := fmt.Sscanf(prompt, "[from asker #%d] %s", &number, &word); n == 2 && !slices.Contains(heard, word) {
+			if times := strings.Count(replies, fmt.Sprintf("Reply to your message #%d.", number)); times != 1 {
+				t.Errorf("the reply to #%d came %d times", number, times)
+			}
+		}
+	}
 	wantText(t, q.Run("memory", "export", "--history"), cards...)
 	wantText(t, q.Run("next"), items...)
 	q.WriteFile("stop", "")
@@ -258,8 +281,8 @@ func TestRandomKillsLoseNothing(t *testing.T) {
 			t.Fatalf("printed line %d is %q", i+1, line)
 		}
 	}
-	t.Logf("%d kills: %d messages, %d cards, %d items, %d lines", kills, len(messages), len(cards), len(items), len(lines))
-	if len(messages) == 0 || len(cards) == 0 || len(items) == 0 {
+	t.Logf("%d kills: %d messages, %d replies, %d cards, %d items, %d lines", kills, len(messages), len(heard), len(cards), len(items), len(lines))
+	if len(messages) == 0 || len(heard) == 0 || len(cards) == 0 || len(items) == 0 {
 		t.Error("some kind of work was never acknowledged, so nothing was shown of it")
 	}
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"image"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -171,4 +172,115 @@ func TestALauncherOpensTheLastProjectAndNotTheHomeFolder(t *testing.T) {
 	project := filepath.Base(q.Project)
 	q.Project = q.Dir
 	wantText(t, q.Window().Title(), project)
+}
+
+// As at a power cut, nothing is given the chance to save.
+func TestAShellComesBackFromAPowerCutWithItsLastOutputAndFolder(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Serve()
+	q.WriteFile("sub/file", "")
+	shell := q.Open("shell", "shell")
+	saved := func(name, text string) {
+		q.Wait(text+" to be saved", func() bool {
+			data, _ := os.ReadFile(filepath.Join(q.QuayHome, "data", name))
+			return strings.Contains(string(data), text)
+		})
+	}
+	saved("terminals/"+shell.ID, "version")
+	shell.Submit("sleep 1; cd sub; echo marker-$((6*7))")
+	saved("terminals/"+shell.ID, "marker-42")
+	saved("workspace.json", "/sub")
+	quay, keeper, program := q.QuayPID(), q.KeeperPID(), shell.Info().PID
+	if quay == 0 || syscall.Kill(quay, syscall.SIGSTOP) != nil { // Or it would start another keeper.
+		t.Fatal("Quay could not be stopped")
+	}
+	for _, pid := range []int{keeper, program, quay} {
+		q.Kill(pid)
+	}
+	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
+	leftover := filepath.Join(q.QuayHome, "data", "terminals", shell.ID+"1234567890")
+	q.WriteFile(leftover, "half")
+	q.Serve()
+	shell.Submit("echo in-$(basename $PWD)")
+	if wantText(t, shell.WaitText("in-sub").Screen(), "marker-42"); q.Exists(leftover) {
+		t.Error("a half-written file was left")
+	}
+}
+
+func TestAnAgentThatAShutdownReachedFirstComesBack(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	// It ends Quay itself, so that the two are close together however busy the machine is.
+	q.WriteFile(filepath.Join(q.Bin, "aider"), "#!/bin/sh\ntrap '' HUP TERM; echo up; read quay; (sleep 0.3; kill $quay) &\n")
+	q.Serve().Open("aider", "a").WaitText("up").Type(strconv.Itoa(q.QuayPID()) + "\r")
+	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
+	if got := q.Serve().Find("a").Info().Status; got != "idle" {
+		t.Errorf("it is %s", got)
+	}
+}
+
+func TestACutShortTerminalIsShownReportedAndKept(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Serve()
+	shell := q.Open("shell", "shell")
+	shell.Submit("echo marker-$((6*7)); seq 1000 1500")
+	shell.WaitText("1499")
+	q.Run("quit")
+	path := filepath.Join(q.QuayHome, "data", "terminals", shell.ID)
+	whole, _ := os.ReadFile(path)
+	half := string(whole[:len(whole)/2])
+	q.WriteFile(path, half)
+	wantText(t, q.Serve().Run("read", "shell", "--history"), "marker-42")
+	shell.Submit("echo more")
+	q.Run("quit")
+	if kept, _ := os.ReadFile(path); string(kept) != half {
+		t.Error("the file was replaced")
+	}
+	wantText(t, q.Log(), shell.ID, "cut short")
+}
+
+func TestSavingGoesOnOnceADamagedWorkspaceIsMovedAway(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	path := filepath.Join(q.QuayHome, "data", "workspace.json")
+	q.WriteFile(path, "{")
+	warning, _ := q.Serve().Command(q.Binary, "quit").CombinedOutput()
+	wantText(t, string(warning), "was not saved", "move it away")
+	q.Serve().Open("shell", "kept")
+	q.Exec("mv", path, path+".damaged")
+	restartAfterQuit(q)
+	q.Find("kept")
+}
+
+func TestQuitEndsTheAgentsOfAQuayThatCannotComeBack(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	attempts, comeBack := absent(t, q, func() {
+		q.Agent("claude", "a")
+		q.Open("command", "p", "--command=setsid -f sleep 600; echo ready; read _").WaitText("ready")
+		q.Wait("the workspace to be saved", func() bool {
+			saved, _ := os.ReadFile(filepath.Join(q.QuayHome, "data", "workspace.json"))
+			return strings.Contains(string(saved), "setsid")
+		})
+	})
+	q.Wait("a revival to fail", func() bool { return attempts() > 0 })
+	q.Run("quit")
+	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
+	wantText(t, q.Refused("quit"), "not running")
+	comeBack()
+	wantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
+}
+
+func TestThePaneOfAnAgentThatWasNotResumedSaysSo(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("aider").Serve()
+	q.Run("send", q.Agent("aider", "a").ID, "hello", "--wait")
+	q.Run("quit")
+	w := q.Window()
+	strip := func() bool {
+		lower := image.Rect(rig.ScreenWidth/2, rig.ScreenHeight/2, rig.ScreenWidth, rig.ScreenHeight)
+		return rig.CountPixels(w.Image(), lower, darkUI.Warning) > 100
+	}
+	q.Wait("the strip", strip)
+	w.Screenshot("not-resumed")
 }

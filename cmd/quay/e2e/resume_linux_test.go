@@ -88,6 +88,24 @@ func TestListenersResumeTheirOwnConversations(t *testing.T) {
 	})
 }
 
+// Once the cursor has moved, Quay no longer knows the text in the box.
+func TestAnEditedFirstPromptIsRecognisedAcrossACrash(t *testing.T) {
+	eachKind(t, unannounced, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).Serve()
+		q.Model.On("recite the walrus", model.Say("the walrus is said"))
+		p := q.Open(kind, "p").WaitText(map[string]string{"gemini": "Tips for", "pi": "(auto)", "copilot": "/ commands"}[kind])
+		p.Type("\x1b[200~the walrus\x1b[201~")
+		p.WaitText("the walrus").Type("\x01")
+		p.Type("\x1b[200~recite \x1b[201~")
+		p.WaitText("recite the walrus")
+		q.Wait("the prompt to be sent", func() bool { p.Type("\r"); return turnsAbout(q, "recite the walrus") > 0 })
+		q.Crash()
+		waitAnswer(q, p, "the walrus is said")
+		restartAfterQuit(q)
+		wantMemory(t, q, p, []string{"walrus"}, "walrus")
+	})
+}
+
 // Attempts at one task are started together, with one prompt.
 func TestTwinsResumeTheirOwnConversations(t *testing.T) {
 	eachKind(t, unannounced, func(t *testing.T, kind string) {
