@@ -8,11 +8,14 @@ import (
 	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"quay/term/awake"
 )
+
+const shortagePause = 5 * time.Millisecond
 
 // master is Quay's end of a PTY.
 //
@@ -64,9 +67,9 @@ func (m *master) control(use func(fd int) error) error { return control(m.file, 
 // Read is for one goroutine at a time.
 func (m *master) Read(buffer []byte) (int, error) {
 	n, err := m.readNow(buffer)
-	if errors.Is(err, unix.EAGAIN) {
+	for ended := false; errors.Is(err, unix.EAGAIN) && !ended; {
 		n, err = m.asleep(m.waiting, (*os.File).Read, buffer)
-		if errors.Is(err, os.ErrClosed) {
+		if ended = errors.Is(err, os.ErrClosed); ended {
 			n, err = m.readNow(buffer)
 		}
 	}
@@ -90,20 +93,34 @@ func (m *master) readNow(buffer []byte) (n int, err error) {
 	return n, err
 }
 
-func (m *master) Write(data []byte) (int, error) { return m.asleep(m.open, (*os.File).Write, data) }
+func (m *master) Write(data []byte) (int, error) {
+	written, err := m.file.Write(data)
+	for n := 0; errors.Is(err, unix.EAGAIN); written += n {
+		n, err = m.asleep(m.open, (*os.File).Write, data[written:])
+	}
+	return written, err
+}
 
 // asleep reads or writes through a copy that the poller watches, so it holds no thread.
 // It fails with os.ErrClosed once until is cancelled.
+//
+// Running out of descriptors must not end a program or lose its input. With none for the copy,
+// it pauses and tries the master itself, which may fail with EAGAIN.
 func (m *master) asleep(until context.Context, transfer func(*os.File, []byte) (int, error), data []byte) (int, error) {
-	var watched *os.File
-	err := m.control(func(fd int) error {
-		copied, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
-		watched = os.NewFile(uintptr(copied), m.file.Name())
+	var copied int
+	err := m.control(func(fd int) (err error) {
+		copied, err = unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
 		return err
 	})
 	if err != nil {
-		return 0, err
+		select {
+		case <-until.Done():
+			return 0, os.ErrClosed
+		case <-time.After(shortagePause):
+			return transfer(m.file, data)
+		}
 	}
+	watched := os.NewFile(uintptr(copied), m.file.Name())
 	defer watched.Close()
 	defer context.AfterFunc(until, func() { watched.Close() })()
 	return transfer(watched, data)

@@ -4,11 +4,13 @@ package pty
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -81,6 +83,28 @@ func TestOutputEndsThoughAChildKeepsTheTerminal(t *testing.T) {
 	}
 	if p.End(0); alive(child) {
 		t.Error("the child outlived End")
+	}
+}
+
+func TestARunningProgramNeedsNoFurtherDescriptor(t *testing.T) {
+	const size = 1 << 18 // enough for reads and writes both to have to wait
+	p := shell(t, fmt.Sprint("stty raw -echo; echo ready; sleep 0.1; head -c ", size, " | wc -c"))
+	lines := bufio.NewReader(p)
+	lines.ReadString('\n')
+
+	var usual syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &usual); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: 3, Max: usual.Max}); err != nil {
+		t.Fatal(err)
+	}
+	defer syscall.Setrlimit(syscall.RLIMIT_NOFILE, &usual)
+	if n, err := p.Write(bytes.Repeat([]byte("a"), size)); n != size || err != nil {
+		t.Fatalf("%d bytes were written: %v", n, err)
+	}
+	if got := output(t, lines); got != fmt.Sprint(size) {
+		t.Errorf("it got %q bytes", got)
 	}
 }
 
