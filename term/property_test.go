@@ -131,6 +131,31 @@ func TestCutsAndReadsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestTheRememberedClusterIsTheCellBeforeTheCursor(t *testing.T) {
+	parts := strings.Split("a|#|é|日|⚠|👩|💻|🇸|🏽|\u0301|\u200d|\ufe0f|\u20e3|\u0600|\u1100|\u1161|क|\u094d|\u093f|\u00ad|\u0085|\ufffd", "|")
+	compared := 0
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 4))
+		terminal := New(Options{Cols: 2 + rng.IntN(8), Rows: 1 + rng.IntN(4)})
+		for e := terminal.e; terminal.written < 1000; {
+			feed(terminal, randomOutput(rng, 3, randomToken))
+			text := randomOutput(rng, 1+rng.IntN(6), func(rng *rand.Rand) string { return pick(rng, parts...) })
+			if e.Text([]byte(text)); e.clusterWidth == 0 {
+				continue
+			}
+			compared++
+			cluster, width := string(e.cluster), e.clusterWidth
+			e.screen.Read(e.y, e.rowCells)
+			if e.readCluster(); string(e.cluster) != cluster || e.clusterWidth != width {
+				t.Fatalf("seed %d: after %+q it remembers %+q in %d columns, and the screen has %+q in %d", seed, text, cluster, width, e.cluster, e.clusterWidth)
+			}
+		}
+	}
+	if compared == 0 {
+		t.Error("no cluster was ever remembered")
+	}
+}
+
 func FuzzTerminal(f *testing.F) {
 	for seed := range uint64(8) {
 		f.Add(seed, []byte(randomOutput(rand.New(rand.NewPCG(seed, 1)), 30, randomToken)))
