@@ -1,14 +1,10 @@
 package term
 
-import (
-	"runtime"
+import "quay/term/input"
 
-	"quay/term/input"
-)
-
-// jobWatcher is a PTY that can tell whether its first process, the shell, has
-// given the terminal to a job.
-type jobWatcher interface{ Busy() bool }
+// jobWatcher is a PTY that can tell whether its first process, the shell, had given
+// the terminal to a job when the latest output came. Windows has no foreground job.
+type jobWatcher interface{ JobWrote() bool }
 
 // jobModes undoes what a shell's job asked for if the job is killed before it can.
 type jobModes struct {
@@ -18,17 +14,15 @@ type jobModes struct {
 }
 
 func watchJobs(t *Terminal, pty PTY) jobModes {
-	j := jobModes{before: t.requested()}
-	// Windows has no foreground job: there an agent with a child process counts as busy.
-	if runtime.GOOS != "windows" {
-		j.watcher, _ = pty.(jobWatcher)
-	}
+	var j jobModes
+	j.watcher, _ = pty.(jobWatcher)
+	j.noteChanges(t) // After a restart, what was restored may be a job's.
 	return j
 }
 
 // undoIfGone runs before output is parsed, since that output may be the shell's own requests.
 func (j *jobModes) undoIfGone(t *Terminal) {
-	if j.changed && !j.watcher.Busy() {
+	if j.changed && !j.watcher.JobWrote() {
 		j.changed = false
 		t.locked(func() { t.e.undoRequests(j.before) })
 	}
@@ -39,7 +33,7 @@ func (j *jobModes) noteChanges(t *Terminal) {
 		return
 	}
 	if now := t.requested(); now != j.before {
-		if j.changed = j.watcher.Busy(); !j.changed {
+		if j.changed = j.watcher.JobWrote(); !j.changed {
 			j.before = now
 		}
 	}

@@ -3,6 +3,7 @@
 package term
 
 import (
+	"bufio"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,18 +17,29 @@ import (
 // runProgram starts a real program on a real PTY.
 func runProgram(t *testing.T, args ...string) (*Terminal, *pty.Process) {
 	t.Helper()
+	terminal, process := New(Options{}), startProgram(t, args...)
+	connect(t, terminal, process)
+	return terminal, process
+}
+
+func startProgram(t *testing.T, args ...string) *pty.Process {
+	t.Helper()
 	env := []string{"PATH=/usr/bin:/bin", "TERM=xterm-256color", "PS1=ready> ", "HOME=" + t.TempDir()}
 	process, err := pty.Start(pty.Command{Path: args[0], Args: args, Env: env}, 80, 24)
 	if err != nil {
 		t.Fatal(err)
 	}
-	terminal, result := New(Options{}), make(chan error)
+	t.Cleanup(func() { process.Close() })
+	return process
+}
+
+func connect(t *testing.T, terminal *Terminal, process *pty.Process) {
+	result := make(chan error)
 	go func() { result <- terminal.Run(process) }()
 	t.Cleanup(func() {
 		process.Close()
 		expect(t, "Run's error", <-result, nil)
 	})
-	return terminal, process
 }
 
 func awaitRow(t *testing.T, terminal *Terminal, prefix string) (row string) {
@@ -54,6 +66,24 @@ func TestModesOfAKilledJobAreUndone(t *testing.T) {
 	eventually(t, "the prompt's own modes", func() bool { return terminal.Modes() == atPrompt })
 	expect(t, "the cursor's visibility", terminal.Cursor().Visible, true)
 	expect(t, "being busy at the prompt", process.Busy(), false)
+}
+
+func TestModesOfAJobFromBeforeARestartAreUndone(t *testing.T) {
+	terminal, process := New(Options{}), startProgram(t, "/bin/bash", "--norc", "-i")
+	fmt.Fprint(process, `sh -c 'printf "\033[?1003h\npid $$\n"; exec cat'`+"\r")
+	var job int
+	for output := bufio.NewScanner(process); job <= 0; fmt.Sscanf(output.Text(), "pid %d", &job) {
+		if !output.Scan() {
+			t.Fatal("the job did not print its id")
+		}
+		terminal.Restore([]byte(output.Text() + "\r\n"))
+	}
+	connect(t, terminal, process)
+	terminal.Type([]byte("connected\r"))
+	awaitRow(t, terminal, "connected")
+	expect(t, "the job's tracking", terminal.Modes().Mouse, input.TrackMotion)
+	syscall.Kill(job, syscall.SIGKILL)
+	eventually(t, "the tracking to end", func() bool { return terminal.Modes().Mouse == 0 })
 }
 
 func TestCtrlCStopsAFlood(t *testing.T) {

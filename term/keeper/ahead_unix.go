@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"quay/term/awake"
 )
@@ -26,6 +27,8 @@ type readAhead struct {
 	wanted  context.Context
 	stop    func()
 	awake   awake.Budget // Read's own
+	// jobEnd is the position in the ring after the last output that came while a job had the terminal.
+	jobEnd atomic.Uint64
 }
 
 func (a *readAhead) prepare() {
@@ -49,7 +52,11 @@ func (p *Program) read(buffer []byte) (n int, err error) {
 	for more := true; ; _, more = <-a.arrived {
 		p.withRing(func(r *ring) {
 			a.awake.Wait(func() bool { return r.unseen() > 0 })
-			if n = r.take(buffer); r.unseen() < mostAhead/2 {
+			size := min(uint64(len(buffer)), r.unseen())
+			if end, seen := a.jobEnd.Load(), r.seen.Load(); end > seen {
+				size = min(size, end-seen) // so that JobWrote has one answer
+			}
+			if n = r.take(buffer[:size]); r.unseen() < mostAhead/2 {
 				raise(a.drained)
 			}
 		})
@@ -62,12 +69,25 @@ func (p *Program) read(buffer []byte) (n int, err error) {
 	}
 }
 
+// JobWrote is as pty.Process has it, though the job may have ended since its output was read ahead.
+func (p *Program) JobWrote() bool {
+	end := p.ahead.jobEnd.Load()
+	return end > 0 && p.Seen() <= end || p.Busy()
+}
+
 func (p *Program) fillRing() {
 	a := &p.ahead
 	defer close(a.arrived)
 	a.err = io.EOF
 	p.withRing(func(r *ring) {
-		for a.err = r.fill(p.Process.Read); a.err == nil; a.err = r.fill(p.Process.Read) {
+		read := func(buffer []byte) (int, error) {
+			n, err := p.Process.Read(buffer)
+			if p.Process.JobWrote() {
+				a.jobEnd.Store(r.filled.Load() + uint64(n))
+			}
+			return n, err
+		}
+		for a.err = r.fill(read); a.err == nil; a.err = r.fill(read) {
 			raise(a.arrived)
 			for r.unseen() >= mostAhead {
 				select {

@@ -3,12 +3,15 @@
 package keeper
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"quay/term"
 	"quay/term/pty"
 )
 
@@ -35,12 +38,17 @@ func stall(t *testing.T, p *Program) string {
 	if _, err := p.Read(first); err != nil {
 		t.Fatal(err)
 	}
-	for deadline := time.Now().Add(time.Minute); p.ring.unseen() < mostAhead-1; time.Sleep(time.Millisecond) {
+	await(t, "reading to run ahead", func() bool { return p.ring.unseen() >= mostAhead-1 })
+	return string(first)
+}
+
+func await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("only %d bytes were read ahead", p.ring.unseen())
+			t.Fatalf("gave up waiting for %q", what)
 		}
 	}
-	return string(first)
 }
 
 func TestReadingAheadIsBoundedAndLosesNothing(t *testing.T) {
@@ -64,6 +72,32 @@ func TestReadingAheadIsBoundedAndLosesNothing(t *testing.T) {
 	}
 	if got.String() != want.String() {
 		t.Errorf("the %d bytes read differ from the %d written", got.Len(), want.Len())
+	}
+}
+
+func TestAJobsModesAreUndoneThoughItEndedBeforeTheyWereParsed(t *testing.T) {
+	p := startWithRing(t, `set -m; echo started; sh -c 'seq 5000; printf "\033[?1003h"; exec cat'; printf '\033[?2004hprompt'; exec cat`)
+	terminal, stalled, goOn := term.New(term.Options{}), make(chan struct{}), make(chan struct{})
+	release := sync.OnceFunc(func() { close(goOn) })
+	defer release()
+	stall := sync.OnceFunc(func() { close(stalled); <-goOn })
+	terminal.Watch(func() {
+		if p.Seen() > 0 {
+			stall()
+		}
+	})
+	go terminal.Run(p)
+	<-stalled
+	awaitFilled := func(text string) {
+		await(t, text, func() bool { return bytes.Contains(p.ring.span(0, p.ring.filled.Load()), []byte(text)) })
+	}
+	awaitFilled("?1003h")
+	io.WriteString(p, "\x04")
+	awaitFilled("prompt")
+	release()
+	await(t, "the prompt's modes", func() bool { return terminal.Modes().BracketedPaste })
+	if tracking := terminal.Modes().Mouse; tracking != 0 {
+		t.Errorf("the prompt has the job's mouse tracking, %v", tracking)
 	}
 }
 

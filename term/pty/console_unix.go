@@ -100,6 +100,10 @@ func (p *Process) Busy() bool {
 	return err == nil && group > 0 && group != p.pid
 }
 
+// JobWrote reports whether a job had the terminal when the last Read's output was read.
+// It is to be asked straight after.
+func (p *Process) JobWrote() bool { return p.Busy() }
+
 // DiscardInput drops what the program has not read, as the kernel would on seeing Ctrl+C.
 // It drops nothing if the program reads Ctrl+C as a key: it might lose the end of a paste.
 func (p *Process) DiscardInput() error {
