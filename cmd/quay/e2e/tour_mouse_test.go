@@ -21,25 +21,6 @@ var (
 
 func (s *tour) click(at image.Point) { s.Click(at.X, at.Y) }
 
-// filled finds the lowest button that is filled with c.
-func (s *tour) filled(what string, c color.NRGBA) (middle image.Point) {
-	s.t.Helper()
-	s.WaitFor("the button "+what, func(screen image.Image) bool {
-		is := func(x, y int) bool { return color.NRGBAModel.Convert(screen.At(x, y)) == c }
-		for y := screen.Bounds().Max.Y - 1; y > 0; y-- {
-			for x := range screen.Bounds().Max.X {
-				// Its margins are clear of its text.
-				if is(x, y) && is(x+30, y) && is(x, y-22) && is(x+30, y-22) && is(x+2, y-11) && is(x+15, y-3) {
-					middle = image.Pt(x+15, y-13)
-					return true
-				}
-			}
-		}
-		return false
-	})
-	return middle
-}
-
 // confirm clicks a dialog's main button, and waits until the dialog has gone.
 func (s *tour) confirm(name string, c color.NRGBA) {
 	s.t.Helper()

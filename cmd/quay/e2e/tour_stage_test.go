@@ -111,6 +111,36 @@ func (s *tour) visit(command string) {
 	s.leave("Escape")
 }
 
+// onward opens a dialog by some keys and a second one from it by another, and leaves them. back holds any
+// keys that this takes besides one Esc.
+func (s *tour) onward(name string, first []string, second string, back ...string) {
+	s.t.Helper()
+	s.Key(first...)
+	s.waitDimmed("the way to "+name, true)
+	s.changes("the dialog "+name, func() { s.Key(second) })
+	s.dialog(name)
+	s.leave(append(back, "Escape")...)
+}
+
+// filled finds the lowest button that is filled with c.
+func (s *tour) filled(what string, c color.NRGBA) (middle image.Point) {
+	s.t.Helper()
+	s.WaitFor("the button "+what, func(screen image.Image) bool {
+		is := func(x, y int) bool { return color.NRGBAModel.Convert(screen.At(x*s.scale, y*s.scale)) == c }
+		for y := s.size.Y - 1; y > 0; y-- {
+			for x := range s.size.X {
+				// Its margins are clear of its text.
+				if is(x, y) && is(x+30, y) && is(x, y-22) && is(x+30, y-22) && is(x+2, y-11) && is(x+15, y-3) {
+					middle = image.Pt(x+15, y-13).Mul(s.scale)
+					return true
+				}
+			}
+		}
+		return false
+	})
+	return middle
+}
+
 // changes waits until action has changed more of the screen than a caret does.
 func (s *tour) changes(what string, action func()) {
 	s.t.Helper()

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"image"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -30,6 +31,7 @@ func TestTheTourByKeyboard(t *testing.T) {
 					s.messages(builder)
 					s.memory()
 					s.review(builder)
+					s.merge()
 					s.orders(builder)
 					s.settings()
 					s.secondProject()
@@ -97,8 +99,10 @@ func (s *tour) tenPanels() {
 	s.visit("rename panel")
 	s.Key("alt+2")
 	s.visit("close and remove")
-	s.Key("alt+1", "ctrl+shift+f")
-	s.changes("the find bar", func() { s.Type("Round") })
+	s.visit("show another panel")
+	s.Key("alt+1")
+	s.view("builder")
+	s.changes("the find bar", func() { s.Key("ctrl+shift+f"); s.Type("Round") })
 	s.shot("find")
 	s.Key("Escape")
 }
@@ -115,6 +119,7 @@ func (s *tour) browser() {
 	s.q.Wait("the panel to be armed", func() bool { return browsersOf(s.q)[0].Driver != "" })
 	s.shot("armed")
 	s.visit("switch browser identity")
+	s.onward("new-identity", []string{"ctrl+alt+shift+b", "Down"}, "Return")
 	s.Key("ctrl+shift+a")
 	s.q.Wait("the panel to be disarmed", func() bool { return browsersOf(s.q)[0].Driver == "" })
 	s.changes("the page's question", func() { s.Key("Return") })
@@ -186,8 +191,7 @@ func (s *tour) review(builder *rig.Agent) {
 	gittest.Write(s.t, s.q.Project, "invoice/rounding/half_even_with_a_long_file_name_test.go", "package rounding\n")
 	s.Key("ctrl+shift+g")
 	waitColour(s.Window, "the diff", s.ui.AddedFill, true)
-	s.Key("n", "n", "c")
-	s.changes("the comment", func() { s.Type("Halves should go to even, as the ledger's do.") })
+	s.changes("the comment", func() { s.Key("n", "n", "c"); s.Type("Halves should go to even, as the ledger's do.") })
 	s.shot("comment")
 	s.changes("side by side", func() { s.Key("ctrl+Return", "s") })
 	s.shot("changes")
@@ -204,6 +208,30 @@ func (s *tour) review(builder *rig.Agent) {
 	s.Key("Escape")
 }
 
+// merge waits for a commit's hook, which shows the dialog's progress, and then merges the commit.
+func (s *tour) merge() {
+	tree, gate := s.q.Find(longName).Agent().Launch().Dir, filepath.Join(s.q.Root, "hook-may-end")
+	gittest.Write(s.t, tree, "a.txt", "1\n2\nthree\n")
+	hook := filepath.Join(s.q.Project, ".git", "hooks", "pre-commit")
+	s.q.WriteFile(hook, "#!/bin/sh\ntouch "+gate+".begun\nuntil [ -e "+gate+" ]; do sleep 0.1; done\n")
+	s.q.Exec("chmod", "+x", hook)
+	s.Key("alt+2", "ctrl+shift+g")
+	waitColour(s.Window, "the worktree's diff", s.ui.AddedFill, true)
+	s.Key("shift+c")
+	s.Type("Spell it out")
+	s.Key("ctrl+Return")
+	s.q.Wait("the hook", func() bool { return s.q.Exists(gate + ".begun") })
+	s.dialog("committing")
+	s.q.WriteFile(gate, "")
+	s.waitDimmed("the commit", false)
+	s.filled("Merge", s.ui.Accent)
+	s.Key("shift+m")
+	s.dialog("merge")
+	s.leave("Return")
+	wantText(s.t, gittest.Git(s.t, s.q.Project, "log", "--format=%s"), "Spell it out")
+	s.Key("alt+1")
+}
+
 func (s *tour) orders(builder *rig.Agent) {
 	builder.Call("machina_submit_work_order", orderArgs{
 		"title": "Round the total of every draft invoice to whole cents", "objective": "Print whole cents.", "allowed_output_paths": []string{"invoice"}, "author_agent": "codex",
@@ -214,19 +242,16 @@ func (s *tour) orders(builder *rig.Agent) {
 	s.shot("orders")
 	s.Key("Return")
 	s.dialog("admit")
-	s.leave("Escape")
+	s.changes("the checks", func() { s.Key("Tab", "Tab", "Return") })
+	s.shot("checks")
+	s.leave("Escape", "Escape")
 	s.Key("Delete")
 	s.dialog("decline")
 	s.leave("Return")
 	waitOrder(s.q, builder, "WO-1", "declined")
 	s.Key("Escape")
 	s.visit("start a swarm")
-	s.Key("ctrl+shift+s")
-	s.waitDimmed("the swarms", true)
-	s.changes("the swarm's editor", func() { s.Key("Tab", "Tab", "Return") })
-	s.shot("edit-swarm")
-	s.changes("the swarms again", func() { s.Key("Escape") })
-	s.leave("Escape")
+	s.onward("edit-swarm", []string{"ctrl+shift+s", "Tab", "Tab"}, "Return", "Escape")
 }
 
 func (s *tour) settings() {
@@ -234,6 +259,8 @@ func (s *tour) settings() {
 	s.visit("add an agent cli")
 	s.visit("workspace settings")
 	s.visit("keyboard shortcuts")
+	fromPalette(s.Window, "keyboard shortcuts")
+	s.onward("rebind", []string{"Down"}, "Return")
 	var good string
 	s.changes("the mistake", func() { good = s.appendSettings("font_size = large\n") })
 	s.shot("settings-mistake")
