@@ -38,11 +38,11 @@ func (t *Terminal) SelectFrom(p Point, unit Unit) {
 	})
 }
 
-// SelectTo extends the selection from where it started to p.
-func (t *Terminal) SelectTo(p Point) {
+// SelectTo extends the selection from where it started to p, and reports whether one had started.
+func (t *Terminal) SelectTo(p Point) (started bool) {
 	t.update(func() {
 		s := &t.viewport().selection
-		if !s.started {
+		if started = s.started; !started {
 			return
 		}
 		to := t.unitAt(p, s.unit)
@@ -53,6 +53,7 @@ func (t *Terminal) SelectTo(p Point) {
 			s.end = to.end
 		}
 	})
+	return started
 }
 
 // SelectAll selects the history and the screen.

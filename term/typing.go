@@ -58,9 +58,9 @@ func (t *Terminal) Paste(text string) error {
 	return t.userInput(InputEvent{Kind: InputPaste, Text: text}, input.EncodePaste(text, t.Modes().BracketedPaste))
 }
 
-// PasteNeedsConfirmation reports whether pasting text would press Enter.
+// PasteNeedsConfirmation reports whether pasting text would press Enter. A paste that would be refused needs none.
 func (t *Terminal) PasteNeedsConfirmation(text string) bool {
-	return strings.ContainsAny(text, "\r\n") && !t.Modes().BracketedPaste
+	return strings.ContainsAny(text, "\r\n") && !t.Modes().BracketedPaste && t.queue.admits(len(text)) == nil
 }
 
 // Type takes bytes as if the user had typed them.

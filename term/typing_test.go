@@ -54,6 +54,9 @@ func TestAPasteCannotEndItself(t *testing.T) {
 	const text = "a\x1b[201~\r\nrm\u009b201~\x03\tb\r"
 	terminal := New(Options{})
 	expect(t, "asking before lines without brackets", terminal.PasteNeedsConfirmation(text), true)
+	ended := New(Options{})
+	ended.disconnect()
+	expect(t, "asking when the program has ended", ended.PasteNeedsConfirmation(text), false)
 	expect(t, "asking before one line", terminal.PasteNeedsConfirmation("ls"), false)
 	feed(terminal, escaped("^[?2004h"))
 	expect(t, "asking with brackets", terminal.PasteNeedsConfirmation(text), false)

@@ -29,7 +29,6 @@ type mouse struct {
 	lastMove image.Point // the cell last reported
 
 	selecting  bool
-	anchored   bool // there is a selection for Shift+click to extend
 	clicks     int
 	clickedAt  time.Duration
 	clickedIn  image.Point
@@ -65,7 +64,9 @@ func (v *View) updateMouse(gtx layout.Context) {
 		case e.Kind == pointer.Leave:
 			m.inside = false
 		default:
-			m.at, m.inside, m.linking = e.Position.Round().Sub(v.origin), true, e.Modifiers.Contain(key.ModShortcut)
+			m.at, m.inside = e.Position.Round().Sub(v.origin), true
+			// Many window managers keep Alt+drag, so a block is also selected with the link key added.
+			m.linking = e.Modifiers&(key.ModShortcut|key.ModAlt) == key.ModShortcut
 			v.handlePointer(gtx, e)
 		}
 	}
@@ -124,15 +125,13 @@ func (v *View) beginSelection(e pointer.Event) {
 	}
 	m.selecting, m.clicks, m.clickedAt, m.clickedIn = true, m.clicks%3+1, e.Time, cell
 	// Where the program takes the mouse, Shift only says "select", and does not extend.
-	if e.Modifiers.Contain(key.ModShift) && m.anchored && m.clicks == 1 && v.snapshot.Modes.Mouse == input.TrackNothing {
-		v.Terminal.SelectTo(point)
+	if e.Modifiers.Contain(key.ModShift) && m.clicks == 1 && v.snapshot.Modes.Mouse == input.TrackNothing && v.Terminal.SelectTo(point) {
 		return
 	}
 	unit := [...]term.Unit{term.ByCharacter, term.ByWord, term.ByLine}[m.clicks-1]
 	if e.Modifiers.Contain(key.ModAlt) {
 		unit = term.ByBlock
 	}
-	m.anchored = true
 	v.Terminal.SelectFrom(point, unit)
 }
 

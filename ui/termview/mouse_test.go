@@ -43,6 +43,16 @@ func TestSelection(t *testing.T) {
 			h.drag(h.point(0, 0), h.point(3, 0), 0)
 			h.drag(h.point(7, 0), h.point(7, 0), key.ModShift)
 		}, "one two"},
+		{"Shift starts anew once typing has ended the selection", func(h *harness) {
+			h.drag(h.point(0, 0), h.point(3, 0), 0)
+			h.key(key.NameReturn, 0)
+			h.drag(h.point(4, 0), h.point(7, 0), key.ModShift)
+		}, "two"},
+		{"Alt selects a block with the link key too, even on a link", func(h *harness) {
+			h.OnLink = func(term.Link) {}
+			h.print("\x1b[Hone.go")
+			h.drag(h.point(1, 0), h.point(3, 1), key.ModAlt|key.ModShortcut)
+		}, "ne\nou"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			h := newHarness(t, 20, 4)
