@@ -74,6 +74,7 @@ func BenchmarkManyProjects(b *testing.B) {
 			}
 			timeWithQuay(b, q, "list", func() { q.Run("list") })
 			timeWithQuay(b, q, "new-and-close", func() { q.Run("close", q.Run("new", "powershell")) })
+			timeWithQuay(b, q, "idle-second", func() { time.Sleep(time.Second) })
 			b.Run("restart", func(b *testing.B) { timeEach(b, 0, func() { q.Run("restart") }) })
 			b.Run("quit-and-start", func(b *testing.B) { timeEach(b, 0, func() { q.Run("quit"); q.Serve() }) })
 		})
