@@ -266,9 +266,9 @@ func TestALinkedFileIsFollowedAndStaysALink(t *testing.T) {
 	}
 	store := Open(dir)
 	await := watch(t, store)
-	for _, font_family := range []string{"one", "two"} {
-		write(t, target, "font_family = '"+font_family+"'\n")
-		await(func() bool { return store.Current().FontFamily == font_family })
+	for _, family := range []string{"one", "two"} {
+		write(t, target, "font_family = '"+family+"'\n")
+		await(func() bool { return store.Current().FontFamily == family })
 	}
 	update(t, store, func(s *Settings) { s.FontFamily = "three" })
 	if got := read(t, target); got != "font_family = 'three'\n" {

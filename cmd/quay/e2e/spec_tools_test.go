@@ -185,7 +185,9 @@ func TestDisarmingOffersWhatWasTypedForCopying(t *testing.T) {
 	w.Type("Dear all")
 	q.Wait("the text to arrive", func() bool { return strings.Contains(agent.Call("browser_snapshot", nil).Text, "Dear all") })
 	w.Key("ctrl+shift+a")
-	w.WaitFor("the fresh page", func(screen image.Image) bool { return areaOf(screen, red).Empty() && !areaOf(screen, color.White).Empty() })
+	w.WaitFor("the fresh page", func(screen image.Image) bool {
+		return areaOf(screen, red).Empty() && !areaOf(screen, color.White).Empty()
+	})
 	w.Screenshot("browser-renewed")
 	q.Wait("the copy", func() bool {
 		w.Key("F6", "Return")
