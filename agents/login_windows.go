@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
 )
 
 func readLoginShell([]string, time.Duration) ([]string, error) { return nil, nil }
@@ -13,20 +13,28 @@ func readLoginShell([]string, time.Duration) ([]string, error) { return nil, nil
 // withNewInstalls adds to the end of PATH what the registry's has and it lacks. An installer on Windows
 // brings a folder of its own, which no running program would otherwise learn of.
 func withNewInstalls(entries []string) []string {
-	var user windows.Token
-	if windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE|windows.TOKEN_IMPERSONATE, &user) != nil {
-		return entries
-	}
-	defer user.Close()
-	registered, _ := user.Environ(false) // With none, PATH stays as it is.
-	host := Host{OS: "windows"}
-	env := newEnvironment(host, entries)
+	env := newEnvironment(Host{OS: "windows"}, entries)
 	path := env.getList("PATH")
-	for _, dir := range newEnvironment(host, registered).getList("PATH") {
-		if !slices.ContainsFunc(path, func(known string) bool { return strings.EqualFold(known, dir) }) {
+	for _, dir := range slices.Concat(
+		registeredPath(registry.LOCAL_MACHINE, `SYSTEM\CurrentControlSet\Control\Session Manager\Environment`),
+		registeredPath(registry.CURRENT_USER, "Environment"),
+	) {
+		if dir != "" && !slices.ContainsFunc(path, func(known string) bool { return strings.EqualFold(known, dir) }) {
 			path = append(path, dir)
 		}
 	}
 	env.setList("Path", path)
 	return env.list()
+}
+
+// registeredPath gives nothing for a key or value that is missing.
+func registeredPath(root registry.Key, name string) []string {
+	key, err := registry.OpenKey(root, name, registry.QUERY_VALUE)
+	if err != nil {
+		return nil
+	}
+	defer key.Close()
+	path, _, _ := key.GetStringValue("Path")
+	path, _ = registry.ExpandString(path)
+	return strings.Split(path, ";")
 }
