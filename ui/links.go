@@ -59,6 +59,10 @@ func resolvePath(path, dir string) string {
 		home, _ := os.UserHomeDir() // Without one, the file is not found.
 		return filepath.Join(home, rest)
 	}
+	// A file link has a slash before the drive: file:///C:/src.
+	if rest := strings.TrimPrefix(path, "/"); len(filepath.VolumeName(rest)) == len("C:") {
+		path = rest
+	}
 	if filepath.IsAbs(path) {
 		return path
 	}

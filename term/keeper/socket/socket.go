@@ -51,6 +51,8 @@ func withAddress(dir, name string, use func(*net.UnixAddr) error) error {
 	// An address holds about 100 bytes, and QUAY_HOME may be longer.
 	if runtime.GOOS == "linux" {
 		dir = fmt.Sprintf("/proc/self/fd/%d", folder.Fd())
+	} else if room := len(syscall.RawSockaddrUnix{}.Path) - len(name) - 2; len(dir) > room {
+		return fmt.Errorf("a socket's folder may have a path of %d bytes here; set QUAY_HOME to a shorter one", room)
 	}
 	return use(&net.UnixAddr{Net: "unix", Name: filepath.Join(dir, name)})
 }

@@ -47,6 +47,23 @@ func (h *home) saved(text string) bool {
 	return strings.Contains(string(data), text)
 }
 
+func TestWhyTheBackgroundQuayFailedIsShown(t *testing.T) {
+	h := newHome(t)
+	h.write(h.in("quay"), "a file, where QUAY_HOME wants a folder")
+	_, err := h.try()
+	h.wantText(err, "quay: Quay cannot use the folder")
+}
+
+func TestASocketThatWasLeftBehindMeansNotRunning(t *testing.T) {
+	h := newHome(t)
+	for _, left := range []string{"", "GONE", "\x00\x00\x00"} {
+		h.write(h.in(`quay\run\control.sock`), left)
+		_, err := h.try("list")
+		h.wantText(err, "Quay is not running")
+	}
+	h.serve()
+}
+
 func TestTwoLaunchesMakeOneQuay(t *testing.T) {
 	h := newHome(t)
 	exits := make(chan error, 2)

@@ -1,0 +1,11 @@
+package ui
+
+import "testing"
+
+func TestALinksPathOnWindows(t *testing.T) {
+	for path, want := range map[string]string{"/D:/src/a.go": "D:/src/a.go", `D:\src\a.go`: `D:\src\a.go`, "src/a.go": `C:\shop\src\a.go`} {
+		if got := resolvePath(path, `C:\shop`); got != want {
+			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+}
