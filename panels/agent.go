@@ -180,8 +180,7 @@ func (w *Workspace) CodexNotice(id string, notice status.CodexNotice) {
 		w.signal(p, r, func() {
 			w.takeSubmissions(p) // A /new among them came before this turn.
 			if r.tracker.CodexNotice(notice); r.tracker.State().SessionID == notice.ThreadID {
-				r.conversation.Unplaced = nil
-				r.seeking.Store(false)
+				r.conversation.Unplaced, r.conversation.Contested = nil, false
 			}
 		})
 	}

@@ -15,6 +15,8 @@ const (
 	// maxUnplaced bounds the prompts that are sought at once. Most are found at the first
 	// look; a slash command or a stray Enter never is.
 	maxUnplaced = 8
+	// unplacedFor is how long one is sought. A launch prompt may wait behind a dialog.
+	unplacedFor = time.Hour
 	// lookPause is the least time between looks, and gives a CLI time to write.
 	lookPause = 400 * time.Millisecond
 	// lookShare keeps the looks at a large store to one part in so many of the time.
@@ -74,7 +76,7 @@ func (w *Workspace) submitted(p *panel, prompt transcript.Prompt) {
 		// Claude Code says so itself, and a busy CLI may refuse.
 		if !p.cli.Signals.Has(agents.ClaudeHooks) && p.state.Status != status.Working {
 			r.tracker.LeftSession()
-			p.talked, c.Chosen, c.Unplaced = false, "", nil
+			p.talked, *c = false, conversation{Store: c.Store}
 		}
 	} else {
 		// A slash command may stand for a prompt. A full peer then names its conversation.
@@ -103,6 +105,16 @@ func (w *Workspace) takeSubmissions(p *panel) {
 	}
 }
 
+// stillSeeks gives up the prompts that are too old, and reports whether any is left.
+func (r *run) stillSeeks() bool {
+	c := &r.conversation
+	for len(c.Unplaced) > 0 && time.Since(c.Unplaced[0].At) > unplacedFor {
+		c.Unplaced, c.Contested = c.Unplaced[1:], false
+	}
+	r.seeking.Store(len(c.Unplaced) > 0)
+	return len(c.Unplaced) > 0
+}
+
 // lookForConversations reads the disk.
 func (w *Workspace) lookForConversations() {
 	w.seeker.looking.Lock()
@@ -116,7 +128,7 @@ func (w *Workspace) lookForConversations() {
 	var occupied []string
 	w.mu.Lock()
 	for p := range w.allPanels {
-		if w.takeSubmissions(p); p.run != nil && len(p.run.conversation.Unplaced) > 0 {
+		if w.takeSubmissions(p); p.run != nil && p.run.stillSeeks() {
 			c := p.run.conversation
 			s := searches[c.Store]
 			searches[c.Store] = search{append(s.agents, transcript.Agent{Prompts: c.Unplaced, Dir: p.spec.Dir}), append(s.panels, p), append(s.runs, p.run)}

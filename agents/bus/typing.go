@@ -65,7 +65,8 @@ func (m *Mailbox) pastePrefix(t *typing) bool {
 			m.await(forever, func() bool { return shown() || m.state != state || m.screen() != before })
 		}
 		if tries > 1 {
-			m.await(m.bus.timing.Settle, over)
+			// A slow CLI may not have dropped the earlier pastes, and show them one by one.
+			m.await(m.bus.timing.Echo, func() bool { return over() || m.echoes(t) >= tries })
 		}
 		m.await(forever, func() bool { return over() || ready() })
 		if over() {

@@ -120,7 +120,9 @@ func (p Prompt) matcher() func(said string) bool {
 	}
 	return func(said string) bool {
 		holds := func(mark string) bool { return len(mark) >= telling && strings.Contains(said, mark) }
-		return said != "" && said == text || slices.ContainsFunc(marks, holds) || len(said) >= visible && strings.Contains(screen, said)
+		// Something may have been in the input box already.
+		ends := len(text) >= 2*visible && strings.HasSuffix(said, text)
+		return said != "" && said == text || ends || slices.ContainsFunc(marks, holds) || len(said) >= visible && strings.Contains(screen, said)
 	}
 }
 

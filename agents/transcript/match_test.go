@@ -52,6 +52,7 @@ func TestWhoseConversationIsWhich(t *testing.T) {
 		{"an older prompt is not this one", map[string]string{"a": line("user", -1, "yes") + line("assistant", 1, "done")}, []Agent{asked(0, "yes", "")}, "-"},
 		{"nor is an answer", map[string]string{"a": line("assistant", 1, "yes")}, []Agent{asked(0, "yes", "")}, "-"},
 		{"a short prompt must be whole", map[string]string{"a": line("user", 1, "yes, and more")}, []Agent{asked(0, "yes", "")}, "-"},
+		{"a longer one may follow a draft", map[string]string{"a": line("user", 1, "so [from the user #1] go on")}, []Agent{asked(0, "[from the user #1] go on", "")}, "a"},
 		{"a long one may be wrapped", map[string]string{"a": line("user", 1, "<q>"+long+" </q>")}, []Agent{asked(0, long, "")}, "a"},
 		{"an edited one is read off the screen", map[string]string{"a": line("user", 1, "fix the build now")}, edited("", "│ > fix the bu │\n│ ild now │"), "a"},
 		{"or known by its start", map[string]string{"a": line("user", 1, long[:60]+" new "+long[60:])}, edited(long+"new", "[Pasted text]"), "a"},
