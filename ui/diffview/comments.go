@@ -117,9 +117,9 @@ func (v *View) editor(k *kit.Kit) layout.Widget {
 		return kit.Wide(k.Boxed(kit.Box{Fill: k.Surface}, kit.Column(0, kit.Rule(k.Border), kit.Pad(12, 10, kit.Column(8,
 			k.Label("Comment on "+v.draft.Place()).Small().Muted().Layout,
 			k.Field(&v.field, "What should change here?"),
-			kit.Row(8, kit.Grow(k.Label("Sent later, together").Small().In(k.Faint).Layout),
-				kit.Fit(k.Label(kit.ConfirmKey()).Small().In(k.Faint).Layout),
-				kit.Fit(k.Button(&v.cancel, "Cancel")), kit.Fit(k.Primary(&v.keep, "Add comment", k.Accent))),
+			kit.Row(8, kit.Grow(k.Label("Sent together, later").Small().In(k.Faint).Layout),
+				kit.Fit(k.Button(&v.cancel, "Cancel")), kit.Fit(kit.Inset(layout.Inset{Left: 6}, k.Label(kit.ConfirmKey()).Small().In(k.Faint).Layout)),
+				kit.Fit(k.Primary(&v.keep, "Add comment", k.Accent))),
 		)))))(gtx)
 	}
 }

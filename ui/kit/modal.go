@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"runtime"
-	"slices"
 
 	"gioui.org/io/event"
 	"gioui.org/io/key"
@@ -100,7 +99,7 @@ func (k *Kit) modalFoot(m *Modal) layout.Widget {
 	}
 	buttons := []layout.FlexChild{Grow(Align(layout.W, footer)), Fit(k.Tip(&m.cancel, cancel, "Esc", k.Button(&m.cancel, cancel)))}
 	if m.Confirm != "" && m.enterBreaksLine {
-		buttons = slices.Insert(buttons, 1, Fit(k.Label(ConfirmKey()).Small().In(k.Faint).Layout))
+		buttons = append(buttons, Fit(Inset(layout.Inset{Left: 6}, k.Label(ConfirmKey()).Small().In(k.Faint).Layout)))
 	}
 	if m.Confirm != "" {
 		buttons = append(buttons, Fit(k.Tip(&m.confirm, m.Confirm, ConfirmKey(), k.Primary(&m.confirm, m.Confirm, tint))))

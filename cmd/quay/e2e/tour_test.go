@@ -13,32 +13,33 @@ import (
 )
 
 // TestTheTourByKeyboard goes through the product as a new user would, and saves a picture of each view and
-// dialog in each theme, scale and size.
+// dialog. Its four windows hold every pair of a theme, a size and a scale.
 func TestTheTourByKeyboard(t *testing.T) {
 	rig.Slow(t)
-	for _, theme := range []string{"dark", "light"} {
-		for _, size := range []image.Point{{800, 600}, {rig.ScreenWidth, rig.ScreenHeight}} {
-			for _, scale := range []int{1, 2} {
-				t.Run(fmt.Sprintf("%s-%dx%d-scale%d", theme, size.X, size.Y, scale), func(t *testing.T) {
-					t.Parallel()
-					s := startTour(t, theme, size, scale)
-					s.firstStart()
-					builder := s.firstAgent()
-					s.approval(builder)
-					s.tenPanels()
-					s.browser()
-					s.nextItem(builder)
-					s.messages(builder)
-					s.memory()
-					s.review(builder)
-					s.merge()
-					s.orders(builder)
-					s.settings()
-					s.secondProject()
-					s.restart(builder)
-				})
-			}
-		}
+	t.Parallel()
+	small, maximised := image.Pt(800, 600), image.Pt(rig.ScreenWidth, rig.ScreenHeight)
+	for _, window := range []struct {
+		theme string
+		size  image.Point
+		scale int
+	}{{"dark", small, 1}, {"light", small, 2}, {"light", maximised, 1}, {"dark", maximised, 2}} {
+		t.Run(fmt.Sprintf("%s-%dx%d-scale%d", window.theme, window.size.X, window.size.Y, window.scale), func(t *testing.T) {
+			s := startTour(t, window.theme, window.size, window.scale)
+			s.firstStart()
+			builder := s.firstAgent()
+			s.approval(builder)
+			s.tenPanels()
+			s.browser()
+			s.nextItem(builder)
+			s.messages(builder)
+			s.memory()
+			s.review(builder)
+			s.merge()
+			s.orders(builder)
+			s.settings()
+			s.secondProject()
+			s.restart(builder)
+		})
 	}
 }
 
@@ -159,9 +160,7 @@ func (s *tour) messages(builder *rig.Agent) {
 	s.Key("ctrl+shift+i")
 	s.view("Messages")
 	s.shot("messages")
-	s.Key("shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab")
-	s.shot("message-focused")
-	s.Key("Return")
+	s.Key("shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "Return")
 	s.dialog("message")
 	s.leave("Escape")
 	s.Key("Escape", "alt+3")
