@@ -32,7 +32,7 @@ func SimplePrefix(text []byte, room int) SimpleRun {
 				word |= uint32(c) << (8 * i)
 			}
 		}
-		r, size, least := word&0x7f, 1, uint32(0)
+		r, size, least := word&0x7f, 1, uint32(0x80) // which turns away what no case below decodes
 		switch {
 		case word&0x80808080 == 0 && word>>24 != 0 && left >= 4:
 			end, left, last = end+4, left-4, rune(word>>24)
@@ -46,8 +46,6 @@ func SimplePrefix(text []byte, room int) SimpleRun {
 			r, size, least = word&0x1f<<6|word>>8&0x3f, 2, 0x80
 		case word&0xc0c0c0f8 == 0x808080f0:
 			r, size, least = word&0x07<<18|word&0x3f00<<4|word>>10&0xfc0|word>>24&0x3f, 4, 0x10000
-		default:
-			least = 0x80
 		}
 		if r < least || r > utf8.MaxRune {
 			break

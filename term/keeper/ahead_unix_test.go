@@ -4,6 +4,7 @@ package keeper
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -61,7 +62,7 @@ func TestReadingAheadIsBoundedAndLosesNothing(t *testing.T) {
 			t.Fatalf("%d bytes were read ahead", ahead)
 		}
 		n, err := p.Read(buffer)
-		if got.Write(buffer[:n]); err == io.EOF {
+		if got.Write(buffer[:n]); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			t.Fatal(err)

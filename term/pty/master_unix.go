@@ -95,8 +95,10 @@ func (m *master) readNow(buffer []byte) (n int, err error) {
 
 func (m *master) Write(data []byte) (int, error) {
 	written, err := m.file.Write(data)
-	for n := 0; errors.Is(err, unix.EAGAIN); written += n {
+	for errors.Is(err, unix.EAGAIN) {
+		var n int
 		n, err = m.asleep(m.open, (*os.File).Write, data[written:])
+		written += n
 	}
 	return written, err
 }
