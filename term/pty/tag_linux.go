@@ -33,7 +33,9 @@ func tagged(tag string, start func() error) error {
 var sessionServers = []string{"tmux: server", "screen", "zellij"}
 
 // EndTagged ends, as End does, every process that descends from a program with
-// one of the tags, daemons included. It spares tmux, screen and Zellij.
+// one of the tags, daemons included. It spares tmux, screen and Zellij, and this
+// process's own children with theirs: one that another goroutine started during tagged
+// has the tag by accident, and the program itself is for End.
 func EndTagged(grace time.Duration, tags ...string) {
 	var values []uint64
 	for _, tag := range tags {
@@ -48,8 +50,9 @@ func EndTagged(grace time.Duration, tags ...string) {
 		for _, row := range processesThat(isTagged) {
 			table[row.pid] = row
 		}
+		spared := func(row process) bool { return row.parent == unix.Getpid() || slices.Contains(sessionServers, row.name) }
 		for pid, row := range table {
-			for steps := len(table); steps > 0 && row.pid != 0 && !slices.Contains(sessionServers, row.name); steps-- {
+			for steps := len(table); steps > 0 && row.pid != 0 && !spared(row); steps-- {
 				row = table[row.parent]
 			}
 			if row.pid == 0 && pid != unix.Getpid() {
