@@ -40,6 +40,9 @@ func newCommand() *cobra.Command {
 			}
 			explainWorktree(command, spec)
 			id, err := call(control.New, spec)
+			if err == nil {
+				warnOfUnused(command, spec.Kind)
+			}
 			return printLines(command, err, id)
 		},
 	}
@@ -55,6 +58,25 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&spec.URL, "url", "", "the page that the kind \"browser\" opens")
 	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
 	return command
+}
+
+// warnOfUnused names the options that this kind has no use for. They are not refused, so
+// that a script can pass the same ones to every kind.
+func warnOfUnused(command *cobra.Command, kind agents.Kind) {
+	var unused []string
+	if kind != agents.CustomCommand {
+		unused = append(unused, "command")
+	}
+	if cli, err := agents.BuiltIn().Lookup(kind); err == nil && !cli.IsAgent() {
+		if unused = append(unused, "prompt", "model", "skip-permissions"); kind != agents.Archon {
+			unused = append(unused, "flags")
+		}
+	}
+	for _, name := range unused {
+		if command.Flags().Changed(name) {
+			fmt.Fprintf(command.ErrOrStderr(), "The kind %s does not use --%s.\n", kind, name)
+		}
+	}
 }
 
 // explainWorktree says how --worktree is about to be resolved, as the window's

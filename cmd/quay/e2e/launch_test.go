@@ -133,3 +133,12 @@ func TestNoTokenReachesAFileALogOrACommandLine(t *testing.T) {
 		searchFiles()
 	})
 }
+
+func TestAnOptionThatAKindDoesNotUseIsNamed(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Serve()
+	said, err := q.Command(q.Binary, "new", "command", "--command=true", "--prompt=hello").CombinedOutput()
+	if wantText(t, string(said), "does not use --prompt"); err != nil || strings.Contains(string(said), "--command") {
+		t.Errorf("%v: %s", err, said)
+	}
+}
