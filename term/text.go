@@ -1,6 +1,9 @@
 package term
 
-import "quay/term/cell"
+import (
+	"quay/term/cell"
+	"quay/term/history"
+)
 
 // Rows are numbered as the history numbers them, and the screen's rows follow.
 
@@ -25,11 +28,10 @@ func (e *emulator) readRow(row int, cells []Cell) cell.Row {
 	return e.screen.Read(row-e.screenTop(), cells)
 }
 
-func (e *emulator) rowTexts(first, end int) []string {
+func rowTexts(first, end int, read func(row int, cells []Cell) cell.Row, cells []Cell) []string {
 	texts := make([]string, 0, end-first)
 	for row := first; row < end; row++ {
-		used := e.readRow(row, e.rowCells).Used
-		texts = append(texts, cell.Text(e.rowCells[:used]))
+		texts = append(texts, cell.Text(cells[:read(row, cells).Used]))
 	}
 	return texts
 }
@@ -38,15 +40,17 @@ func (e *emulator) rowTexts(first, end int) []string {
 func (t *Terminal) Screen() []string {
 	t.mu.Lock()
 	defer t.unlock()
-	return t.e.rowTexts(t.e.screenTop(), t.e.endRow())
+	return rowTexts(t.e.screenTop(), t.e.endRow(), t.e.readRow, t.e.rowCells)
 }
 
 // History returns the rows that have scrolled off the main screen, oldest first,
 // as they are displayed.
 func (t *Terminal) History() []string {
-	t.mu.Lock()
-	defer t.unlock()
-	return t.e.rowTexts(t.e.history.First(), t.e.screenTop())
+	// Decoding takes far longer than copying, and the window may be waiting for the lock.
+	var past *history.History
+	var cells []Cell
+	t.locked(func() { past, cells = t.e.history.Clone(), make([]Cell, t.e.cols) })
+	return rowTexts(past.First(), past.End(), past.Read, cells)
 }
 
 // Cursor is the place and look of the cursor.

@@ -5,7 +5,11 @@
 // number as output arrives and old lines are dropped, until the width changes.
 package history
 
-import "quay/term/cell"
+import (
+	"slices"
+
+	"quay/term/cell"
+)
 
 const (
 	// BytesPerLine times the limit on lines is the limit on bytes.
@@ -60,6 +64,16 @@ func (b *block) encoded(i int) []byte { return b.data[b.start(i):b.lines[i].end]
 
 // New returns an empty history of rows so wide, which keeps so many lines.
 func New(width, limit int) *History { return &History{width: width, limit: limit, gap: -1} }
+
+// Clone returns a copy that shares no memory with h.
+func (h *History) Clone() *History {
+	c := *h
+	c.blocks, c.spare, c.reading = make([]*block, len(h.blocks)), nil, reading{}
+	for i, b := range h.blocks {
+		c.blocks[i] = &block{slices.Clone(b.data), slices.Clone(b.lines), b.skip, b.firstID, b.row}
+	}
+	return &c
+}
 
 // First returns the number of the oldest row.
 func (h *History) First() int { return h.first }
