@@ -47,7 +47,7 @@ func (s *Store) indexOf(repo string) (*repoIndex, error) {
 	}
 	if s.indexes[repo] == nil {
 		digest := sha256.Sum256([]byte(repo))
-		s.indexes[repo] = &repoIndex{store: s, repo: repo, dir: filepath.Join(s.dir, "index", hex.EncodeToString(digest[:8]))}
+		s.indexes[repo] = &repoIndex{store: s, repo: repo, dir: filepath.Join(s.dir, indexFolder, hex.EncodeToString(digest[:8]))}
 	}
 	return s.indexes[repo], nil
 }

@@ -113,6 +113,8 @@ func (s *Store) withCards(use func(*bolt.DB) error) (err error) {
 	return use(db)
 }
 
+const indexFolder = "index"
+
 func (s *Store) path() string { return filepath.Join(s.dir, "cards.db") }
 
 func (s *Store) open() (*bolt.DB, error) {
@@ -128,6 +130,9 @@ func (s *Store) open() (*bolt.DB, error) {
 		return nil, fmt.Errorf("Memory has no folder to keep its cards in: %w.", err)
 	}
 	path := s.path()
+	if s.wasEmptied() {
+		return nil, fmt.Errorf("%s is empty, though it has held cards. Put back a copy of it, or delete it to start afresh.", path)
+	}
 	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: lockWait, FreelistType: bolt.FreelistMapType})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("Another process is using %s. Try again when it has finished.", path)
@@ -142,6 +147,13 @@ func (s *Store) open() (*bolt.DB, error) {
 	}
 	s.db = db
 	return db, nil
+}
+
+// wasEmptied tells a truncated file, which bolt would take for a new one, from one that was only just made.
+func (s *Store) wasEmptied() bool {
+	info, err := os.Stat(s.path())
+	_, noIndex := os.Stat(filepath.Join(s.dir, indexFolder))
+	return err == nil && info.Size() == 0 && noIndex == nil
 }
 
 // checkFormat lays out a new file, and refuses one that this version might misread.

@@ -193,6 +193,12 @@ func TestUnreadableCardsAreLeftAlone(t *testing.T) {
 			clear(content[2*os.Getpagesize():])
 			os.WriteFile(path, content, 0o600)
 		},
+		"is empty, though it has held cards": func(path string) {
+			store := openStore(t, filepath.Dir(path))
+			wantFound(t, store, "lighthouse")
+			store.Close()
+			os.Truncate(path, 0)
+		},
 		"invalid database": func(path string) { os.WriteFile(path, []byte(strings.Repeat("junk", 9000)), 0o600) },
 	} {
 		dir := t.TempDir()
