@@ -50,7 +50,9 @@ func EndTagged(grace time.Duration, tags ...string) {
 		for _, row := range processesThat(isTagged) {
 			table[row.pid] = row
 		}
-		spared := func(row process) bool { return row.parent == unix.Getpid() || slices.Contains(sessionServers, row.name) }
+		spared := func(row process) bool {
+			return row.parent == unix.Getpid() || slices.Contains(sessionServers, row.name)
+		}
 		for pid, row := range table {
 			for steps := len(table); steps > 0 && row.pid != 0 && !spared(row); steps-- {
 				row = table[row.parent]
