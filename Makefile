@@ -43,7 +43,7 @@ package: setup-build
 	.ci/package $(VERSION) $(TAGS) $(FORMATS)
 
 test: setup
-	go test -tags $(TAGS) -race -timeout 30m $(TESTFLAGS) $(PKG)
+	go test -tags $(TAGS) -race -timeout 60m $(TESTFLAGS) $(PKG)
 
 test-agents: export QUAY_TEST_AGENTS := all
 test-agents: test

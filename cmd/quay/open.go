@@ -60,11 +60,11 @@ func (q *instance) show(asked opening) error {
 	ready, shown := make(chan struct{}), make(chan error, 1)
 	go func() { shown <- q.window.show(ready) }()
 	var err error
-	if !asked.Anywhere {
-		_, err = q.workspace.OpenProject(asked.Dir)
-	}
-	if err == nil && len(asked.Program) > 0 {
+	if len(asked.Program) > 0 {
+		// A focused panel opens its project and switches to it.
 		_, err = q.workspace.NewPanel(panels.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true})
+	} else if !asked.Anywhere {
+		_, err = q.workspace.OpenProject(asked.Dir)
 	}
 	close(ready)
 	if err != nil {
