@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"runtime"
 	"slices"
 
 	"gioui.org/layout"
@@ -20,6 +21,8 @@ func paletteFeature(w *Window) feature {
 				w.kit.Toast(w.aboutBridge())
 			}
 		})},
+		// On Windows no agent would be kept.
+		{id: "restart", title: "Restart Quay and keep its agents", when: func() bool { return runtime.GOOS != "windows" }, run: act(func() { w.do("Restarting Quay", w.restart) })},
 		{id: "quit", title: "Quit Quay and end its agents", run: act(w.quit)},
 	}}
 }

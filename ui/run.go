@@ -34,6 +34,8 @@ type Options struct {
 	Ready <-chan struct{}
 	// Shown is called once the window is known to draw.
 	Shown func()
+	// Restart replaces the process, as `quay restart` does. It blocks.
+	Restart func() error
 }
 
 var firstSize = app.Size(1280, 800)
@@ -60,6 +62,7 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 	frames := newFrameRequests(native.Invalidate)
 	defer frames.stop()
 	w := newWindow(workspace, options.CacheDir, frames.request)
+	w.restart = options.Restart
 	workspace.SetWindowOpen(true)
 	defer w.release()
 	title := w.title()

@@ -27,6 +27,7 @@ type Window struct {
 	// invalidate asks for a frame, from any goroutine.
 	invalidate func()
 	cacheDir   string
+	restart    func() error
 
 	// What is being drawn. With no project open, project is an empty one.
 	snapshot *panels.Snapshot

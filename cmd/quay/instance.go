@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -71,7 +72,7 @@ func startInstance() (*instance, error) {
 	})
 	q.workspace.Restore()
 	go q.keepRevivalCurrent()
-	q.window = newWindow(q.workspace)
+	q.window = newWindow(q.workspace, func() error { return q.askToRestart(context.Background()) })
 	control.HandlePanels(q.control, q.workspace)
 	control.HandleNext(q.control, q.workspace)
 	control.HandleSwarms(q.control, q.workspace)

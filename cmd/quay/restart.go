@@ -119,13 +119,18 @@ func restartCommand() *cobra.Command {
 }
 
 func (q *instance) handleRestart(ctx context.Context, _ control.None) (control.None, error) {
+	return control.None{}, q.askToRestart(ctx)
+}
+
+// askToRestart returns once the restart is under way.
+func (q *instance) askToRestart(ctx context.Context) error {
 	if err := exec.CommandContext(ctx, q.executable, "--version").Run(); err != nil {
-		return control.None{}, fmt.Errorf("%s does not run (%w), so Quay stays as it is.", q.executable, err)
+		return fmt.Errorf("%s does not run (%w), so Quay stays as it is.", q.executable, err)
 	}
 	select {
 	case q.restart <- struct{}{}:
 	default:
 	}
 	<-q.control.Closed()
-	return control.None{}, nil
+	return nil
 }

@@ -19,6 +19,7 @@ const showPatience = 3 * time.Second
 // window is the workspace's view on a display. It can close, and open again, while the workspace goes on.
 type window struct {
 	workspace *panels.Workspace
+	restart   func() error
 	raise     chan struct{}
 
 	mu     sync.Mutex
@@ -26,8 +27,8 @@ type window struct {
 	err    error
 }
 
-func newWindow(workspace *panels.Workspace) *window {
-	return &window{workspace: workspace, raise: make(chan struct{}, 1)}
+func newWindow(workspace *panels.Workspace, restart func() error) *window {
+	return &window{workspace: workspace, restart: restart, raise: make(chan struct{}, 1)}
 }
 
 // checkDisplay says what to do if there is plainly nowhere to open a window.
@@ -68,7 +69,9 @@ func (w *window) show(ready <-chan struct{}) error {
 
 // run has the window until it closes. tell passes the outcome of opening it to show, if that still waits.
 func (w *window) run(ready <-chan struct{}, tell func(error) bool) {
-	keepRunning, err := ui.Run(w.workspace, ui.Options{CacheDir: settings.Folders().Cache, Raise: w.raise, Ready: ready, Shown: func() { tell(nil) }})
+	keepRunning, err := ui.Run(w.workspace, ui.Options{
+		CacheDir: settings.Folders().Cache, Raise: w.raise, Ready: ready, Shown: func() { tell(nil) }, Restart: w.restart,
+	})
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.isOpen = false

@@ -122,6 +122,27 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(closeViewIcon)
 	s.view("builder")
 
+	for count := len(q.Panels()) + 1; count <= 10; count++ {
+		s.click(newTerminalIcon)
+		s.confirm("another-terminal", s.ui.Accent)
+		s.waitPanels(count)
+	}
+	s.shot("ten-panels")
+	s.Pointer(firstPanelRow.X, firstPanelRow.Y, "click", "--repeat", "10", "--delay", "10", "4")
+	s.click(firstPanelRow)
+	s.view("builder")
+	pid := agent.Info().PID
+	s.click(allCommands)
+	s.waitDimmed("the palette", true)
+	s.changes("the matches", func() { s.Type("restart quay") })
+	match := waitColour(s.Window, "the command", s.ui.Selected, true)
+	s.shot("restart")
+	s.restarting(func() { s.click(match.Min.Add(image.Pt(100, 12))) })
+	s.shot("restarted")
+	if now := agent.Info().PID; now != pid || len(q.Panels()) != 10 {
+		t.Errorf("after a restart the builder is process %d, not %d, among %d panels", now, pid, len(q.Panels()))
+	}
+
 	s.fromMenu("projects", projectName, "1", 0)
 	s.waitDimmed("Open a project", true)
 	first := waitColour(s.Window, "the folders", s.ui.Selected, true)

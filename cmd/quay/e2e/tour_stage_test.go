@@ -182,3 +182,16 @@ func (s *tour) importCards() {
 {"session_id":"b","repo":"REPO","title":"請求書の丸め処理を行ごとに変更する作業の引き継ぎ","agent":"Claude Code","status":"Invoice drafts: 下書きだけ再計算します。"}`, "REPO", filepath.Base(s.q.Project)))
 	s.q.Run("memory", "import", filepath.Join(s.q.Root, "cards.jsonl"))
 }
+
+// restarting waits for the window of the Quay that ask starts in place of the first.
+func (s *tour) restarting(ask func()) {
+	s.t.Helper()
+	commandLine := fmt.Sprintf("/proc/%d/cmdline", s.q.QuayPID())
+	ask()
+	s.q.Wait("the restart", func() bool {
+		now, _ := os.ReadFile(commandLine)
+		return strings.Contains(string(now), "quay-revive")
+	})
+	s.view("builder")
+	s.waitDimmed("the new window", false)
+}
