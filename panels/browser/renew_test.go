@@ -134,6 +134,26 @@ func TestAFreshPageKeepsWhatWasTypedAndTheSignIn(t *testing.T) {
 	becomes(t, panel, "[window.left, window.atStart].join()", ",t1 true")
 }
 
+func TestAPasswordThatIsShownIsNotCopied(t *testing.T) {
+	useNode(t)
+	home := sites.Page(`<input id=who><input id=pin type=password><input id=shown autocomplete=new-password><input type=range><input type=color>`)
+	panel := shared.drive(t, home)
+	show(t, panel, image.Pt(900, 300), 1)
+	for _, id := range []string{"who", "pin", "shown"} {
+		click(t, panel, "#"+id)
+		becomes(t, panel, "document.activeElement.id", id)
+		panel.Paste("typed in " + id)
+		becomes(t, panel, id+".value", "typed in "+id)
+	}
+	driver{agent: t.Name()}.gets(t, "evaluate", params{"function": `() => { pin.type = "text" }`}, "")
+	panel.Disarm()
+	loaded(t, panel, home)
+	becomes(t, panel, "who.value", "typed in who")
+	if typed := panel.State().Notice.Typed; typed != "typed in who" {
+		t.Errorf("the notice offers to copy %q", typed)
+	}
+}
+
 func TestAnAgentMovedToItsPopupLeavesNoScriptBehind(t *testing.T) {
 	useNode(t)
 	home, other, l := sites.Page("app"), sites.Page("the popup"), newListener()
