@@ -84,6 +84,7 @@ func (w *Workspace) submitted(p *panel, prompt transcript.Prompt) {
 		if c.Chosen != "" {
 			r.tracker.Recognised(c.Chosen, prompt.Text)
 		} else if c.Store != (transcript.Store{}) {
+			prompt.In = r.tracker.State().SessionID
 			// A copy, as the list is read without the lock. The oldest stays: strays follow a prompt.
 			if c.Unplaced = append(slices.Clone(c.Unplaced), prompt); len(c.Unplaced) > maxUnplaced {
 				c.Unplaced = slices.Delete(c.Unplaced, 1, 2)
@@ -159,7 +160,7 @@ func (w *Workspace) place(p *panel, prompt transcript.Prompt, match transcript.M
 	if at < 0 {
 		return // The agent has moved on meanwhile.
 	}
-	if c.Contested = match.Contested || c.Contested && at == 0; !c.Contested {
+	if c.Contested = match.Contested || c.Contested && at == 0; !c.Contested && match.Confirmed {
 		at++
 	}
 	c.Unplaced, p.transcript = c.Unplaced[at:], transcriptFile{match.ID, match.File}

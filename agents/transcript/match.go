@@ -17,6 +17,9 @@ const (
 	visible = 8
 )
 
+// promptly is how soon a CLI that is free to records a prompt, its own start included.
+const promptly = time.Minute
+
 // Prompt is something that was submitted to an agent.
 type Prompt struct {
 	// At is no later than when the agent had it.
@@ -24,6 +27,8 @@ type Prompt struct {
 	Text string
 	// Screen, as it was just before Enter, is set if the user's editing has made Text unsure.
 	Screen string `json:",omitempty"`
+	// In is the conversation that the agent was known to be in, if any.
+	In string `json:",omitempty"`
 }
 
 // Agent is one whose conversation is sought.
@@ -42,6 +47,9 @@ type Match struct {
 	// Contested is set if the prompt was in several conversations, or was another agent's too.
 	// The match is then the likeliest so far, and may change as the answers come to differ.
 	Contested bool
+	// Confirmed is set if the agent was in that conversation already, or its screen shows the answer.
+	// Until then the agent's own file may be yet to come.
+	Confirmed bool
 }
 
 // claim is a conversation that holds one of an agent's prompts.
@@ -49,7 +57,8 @@ type claim struct {
 	agent, prompt int
 	*conversation
 	// entry is the prompt's index in the conversation.
-	entry int
+	entry     int
+	confirmed bool
 	// The evidence, strongest first.
 	inDir   int
 	shown   int
@@ -81,7 +90,7 @@ func (s Store) Identify(agents []Agent, occupied []string) []Match {
 	for _, c := range standing {
 		if matches[c.agent].ID == "" && !taken[c.id] {
 			rival := func(other claim) bool { return (other.agent == c.agent) != (other.id == c.id) }
-			matches[c.agent], taken[c.id] = Match{c.id, c.path, c.prompt, slices.ContainsFunc(claims, rival)}, true
+			matches[c.agent], taken[c.id] = Match{c.id, c.path, c.prompt, slices.ContainsFunc(claims, rival), c.confirmed}, true
 		}
 	}
 	return matches
@@ -99,6 +108,12 @@ func (a Agent) claims(index int, conversations []*conversation) (claims []claim)
 				continue
 			}
 			found := claim{agent: index, prompt: i, conversation: c, entry: at, shown: shown(c.entries[at:], screen), latency: c.entries[at].at.Sub(prompt.At).Abs()}
+			// The user may say the same to this CLI outside Quay, and what was submitted here may never
+			// be recorded: a "y" to a dialog, or a prompt that was cancelled.
+			plausible := found.latency < promptly && (prompt.In == "" || len(letters(prompt.Text)) >= 2*visible)
+			if found.confirmed = c.id == prompt.In || found.shown > 0; !found.confirmed && !plausible {
+				continue
+			}
 			if bytes.Contains(c.head, dir[1:len(dir)-1]) {
 				found.inDir = 1
 			}
@@ -130,7 +145,7 @@ func (p Prompt) matcher() func(said string) bool {
 func shown(entries []entry, screen string) (length int) {
 	for _, e := range entries {
 		for _, text := range e.texts {
-			if end := ending(text); !e.byUser && strings.Contains(screen, end) {
+			if end := ending(text); !e.byUser && len(end) >= visible && strings.Contains(screen, end) {
 				length += len(end)
 			}
 		}

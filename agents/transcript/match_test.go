@@ -42,6 +42,9 @@ func TestWhoseConversationIsWhich(t *testing.T) {
 	edited := func(text, screen string) []Agent {
 		return []Agent{{Prompts: []Prompt{{At: now, Text: text, Screen: screen}}}}
 	}
+	within := func(id, text, screen string) []Agent {
+		return []Agent{{Prompts: []Prompt{{At: now, Text: text, In: id}}, Screen: screen}}
+	}
 	for _, c := range []struct {
 		name   string
 		files  map[string]string
@@ -71,6 +74,13 @@ func TestWhoseConversationIsWhich(t *testing.T) {
 		},
 		{"twins never share", map[string]string{"a": line("user", 3, "go")}, []Agent{asked(0, "go", ""), asked(2, "go", "")}, "- a?"},
 		{"whoever spoke last", map[string]string{"a": line("user", 1, "go") + line("user", 5, "on")}, []Agent{asked(1, "go", ""), asked(3, "on", "")}, "- a?"},
+		{"a reply to a dialog is not a prompt made elsewhere", map[string]string{"other": line("user", 1, "yes") + line("assistant", 2, "OK")}, within("own", "yes", "OK"), "-"},
+		{"nor is a word on the screen", map[string]string{"other": line("user", 600, "continue")}, edited("", "Press Enter to continue"), "-"},
+		{"nor a launch prompt that waits behind a dialog", map[string]string{"other": line("user", 600, long)}, []Agent{asked(0, long, "Trust this folder?")}, "-"},
+		{"a late one counts once its answer shows", map[string]string{"a": line("user", 600, "go") + line("assistant", 601, "Left it is")}, []Agent{asked(0, "go", "Left it is")}, "a"},
+		{"or in the agent's own conversation", map[string]string{"own": line("user", 600, "yes")}, within("own", "yes", ""), "own"},
+		{"a move is known by its answer", map[string]string{"a": line("user", 1, "yes") + line("assistant", 2, "Left it is")}, within("own", "yes", "Left it is"), "a"},
+		{"or by a prompt of some length", map[string]string{"a": line("user", 1, long)}, within("own", long, ""), "a"},
 		{"not one that is occupied", map[string]string{"occupied": line("user", 1, "go")}, []Agent{asked(0, "go", "")}, "-"},
 		{
 			"the newest prompt that is anywhere",
@@ -91,6 +101,18 @@ func TestWhoseConversationIsWhich(t *testing.T) {
 		if got := strings.Join(got, " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
+	}
+}
+
+// Pi writes nothing until it has an answer, so the user's own Pi, given the same prompt, can be first.
+func TestAMatchIsProvisionalUntilItsAnswerShows(t *testing.T) {
+	files := map[string]string{"outside": line("user", 1, "go") + line("assistant", 2, "Right it is")}
+	if got := storeOf(t, IDMark, files).Identify([]Agent{asked(0, "go", "Working")}, nil)[0]; got.Confirmed {
+		t.Errorf("with no answer on the screen: %+v", got)
+	}
+	files["own"] = line("user", 2, "go") + line("assistant", 9, "Left it is")
+	if got := storeOf(t, IDMark, files).Identify([]Agent{asked(0, "go", "Left it is")}, nil)[0]; got.ID != "own" || !got.Confirmed {
+		t.Errorf("with one: %+v", got)
 	}
 }
 
