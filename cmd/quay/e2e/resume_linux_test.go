@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
@@ -214,4 +216,44 @@ func TestADescribedCLIResumesAndOneThatCannotSaysSo(t *testing.T) {
 	}
 	wantText(t, q.Run("read", aider.ID, "--history"), "This is a new conversation. Quay cannot resume Aider's.")
 	wantText(t, q.Run("read", kiro.ID, "--history"), "This is a new conversation. Quay found no record")
+}
+
+func TestAConversationFromOutsideQuayIsNotResumed(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("mine")
+	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"),
+		"[[cli]]\nkind = 'mine'\ncommand = ['mine']\ntranscripts = '~/.mine/{id}.jsonl'\nresume = ['--resume={id}']\n")
+	q.Serve()
+	store := func(id, prompt, answer string) {
+		const line = `{"timestamp":%q,"role":%q,"text":%q}` + "\n"
+		now := time.Now().Format(time.RFC3339Nano)
+		q.WriteFile(filepath.Join(q.Dir, ".mine", id+".jsonl"), fmt.Sprintf(line+line, now, "user", prompt, now, "assistant", answer))
+	}
+	waitSaved := func(id string) {
+		q.Wait(id+" to be saved", func() bool {
+			saved, _ := os.ReadFile(filepath.Join(q.QuayHome, "data", "workspace.json"))
+			return strings.Contains(string(saved), id+".jsonl")
+		})
+	}
+	q.Model.On("recite walrus", model.Say("the walrus is said"))
+	q.Model.On("yes", model.Say("that was for a dialog"))
+	a := q.Agent("mine", "mine")
+	a.Submit("recite walrus")
+	a.WaitText("the walrus is said")
+	// The twin's file comes first, and takes the panel's output to be looked at.
+	store("twin", "recite walrus", "an answer from elsewhere")
+	a.Type("y")
+	waitSaved("twin")
+	store("own", "recite walrus", "the walrus is said")
+	a.Type("e")
+	waitSaved("own")
+	a.Submit("s")
+	a.WaitText("that was for a dialog")
+	store("stranger", "yes", "an answer from elsewhere")
+
+	restartAfterQuit(q)
+	q.Run("send", a.ID, "again", "--wait")
+	if args := a.Launch().Args; !slices.Equal(args, []string{"--resume=own"}) {
+		t.Errorf("it was resumed with %q", args)
+	}
 }
