@@ -179,11 +179,11 @@ func TestAnAgentStoppedInItsFirstTurnResumes(t *testing.T) {
 		words := []string{"walrus", "heron"}
 		var agents []*rig.Panel
 		for _, word := range words {
-			agents = append(agents, q.Open(kind, word, "--prompt=Go on.\nthe "+word+" is said"))
-		}
-		for i, p := range agents {
-			q.WaitPrompt(kind, words[i])
-			waitAnswer(q, p, "the "+words[i]+" is said")
+			// One at a time: OpenCodes that start together contend for its database, and one may never draw.
+			p := q.Open(kind, word, "--prompt=Go on.\nthe "+word+" is said")
+			q.WaitPrompt(kind, word)
+			waitAnswer(q, p, "the "+word+" is said")
+			agents = append(agents, p)
 		}
 		restartAfterQuit(q)
 		for i, p := range agents {
