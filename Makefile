@@ -43,7 +43,7 @@ package: setup-build
 	.ci/package $(VERSION) $(TAGS) $(FORMATS)
 
 test: setup
-	go test -tags $(TAGS) -race -timeout 60m $(TESTFLAGS) $(PKG)
+	go test -tags $(TAGS) -race -timeout 60m $(PKG) $(TESTFLAGS)
 
 test-agents: export QUAY_TEST_AGENTS := all
 test-agents: test
@@ -56,7 +56,7 @@ test-windows:
 	.ci/wine test $(TESTFLAGS) $(PKG)
 
 bench: setup
-	go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench '$(or $(BENCH),.)' $(TESTFLAGS) $(PKG)
+	go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench '$(or $(BENCH),.)' $(PKG) $(TESTFLAGS)
 
 lint: setup-build $(LINT)
 	$(LINT) run $(PKG)

@@ -9,7 +9,7 @@ import (
 
 const (
 	// trimDelay is how long the collector must have rested before the heap is trimmed.
-	trimDelay = 3 * time.Second
+	trimDelay = 1500 * time.Millisecond
 	// Less garbage than this is not worth a collection, so an idle Quay makes none.
 	trimBytes = 4 << 20
 )
