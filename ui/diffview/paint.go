@@ -189,8 +189,7 @@ func (p *painter) compose(r row, index int, left bool, width int) *strip {
 		}
 		put(c.Char, gutter+c.column, c.row, ink)
 	}
-	s.image = paint.NewImageOp(pixels)
-	s.image.Filter = paint.FilterNearest // the linear filter builds mipmaps
+	s.image = fonts.Picture(pixels)
 	return s
 }
 

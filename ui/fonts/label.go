@@ -124,9 +124,7 @@ func (s *Set) renderLabel(key labelKey) *label {
 		if !pixels.Rect.Empty() {
 			at := pixels.Rect.Min.Add(image.Pt(0, l.dims.Size.Y+baseline))
 			pixels.Rect = pixels.Rect.Sub(pixels.Rect.Min)
-			picture := paint.NewImageOp(pixels)
-			picture.Filter = paint.FilterNearest // the linear filter builds mipmaps
-			l.lines = append(l.lines, labelLine{picture, at})
+			l.lines = append(l.lines, labelLine{Picture(pixels), at})
 		}
 		l.dims.Size = image.Pt(max(l.dims.Size.X, width), l.dims.Size.Y+lineHeight)
 	})

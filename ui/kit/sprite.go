@@ -9,6 +9,8 @@ import (
 	"gioui.org/op"
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
+
+	"quay/ui/fonts"
 )
 
 // maxSprites is several times what one frame shows, so the cache empties only after many changes of
@@ -33,8 +35,7 @@ func (c *spriteCache) get(key spriteKey, draw func() *image.RGBA) paint.ImageOp 
 		if *c == nil || len(*c) >= maxSprites {
 			*c = spriteCache{}
 		}
-		sprite = paint.NewImageOp(draw())
-		sprite.Filter = paint.FilterNearest
+		sprite = fonts.Picture(draw())
 		(*c)[key] = sprite
 	}
 	return sprite

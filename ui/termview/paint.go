@@ -4,8 +4,6 @@ import (
 	"image"
 	"image/color"
 
-	"gioui.org/op/paint"
-
 	"quay/term"
 	"quay/term/cell"
 	"quay/ui/fonts"
@@ -54,8 +52,7 @@ func (p *painter) paint(cells []term.Cell, cursor *pen) *strip {
 		g.Draw(pixels, image.Pt(g.x, 0), g.ink)
 	}
 	pixels.Rect = bounds.Sub(bounds.Min)
-	s.pixels, s.image = pixels, paint.NewImageOp(pixels)
-	s.image.Filter = paint.FilterNearest // the linear filter builds mipmaps
+	s.pixels, s.image = pixels, fonts.Picture(pixels)
 	return s
 }
 
