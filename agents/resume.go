@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/agents/transcript"
 )
@@ -21,10 +22,20 @@ type resumption struct {
 	// pickers are the flags by which the user chose a conversation for the first launch. Each
 	// would override reopen, or clash with it.
 	pickers []string
+	// guard is for a CLI that would else lose the file of a conversation that it resumes.
+	guard func(path string, now time.Time) error
 }
 
 // CanResume reports whether Options.Resume reopens a session.
 func (c CLI) CanResume() bool { return c.resume.reopen != nil }
+
+// GuardConversation is to be called just before the conversation in that file is resumed.
+func (c CLI) GuardConversation(path string) error {
+	if c.resume.guard == nil || path == "" {
+		return nil
+	}
+	return c.resume.guard(path, time.Now())
+}
 
 // sessionArguments reopen a conversation, or name a new one.
 func (l *launch) sessionArguments() []string {

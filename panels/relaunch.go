@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -57,6 +58,9 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 		// Some CLIs would begin a new conversation without a word.
 		if transcript != "" && isGone(transcript) {
 			return fmt.Errorf("%w %s is gone. Relaunch it to begin a new one.", errNoConversation, transcript)
+		}
+		if err := p.cli.GuardConversation(transcript); err != nil {
+			slog.Warn("a conversation is resumed unguarded", "panel", p.id, "error", err)
 		}
 		options.Resume = view.SessionID
 	}

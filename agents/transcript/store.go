@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -45,10 +46,15 @@ type conversation struct {
 // changedSince reads the conversations that were written to after a time.
 func (s Store) changedSince(since time.Time) (found []*conversation) {
 	names, _ := fs.Glob(os.DirFS(s.Root), strings.ReplaceAll(s.Pattern, IDMark, "*")) // A bad pattern matches nothing.
+	var seen []fs.FileInfo                                                            // A file may have several names. The first stands for it.
 	for _, name := range names {
 		path := filepath.Join(s.Root, filepath.FromSlash(name))
 		// File times are coarser than the clock.
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-2*time.Second)) {
+			if slices.ContainsFunc(seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+				continue
+			}
+			seen = append(seen, info)
 			head := Read(path, 0, headBytes)
 			first, _, _ := bytes.Cut(head, []byte("\n"))
 			// A subagent's file can repeat its parent's prompts.

@@ -136,6 +136,8 @@ func TestTheUsersOwnResumeFlagsGiveWayToTheId(t *testing.T) {
 	eachKind(t, rig.RealKinds, func(t *testing.T, kind string) {
 		rig.Slow(t)
 		q := rig.New(t).Real(kind).Serve()
+		// Gemini's own clean-up can delete what was resumed by a flag that Quay did not give.
+		q.WriteFile(".gemini/settings.json", `{"general": {"sessionRetention": {"enabled": false}}}`)
 		words := []string{"walrus", "heron", "otter"}
 		first := q.Open(kind, "first")
 		converse(q, first, "walrus")
