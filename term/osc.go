@@ -76,7 +76,7 @@ func printable(text string) string {
 func (e *emulator) setTitle(title string) {
 	if title != e.title {
 		e.title = title
-		raiseOnce(e, TitleEvent{title})
+		e.raise(TitleEvent{title}) // each one: a title may be all that says that a turn has run
 	}
 }
 

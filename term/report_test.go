@@ -81,8 +81,8 @@ func TestEvents(t *testing.T) {
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	for output, want := range map[string][]Event{
 		"\a\a\a":                               {BellEvent{}},
-		"^]0;a\a^]2;b\u009b;c^\\":              {TitleEvent{"b;c"}},
-		"^]2;a\a^[22t^]2;b\a^[23t":             {TitleEvent{"a"}},
+		"^]0;a\a^]2;b\u009b;c^\\":              {TitleEvent{"a"}, TitleEvent{"b;c"}},
+		"^]2;a\a^[22t^]2;b\a^[23t":             {TitleEvent{"a"}, TitleEvent{"b"}, TitleEvent{"a"}},
 		"^]9;done\a":                           {NotificationEvent{Body: "done"}},
 		"^]9;4;3\a^]9;4;0\a":                   nil,
 		"^]777;notify;Tests;2 failed; sorry\a": {NotificationEvent{"Tests", "2 failed; sorry"}},
