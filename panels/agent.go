@@ -98,10 +98,10 @@ var geminiResumes = regexp.MustCompile(`^(-r|--resume|--session-file)(=|$)`)
 // awaitGeminiHistory holds back a resumed Gemini's status. It says that it is ready, and
 // takes a prompt, before it has loaded its conversation, and then sends that prompt alone.
 func (w *Workspace) awaitGeminiHistory(p *panel, r *run) {
-	historyBefore := len(r.terminal.History())
+	historyBefore := r.terminal.HistoryRows()
 	for began := time.Now(); r.alive.Err() == nil && time.Since(began) < startLimit; time.Sleep(100 * time.Millisecond) {
 		// The marks of long turns scroll away.
-		if status.GeminiShowsTurns(r.terminal.Screen()) || len(r.terminal.History()) != historyBefore {
+		if status.GeminiShowsTurns(r.terminal.Screen()) || r.terminal.HistoryRows() != historyBefore {
 			break
 		}
 	}

@@ -53,6 +53,13 @@ func (t *Terminal) History() []string {
 	return rowTexts(past.First(), past.End(), past.Read, cells)
 }
 
+// HistoryRows returns how many rows History would.
+func (t *Terminal) HistoryRows() int {
+	t.mu.Lock()
+	defer t.unlock()
+	return t.e.history.End() - t.e.history.First()
+}
+
 // Cursor is the place and look of the cursor.
 type Cursor struct {
 	Col, Row       int
