@@ -127,7 +127,7 @@ func (s *server) drain() (stop func()) {
 			}
 			master, _ := h.process.Handover()
 			// However it ends, what is left stays in the PTY for Quay to read.
-			_ = errors.Join(withDescriptors([]syscall.Conn{master, stopped}, nil, func(fds []int) error { return drainInto(r, fds[0], fds[1]) }), r.unmap())
+			_ = errors.Join(withDescriptors([]*os.File{master, stopped}, nil, func(fds []int) error { return drainInto(r, fds[0], fds[1]) }), r.unmap())
 		})
 	}
 	return func() {

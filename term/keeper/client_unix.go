@@ -119,7 +119,7 @@ func (c *Client) launch() error {
 	go command.Wait() //nolint:errcheck // follow notices its end.
 	c.wire = &wire{UnixConn: connection}
 	if c.listener != nil {
-		c.tell(message{Kind: kindListener}, c.listener.(syscall.Conn))
+		c.tellListener()
 	}
 	if c.revival != nil {
 		c.tell(message{Kind: kindRevival, Revival: c.revival})
@@ -133,10 +133,20 @@ func (c *Client) launch() error {
 }
 
 // tell is called with mu held. A keeper that has died is told again by launch.
-func (c *Client) tell(m message, files ...syscall.Conn) {
+func (c *Client) tell(m message, files ...*os.File) {
 	if c.wire != nil {
 		_ = c.wire.send(m, files...)
 	}
+}
+
+func (c *Client) tellListener() {
+	file, err := c.listener.(*net.TCPListener).File()
+	if err != nil {
+		slog.Warn("the bridge's address will not survive a crash", "error", err)
+		return
+	}
+	defer file.Close()
+	c.tell(message{Kind: kindListener}, file)
 }
 
 // follow reads from the keeper, and starts another whenever it dies.
@@ -248,12 +258,12 @@ func (c *Client) Listener() net.Listener {
 	return c.listener
 }
 
-// KeepListener has the keeper hold a socket open, so that its callers wait while Quay is away.
+// KeepListener has the keeper hold a TCP socket open, so that its callers wait while Quay is away.
 func (c *Client) KeepListener(listener net.Listener) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.listener = listener
-	c.tell(message{Kind: kindListener}, listener.(syscall.Conn))
+	c.tellListener()
 }
 
 // Note is what the last SetNote stored, in this Quay or an earlier one.

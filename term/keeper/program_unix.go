@@ -5,7 +5,6 @@ package keeper
 import (
 	"errors"
 	"sync"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -55,8 +54,8 @@ func (p *Program) withRing(use func(*ring)) {
 func (p *Program) Size() (columns, rows int) {
 	master, _ := p.Handover()
 	size := &unix.Winsize{Col: 80, Row: 24}
-	_ = withDescriptors([]syscall.Conn{master}, nil, func(fd []int) error { // A closed PTY has the default.
-		if current, err := unix.IoctlGetWinsize(fd[0], unix.TIOCGWINSZ); err == nil {
+	_ = pty.WithDescriptor(master, func(fd int) error { // A closed PTY has the default.
+		if current, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ); err == nil {
 			size = current
 		}
 		return nil

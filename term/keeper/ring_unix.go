@@ -8,10 +8,11 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"quay/term/pty"
 )
 
 const (
@@ -55,8 +56,8 @@ func newRingFile() (*os.File, error) {
 // mapRing takes its turn at a ring.
 func mapRing(file *os.File) (*ring, error) {
 	r := &ring{file: file}
-	err := withDescriptors([]syscall.Conn{file}, nil, func(fd []int) (err error) {
-		r.mapping, err = unix.Mmap(fd[0], 0, headerSize+RingSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	err := pty.WithDescriptor(file, func(fd int) (err error) {
+		r.mapping, err = unix.Mmap(fd, 0, headerSize+RingSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 		return err
 	})
 	if err != nil {

@@ -127,7 +127,7 @@ func (s *server) attend(quay *wire) {
 	s.tell(message{Kind: kindReady, Note: s.note})
 }
 
-func (s *server) tell(m message, files ...syscall.Conn) {
+func (s *server) tell(m message, files ...*os.File) {
 	if s.quay != nil {
 		_ = s.quay.send(m, files...) // serve notices a Quay that has gone.
 	}

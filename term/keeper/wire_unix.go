@@ -5,13 +5,11 @@ package keeper
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"sync"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -73,7 +71,7 @@ type wire struct {
 	sending sync.Mutex
 }
 
-func (w *wire) send(m message, files ...syscall.Conn) error {
+func (w *wire) send(m message, files ...*os.File) error {
 	body, err := json.Marshal(m)
 	if err != nil {
 		return err
@@ -94,19 +92,12 @@ func (w *wire) send(m message, files ...syscall.Conn) error {
 	return err
 }
 
-// withDescriptors avoids File.Fd, which can make a descriptor blocking for every
-// process that shares it.
-func withDescriptors(files []syscall.Conn, descriptors []int, use func([]int) error) error {
+// withDescriptors is pty.WithDescriptor for several files, whose descriptors it adds to those given.
+func withDescriptors(files []*os.File, descriptors []int, use func([]int) error) error {
 	if len(files) == 0 {
 		return use(descriptors)
 	}
-	raw, err := files[0].SyscallConn()
-	if err != nil {
-		return err
-	}
-	var failure error
-	err = raw.Control(func(fd uintptr) { failure = withDescriptors(files[1:], append(descriptors, int(fd)), use) })
-	return errors.Join(err, failure)
+	return pty.WithDescriptor(files[0], func(fd int) error { return withDescriptors(files[1:], append(descriptors, fd), use) })
 }
 
 func (w *wire) receive() (m message, err error) {

@@ -40,7 +40,7 @@ func newMaster(from *os.File) (*master, error) {
 		return nil, err
 	}
 	m := &master{file: os.NewFile(uintptr(own), from.Name())}
-	if err := control(from, func(fd int) error { return errors.Join(unix.SetNonblock(fd, true), unix.Dup2(fd, own)) }); err != nil {
+	if err := WithDescriptor(from, func(fd int) error { return errors.Join(unix.SetNonblock(fd, true), unix.Dup2(fd, own)) }); err != nil {
 		return nil, errors.Join(err, m.file.Close())
 	}
 	unix.CloseOnExec(own)
@@ -49,8 +49,9 @@ func newMaster(from *os.File) (*master, error) {
 	return m, nil
 }
 
-// control avoids File.Fd, which can make a descriptor blocking for every process that shares it.
-func control(file *os.File, use func(fd int) error) error {
+// WithDescriptor avoids File.Fd, which can make a descriptor blocking for every process that shares it.
+// It takes a file and not any syscall.Conn, with which each read of a terminal would allocate.
+func WithDescriptor(file *os.File, use func(fd int) error) error {
 	raw, err := file.SyscallConn()
 	if err != nil {
 		return err
@@ -62,7 +63,7 @@ func control(file *os.File, use func(fd int) error) error {
 	return failure
 }
 
-func (m *master) control(use func(fd int) error) error { return control(m.file, use) }
+func (m *master) control(use func(fd int) error) error { return WithDescriptor(m.file, use) }
 
 // Read is for one goroutine at a time.
 func (m *master) Read(buffer []byte) (int, error) {
