@@ -4,12 +4,16 @@ package agents
 
 import (
 	"bufio"
+	"bytes"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -22,7 +26,11 @@ func readLoginShell(own []string, timeout time.Duration) ([]string, error) {
 	env := newEnvironment(Host{}, own)
 	shell := env.get("SHELL")
 	if shell == "" {
-		return nil, nil
+		// Some launchers and service managers set none.
+		if shell = accountShell(timeout); shell == "" {
+			return nil, errors.New("terminals lack the variables of your login shell: neither SHELL nor your account names one")
+		}
+		env.set("SHELL", shell)
 	}
 	login, err := runLoginShell(shell, env, timeout)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -32,6 +40,19 @@ func readLoginShell(own []string, timeout time.Duration) ([]string, error) {
 		return nil, fmt.Errorf("terminals lack the variables of your login shell, %s: %w", shell, err)
 	}
 	return login, nil
+}
+
+// accountShell is the last field of the user's passwd entry, which os/user leaves out. The system's
+// own command also knows accounts that are not in /etc/passwd, as on macOS and in a directory service.
+func accountShell(timeout time.Duration) string {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	lookup := exec.CommandContext(ctx, "/usr/bin/getent", "passwd", strconv.Itoa(os.Getuid()))
+	if runtime.GOOS == "darwin" {
+		lookup = exec.CommandContext(ctx, "/usr/bin/id", "-P")
+	}
+	entry, _ := lookup.Output() // With no entry it prints nothing.
+	return strings.TrimSpace(string(entry[bytes.LastIndexByte(entry, ':')+1:]))
 }
 
 func runLoginShell(shell string, env *environment, timeout time.Duration) ([]string, error) {

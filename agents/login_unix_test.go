@@ -3,9 +3,11 @@
 package agents
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +45,23 @@ func TestTheLoginShellSuppliesThePath(t *testing.T) {
 				t.Errorf("got %q, %v", login, err)
 			}
 		})
+	}
+}
+
+func TestWithoutSHELLTheAccountNamesTheLoginShell(t *testing.T) {
+	accounts, _ := os.ReadFile("/etc/passwd")
+	entry := regexp.MustCompile(fmt.Sprintf(`(?m)^[^:]*:[^:]*:%d:.*:(.*/(sh|bash|zsh))$`, os.Getuid())).FindSubmatch(accounts)
+	if entry == nil {
+		t.Skip("/etc/passwd does not give this user sh, bash or zsh")
+	}
+	file := ".profile"
+	if string(entry[2]) == "zsh" {
+		file = ".zshrc"
+	}
+	home := account(t, "sh", file, "export PATH=/agents\n")[:1]
+	login, err := LoginEnvironment(home, time.Minute)
+	if env := variables(login); err != nil || env["PATH"] != "/agents" || env["SHELL"] != string(entry[1]) {
+		t.Errorf("got %q, %v", login, err)
 	}
 }
 
