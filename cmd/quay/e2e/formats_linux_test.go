@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,13 +11,16 @@ import (
 	"testing"
 
 	"quay/cmd/quay/e2e/rig"
+	"quay/panels/git/gittest"
+	"quay/panels/orders"
 )
 
-// The first release wrote these files, but for the project's path and the name made from it.
-// They must open, whole, in every later one.
-func TestTheFirstReleasesFilesOpenWhole(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude")
+// withVersion1 gives a home the files that the first release wrote, but for two paths and the name made
+// from one. They must open, whole, in every later release.
+func withVersion1(t *testing.T) (q *rig.Quay, worktree string) {
+	q = rig.New(t).StandIns("claude")
+	worktree = filepath.Join(q.Root, "worktree")
+	paths := strings.NewReplacer("PROJECT", q.Project, "WORKTREE", worktree)
 	stored, digest := os.DirFS("testdata/version1"), sha256.Sum256([]byte(q.Project))
 	if err := fs.WalkDir(stored, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -24,12 +28,18 @@ func TestTheFirstReleasesFilesOpenWhole(t *testing.T) {
 		}
 		text, err := fs.ReadFile(stored, name)
 		name = strings.Replace(name, "KEY", fmt.Sprintf("%x", digest[:8]), 1)
-		q.WriteFile(filepath.Join(q.QuayHome, "data", name), strings.ReplaceAll(string(text), "PROJECT", q.Project))
+		q.WriteFile(filepath.Join(q.QuayHome, "data", name), paths.Replace(string(text)))
 		return err
 	}); err != nil {
 		t.Fatal(err)
 	}
 	q.WriteFile("sub/file", "")
+	return q, worktree
+}
+
+func TestTheFirstReleasesFilesOpenWhole(t *testing.T) {
+	t.Parallel()
+	q, _ := withVersion1(t)
 	q.Serve()
 
 	wantText(t, q.Run("next"), "Retry webhooks")
@@ -46,4 +56,39 @@ func TestTheFirstReleasesFilesOpenWhole(t *testing.T) {
 	wantText(t, launch.Env["STAGE"], "dev")
 	// The trail came back, so the numbering goes on.
 	wantText(t, strings.Join(builder.Journal().Submitted, "\n"), "#2] third")
+}
+
+func TestTheFirstReleasesOrdersCommentsAndPortsOpenWhole(t *testing.T) {
+	t.Parallel()
+	q, worktree := withVersion1(t)
+	gittest.Init(t, q.Project)
+	gittest.Git(t, q.Project, "worktree", "add", "--quiet", "-b", "wo-1-round-the-total", worktree)
+	gittest.Write(t, q.Project, "a.txt", "1\n2\nthree\n")
+	w := q.Window()
+
+	w.Key("ctrl+shift+g")
+	waitDiff(w)
+	builder := q.Find("builder").Agent()
+	builder.WaitStatus("idle")
+	w.Key("ctrl+Return", "ctrl+Return")
+	wantText(t, builder.WaitSubmitted(1)[0], "1. a.txt:3\n> - 3\n> + three\nDigits, please")
+
+	wantText(t, q.Agent("claude", "visitor", "--project", worktree).Launch().Env["QUAY_PORT"], "29807")
+
+	wantText(t, builder.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-1"}).Text,
+		`"state":"failed"`, "Round the total", "Print whole cents.", `["src"]`, "term-b4773c72", worktree, "96897a430b", `"output":"want 1205"`)
+	wantText(t, builder.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-2"}).Text,
+		`"state":"proposed"`, "web/*.html", `"max_corrections":3`, `["WO-1"]`)
+	// An agent is not shown all of an order.
+	for _, id := range []string{"WO-1", "WO-2"} {
+		text, _ := os.ReadFile("testdata/version1/orders/KEY/" + id + ".json")
+		decoder := json.NewDecoder(strings.NewReader(string(text)))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(new(struct {
+			Version int
+			Data    orders.Order
+		})); err != nil {
+			t.Errorf("%s would lose a field: %v", id, err)
+		}
+	}
 }
