@@ -23,5 +23,6 @@ func verbs() []*cobra.Command {
 		claudeHookCommand(),
 		keeperCommand(),
 		reviveCommand(),
+		manualCommand(),
 	}
 }

@@ -29,6 +29,7 @@ func TestEachWayToInstall(t *testing.T) {
 		u.use("/usr", "/")
 		u.doTheMainJob(func() { asRoot(t, install+"/mnt/quay_0.1.0+2*.deb") })
 		u.want(u.run("cat /usr/share/doc/quay/NOTICES"), "gioui.org@", "Bitstream", "Bigelow", "Mozilla Public License", "The Go Authors")
+		u.want(u.run("zcat /usr/share/man/man1/quay.1.gz"), "Run coding agents side by side", "quay-send(1)")
 
 		asRoot(t, install+"bash-completion zsh fish")
 		u.want(u.run(`bash -c '. /usr/share/bash-completion/bash_completion; __load_completion quay; complete -p quay'`), "__start_quay")
