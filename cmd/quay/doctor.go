@@ -78,7 +78,11 @@ func examine() []finding {
 	for _, tool := range tools() {
 		f := finding{subject: tool.program}
 		var found bool
-		if f.found, found = host.FindOnPath(tool.program); !found {
+		if f.found, found = host.FindOnPath(tool.program); tool.onOwnPath {
+			f.found, err = exec.LookPath(tool.program)
+			found = err == nil
+		}
+		if !found {
 			f.problem = errors.New(tool.advice)
 		}
 		findings = append(findings, f)
@@ -113,22 +117,26 @@ func examineNode(host agents.Host, environment []string) finding {
 }
 
 // A tool is a program that some feature needs.
-type tool struct{ program, advice string }
+type tool struct {
+	program, advice string
+	// onOwnPath is set if Quay looks for it on its own PATH, and not on a terminal's.
+	onOwnPath bool
+}
 
 func tools() []tool {
 	all := []tool{
-		{"git", "Worktrees, work orders and Changes need it. Install git."},
-		{"gh", "Opening a pull request needs it. Install the GitHub CLI."},
-		{"npm", "Quay fetches Playwright MCP with it. Install npm."},
+		{"git", "Worktrees, work orders and Changes need it. Install git, in a folder on the PATH that Quay starts with.", true},
+		{"gh", "Opening a pull request needs it. Install the GitHub CLI.", false},
+		{"npm", "Quay fetches Playwright MCP with it. Install npm.", false},
 	}
 	switch {
 	case runtime.GOOS == "windows":
-		all = append(all, tool{"pwsh.exe", "Shell panels need it. Install it with `winget install Microsoft.PowerShell`."})
+		all = append(all, tool{"pwsh.exe", "Shell panels need it. Install it with `winget install Microsoft.PowerShell`.", false})
 	case runtime.GOOS == "darwin":
 	case os.Getenv("WAYLAND_DISPLAY") != "":
-		all = append(all, tool{"wl-paste", "Pasting an image needs it. Install wl-clipboard."})
+		all = append(all, tool{"wl-paste", "Pasting an image needs it. Install wl-clipboard.", true})
 	case os.Getenv("DISPLAY") != "":
-		all = append(all, tool{"xclip", "Pasting an image or a very long text needs it. Install xclip."})
+		all = append(all, tool{"xclip", "Pasting an image or a very long text needs it. Install xclip.", true})
 	}
 	return all
 }

@@ -23,3 +23,10 @@ func TestDoctorSaysWhatIsThereAndHowToGetTheRest(t *testing.T) {
 		}
 	}
 }
+
+// Quay runs git itself, so one that only the login shell has would not do.
+func TestDoctorLooksForGitWhereQuayDoes(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("codex")
+	wantText(t, q.Exec("env", "PATH="+q.Dir, q.Binary, "doctor"), filepath.Join(q.Bin, "codex"), "Install git")
+}
