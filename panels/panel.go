@@ -16,7 +16,6 @@ import (
 	"quay/agents"
 	"quay/agents/status"
 	"quay/term"
-	"quay/term/pty"
 )
 
 // MaxNameLength is the limit on a panel's name, in characters.
@@ -202,7 +201,7 @@ func (w *Workspace) close(p *panel) {
 	if p.run != nil {
 		w.finish(func() {
 			p.checkpoint.remove()
-			pty.EndTagged(pty.CloseGrace, p.id)
+			w.config.Keeper.EndTagged(p.id)
 		})
 	}
 	w.markSeen()

@@ -6,7 +6,6 @@ import (
 
 	"quay/agents"
 	"quay/term/keeper"
-	"quay/term/pty"
 )
 
 // shutdownSpread is how long before Quay a program may be told of the same shutdown.
@@ -34,6 +33,6 @@ func EndAbandoned(programs *keeper.Client) bool {
 	}
 	programs.Dismiss()
 	programs.Close()
-	pty.EndTagged(pty.CloseGrace, ids...)
+	programs.EndTagged(ids...)
 	return len(programs.Inherited()) > 0
 }

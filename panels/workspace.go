@@ -14,7 +14,6 @@ import (
 	"quay/panels/git"
 	"quay/panels/settings"
 	"quay/term/keeper"
-	"quay/term/pty"
 )
 
 // Bridge is how agents reach the workspace.
@@ -158,7 +157,7 @@ func (w *Workspace) Quit() {
 	}
 	w.mu.Unlock()
 	if first {
-		w.ending.Go(func() { pty.EndTagged(pty.CloseGrace, ids...) })
+		w.ending.Go(func() { w.config.Keeper.EndTagged(ids...) })
 		w.monitor.Close()
 		w.browsers.Close()
 		w.ending.Wait()

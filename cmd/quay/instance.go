@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/gofrs/flock"
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"quay/bridge"
@@ -24,6 +25,7 @@ import (
 // instance is the one process for a user and QUAY_HOME that owns the workspace.
 type instance struct {
 	control   *control.Server
+	data      *flock.Flock
 	bridge    *bridge.Bridge
 	workspace *panels.Workspace
 	window    *window
@@ -53,6 +55,9 @@ func startInstance() (*instance, error) {
 	q := &instance{executable: executable, restart: make(chan struct{}, 1)}
 	if q.control, err = control.Listen(folders.Runtime); err != nil {
 		return nil, err
+	}
+	if q.data, err = ownData(folders.Data); err != nil {
+		return nil, errors.Join(err, q.control.Close())
 	}
 	spareTheStart()
 	logFile := &lumberjack.Logger{Filename: filepath.Join(folders.Data, "quay.log"), MaxSize: 2, MaxBackups: 2}
@@ -128,7 +133,7 @@ func (q *instance) run(begin func() error) error {
 		}
 		exit(errors.Join(q.window.failure(), q.stop()))
 	}()
-	q.window.holdMainThread()
+	q.window.holdMainThread(func() { go func() { stop <- syscall.SIGTERM }() })
 	return nil
 }
 
@@ -137,5 +142,5 @@ func (q *instance) stop() error {
 	q.workspace.Quit()
 	err := q.bridge.Close()
 	q.keeper.Close()
-	return errors.Join(err, q.control.Close())
+	return errors.Join(err, q.leave())
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -50,10 +51,23 @@ func open(dir string, named bool, program []string) error {
 	return openWindow(asked)
 }
 
+// useDisplay also forgets the last display, whose Wayland socket or X11 key would be preferred to the caller's.
+func useDisplay(variables map[string]string) (err error) {
+	for _, name := range displayVariables {
+		if value := variables[name]; value != "" {
+			err = errors.Join(err, os.Setenv(name, value))
+		} else if name != "XDG_RUNTIME_DIR" { // The next Quay finds the keeper by it.
+			err = errors.Join(err, os.Unsetenv(name))
+		}
+	}
+	return err
+}
+
 // show starts the window and the program side by side: each takes a good part of a start.
 func (q *instance) show(asked opening) error {
-	for name, value := range asked.Display {
-		if err := os.Setenv(name, value); err != nil {
+	// An open window stays where it is, and so must the clipboard's tools and the window of the next Quay.
+	if !q.workspace.Snapshot().WindowOpen {
+		if err := useDisplay(asked.Display); err != nil {
 			return err
 		}
 	}

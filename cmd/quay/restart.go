@@ -54,7 +54,11 @@ func reviveCommand() *cobra.Command {
 }
 
 func (q *instance) reopenWindow() {
-	if err := q.window.show(nil); err != nil {
+	err := q.window.show(nil)
+	if err != nil && len(q.keeper.Inherited()) == 0 && !q.workspace.InUse() {
+		// The user has logged out, and the next login is better served by a Quay with its own environment.
+		q.workspace.Quit()
+	} else if err != nil {
 		slog.Warn("Quay is back without a window", "error", err)
 	}
 }

@@ -13,5 +13,5 @@ func (q *instance) replace() error {
 	next := q.revival(q.workspace.Snapshot().WindowOpen)
 	err := q.bridge.Close()
 	q.workspace.HandOver()
-	return errors.Join(err, q.control.Close(), syscall.Exec(next.Path, next.Args, next.Env))
+	return errors.Join(err, q.leave(), syscall.Exec(next.Path, next.Args, next.Env))
 }

@@ -10,6 +10,7 @@ import (
 	"quay/panels"
 	"quay/panels/settings"
 	"quay/ui"
+	"quay/ui/macfix"
 )
 
 // showPatience is how long show waits for a window that neither draws nor fails, as one that opens on
@@ -93,4 +94,8 @@ func (w *window) failure() error {
 }
 
 // holdMainThread never returns. macOS draws windows on the main thread only.
-func (w *window) holdMainThread() { app.Main() }
+// quit is called, and must not block, when the desktop asks Quay itself to quit.
+func (w *window) holdMainThread(quit func()) {
+	macfix.Mend(quit)
+	app.Main()
+}

@@ -16,8 +16,8 @@ import (
 const (
 	// reviveDelay leaves a restarting Quay, or whoever is ending them both, time to act.
 	reviveDelay = 200 * time.Millisecond
-	// restartGrace is how long a keeper with no programs outlives a Quay that did not dismiss it.
-	restartGrace = 5 * time.Second
+	// idleReviveDelay is longer, as no program is waiting for Quay.
+	idleReviveDelay = time.Second
 	// A revived Quay that fails sooner than stableAfter has crashed again.
 	stableAfter = 30 * time.Second
 	// After so many such crashes in a row, Quay is revived plainly, and then not at all.
@@ -51,17 +51,14 @@ func (r *reviver) attached() {
 // there is no reason to wait.
 func (s *server) awaitQuay(callers <-chan *wire) *wire {
 	defer s.drain()()
-	if len(s.programs) == 0 && s.revival != nil {
-		// There is nothing to revive Quay for, but one that is restarting wants its note.
-		select {
-		case quay := <-callers:
-			return quay
-		case <-time.After(restartGrace):
-		}
+	delay, attempts := reviveDelay, giveUpAfter
+	if len(s.programs) == 0 {
+		// A Quay that is revived plainly would have nothing to do.
+		delay, attempts = idleReviveDelay, plainAfter
 	}
-	for len(s.programs) > 0 {
-		wanted := s.revival != nil && s.crashes < giveUpAfter
-		pause := reviveDelay << s.crashes
+	for {
+		wanted := s.revival != nil && s.crashes < attempts
+		pause := delay << s.crashes
 		select {
 		case quay := <-callers:
 			return quay
@@ -80,7 +77,6 @@ func (s *server) awaitQuay(callers <-chan *wire) *wire {
 			}
 		}
 	}
-	return nil
 }
 
 func (s *server) allExited() bool {

@@ -222,6 +222,9 @@ func (c *Client) dispatch(m message) {
 
 // Start starts a program with a first note. It blocks.
 func (c *Client) Start(name string, command pty.Command, columns, rows int, note []byte) (*Program, error) {
+	if command.Tag != "" {
+		command.Tag = c.ownTag(command.Tag)
+	}
 	if c.dir == "" {
 		return startHere(name, command, columns, rows)
 	}
@@ -246,6 +249,18 @@ func (c *Client) Start(name string, command pty.Command, columns, rows int, note
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.programs[name], nil
+}
+
+// ownTag sets a tag apart from the same one in another Quay, as on a copy of this one's folders.
+func (c *Client) ownTag(tag string) string { return c.dir + tag }
+
+// EndTagged is pty.EndTagged for the tags that were given to Start, in this Quay or an earlier one.
+func (c *Client) EndTagged(tags ...string) {
+	var own []string
+	for _, tag := range tags {
+		own = append(own, c.ownTag(tag))
+	}
+	pty.EndTagged(pty.CloseGrace, own...)
 }
 
 // Inherited returns the programs that an earlier Quay left with the keeper.
@@ -281,7 +296,7 @@ func (c *Client) SetNote(note []byte) {
 	c.tell(message{Kind: kindNote, Note: note})
 }
 
-// SetRevival says how to start Quay if it dies while programs are held.
+// SetRevival says how to start Quay if it dies.
 func (c *Client) SetRevival(revival Revival) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -25,6 +25,7 @@ func (*Client) Inherited() []*Program      { return nil }
 func (*Client) Listener() net.Listener     { return nil }
 func (*Client) KeepListener(net.Listener)  {}
 func (*Client) SetRevival(Revival)         {}
+func (*Client) EndTagged(...string)        {}
 func (*Client) Dismiss()                   {}
 func (*Client) Close()                     {}
 func (*Program) Note() []byte              { return nil }

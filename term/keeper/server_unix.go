@@ -46,7 +46,7 @@ func (h *held) exited() bool {
 }
 
 // Serve is the keeper process. Descriptor 3 is its listening socket. It returns
-// when Quay has dismissed it, or when Quay is away and there is nothing to keep.
+// when Quay has dismissed it, or when Quay cannot be revived and there is nothing to keep.
 func Serve() error {
 	file := os.NewFile(3, socketName)
 	listener, err := net.FileListener(file)

@@ -1,0 +1,92 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"quay/cmd/quay/e2e/rig"
+)
+
+func TestAQuayThatRanNoProgramComesBackToo(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Serve()
+	// The keeper has been told how to revive Quay by the time that it has run a program.
+	q.Run("close", q.Open("shell", "brief").ID)
+	q.Run("next", "add", "Retry webhooks")
+	q.Crash()
+	wantText(t, q.Run("next"), "Retry webhooks")
+}
+
+// loseDisplayForGood holds the display's number. The next test's X server would take it, and the
+// revived Quay would open its window there and take that test's keys.
+func loseDisplayForGood(t *testing.T, q *rig.Quay, w *rig.Window) {
+	holder, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { unix.Close(holder) })
+	w.LoseDisplay()
+	address := &unix.SockaddrUnix{Name: "@/tmp/.X11-unix/X" + strings.TrimPrefix(q.Env["DISPLAY"], ":")}
+	if err := unix.Bind(holder, address); err != nil {
+		t.Skip("another test has just taken the display:", err)
+	}
+}
+
+func TestAQuayWithNoProgramDoesNotOutliveItsDisplay(t *testing.T) {
+	t.Parallel()
+	rig.Slow(t)
+	q := rig.New(t)
+	w := q.Window()
+	// A Quay that starts with --window has told its keeper of the window before it opens.
+	q.Run("restart")
+	q.Wait("the window", func() bool { return w.Title() != "" })
+	loseDisplayForGood(t, q, w)
+	q.Wait("Quay and its keeper to go", func() bool { return len(q.Processes()) == 0 })
+}
+
+// Each would resume the other's agents, and save over its workspace.
+func TestLoginsWithDifferentRuntimeFoldersMakeNoSecondQuay(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	delete(q.Env, "QUAY_HOME")
+	q.Env["XDG_RUNTIME_DIR"] = q.Env["TMPDIR"]
+	q.Serve()
+	q.Env["XDG_RUNTIME_DIR"] = filepath.Join(q.Root, "missing")
+	wantText(t, q.Refused("serve"), "Another Quay", "XDG_RUNTIME_DIR")
+	q.Env["XDG_RUNTIME_DIR"] = q.Env["TMPDIR"]
+	q.Run("quit")
+	q.Env["XDG_RUNTIME_DIR"] = filepath.Join(q.Root, "missing")
+	q.Serve()
+}
+
+func TestAnOpenWindowKeepsItsDisplay(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	w := q.Window()
+	// As from an SSH session that has since ended.
+	q.Exec("env", "DISPLAY="+filepath.Join(q.Root, "gone")+":0", q.Binary)
+	q.Run("restart")
+	q.Wait("the window to come back", func() bool { return strings.HasSuffix(w.Title(), "Quay") })
+}
+
+func TestQuittingAQuayOnACopyOfTheDataEndsNoAgentOfTheOriginal(t *testing.T) {
+	t.Parallel()
+	q, copied := rig.New(t).StandIns("claude").Serve(), rig.New(t)
+	a := q.Agent("claude", "a")
+	pid := a.Info().PID
+	var saved []byte
+	q.Wait("the panel to be saved", func() bool {
+		saved, _ = os.ReadFile(filepath.Join(q.QuayHome, "data", "workspace.json"))
+		return strings.Contains(string(saved), a.ID)
+	})
+	copied.WriteFile(filepath.Join(copied.QuayHome, "data", "workspace.json"), string(saved))
+	wantText(t, copied.Serve().Run("list"), a.ID)
+	copied.Run("quit")
+	if !rig.Alive(pid) {
+		t.Error("the agent was ended")
+	}
+}
