@@ -16,7 +16,7 @@ func unpacked(t *testing.T) (q *rig.Quay, install, prefix string) {
 		t.Fatal(err)
 	}
 	q.WriteFile("bin/quay", "the program")
-	q.WriteFile("share/applications/quay.desktop", "Exec=quay\n")
+	q.WriteFile("share/applications/quay.desktop", "[Desktop Entry]\nExec=quay\n")
 	q.Exec("mkdir", "-p", "share/man/man1")
 	q.Run("quay-manual", "share/man/man1")
 	q.Exec("cp", script, "install")
