@@ -97,7 +97,10 @@ func (c *changesView) openPullRequest() {
 		return func() error {
 			address, err := w.workspace.OpenPullRequest(seen, title, body, draft)
 			if err == nil {
-				w.post(func() { w.openReader("The pull request is open", address, false) })
+				w.post(func() {
+					news := asking{project: seen.Project, title: "The pull request is open", headline: address, mark: kit.MarkCheck, tint: k.Success}
+					w.followWith(t, news, func() { w.openReader(news.title, address, false) })
+				})
 			}
 			return err
 		}
@@ -127,10 +130,14 @@ func (c *changesView) openMerge() {
 		return kit.Column(10, k.Labelled(fmt.Sprintf("%s, up to %.10s", counted(len(seen.Commits), "commit"), seen.Head), k.Code(commits)), verdict, c.leftBehind(seen))
 	}
 	t.work = func() func() error {
+		again := c.redeliver() // By the time of a hand-over the view may show another checkout.
 		return func() error {
 			err := w.workspace.Merge(seen)
 			if obstacle, ok := errors.AsType[*git.Obstacle](err); ok {
-				w.post(func() { c.openHandOver(obstacle) })
+				w.post(func() {
+					news := asking{project: seen.Project, title: "Failed: Merge", headline: obstacle.Error(), mark: kit.MarkCross, tint: k.Danger}
+					w.followWith(t, news, func() { c.openHandOver(obstacle, again) })
+				})
 				return nil
 			}
 			return c.did(err, "Merged "+seen.Branch+" into "+seen.Base+".")
@@ -147,10 +154,10 @@ func (c *changesView) redeliver() string {
 	return ""
 }
 
-func (c *changesView) openHandOver(obstacle *git.Obstacle) {
+func (c *changesView) openHandOver(obstacle *git.Obstacle, redeliver string) {
 	job, where := obstacle.Job(), obstacle.Dirty
 	if where == "" {
-		job, where = job+c.redeliver(), obstacle.Checkout
+		job, where = job+redeliver, obstacle.Checkout
 	}
 	c.openMessage(kit.Modal{Title: "Hand it to an agent?", Confirm: "Send", Cancel: "Not now"}, obstacle.Error(), job, where, func() {})
 }

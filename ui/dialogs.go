@@ -31,17 +31,20 @@ func (w *Window) closeDialog(d dialog) {
 }
 
 // submit runs a dialog's work off the frame loop. The dialog closes if it succeeds, and otherwise stays,
-// with all that was typed in it and the error. No key reaches it meanwhile.
+// with all that was typed in it and the error; if it was hidden, a banner leads back to it. No key reaches it meanwhile.
 func (w *Window) submit(d dialog, modal *kit.Modal, work func() error) {
 	if modal.Busy {
 		return
 	}
 	modal.Busy, modal.Err = true, nil
-	w.await(&wait{doing: strings.TrimSuffix(modal.Title, "?"), holdsKeys: true, dialog: d}, work, func(err error) {
+	doing, project := strings.TrimSuffix(modal.Title, "?"), w.project.ID
+	w.await(&wait{doing: doing, holdsKeys: true, dialog: d}, work, func(err error) {
 		modal.Busy, modal.Err = false, err
-		if err == nil || w.dialog != d {
+		if err == nil {
 			w.closeDialog(d)
-			w.kit.Report(err)
+		} else if !slices.Contains(w.covered, d) {
+			failure := asking{project: project, title: "Failed: " + doing, headline: kit.Sentence(err), mark: kit.MarkCross, tint: w.kit.Danger}
+			w.followWith(d, failure, func() { w.openDialog(d) })
 		}
 	})
 }

@@ -17,6 +17,7 @@ func features(w *Window) []feature {
 		browserFeature(w),
 		questionFeature(w),
 		proposalFeature(w),
+		lateFeature(w),
 		typedFeature(w),
 		nextFeature(w),
 		branchFeature(w),

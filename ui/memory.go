@@ -170,11 +170,8 @@ func (v *memoryView) update(gtx layout.Context) {
 // is still there, and else in the card's repository if that has a folder.
 func (v *memoryView) continueCard(gtx layout.Context) {
 	card, root := v.card.shown, cmp.Or(v.listing.value.repo.Path, v.project)
-	prompt, title, dir := card.Handover(gtx.Now), "Continue this card", root
-	v.w.doThenType("Finding the card's folder", func() error {
-		dir = v.w.workspace.Memory().ContinueIn(root, card)
-		return nil
-	}, func(error) {
+	prompt, title := card.Handover(gtx.Now), "Continue this card"
+	fetchThen(v.w, "Finding the card's folder", func() (string, error) { return v.w.workspace.Memory().ContinueIn(root, card), nil }, func(dir string) {
 		if dir == card.Worktree {
 			title += " in the worktree " + filepath.Base(dir)
 		} else if card.Worktree != "" {

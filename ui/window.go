@@ -49,6 +49,7 @@ type Window struct {
 	dialog  dialog
 	covered []dialog
 	waits   []*wait
+	late    lateOutcomes
 
 	keyboard keyboardOwner
 	inFront  bool

@@ -56,14 +56,16 @@ func (w *Window) doThenType(doing string, work func() error, done func(error)) {
 	w.await(&wait{doing: doing, holdsKeys: true}, work, done)
 }
 
-// fetchThen is doThenType for what a menu or a dialog needs before it can open.
+// fetchThen is doThenType for what a menu or a dialog needs before it can open. Once the user has taken
+// the keyboard back nothing opens, since their next Enter would confirm it.
 func fetchThen[T any](w *Window, doing string, fetch func() (T, error), open func(T)) {
 	var fetched T
-	w.doThenType(doing, func() (err error) {
+	it := &wait{doing: doing, holdsKeys: true}
+	w.await(it, func() (err error) {
 		fetched, err = fetch()
 		return err
 	}, func(err error) {
-		if w.kit.Report(err) {
+		if w.kit.Report(err) && it.holdsKeys {
 			open(fetched)
 		}
 	})

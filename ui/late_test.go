@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"gioui.org/io/key"
+
+	"quay/panels/git/gittest"
+)
+
+// leaveWork presses Esc once the work under way counts as stuck.
+func (o *offscreen) leaveWork() {
+	o.waits[0].since = time.Now().Add(-stuckWait)
+	o.press(key.NameEscape, 0)
+}
+
+func TestADialogThatWasGivenUpOnDoesNotOpenUnderTheUsersFingers(t *testing.T) {
+	o := newOffscreen(t)
+	cat, answer, removed := o.openCat(t), make(chan error), false
+	o.draw()
+	fetchThen(o.Window, "Looking", func() (int, error) { return 0, <-answer }, func(int) {
+		o.confirm("Remove it?", "It is lost.", "Remove", func() { removed = true })
+	})
+	o.leaveWork()
+	o.typeText("meant for")
+	answer <- nil
+	o.drawUntil(func() bool { return true })
+	if o.typeText(" cat\n"); removed {
+		t.Fatal("an Enter for the terminal confirmed the dialog")
+	}
+	o.waitForText(cat, "meant for cat")
+}
+
+// reviewing shows the Changes view of a repository whose branch conflicts with main, and has uncommitted work.
+func reviewing(t *testing.T) (*offscreen, *changesView) {
+	o := newOffscreen(t)
+	dir := o.project.ID
+	gittest.Init(t, dir)
+	gittest.Commit(t, dir, ".gitignore", "*/\n")
+	gittest.Git(t, dir, "config", "user.name", "User")
+	gittest.Git(t, dir, "config", "user.email", "user@example.com")
+	gittest.Git(t, dir, "branch", "topic")
+	gittest.Commit(t, dir, "a.txt", "main's\n")
+	gittest.Git(t, dir, "switch", "topic")
+	gittest.Commit(t, dir, "a.txt", "topic's\n")
+	gittest.Write(t, dir, "b.txt", "new\n")
+	c := newChangesView(o.Window)
+	c.show(changesSubject{dir, dir, "main"})
+	o.view = c.view
+	o.drawUntil(func() bool { return c.review.Uncommitted > 0 })
+	return o, c
+}
+
+func TestAHiddenCommitThatFailsKeepsItsMessage(t *testing.T) {
+	o, c := reviewing(t)
+	hook := filepath.Join(o.project.ID, ".git", "hooks", "pre-commit")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(hook), 0o700), os.WriteFile(hook, []byte("#!/bin/sh\nuntil [ -e .git/go ]; do sleep 0.02; done\nexit 1\n"), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	c.openCommit()
+	o.typeText("A long story")
+	o.press(key.NameReturn, key.ModShortcut)
+	o.leaveWork()
+	gittest.Write(t, o.project.ID, ".git/go", "")
+	if o.drawUntil(func() bool { return true }); o.dialog != nil {
+		t.Fatal("the failure took the keyboard")
+	}
+	if err := os.Remove(hook); err != nil {
+		t.Fatal(err)
+	}
+	if o.press("J", key.ModCtrl|key.ModAlt|key.ModShift); o.dialog == nil {
+		t.Fatal("the dialog, and the message in it, are gone")
+	}
+	o.confirmUntil(func() bool { return o.dialog == nil })
+	if got := gittest.Git(t, o.project.ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story") {
+		t.Errorf("the last commit is %q", got)
+	}
+}
+
+func TestAHiddenMergeThatConflictsWaitsForTheUser(t *testing.T) {
+	o, c := reviewing(t)
+	c.openMerge()
+	merge, gate := o.dialog.(*task), make(chan struct{})
+	work := merge.work()
+	merge.work = func() func() error { return func() error { <-gate; return work() } }
+	o.press(key.NameReturn, 0)
+	o.leaveWork()
+	close(gate)
+	if o.drawUntil(func() bool { return true }); o.dialog != nil {
+		t.Fatal("the hand-over took the keyboard")
+	}
+	o.press("J", key.ModCtrl|key.ModAlt|key.ModShift)
+	if handOver, ok := o.dialog.(*task); !ok || handOver.modal.Title != "Hand it to an agent?" {
+		t.Errorf("the banner leads to %+v", o.dialog)
+	}
+}
