@@ -87,6 +87,9 @@ func (p *Panel) mouse(at Pointer, event input.DispatchMouseEventParams) {
 		if event.ClickCount > 0 {
 			page.noteUserActed()
 			page.clickedAt, page.touched = at, true
+			if at.Modifiers != 0 || event.Button == Middle.name() {
+				page.tabAskedAt = time.Now()
+			}
 		}
 		chrome.Post(page.session, input.DispatchMouseEvent, event)
 	})
@@ -158,6 +161,9 @@ func (p *Panel) Key(key Key) {
 		event.Commands = []string{key.Command}
 	case key.Name == "Enter":
 		event.Type, event.Text = "keyDown", "\r"
+		if key.Modifiers != 0 {
+			p.with(func(page *page) { page.tabAskedAt = time.Now() })
+		}
 	}
 	p.typing(func(s *chrome.Session) { chrome.Post(s, input.DispatchKeyEvent, event) })
 }

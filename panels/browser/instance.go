@@ -15,12 +15,8 @@ import (
 	"quay/panels/browser/chrome"
 )
 
-const (
-	// chromeLimit bounds a wait for Chrome itself, as opposed to a site.
-	chromeLimit = time.Minute
-	// maxPopups bounds the open panels that pages have opened, in one identity.
-	maxPopups = 12
-)
+// chromeLimit bounds a wait for Chrome itself, as opposed to a site.
+const chromeLimit = time.Minute
 
 // instance is one run of an identity's Chrome.
 type instance struct {
@@ -37,6 +33,8 @@ type instance struct {
 	// Guarded by the Manager's lock.
 	pages     map[target.ID]*page
 	downloads map[string]*download
+	// ending are the pages that have ended while an agent's scripts ran in them, until Chrome has closed them.
+	ending map[*page]bool
 }
 
 // tab is a page target with Quay's session on it.
@@ -57,6 +55,7 @@ func startInstance(m *Manager, options chrome.Options, scale int) (*instance, er
 	in := &instance{
 		Process: process, m: m, scale: scale, staging: filepath.Join(options.Profile, "Incoming"),
 		expected: map[target.ID]chan tab{}, pages: map[target.ID]*page{}, downloads: map[string]*download{},
+		ending: map[*page]bool{},
 	}
 	_ = os.RemoveAll(in.staging) // what an earlier run left unfinished or unwanted
 	chrome.On(in.Root, target.AttachedToTarget, in.attached)
@@ -117,50 +116,7 @@ func (in *instance) attached(event target.EventAttachedToTarget) {
 	}
 	in.m.mu.Lock()
 	defer in.m.mu.Unlock()
-	opener := in.opener(info)
-	if opener == nil {
+	if !in.adoptPopup(info, opened) {
 		in.closeTarget(info.TargetID)
-		return
 	}
-	if in.popups() >= maxPopups {
-		in.closeTarget(info.TargetID)
-		opener.tell(Notice{Text: fmt.Sprintf("A popup was blocked: %d are open already.", maxPopups)})
-		return
-	}
-	// A popup shares its opener's cookies and its pin, but never its arming.
-	panel := in.m.newPanel(opener.panel.identity, opener.pinned)
-	popup := panel.page
-	popup.started, popup.opener, popup.jar = true, opener, opener.jar
-	popup.lastSite = opener.lastSite
-	if info.CanAccessOpener || opener.circle.scripted {
-		popup.circle = opener.circle
-	}
-	popup.userActedAt.Store(opener.userActedAt.Load())
-	popup.adopt(in, opened)
-	in.m.events.Push(Event{Kind: PoppedUp, Panel: panel, Opener: opener.panel, ByUser: opener.userJustActed()})
-}
-
-// opener finds the page that a popup came from. Chrome names none for a link
-// opened with Ctrl or the middle button: that is the page being used.
-func (in *instance) opener(info *target.Info) *page {
-	var opener *page
-	for _, p := range in.pages {
-		switch {
-		case p.context != info.BrowserContextID:
-		case p.target == info.OpenerID:
-			return p
-		case p.userJustActed() && (opener == nil || p.sinceUserActed() < opener.sinceUserActed()):
-			opener = p
-		}
-	}
-	return opener
-}
-
-func (in *instance) popups() (count int) {
-	for _, p := range in.pages {
-		if p.opener != nil {
-			count++
-		}
-	}
-	return count
 }

@@ -49,6 +49,7 @@ type page struct {
 	circle         *circle
 	problem        string
 	recoveredAt    time.Time
+	tabAskedAt     time.Time // the user's last click or Enter of a kind that opens a link apart
 	navigation
 	display
 	widgets
@@ -210,6 +211,7 @@ func (p *page) watchEnd() {
 	}
 	p.m.mu.Lock()
 	defer p.m.mu.Unlock()
+	defer delete(p.instance.ending, p)
 	switch {
 	case p.ended:
 	case p.opener != nil && !closed(p.instance.Root.Done()):
@@ -261,4 +263,7 @@ func (p *page) retire() {
 		return
 	}
 	delete(p.instance.pages, p.target)
+	if p.circle.scripted {
+		p.instance.ending[p] = true
+	}
 }
