@@ -18,6 +18,7 @@ import (
 	"quay/panels"
 	"quay/panels/settings"
 	"quay/ui/ibusfix"
+	"quay/ui/private"
 	"quay/ui/waylandfix"
 	"quay/ui/winfix"
 	"quay/ui/x11icon"
@@ -81,10 +82,7 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 	for drawn := 0; ; {
 		switch e := native.Event().(type) {
 		case app.DestroyEvent:
-			if e.Err != nil {
-				return w.workspace.InUse(), fmt.Errorf("The window could not be shown (%w). Check that the display is running and has OpenGL, %s.", e.Err, withoutWindow)
-			}
-			return w.onClose == settings.KeepOnClose, nil
+			return w.ended(e)
 		case *app.ClosingEvent:
 			if !w.mayClose() {
 				e.Abort()
@@ -101,9 +99,8 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 				// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.
 				native.Option(app.Decorated(false), firstSize)
 			}
-			// On X11 and Wayland, asking Gio for the DestroyEvent that follows would open a second, blank window.
-			if !e.Valid() && w.onClose != "" && runtime.GOOS != "windows" && runtime.GOOS != "darwin" {
-				return w.onClose == settings.KeepOnClose, nil
+			if end := comingEnd(native); end != nil {
+				return w.ended(*end)
 			}
 		case app.ConfigEvent:
 			w.setInFront(e.Config.Focused)
@@ -131,12 +128,35 @@ func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err er
 		}
 		if raise.Swap(false) {
 			native.Perform(system.ActionRaise)
+			if wayland := w.titleBar.window; wayland != nil {
+				wayland.Activate()
+			}
 		}
 		if w.closeNow {
 			w.closeNow = false
 			native.Perform(system.ActionClose)
 		}
 	}
+}
+
+// comingEnd is the DestroyEvent that waits behind a ViewEvent on X11 and Wayland, or nil. Asking Gio for
+// it would first open a second, blank window, which nothing could close.
+func comingEnd(native *app.Window) *app.DestroyEvent {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return nil
+	}
+	if end := private.Field[*app.DestroyEvent](native, "coalesced", "destroy"); end != nil {
+		return *end
+	}
+	return nil
+}
+
+// ended gives the results of Run.
+func (w *Window) ended(e app.DestroyEvent) (keepRunning bool, err error) {
+	if e.Err != nil {
+		return w.workspace.InUse(), fmt.Errorf("The window could not be shown (%w). Check that the display is running and has OpenGL, %s.", e.Err, withoutWindow)
+	}
+	return w.onClose == settings.KeepOnClose, nil
 }
 
 const changeFramesASecond, changeFramesAtOnce = 20, 5

@@ -15,7 +15,13 @@ import (
 )
 
 // showVerb is how a second `quay` hands its arguments to the first.
-const showVerb = control.Verb[opening, control.None]("show")
+const showVerb = control.Verb[opening, showing]("show")
+
+// showing is the first Quay's answer.
+type showing struct {
+	// WasOpen is set if there was a window already, which was asked to come to the front.
+	WasOpen bool
+}
 
 // opening is what `quay [DIR] [-e PROGRAM ARG...]` asks for.
 type opening struct {
@@ -87,8 +93,9 @@ func (q *instance) show(asked opening) error {
 	return <-shown
 }
 
-func (q *instance) handleShow(_ context.Context, asked opening) (control.None, error) {
-	return control.None{}, q.show(asked)
+func (q *instance) handleShow(_ context.Context, asked opening) (showing, error) {
+	answer := showing{WasOpen: q.window.opened()}
+	return answer, q.show(asked)
 }
 
 func serveCommand() *cobra.Command {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"quay/bridge/control"
@@ -20,7 +21,11 @@ func openWindow(asked opening) error {
 		} else if !errors.Is(err, control.ErrRunning) {
 			return err
 		}
-		if _, err := showVerb.Call(settings.Folders().Runtime, asked); !errors.Is(err, control.ErrNotRunning) || time.Now().After(deadline) {
+		answer, err := showVerb.Call(settings.Folders().Runtime, asked)
+		if answer.WasOpen && asked.Display["WAYLAND_DISPLAY"] != "" {
+			fmt.Println("Quay's window is open already. On Wayland the desktop decides whether it comes to the front, so you may have to switch to it.")
+		}
+		if !errors.Is(err, control.ErrNotRunning) || time.Now().After(deadline) {
 			return err
 		}
 	}

@@ -68,6 +68,12 @@ func (w *window) show(ready <-chan struct{}) error {
 	}
 }
 
+func (w *window) opened() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.isOpen
+}
+
 // run has the window until it closes. tell passes the outcome of opening it to show, if that still waits.
 func (w *window) run(ready <-chan struct{}, tell func(error) bool) {
 	keepRunning, err := ui.Run(w.workspace, ui.Options{

@@ -6,6 +6,14 @@ void quay_show_menu(struct wl_proxy *toplevel, void *seat, uint32_t serial, int3
 void quay_set_maximized(struct wl_proxy *toplevel, bool maximized);
 void quay_set_minimized(struct wl_proxy *toplevel);
 
+// The caller frees what quay_find_activation returns, once the display has been disconnected.
+struct quay_activation {
+	void *surface;
+	struct wl_proxy *manager; // NULL unless the compositor has xdg-activation
+};
+struct quay_activation *quay_find_activation(struct wl_display *display, void *surface);
+void quay_activate(struct quay_activation *activation);
+
 void gio_onPointerMotion(void *, void *, uint32_t time, wl_fixed_t x, wl_fixed_t y);
 
 // The linker gives these names to Gio's own handlers.

@@ -1,6 +1,7 @@
 package waylandfix
 
 // #cgo LDFLAGS: -lwayland-client
+// #include <stdlib.h>
 // #include "native_linux.h"
 import "C"
 
@@ -9,6 +10,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unsafe"
 
 	"gioui.org/app"
 	"gioui.org/f32"
@@ -29,6 +31,7 @@ type Window struct {
 	native     *app.Window
 	invalidate func()
 	toplevel   *C.struct_wl_proxy
+	activation *C.struct_quay_activation
 	metric     unit.Metric
 
 	// These are Gio's.
@@ -47,6 +50,9 @@ var current *Window
 
 // Mend is for every app.ViewEvent, on the window's event loop. It returns nil unless the window is on Wayland.
 func Mend(native *app.Window, e app.ViewEvent, invalidate func()) *Window {
+	if current != nil { // Its connection has closed, so no event can still reach this.
+		C.free(unsafe.Pointer(current.activation))
+	}
 	current = nil
 	if x11, ok := e.(app.X11ViewEvent); ok && x11.Valid() {
 		// It names a compositor that is gone, and the clipboard and the wheel go by it.
@@ -61,6 +67,7 @@ func Mend(native *app.Window, e app.ViewEvent, invalidate func()) *Window {
 		clipReads: private.Field[chan transfer.DataEvent](native, "driver", "clipReads"),
 	}
 	if view.Valid() && w.size != nil && w.scale != nil && w.pointer != nil && w.clipReads != nil {
+		w.activation = C.quay_find_activation((*C.struct_wl_display)(view.Display), view.Surface)
 		current = w
 	}
 	return current
@@ -85,6 +92,10 @@ func (w *Window) FrameEnded(metric unit.Metric) {
 
 // ToggleMaximized asks the compositor, which may refuse. Gio's own option would repeat the request with each new title.
 func (w *Window) ToggleMaximized() { C.quay_set_maximized(w.toplevel, C.bool(!w.Maximized)) }
+
+// Activate asks the compositor to bring the window forward. No click or key stands behind the request, so
+// most only mark the window as wanting attention.
+func (w *Window) Activate() { C.quay_activate(w.activation) }
 
 // Minimize asks the compositor to hide the window.
 func (w *Window) Minimize() { C.quay_set_minimized(w.toplevel) }

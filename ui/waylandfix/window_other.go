@@ -19,4 +19,5 @@ func Prepare()                                        {}
 func Mend(*app.Window, app.ViewEvent, func()) *Window { return nil }
 func (*Window) FrameEnded(unit.Metric)                {}
 func (*Window) ToggleMaximized()                      {}
+func (*Window) Activate()                             {}
 func (*Window) Minimize()                             {}

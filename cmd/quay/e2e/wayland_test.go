@@ -125,8 +125,13 @@ func TestOnWaylandTheTitleBarWorksAndAgentsOutliveTheCompositor(t *testing.T) {
 	quay := q.QuayPID()
 	q.Run()
 	waitWaylandWindow(w, "a second window", anywhere)
+	wantText(t, q.Run(), "open already")
 	compositor.Crash()
 	q.Wait("Quay to notice", func() bool { return strings.Contains(q.Log(), "the window was lost") })
+	// Gio would fall back to X11 for a window of its own.
+	if stray, _ := q.Command("xdotool", "search", "--name", "^Gio$").Output(); len(stray) > 0 {
+		t.Error("the lost window left a blank one behind")
+	}
 	// The next session is X11, and what Quay knows of Wayland is stale.
 	delete(q.Env, "WAYLAND_DISPLAY")
 	q.Run()
