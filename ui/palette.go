@@ -14,7 +14,7 @@ func paletteFeature(w *Window) feature {
 		{id: "palette", title: "All commands", key: "Ctrl+Shift+P", run: act(w.openPalette)},
 		{id: "panel_menu", title: "This panel's commands…", key: "Ctrl+Shift+.", when: func() bool { return w.focusedPanel() != nil }, run: act(w.openPanelMenu)},
 		{id: "toggle_rail", title: "Show or hide the rail", run: act(func() { w.rail.hidden = !w.rail.hidden })},
-		{id: "bridge", title: "Show how agents reach Quay", run: act(func() {
+		{id: "bridge", title: "Show how agents reach Quay", key: "Ctrl+Alt+Shift+P", run: act(func() {
 			if w.snapshot.BridgeError != "" {
 				w.kit.Warn(w.aboutBridge())
 			} else {

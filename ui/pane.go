@@ -155,12 +155,7 @@ func (w *Window) paneBar(pane *pane, p *panels.Panel) layout.Widget {
 // amnesiaWidget says that an agent was not resumed. A line in its terminal would be drawn over.
 func (w *Window) amnesiaWidget(dismiss *kit.Button, p *panels.Panel) layout.Widget {
 	k := w.kit
-	return func(gtx layout.Context) layout.Dimensions {
-		if dismiss.Clicked(gtx) {
-			w.workspace.DismissAmnesia(p.ID)
-		}
-		return w.strip(k.Surface, k.Warning, besideOrAbove(k.Label(p.Amnesia).Lines(2).Layout, k.Button(dismiss, "Dismiss")))(gtx)
-	}
+	return w.strip(k.Surface, k.Warning, besideOrAbove(k.Label(p.Amnesia).Lines(2).Layout, w.textButton(dismiss, "Dismiss", "dismiss_not_resumed", plainButton)))
 }
 
 // plainButton is the tint of a button that is not the main one.

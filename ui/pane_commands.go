@@ -44,6 +44,8 @@ func paneFeature(w *Window) feature {
 		{id: "show_beside", title: "Show another panel beside this one…", when: func() bool { return focused() && several() }, run: act(w.openShowBeside), ofPanel: true},
 		{id: "resume", title: "Resume the conversation", key: "Ctrl+Shift+R", when: func() bool { return exited() && w.focusedPanel().CanResume }, run: relaunch(true), ofPanel: true},
 		{id: "relaunch", title: "Relaunch afresh", key: "Ctrl+Shift+L", when: exited, run: relaunch(false), ofPanel: true},
+		{id: "dismiss_not_resumed", title: "Dismiss the note that it was not resumed", when: func() bool { return focused() && w.focusedPanel().Amnesia != "" },
+			run: onPanel(func(p *panels.Panel) { w.workspace.DismissAmnesia(p.ID) }), ofPanel: true},
 		{id: "close", title: "Close panel", key: "Ctrl+Shift+W", when: focused, run: onPanel(w.closePanel), ofPanel: true},
 		{id: "next_panel", title: "Next panel", key: "Ctrl+Tab", when: several, run: step(1)},
 		{id: "previous_panel", title: "Previous panel", key: "Ctrl+Shift+Tab", when: several, run: step(-1)},

@@ -86,7 +86,7 @@ func (s *projectSection) layout(gtx layout.Context, w *Window) layout.Dimensions
 			w.workspace.SwitchProject(p.ID)
 		}
 		mark, state := w.projectState(p)
-		rows = append(rows, w.kit.Tip(b, p.ID, "", w.railItem(b, false, mark, p.Name, state)))
+		rows = append(rows, w.kit.Tip(b, p.ID, w.shortcut("projects"), w.railItem(b, false, mark, p.Name, state)))
 	}
 	return kit.Column(2, rows...)(gtx)
 }

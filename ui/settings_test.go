@@ -101,3 +101,18 @@ func TestAMistakeShowsItsLineButNoSecret(t *testing.T) {
 		t.Errorf("with no files the problem is %+v", o.settingsProblem())
 	}
 }
+
+func TestAVariableIsShownAndRemovedByKey(t *testing.T) {
+	o := newOffscreen(t)
+	o.openWorkspaceSettings()
+	o.typeText("A=b\n")
+	variables := &o.dialog.(*workspaceDialog).variables
+	row := variables.rows[0]
+	o.tabTo(row.value.Tag())
+	if o.press("R", key.ModShortcut); row.value.Mask != 0 {
+		t.Error("the value is still masked")
+	}
+	if o.press("D", key.ModShortcut); len(variables.rows) != 0 || !o.focused(variables.entry.Tag()) {
+		t.Errorf("%d rows are left, or the keyboard is lost", len(variables.rows))
+	}
+}

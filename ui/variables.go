@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gioui.org/io/key"
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
@@ -35,6 +36,11 @@ func (r *variableRow) text() string {
 		return r.saved
 	}
 	return r.value.Text()
+}
+
+// pressed reports whether a key was pressed with Ctrl, or Cmd, in the row's field.
+func (r *variableRow) pressed(gtx layout.Context, name key.Name) bool {
+	return kit.LastPress(gtx, key.Filter{Focus: r.value.Tag(), Name: name, Required: key.ModShortcut}).Name != ""
 }
 
 // add adds variables, in place of any of the same name.
@@ -80,7 +86,7 @@ func (e *variableEditor) widget(k *kit.Kit) layout.Widget {
 			e.entryLength = e.entry.Len()
 		}
 		e.rows = slices.DeleteFunc(e.rows, func(r *variableRow) bool {
-			removed := r.remove.Clicked(gtx)
+			removed := r.remove.Clicked(gtx) || r.pressed(gtx, "D")
 			if removed {
 				e.entry.Focus(gtx)
 			}
@@ -95,7 +101,7 @@ func (e *variableEditor) widget(k *kit.Kit) layout.Widget {
 }
 
 func (r *variableRow) widget(gtx layout.Context, k *kit.Kit) layout.Widget {
-	r.revealed = r.revealed != r.reveal.Clicked(gtx)
+	r.revealed = r.revealed != (r.reveal.Clicked(gtx) || r.pressed(gtx, "R"))
 	icon, does := icons.ActionVisibility, "Show the value"
 	if r.value.Mask = '•'; r.revealed {
 		r.value.Mask, icon, does = 0, icons.ActionVisibilityOff, "Mask the value"
@@ -103,7 +109,7 @@ func (r *variableRow) widget(gtx layout.Context, k *kit.Kit) layout.Widget {
 	return kit.Row(4,
 		kit.Fit(kit.Width(190, k.Label(r.name).Mono().Layout)),
 		kit.Grow(k.Field(&r.value, "")),
-		kit.Fit(k.IconButton(r.reveal.Tabbed(), icon, does, "")),
-		kit.Fit(k.IconButton(r.remove.Tabbed(), icons.NavigationClose, "Remove "+r.name, "")),
+		kit.Fit(k.IconButton(r.reveal.Tabbed(), icon, does, shortcutWith("R")+" in its field")),
+		kit.Fit(k.IconButton(r.remove.Tabbed(), icons.NavigationClose, "Remove "+r.name, shortcutWith("D")+" in its field")),
 	)
 }
