@@ -138,7 +138,7 @@ func (w *Window) openUpload(p *panels.Panel, prompt *browser.Prompt) {
 		}
 		for _, file := range files {
 			if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-				return fmt.Errorf("%s is not a file. Choose one.", file)
+				return fmt.Errorf("%s is not a file. Choose one with a click, the arrows or Tab.", shortPath(file))
 			}
 		}
 		p.Browser.Answer(prompt, browser.Answer{OK: true, Files: files})

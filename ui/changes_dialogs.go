@@ -88,6 +88,9 @@ func (c *changesView) openPullRequest() {
 		title.SetText(seen.Commits[len(seen.Commits)-1])
 	}
 	t := &task{w: w, modal: kit.Modal{Title: "Pull request for " + seen.Branch, Confirm: "Push and open", Width: 620, Focus: title.Tag()}}
+	if seen.Base != git.LastCommit {
+		t.modal.Title += " into " + seen.Base
+	}
 	t.body = func() layout.Widget {
 		return kit.Column(12, k.Labelled("Title", k.Field(title, "")), k.Labelled(lengthCaption("Description", body.Text(), 8), k.Field(body, "Optional")),
 			k.Checkbox(draft, "Open it as a draft"), c.leftBehind(seen))
@@ -99,7 +102,7 @@ func (c *changesView) openPullRequest() {
 			if err == nil {
 				w.post(func() {
 					news := asking{project: seen.Project, title: "The pull request is open", headline: address, mark: kit.MarkCheck, tint: k.Success}
-					w.followWith(t, news, func() { w.openReader(news.title, address, false) })
+					w.followWith(t, news, func() { w.openAddress(news.title, address) })
 				})
 			}
 			return err

@@ -97,3 +97,25 @@ func TestThePathDialogGoesUp(t *testing.T) {
 		t.Errorf("opened %s", got)
 	}
 }
+
+func TestThePathDialogsButtonTakesWhatTheArrowsChose(t *testing.T) {
+	o := newOffscreen(t)
+	base, opened := t.TempDir(), make(chan string, 1)
+	if err := errors.Join(os.Mkdir(filepath.Join(base, "a"), 0o700), os.Mkdir(filepath.Join(base, "b"), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	d := &pathDialog{base: base, open: func(path string) error { opened <- path; return nil }}
+	o.openPathDialog(d, "Open", "Open", "")
+	o.drawUntil(func() bool { return len(d.entries) == 2 })
+	o.press(key.NameDownArrow, 0)
+	o.confirmUntil(func() bool { return o.dialog == nil })
+	if got := filepath.Base(<-opened); got != "b" {
+		t.Errorf("opened %s", got)
+	}
+
+	d = &pathDialog{base: filepath.Join(base, "gone")}
+	o.openPathDialog(d, "Open", "Open", "")
+	if o.drawUntil(func() bool { return d.listed != "" }); d.nothingListed() != "This folder cannot be listed: no such file or directory." {
+		t.Errorf("of a missing folder it says %q", d.nothingListed())
+	}
+}

@@ -11,12 +11,14 @@ import (
 	"strconv"
 	"strings"
 
+	"gioui.org/layout"
 	"github.com/pkg/browser"
 
 	"quay/agents"
 	"quay/agents/status"
 	"quay/panels"
 	"quay/term"
+	"quay/ui/kit"
 )
 
 // openLink follows a Ctrl+click in p's terminal. The program chose the link, so only a web or mail address
@@ -36,7 +38,7 @@ func (w *Window) openLink(p *panels.Panel, link term.Link) {
 		}
 	}
 	dir := cmp.Or(p.Terminal.Directory(), p.Dir)
-	w.doThenType("Starting your editor", func() error { return w.editFile(resolvePath(link.Path, dir), link.Line, p.Dir) }, w.report)
+	w.doThenType("Starting your editor", func() error { return w.editFile(resolvePath(link.Path, dir), link.Line, link.Column, p.Dir) }, w.report)
 }
 
 func (w *Window) openURL(address string) {
@@ -51,6 +53,36 @@ func (w *Window) openURL(address string) {
 		}
 		return nil
 	})
+}
+
+// addressDialog shows an address that some work ended with.
+type addressDialog struct {
+	w       *Window
+	modal   kit.Modal
+	address string
+	copy    kit.Button
+}
+
+func (w *Window) openAddress(title, address string) {
+	d := &addressDialog{w: w, address: address}
+	d.modal = kit.Modal{Title: title, Cancel: "Close", Width: 620, Footer: w.kit.Button(&d.copy, "Copy")}
+	if strings.HasPrefix(address, "https://") { // A program printed it; see openLink.
+		d.modal.Confirm = "Open in your browser"
+	}
+	w.openDialog(d)
+}
+
+func (d *addressDialog) layout(gtx layout.Context) {
+	w := d.w
+	if d.copy.Clicked(gtx) {
+		copyText(gtx, d.address)
+		w.kit.Toast("Copied.")
+	}
+	if w.form(gtx, d, &d.modal, w.kit.Code(d.address)) {
+		if w.closeDialog(d); d.modal.Confirm != "" {
+			w.openURL(d.address)
+		}
+	}
 }
 
 // resolvePath makes a path that a program printed in dir absolute.
@@ -69,16 +101,21 @@ func resolvePath(path, dir string) string {
 	return filepath.Join(dir, path)
 }
 
-// editScript starts the user's editor at a line. The file's name comes in a variable, so that it stays text.
+// editScript starts the user's editor at a line, and at a column if its way to take one is known; plain vi has
+// none. The file's name comes in a variable, so that it stays text.
 const editScript = `e=${VISUAL:-${EDITOR:-vi}}
-case ${e##*/} in
-code*|cursor*|windsurf*) exec $e -g "$EDIT_FILE:$EDIT_LINE" ;;
-subl*|zed*|hx*) exec $e "$EDIT_FILE:$EDIT_LINE" ;;
+program=${e%% *}
+case ${program##*/} in
+code*|cursor*|windsurf*) exec $e -g "$EDIT_FILE:$EDIT_LINE:$EDIT_COLUMN" ;;
+subl*|zed*|hx*) exec $e "$EDIT_FILE:$EDIT_LINE:$EDIT_COLUMN" ;;
+vim|nvim|gvim|mvim) exec $e "+call cursor($EDIT_LINE,$EDIT_COLUMN)" "$EDIT_FILE" ;;
+nano) exec $e "+$EDIT_LINE,$EDIT_COLUMN" "$EDIT_FILE" ;;
+emacs*) exec $e "+$EDIT_LINE:$EDIT_COLUMN" "$EDIT_FILE" ;;
 *) exec $e "+$EDIT_LINE" "$EDIT_FILE" ;;
 esac`
 
 // editFile opens an absolute path in the user's editor, in a panel that starts in dir. It blocks.
-func (w *Window) editFile(path string, line int, dir string) error {
+func (w *Window) editFile(path string, line, column int, dir string) error {
 	if _, err := os.Stat(path); err != nil {
 		return fmt.Errorf("There is no file %s to open.", path)
 	}
@@ -87,7 +124,7 @@ func (w *Window) editFile(path string, line int, dir string) error {
 		spec.Argv = []string{"notepad.exe", path}
 	} else {
 		spec.Command = editScript
-		spec.Variables = map[string]string{"EDIT_FILE": path, "EDIT_LINE": strconv.Itoa(max(1, line))}
+		spec.Variables = map[string]string{"EDIT_FILE": path, "EDIT_LINE": strconv.Itoa(max(1, line)), "EDIT_COLUMN": strconv.Itoa(max(1, column))}
 	}
 	id, err := w.workspace.NewPanel(spec)
 	w.post(func() { w.editors = append(w.editors, id) })

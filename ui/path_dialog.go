@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,6 +35,7 @@ type pathDialog struct {
 	// entries are the names inside listed, a folder's ending in a separator. The latest listing asked for is that of wanted.
 	entries        []string
 	listed, wanted string
+	unreadable     error // why listed has no entries
 }
 
 func (w *Window) openFolderDialog() {
@@ -64,6 +67,8 @@ func (d *pathDialog) setPath(path string) {
 
 func (d *pathDialog) nothingListed() string {
 	switch _, start := filepath.Split(d.path.Text()); {
+	case d.unreadable != nil:
+		return kit.Sentence(d.unreadable)
 	case start != "":
 		return "Nothing here starts with “" + start + "”."
 	case d.files:
@@ -79,9 +84,9 @@ func (d *pathDialog) completions() (parent string, names []string) {
 	if dir != d.wanted {
 		d.wanted = dir
 		var entries []string
-		d.w.doThen(func() error { entries = listFolder(dir, d.files); return nil }, func(error) {
+		d.w.doThen(func() (err error) { entries, err = listFolder(dir, d.files); return err }, func(err error) {
 			if d.wanted == dir {
-				d.entries, d.listed = entries, dir
+				d.entries, d.listed, d.unreadable = entries, dir, err
 			}
 		})
 	}
@@ -94,8 +99,11 @@ func (d *pathDialog) completions() (parent string, names []string) {
 	return parent, names
 }
 
-func listFolder(dir string, files bool) (names []string) {
-	entries, _ := os.ReadDir(dir) // A folder that cannot be read has nothing to offer.
+func listFolder(dir string, files bool) (names []string, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("this folder cannot be listed: %w", errors.Unwrap(err))
+	}
 	for _, entry := range entries {
 		isFolder := entry.IsDir()
 		if entry.Type()&fs.ModeSymlink != 0 {
@@ -108,7 +116,7 @@ func listFolder(dir string, files bool) (names []string) {
 			names = append(names, entry.Name())
 		}
 	}
-	return names
+	return names, nil
 }
 
 func (d *pathDialog) layout(gtx layout.Context) {
@@ -126,6 +134,8 @@ func (d *pathDialog) layout(gtx layout.Context) {
 	unfinished := !d.files && strings.Trim(start, ".") != "" && !slices.Contains(names, start+separator)
 	if (d.list.Clicked(gtx) || tabbed || submitted && (d.moved || unfinished)) && d.list.Selected < len(names) {
 		d.setPath(parent + names[d.list.Selected])
+		// On the way to a file, Enter on a folder only goes into it.
+		submitted = submitted && !(d.files && strings.HasSuffix(d.path.Text(), separator))
 	}
 	if d.path.Changed(gtx) {
 		d.list.Select(0)
@@ -145,6 +155,9 @@ func (d *pathDialog) layout(gtx layout.Context) {
 	}
 	body := kit.Column(8, field, kit.MaxHeight(240, folders))
 	if w.form(gtx, d, &d.modal, body) || submitted {
+		if d.moved && d.list.Selected < len(names) { // The button, like Enter, takes what the arrows chose.
+			d.setPath(parent + names[d.list.Selected])
+		}
 		path := resolvePath(strings.TrimSpace(d.path.Text()), d.base)
 		w.submit(d, &d.modal, func() error { return d.open(path) })
 	}

@@ -73,12 +73,12 @@ func (w *Window) editSettingsFile() {
 	w.closeView()
 	w.doThenType("Starting your editor", func() error {
 		if mistake, ok := errors.AsType[*settings.Mistake](store.Problem()); ok {
-			return w.editFile(mistake.Path, mistake.Line, dir)
+			return w.editFile(mistake.Path, mistake.Line, 1, dir)
 		}
 		path, err := store.File()
 		if err != nil {
 			return err
 		}
-		return w.editFile(path, 1, dir)
+		return w.editFile(path, 1, 1, dir)
 	}, w.report)
 }

@@ -92,13 +92,19 @@ func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) 
 	})
 }
 
+// installGH puts a shell script on PATH in the place of GitHub's command.
+func installGH(q *rig.Quay, script string) {
+	path := filepath.Join(q.Bin, "gh")
+	q.WriteFile(path+".new", "#!/bin/sh\n"+script+"\n")
+	q.Exec("chmod", "+x", path+".new")
+	q.Exec("mv", path+".new", path)
+}
+
 func TestAPullRequestIsPushedAndOpenedWithGH(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	record, remote := filepath.Join(q.Root, "gh-was-given"), gittest.Folder(t)
-	q.WriteFile(filepath.Join(q.Bin, "gh.new"), "#!/bin/sh\n{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7\n")
-	os.Chmod(filepath.Join(q.Bin, "gh.new"), 0o755)
-	os.Rename(filepath.Join(q.Bin, "gh.new"), filepath.Join(q.Bin, "gh"))
+	installGH(q, "{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7")
 	w, _, tree := inAWorktree(t, q)
 	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message=--Spell $it out")
 	gittest.Git(t, remote, "init", "--quiet", "--bare")

@@ -48,7 +48,7 @@ func startTour(t *testing.T, theme string, size image.Point, scale int) *tour {
 	s.app = withBrowser(t, q).Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprint(w, `<title>Invoices</title><body style="background:#dfeee0;font-family:sans-serif"><h1>Invoices</h1>`+
-			`<button autofocus onclick="if (confirm('Void INV-1042? This cannot be undone.')) location.hash = 'voided'">Void</button>`)
+			`<button autofocus onclick="if (confirm('Void INV-1042? This cannot be undone.')) location.hash = 'voided'">Void</button> <input type=file multiple onchange="location.hash = this.files[0].name">`)
 	})
 	s.appendSettings(fmt.Sprintf("theme = %q\n", theme))
 	q.WriteFile(filepath.Join(q.Dir, ".gitconfig"), "[user]\nname = User\nemail = user@example.com\n")

@@ -128,7 +128,27 @@ func (s *tour) browser() {
 	// The keyboard leaves the question and comes back to it.
 	s.Key("ctrl+l", "F6", "Tab", "Tab", "Return")
 	s.q.Wait("the page to get its answer", func() bool { return strings.HasSuffix(browsersOf(s.q)[0].URL, "#voided") })
+	s.upload()
 	s.Key("alt+1")
+}
+
+// upload goes to the folder of the second project, and picks a file there.
+func (s *tour) upload() {
+	for _, name := range []string{"請求書の控え 2026年12月分（取引先の確認済み・再発行版・原本は経理部が保管しています）.pdf", longName + "-and-its-scan.png"} {
+		s.q.WriteFile(filepath.Join(filepath.Dir(s.q.Project), longProject, name), "")
+	}
+	waitColour(s.Window, "the page's question to go", tourPage, true)
+	s.Key("Tab", "Return")
+	s.waitDimmed("the upload dialog", true)
+	waitColour(s.Window, "the project's files", s.ui.Selected, true)
+	s.changes("the folder above", func() { s.Key("alt+Up") })
+	waitColour(s.Window, "its folders", s.ui.Selected, true)
+	s.changes("the selection", func() { s.Key("Down") })
+	s.changes("the other folder", func() { s.Key("Return") })
+	waitColour(s.Window, "its files", s.ui.Selected, true)
+	s.dialog("upload")
+	s.leave("Down", "Return")
+	s.q.Wait("the page to get the file", func() bool { return strings.HasSuffix(browsersOf(s.q)[0].URL, "-and-its-scan.png") })
 }
 
 func (s *tour) nextItem(builder *rig.Agent) {
@@ -207,13 +227,15 @@ func (s *tour) review(builder *rig.Agent) {
 	s.Key("Escape")
 }
 
-// merge waits for a commit's hook, which shows the dialog's progress, and then merges the commit.
+// merge waits for a commit's hook, which shows the dialog's progress. It opens a pull request for the commit,
+// is offered a hand-over of the work that stands in its way, and merges it.
 func (s *tour) merge() {
 	tree, gate := s.q.Find(longName).Agent().Launch().Dir, filepath.Join(s.q.Root, "hook-may-end")
 	gittest.Write(s.t, tree, "a.txt", "1\n2\nthree\n")
 	hook := filepath.Join(s.q.Project, ".git", "hooks", "pre-commit")
 	s.q.WriteFile(hook, "#!/bin/sh\ntouch "+gate+".begun\nuntil [ -e "+gate+" ]; do sleep 0.1; done\n")
 	s.q.Exec("chmod", "+x", hook)
+	installGH(s.q, "echo https://example.com/"+longName+"/invoices/pull/7")
 	s.Key("alt+2", "ctrl+shift+g")
 	waitColour(s.Window, "the worktree's diff", s.ui.AddedFill, true)
 	s.Key("shift+c")
@@ -224,11 +246,34 @@ func (s *tour) merge() {
 	s.q.WriteFile(gate, "")
 	s.waitDimmed("the commit", false)
 	s.filled("Merge", s.ui.Accent)
+	s.pullRequest(tree)
+	gittest.Write(s.t, s.q.Project, "a.txt", "unfinished\n")
 	s.Key("shift+m")
 	s.dialog("merge")
+	s.Key("Return")
+	s.WaitFor("the reason", func(screen image.Image) bool { return extentOf(screen, s.ui.Raised).Dx() > 600*s.scale })
+	s.dialog("hand-over")
+	s.leave("Escape")
+	gittest.Git(s.t, s.q.Project, "checkout", "--quiet", ".")
+	s.Key("shift+m")
+	s.waitDimmed("the merge", true)
 	s.leave("Return")
 	wantText(s.t, gittest.Git(s.t, s.q.Project, "log", "--format=%s"), "Spell it out")
 	s.Key("alt+1")
+}
+
+func (s *tour) pullRequest(tree string) {
+	remote := gittest.Folder(s.t)
+	gittest.Git(s.t, remote, "init", "--quiet", "--bare")
+	gittest.Git(s.t, tree, "remote", "add", "origin", remote)
+	s.Key("shift+r", "Tab")
+	s.Type("Invoices spell the last line out.")
+	s.dialog("pull-request")
+	s.Key("ctrl+Return")
+	s.WaitFor("its address", func(screen image.Image) bool { return extentOf(screen, s.ui.Raised).Dy() < 250*s.scale })
+	s.dialog("pull-request-open")
+	s.leave("Escape")
+	wantText(s.t, gittest.Git(s.t, remote, "log", "--all", "--format=%s"), "Spell it out")
 }
 
 func (s *tour) orders(builder *rig.Agent) {
