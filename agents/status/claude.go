@@ -71,7 +71,7 @@ func (t *Tracker) ClaudeHook(hook ClaudeHook) {
 			t.state.Tool = Headline(shortToolName(hook.ToolName))
 		}
 	case HookPermissionRequest:
-		if t.state.Status != Waiting {
+		if t.state.Status != Waiting && !t.reportsRest() {
 			t.wait("asks to use " + shortToolName(hook.ToolName))
 		}
 	case HookAfterTool, HookToolFailed:
@@ -110,10 +110,14 @@ func (t *Tracker) claudePrompt(prompt, turnID string) {
 		t.Prompted(prompt)
 	}
 	t.promptsStale = false
-	if t.reported != Waiting {
+	if t.reported != Waiting && !t.reportsRest() {
 		t.work()
 	}
 }
+
+// reportsRest is true where a hook must not begin a turn. If the hook is early, a report is about to.
+// If it is late, or a restarted Quay finds the same report as before, nothing would end that turn.
+func (t *Tracker) reportsRest() bool { return t.reported == Idle || t.reported == Error }
 
 // claudeStop answers the oldest prompt: one typed during a turn is announced at
 // once, but gets a Stop of its own.

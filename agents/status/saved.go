@@ -9,14 +9,15 @@ type Saved struct {
 	Reported     Status
 	Prompts      []string
 	PromptsStale bool
+	TurnID       string
 }
 
 // Save returns the tracker's state.
 func (t *Tracker) Save() Saved {
-	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.prompts), t.promptsStale}
+	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.prompts), t.promptsStale, t.turnID}
 }
 
 // Tracker goes on from a saved state.
 func (s Saved) Tracker() *Tracker {
-	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, prompts: s.Prompts, promptsStale: s.PromptsStale}
+	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, prompts: s.Prompts, promptsStale: s.PromptsStale, turnID: s.TurnID}
 }

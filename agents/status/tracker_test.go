@@ -69,6 +69,8 @@ func TestStatusAfterSignals(t *testing.T) {
 		{"a passing sign-in check", []string{"osc blocked:auth"}, Starting},
 		{"Esc sends no Stop", []string{"osc idle", "UserPromptSubmit", "osc working", "osc idle"}, Idle},
 		{"Esc before the report of work", []string{"osc idle", "UserPromptSubmit", "osc idle"}, Idle},
+		{"a prompt's hook trails its whole turn", []string{"osc working", "osc done", "UserPromptSubmit"}, done},
+		{"so does an approval's", []string{"osc working", "osc blocked:permission", "osc idle", "PermissionRequest"}, Idle},
 		{"an API error", []string{"UserPromptSubmit", "osc working", "StopFailure", "osc error"}, Error},
 		{"a key after done", []string{"osc working", "osc done", "osc idle"}, done},
 		{"the idle reminder", []string{"UserPromptSubmit", "Stop", `Notification "notification_type":"idle_prompt"`}, done},
