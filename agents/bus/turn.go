@@ -93,7 +93,8 @@ func (m *Mailbox) awaitBeginning(t *turn) bool {
 	silent, before, lastKey := m.state.Status == status.Unknown, squeezed(t.rowsBefore), m.draft.lastKey
 	begun := func() bool { return t.began || t.letter.isSettled() || silent && m.screen() != before }
 	brokeLine := func() bool {
-		return m.screen() == before && filledSpan(m.terminal.Screen()) > filledSpan(t.rowsBefore) &&
+		was, is := t.letter.fromPrefixDown(t.rowsBefore), t.letter.fromPrefixDown(m.terminal.Screen())
+		return squeezed(is) == squeezed(was) && filledSpan(is) > filledSpan(was) &&
 			m.draft.lastKey.Equal(lastKey) && m.obstacle(t.letter) == ""
 	}
 	limit := m.bus.timing.Stall * time.Duration(1+len(t.letter.Text)/bytesPerStall)
@@ -107,6 +108,16 @@ func (m *Mailbox) awaitBeginning(t *turn) bool {
 		}
 	}
 	return false
+}
+
+// fromPrefixDown leaves out the rows above the lowest copy of the marker, where a CLI may still be drawing.
+func (l *letter) fromPrefixDown(rows []string) []string {
+	for i, row := range slices.Backward(rows) {
+		if strings.Contains(row, l.marker()) {
+			return rows[i:]
+		}
+	}
+	return rows
 }
 
 // filledSpan counts the rows from the first with anything on it to the last.
