@@ -165,7 +165,7 @@ func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
 	if input, ok := event.(term.InputEvent); ok {
 		if r.mailbox != nil {
 			before := r.mailbox.Draft()
-			if r.mailbox.Keys(keystrokes(input)...); r.mailbox.Draft() != before {
+			if r.mailbox.Keys(input.Queue, keystrokes(input)...); r.mailbox.Draft() != before {
 				w.changed()
 			}
 		} else {

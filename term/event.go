@@ -78,6 +78,9 @@ type InputEvent struct {
 	Kind InputKind
 	Key  KeyEvent // for InputKey; never a release
 	Text string   // for the other kinds
+	// Queue queues the bytes at once, for a listener that orders them among its own Sends.
+	// Otherwise they are queued when it returns.
+	Queue func() error
 }
 
 func (StatusEvent) event()       {}

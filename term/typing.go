@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"quay/term/input"
 )
@@ -78,8 +79,9 @@ func (t *Terminal) userInput(event InputEvent, data []byte) error {
 	if err := t.queue.admits(len(data)); err != nil {
 		return err
 	}
+	event.Queue = sync.OnceValue(func() error { return t.queue.push(data) })
 	t.deliver(event)
-	err := t.queue.push(data)
+	err := event.Queue()
 	t.returnToBottom()
 	return err
 }

@@ -2,9 +2,11 @@ package term
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"quay/term/input"
 )
@@ -44,10 +46,21 @@ func TestTheUsersInputIsAnnouncedBeforeItIsQueued(t *testing.T) {
 		InputEvent{Kind: InputText, Text: "é"}, InputEvent{Kind: InputKey, Key: KeyEvent{Key: input.Enter}},
 		InputEvent{Kind: InputPaste, Text: "a\nb"}, InputEvent{Kind: InputRaw, Text: "\x15"},
 	}
-	if !slices.Equal(events, want) {
-		t.Errorf("the events are %v, want %v", events, want)
+	if diff := cmp.Diff(want, events, cmpopts.IgnoreFields(InputEvent{}, "Queue")); diff != "" {
+		t.Error(diff)
 	}
 	expect(t, "what was queued before each event", strings.Join(sent, "|"), escaped("|é|\r|a\rbquay^[<0;1;1M"))
+}
+
+func TestAListenerCanQueueTheUsersInputAmongItsOwn(t *testing.T) {
+	var terminal *Terminal
+	terminal = New(Options{OnEvent: func(e Event) {
+		terminal.Send([]byte("<"))
+		e.(InputEvent).Queue()
+		terminal.Send([]byte(">"))
+	}})
+	terminal.Text("key")
+	expect(t, "the input", string(terminal.TakeInput()), "<key>")
 }
 
 func TestAPasteCannotEndItself(t *testing.T) {

@@ -113,7 +113,7 @@ func TestShellModeGetsNoMessage(t *testing.T) {
 		"shown by the mark": func(c *cli) { c.change(func() { c.label = "! " }) },
 		"shown by a label":  func(c *cli) { c.change(func() { c.footer = "\n Shell · Manual Approval" }) },
 		"known from the keys": func(c *cli) {
-			c.Keys(Keystroke{Insert, "!"}, Keystroke{Insert, "ls"}, Keystroke{Effect: EraseLine})
+			c.Keys(func() error { return nil }, Keystroke{Insert, "!"}, Keystroke{Insert, "ls"}, Keystroke{Effect: EraseLine})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -199,6 +199,20 @@ func TestDraftHoldsMessages(t *testing.T) {
 	}
 }
 
+func TestUserWhoErasesADraftHasTimeToTypeAnother(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b")
+		b.press(Insert, "a")
+		r.post(User, b, "hello")
+		b.press(Backspace, "\x7f")
+		moment()
+		b.press(Insert, "b")
+		if pass(); b.received != "a\x7fb" {
+			t.Fatalf("received %q", b.received)
+		}
+	})
+}
+
 func TestPromptPutBackByAnInterruptIsADraft(t *testing.T) {
 	withBus(t, func(r rig) {
 		b := r.agent("b", in(status.Working))
@@ -273,6 +287,16 @@ func TestEnterIsPressedAgainOnlyAfterItBrokeALine(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A starting Gemini draws its banner above the box after it has begun to take text.
+func TestABrokenLineIsSeenWhateverIsDrawnAboveTheBox(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", echoing, func(c *cli, _ *Peer) { c.lineBreaks, c.footer = 1, "\nhelp" })
+		result := r.ask(User, b, "hello")
+		b.change(func() { b.label = "banner\n> " })
+		r.wantSentence(<-result, Answered, "#1")
+	})
 }
 
 func TestAStalledMessageHoldsTheNextUntilItsTurnBegins(t *testing.T) {

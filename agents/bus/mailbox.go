@@ -144,9 +144,9 @@ func (m *Mailbox) Answered(answer status.Answer) {
 	m.changed()
 }
 
-// Keys takes the user's input. It must be called before that input reaches the
-// program, so that a half-typed message can get out of its way.
-func (m *Mailbox) Keys(keys ...Keystroke) {
+// Keys takes the user's input, and calls pass to send it on to the program. So a half-typed
+// message gets out of its way first, and a message that it sets free cannot overtake it.
+func (m *Mailbox) Keys(pass func() error, keys ...Keystroke) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	if m.state.Status != status.Waiting {
@@ -158,6 +158,9 @@ func (m *Mailbox) Keys(keys ...Keystroke) {
 			m.userSubmits()
 		}
 		m.draft.take(key, m.state, dialog)
+	}
+	if pass() != nil {
+		m.draft.doubt()
 	}
 	m.changed()
 }
@@ -247,10 +250,8 @@ func (m *Mailbox) awaitDeliverable() *letter {
 		case l == nil || m.obstacle(l) != "":
 			m.explainHolds()
 			m.sleep(forever)
-		case m.draft.certainty == unsure && quiet > 0 && !l.urged:
-			m.sleep(quiet)
-		case m.draft.submitted && quiet > 0:
-			// The user's own turn is about to begin.
+		case quiet > 0 && (!l.urged || m.draft.submitted):
+			// The user may type on, or their own turn be about to begin.
 			m.sleep(quiet)
 		case m.state.Status == status.Unknown && !justRested && !l.urged:
 			// A screen at rest is the only sign that no turn is running, and a
