@@ -1,11 +1,9 @@
 package rig
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 )
 
 var crash = regexp.MustCompile(`(?m)^(panic|fatal error): |http: panic serving`)
@@ -35,30 +33,4 @@ func (q *Quay) finish() {
 	if err := q.Close(); err != nil {
 		q.t.Error(err)
 	}
-}
-
-func (q *Quay) describe() {
-	var report strings.Builder
-	panels, err := q.tryPanels()
-	if err != nil {
-		fmt.Fprintf(&report, "quay list: %v\n", err)
-	}
-	for _, panel := range panels {
-		screen, _ := q.Try("read", panel.ID) // a browser has none
-		fmt.Fprintf(&report, "\n=== %+v\n", panel)
-		for line := range strings.Lines(screen) {
-			if strings.TrimSpace(line) != "" {
-				fmt.Fprintf(&report, "| %s\n", strings.TrimRight(line, " \n"))
-			}
-		}
-	}
-	requests := q.Model.Requests()
-	for _, r := range requests[max(0, len(requests)-20):] {
-		fmt.Fprintf(&report, "model: %s %s prompt %.200q results %.300q\n", r.Agent, r.Terminal, r.Prompt, r.Results)
-	}
-	if q.window != nil {
-		path, err := q.window.save("failure")
-		fmt.Fprintf(&report, "screenshot: %s %v\n", path, err)
-	}
-	q.t.Log(report.String())
 }
