@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"quay/agents/status"
 )
 
 func claude() CLI {
@@ -17,13 +19,17 @@ func claude() CLI {
 			{"opus", "Latest Opus"},
 			{"haiku", "Latest Haiku"},
 		},
-		SkipFlag:    "--dangerously-skip-permissions",
-		Install:     "Install it with `npm install -g @anthropic-ai/claude-code`.",
-		program:     "claude",
-		prompt:      claudePrompt,
-		resume:      resumption{reopen: []string{"--resume", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport"}},
-		arguments:   claudeArguments,
-		environment: claudeEnvironment,
+		SkipFlag:     "--dangerously-skip-permissions",
+		Install:      "Install it with `npm install -g @anthropic-ai/claude-code`.",
+		StoredAnswer: status.ClaudeAnswer,
+		program:      "claude",
+		prompt:       claudePrompt,
+		arguments:    claudeArguments,
+		environment:  claudeEnvironment,
+		resume: resumption{
+			reopen: []string{"--resume", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport"},
+			store: storeIn("CLAUDE_CONFIG_DIR", ".claude", "projects/*/"+idMark+".jsonl"),
+		},
 	}
 }
 

@@ -5,6 +5,8 @@
 // cover the command lines of all three.
 package agents
 
+import "quay/agents/status"
+
 // Kind names a sort of terminal, as `quay new KIND` takes it.
 type Kind string
 
@@ -86,6 +88,8 @@ type CLI struct {
 
 	// Busy, for a CLI that gives no signals, reads from its screen that a turn is running.
 	Busy func(rows []string) bool
+	// StoredAnswer, if set, reads an answer that was not reported from the conversation's file.
+	StoredAnswer status.AnswerReader
 
 	// program is the executable's name without ".exe". It is empty for the
 	// shells, whose program depends on the system.

@@ -1,6 +1,10 @@
 package agents
 
-import "slices"
+import (
+	"slices"
+
+	"quay/agents/status"
+)
 
 // CodexNotifyVerb is the hidden verb of Quay's executable that Codex runs when
 // a turn ends.
@@ -26,7 +30,8 @@ func codex() CLI {
 			// Codex names a conversation only when a turn ends. The folders are a date, and the name begins with a time.
 			store: storeIn("CODEX_HOME", ".codex", "sessions/*/*/*/rollout-????-??-??T??-??-??-"+idMark+".jsonl"),
 		},
-		arguments: codexArguments,
+		arguments:    codexArguments,
+		StoredAnswer: status.CodexAnswer,
 	}
 }
 

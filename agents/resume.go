@@ -17,7 +17,7 @@ type resumption struct {
 	reopen []string
 	// begin is for a CLI whose conversations Quay names.
 	begin []string
-	// store is for a CLI that names them itself, and does not say so at once.
+	// store is where a CLI that names them itself keeps them.
 	store func(*launch) transcript.Store
 	// pickers are the flags by which the user chose a conversation for the first launch. Each
 	// would override reopen, or clash with it.

@@ -31,9 +31,9 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
 		ShortPastes: p.cli.Kind == agents.Claude, Busy: p.cli.Busy, Draft: r.draft, OnSubmit: w.seeker.nudge,
 	}
-	if p.cli.Signals.Has(agents.CodexNotify) {
+	if read, store := p.cli.StoredAnswer, r.conversation.Store; read != nil {
 		peer.FindAnswer = func(prefix string, since time.Time) (string, bool) {
-			return status.CodexRolloutAnswer(r.conversation.Store.Root, prefix, since)
+			return status.StoredAnswer(store, read, prefix, since)
 		}
 	}
 	peer.OnFault = func(fault any) { w.Fault(p.id, fault) }

@@ -83,7 +83,7 @@ func (w *Workspace) submitted(p *panel, prompt transcript.Prompt) {
 		p.talked, r.prompted = p.talked || !strings.HasPrefix(command, "/") || p.cli.Level < agents.FullPeer, true
 		if c.Chosen != "" {
 			r.tracker.Recognised(c.Chosen, prompt.Text)
-		} else if c.Store != (transcript.Store{}) {
+		} else if c.Store != (transcript.Store{}) && !p.cli.Signals.Has(agents.ClaudeHooks) {
 			prompt.In = r.tracker.State().SessionID
 			// A copy, as the list is read without the lock. The oldest stays: strays follow a prompt.
 			if c.Unplaced = append(slices.Clone(c.Unplaced), prompt); len(c.Unplaced) > maxUnplaced {

@@ -96,9 +96,11 @@ func (t *Tracker) ApprovalSettled() {
 	}
 }
 
+// taskNotification opens the prompt by which a background task's result goes on with the turn that started the task.
+const taskNotification = "<task-notification>"
+
 func (t *Tracker) claudePrompt(prompt, turnID string) {
-	// A background task's result goes on with the turn that started the task.
-	if strings.HasPrefix(prompt, "<task-notification>") {
+	if strings.HasPrefix(prompt, taskNotification) {
 		t.turnID = turnID
 	} else {
 		if t.promptsStale {

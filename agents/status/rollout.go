@@ -3,45 +3,9 @@ package status
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
-
-	"quay/agents/transcript"
 )
-
-// rolloutTail is how much of a rollout's end is searched for a turn.
-const rolloutTail = 32 << 20
-
-// CodexRolloutAnswer finds the answer to the prompt that holds marker in the
-// conversation files under Codex's home that changed since the given time.
-//
-// Codex passes notify every prompt of the thread in one argument, so notify
-// stops for good once they outgrow the system's limit. The files go on.
-func CodexRolloutAnswer(codexHome, marker string, since time.Time) (string, bool) {
-	// File times are coarser than the clock.
-	since = since.Add(-2 * time.Second)
-	sessions := filepath.Join(codexHome, "sessions")
-	var answer string
-	var found bool
-	_ = filepath.WalkDir(sessions, func(path string, entry os.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".jsonl") {
-			return nil //nolint:nilerr // An unreadable folder must not hide the others.
-		}
-		if info, err := entry.Info(); err == nil && info.ModTime().After(since) {
-			if answer, found = answerInRollout(readTail(path, info.Size()), marker, since); found {
-				return filepath.SkipAll
-			}
-		}
-		return nil
-	})
-	return answer, found
-}
-
-func readTail(path string, size int64) []byte {
-	return transcript.Read(path, size-rolloutTail, rolloutTail)
-}
 
 type rolloutLine struct {
 	Timestamp time.Time `json:"timestamp"`
@@ -54,7 +18,11 @@ type rolloutLine struct {
 	} `json:"payload"`
 }
 
-func answerInRollout(rollout []byte, marker string, since time.Time) (string, bool) {
+// CodexAnswer is an AnswerReader.
+//
+// Codex passes notify every prompt of the thread in one argument, so notify
+// stops for good once they outgrow the system's limit. The files go on.
+func CodexAnswer(rollout []byte, marker string, since time.Time) (string, bool) {
 	asked := false
 	for text := range bytes.Lines(rollout) {
 		var line rolloutLine

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"quay/agents/transcript"
 )
 
 // CodexRolloutFiles lists the files that a Codex thread has patched, from its
@@ -21,7 +23,7 @@ func CodexRolloutFiles(codexHome, threadID string) (files []string) {
 	for _, path := range paths {
 		path = filepath.Join(codexHome, path)
 		if info, err := os.Stat(path); err == nil {
-			files = appendPatched(files, readTail(path, info.Size()))
+			files = appendPatched(files, transcript.Read(path, info.Size()-searchedTail, searchedTail))
 		}
 	}
 	return files[:min(len(files), maxSessionFiles)]

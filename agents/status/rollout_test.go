@@ -21,7 +21,7 @@ func TestRolloutGivesOnlyTheMarkedTurnsAnswer(t *testing.T) {
 		"":       {{asked}, {asked, aborted, second}, {subagent, asked, first}},
 	} {
 		for _, lines := range rollouts {
-			got, found := answerInRollout([]byte(strings.Join(lines, "\n")), "[from a #1]", time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC))
+			got, found := CodexAnswer([]byte(strings.Join(lines, "\n")), "[from a #1]", time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC))
 			if got != want || found != (want != "") {
 				t.Errorf("got %q, want %q, from\n%s", got, want, strings.Join(lines, "\n"))
 			}

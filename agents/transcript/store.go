@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,6 +22,9 @@ import (
 
 // IDMark stands for a conversation's id in a pattern or an argument.
 const IDMark = "{id}"
+
+// clockSlack allows for file times, which are coarser than the clock.
+const clockSlack = 2 * time.Second
 
 const (
 	headBytes = 64 << 10
@@ -43,24 +47,45 @@ type conversation struct {
 	entries  []entry
 }
 
-// changedSince reads the conversations that were written to after a time.
-func (s Store) changedSince(since time.Time) (found []*conversation) {
+// file is one that matches a store's pattern. name is its path under the root.
+type file struct {
+	name, path string
+	fs.FileInfo
+}
+
+// filesSince lists the files that were written to after a time. Of a file's names, the first stands for it.
+func (s Store) filesSince(since time.Time) (files []file) {
 	names, _ := fs.Glob(os.DirFS(s.Root), strings.ReplaceAll(s.Pattern, IDMark, "*")) // A bad pattern matches nothing.
-	var seen []fs.FileInfo                                                            // A file may have several names. The first stands for it.
 	for _, name := range names {
 		path := filepath.Join(s.Root, filepath.FromSlash(name))
-		// File times are coarser than the clock.
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-2*time.Second)) {
-			if slices.ContainsFunc(seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
-				continue
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-clockSlack)) &&
+			!slices.ContainsFunc(files, func(other file) bool { return os.SameFile(info, other.FileInfo) }) {
+			files = append(files, file{name, path, info})
+		}
+	}
+	return files
+}
+
+// Tails yields the last limit bytes of each conversation that was written to after a time.
+func (s Store) Tails(since time.Time, limit int64) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for _, f := range s.filesSince(since) {
+			if !yield(Read(f.path, f.Size()-limit, limit)) {
+				return
 			}
-			seen = append(seen, info)
-			head := Read(path, 0, headBytes)
-			first, _, _ := bytes.Cut(head, []byte("\n"))
-			// A subagent's file can repeat its parent's prompts.
-			if id := s.idOf(name, first); validID.MatchString(id) && !bytes.Contains(first, []byte(`"subagent"`)) {
-				found = append(found, &conversation{id, path, head, entriesSince(Read(path, info.Size()-tailBytes, tailBytes), since)})
-			}
+		}
+	}
+}
+
+// changedSince reads the conversations that were written to after a time.
+func (s Store) changedSince(since time.Time) (found []*conversation) {
+	for _, f := range s.filesSince(since) {
+		head := Read(f.path, 0, headBytes)
+		first, _, _ := bytes.Cut(head, []byte("\n"))
+		// A subagent's file can repeat its parent's prompts.
+		if id := s.idOf(f.name, first); validID.MatchString(id) && !bytes.Contains(first, []byte(`"subagent"`)) {
+			found = append(found, &conversation{id, f.path, head, entriesSince(Read(f.path, f.Size()-tailBytes, tailBytes), since)})
 		}
 	}
 	return found

@@ -118,6 +118,20 @@ func TestRealCodexStillRepliesPastItsNotifyLimit(t *testing.T) {
 	}
 }
 
+func TestRealClaudeStillRepliesWhenItsHooksAreLost(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude").Serve()
+	q.WriteFile(".claude/settings.json", `{"disableAllHooks":true}`)
+	q.Open("claude", "claude")
+	for i := range 2 {
+		question, answer := fmt.Sprintf("question %d", i), fmt.Sprintf("answer %d", i)
+		q.Model.On(question, model.Step{Text: "Looking.", Shell: "echo seen"}, model.Say(answer))
+		if reply := q.Run("send", "claude", question, "--wait"); reply != answer {
+			t.Fatalf("the reply is %q, want %q", reply, answer)
+		}
+	}
+}
+
 func TestAUsersDraftHoldsAMessageInARealCLI(t *testing.T) {
 	eachKind(t, fullPeers, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).Serve()
