@@ -39,3 +39,17 @@ func guardGeminiConversation(path string, now time.Time) error {
 	}
 	return err
 }
+
+// geminiShowsTurns reports whether Gemini's screen has a conversation above its input box,
+// or says that there was none to resume.
+func geminiShowsTurns(rows []string) bool {
+	prompts := 0
+	for _, row := range rows {
+		if strings.HasPrefix(row, "✦") || strings.Contains(row, "No previous sessions found") {
+			return true
+		} else if strings.HasPrefix(row, " > ") {
+			prompts++
+		}
+	}
+	return prompts > 1
+}

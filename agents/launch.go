@@ -74,6 +74,8 @@ type Command struct {
 	// Transcripts is where the agent's session can be found. Failing that, Session is its id if Quay named it.
 	Transcripts transcript.Store
 	Session     string
+	// Loaded, if set, must hold of the screen before the agent's word that it is ready counts.
+	Loaded func(rows []string) bool
 }
 
 // launch is the working state of one call to Launch.
@@ -99,6 +101,9 @@ func (c CLI) Launch(options Options, host Host, link Link) (Command, error) {
 	command.Env, command.Notice = l.env.list(), l.notice
 	if c.IsAgent() && l.Prompt == "" {
 		command.UnsentPrompt = options.Prompt
+	}
+	if slices.ContainsFunc(command.Args, c.resume.isLoader) {
+		command.Loaded = c.resume.loaded
 	}
 	if c.resume.store != nil {
 		command.Transcripts = c.resume.store(l)

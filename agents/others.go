@@ -63,7 +63,7 @@ func gemini() CLI {
 		resume: resumption{
 			reopen: []string{"--resume", idMark}, pickers: []string{"-r", "--resume", "--session-id", "--session-file"},
 			store: storeIn("GEMINI_CLI_HOME", "", ".gemini/tmp/*/chats/session-*.jsonl"),
-			guard: guardGeminiConversation,
+			guard: guardGeminiConversation, loaded: geminiShowsTurns, loaders: []string{"-r", "--resume", "--session-file"},
 		},
 	}
 }

@@ -24,6 +24,11 @@ type resumption struct {
 	pickers []string
 	// guard is for a CLI that would else lose the file of a conversation that it resumes.
 	guard func(path string, now time.Time) error
+	// loaded is for a CLI that says it is ready, and takes a prompt, before it has loaded a conversation,
+	// and then sends that prompt alone. It reads from the screen that the load is over.
+	loaded func(rows []string) bool
+	// loaders are the flags that begin such a load, whether Quay or the user passed them.
+	loaders []string
 }
 
 // CanResume reports whether Options.Resume reopens a session.
@@ -48,6 +53,11 @@ func (l *launch) sessionArguments() []string {
 		args = append(args, strings.ReplaceAll(arg, idMark, cmp.Or(id, "ID")))
 	}
 	return args
+}
+
+func (r resumption) isLoader(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return slices.Contains(r.loaders, name)
 }
 
 // withoutPickers drops each picker with its values.

@@ -2,7 +2,6 @@ package panels
 
 import (
 	"context"
-	"regexp"
 	"strings"
 	"time"
 
@@ -47,7 +46,7 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		go w.contain(p.id, func() { w.watchStart(p, r) })
 	}
 	if r.reloading {
-		go w.contain(p.id, func() { w.awaitGeminiHistory(p, r) })
+		go w.contain(p.id, func() { w.awaitLoad(p, r) })
 	}
 	if p.cli.Signals.Has(agents.OpenCodeEvents) {
 		busy := ""
@@ -92,16 +91,12 @@ func (w *Workspace) watchStart(p *panel, r *run) {
 	}
 }
 
-// geminiResumes matches the flag, whether Quay or the user passed it.
-var geminiResumes = regexp.MustCompile(`^(-r|--resume|--session-file)(=|$)`)
-
-// awaitGeminiHistory holds back a resumed Gemini's status. It says that it is ready, and
-// takes a prompt, before it has loaded its conversation, and then sends that prompt alone.
-func (w *Workspace) awaitGeminiHistory(p *panel, r *run) {
+// awaitLoad holds back a resumed agent's status until its conversation shows.
+func (w *Workspace) awaitLoad(p *panel, r *run) {
 	historyBefore := r.terminal.HistoryRows()
 	for began := time.Now(); r.alive.Err() == nil && time.Since(began) < startLimit; time.Sleep(100 * time.Millisecond) {
 		// The marks of long turns scroll away.
-		if status.GeminiShowsTurns(r.terminal.Screen()) || r.terminal.HistoryRows() != historyBefore {
+		if r.command.Loaded(r.terminal.Screen()) || r.terminal.HistoryRows() != historyBefore {
 			break
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"net"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -165,7 +164,7 @@ func (w *Workspace) start(p *panel, options agents.Options, previous *term.Termi
 	r = w.newRun(p)
 	r.command, r.options, r.link = command, options, link
 	r.skipsPermissions = p.cli.SkipsPermissions(command.Args)
-	r.reloading = p.cli.Signals.Has(agents.GeminiTitle) && slices.ContainsFunc(command.Args, geminiResumes.MatchString)
+	r.reloading = command.Loaded != nil
 	r.conversation = conversation{Store: command.Transcripts, Chosen: command.Session}
 	if previous != nil {
 		text, columns, rows, _ := previous.Checkpoint()

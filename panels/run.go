@@ -53,7 +53,7 @@ type run struct {
 	report       term.State
 	thread       thread
 	conversation conversation
-	// reloading is set while a resumed Gemini has yet to show its conversation.
+	// reloading is set while a resumed agent has yet to show its conversation.
 	reloading bool
 	// prompted is set once this program has been given a prompt.
 	prompted bool

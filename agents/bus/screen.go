@@ -11,15 +11,33 @@ import (
 // in it however the input box wrapped it.
 func squeezed(rows []string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || isFrame(r) {
+		if isFiller(r) {
 			return -1
 		}
 		return r
 	}, strings.Join(rows, ""))
 }
 
-// isFrame covers the box-drawing and block characters.
-func isFrame(r rune) bool { return r >= 0x2500 && r <= 0x259f }
+// isFiller covers spaces, and the box-drawing and block characters.
+func isFiller(r rune) bool { return unicode.IsSpace(r) || r >= 0x2500 && r <= 0x259f }
+
+// lastCopy finds squeezed text in a screen that is not.
+func lastCopy(screen, text string) (start, end int, found bool) {
+	at := strings.LastIndex(squeezed([]string{screen}), text)
+	if at < 0 {
+		return 0, 0, false
+	}
+	kept := 0
+	for i, r := range screen {
+		if !isFiller(r) && kept < at+len(text) {
+			if kept == at {
+				start = i
+			}
+			kept, end = kept+utf8.RuneLen(r), i+utf8.RuneLen(r)
+		}
+	}
+	return start, end, true
+}
 
 var (
 	// bareLead is an input box's own prompt: a mark, or a label and a mark.
@@ -32,19 +50,14 @@ var (
 // beside returns what precedes and follows the lowest copy of prefix in its own
 // input box, however the box wrapped it. Frames and a wide gap end the box.
 func beside(rows []string, prefix string) (before, after string, found bool) {
-	var letters []string
-	for _, r := range squeezed([]string{prefix}) {
-		letters = append(letters, regexp.QuoteMeta(string(r)))
-	}
 	screen := strings.Join(rows, "\n")
-	copies := regexp.MustCompile(strings.Join(letters, `[\s\x{2500}-\x{259f}]*`)).FindAllStringIndex(screen, -1)
-	if len(copies) == 0 {
+	start, end, found := lastCopy(screen, squeezed([]string{prefix}))
+	if !found {
 		return "", "", false
 	}
-	lowest := copies[len(copies)-1]
-	after, _, _ = strings.Cut(screen[lowest[1]:], "\n")
+	after, _, _ = strings.Cut(screen[end:], "\n")
 	after, _, _ = strings.Cut(after, "   ")
-	above := strings.Split(screen[:lowest[0]], "\n")
+	above := strings.Split(screen[:start], "\n")
 	lead, above := above[len(above)-1], above[:len(above)-1]
 	if squeezed([]string{lead}) == "" && len(above) > 0 {
 		// A prefix that begins a row goes on from any text straight above it.

@@ -18,17 +18,3 @@ func (t *Tracker) GeminiTitle(title string) {
 		t.wait("action required")
 	}
 }
-
-// GeminiShowsTurns reports whether Gemini's screen has a conversation above its input box,
-// or says that there was none to resume.
-func GeminiShowsTurns(rows []string) bool {
-	prompts := 0
-	for _, row := range rows {
-		if strings.HasPrefix(row, "✦") || strings.Contains(row, "No previous sessions found") {
-			return true
-		} else if strings.HasPrefix(row, " > ") {
-			prompts++
-		}
-	}
-	return prompts > 1
-}

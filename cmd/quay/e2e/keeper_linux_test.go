@@ -239,9 +239,12 @@ func TestRandomKillsLoseNothing(t *testing.T) {
 			t.Errorf("%s had process %d, and is now %+v", p.Name, p.PID, now)
 		}
 	}
+	drain := func(a *rig.Agent) {
+		q.Wait("the queue of "+a.Info().Name+" to empty", func() bool { _, err := q.Try("send", a.ID, "last", "--wait"); return err == nil })
+	}
 	var typed []string
 	for _, a := range agents {
-		q.Wait("the queue to empty", func() bool { _, err := q.Try("send", a.ID, "last", "--wait"); return err == nil })
+		drain(a)
 		typed = append(typed, a.Journal().Submitted...)
 	}
 	whole, times := regexp.MustCompile(`^\[from [\w ]+ #\d+\] (\w+) ?$`), map[string]int{}
@@ -258,9 +261,8 @@ func TestRandomKillsLoseNothing(t *testing.T) {
 		}
 	}
 	// A waiter hears of each message that was typed, from its call or else from a later message.
-	for _, a := range []*rig.Agent{oracle, asker} {
-		q.Wait("the queue to empty", func() bool { _, err := q.Try("send", a.ID, "last", "--wait"); return err == nil })
-	}
+	drain(oracle)
+	drain(asker)
 	replies := strings.Join(asker.Journal().Submitted, "\n")
 	for _, prompt := range oracle.Journal().Submitted {
 		var number int
