@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -51,6 +52,14 @@ func addCompletions(root *cobra.Command) {
 		}
 	}
 	walk(root)
+	// Cobra would answer an unknown shell with its help and status 0, and that text would be sourced.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error {
+			return errors.New("The usage is `quay completion SHELL`, for bash, zsh, fish or powershell.")
+		}
+		completion.Args = cobra.ArbitraryArgs
+	}
 	// Shells offer files only if no verb matches.
 	root.ValidArgsFunction = files
 }

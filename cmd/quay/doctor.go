@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"text/tabwriter"
 
@@ -59,7 +61,7 @@ func examine() []finding {
 		examineRunning(),
 		{"Display", cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"), "available"), checkDisplay()},
 		{"Settings", folders.Config, store.Problem()},
-		{"Data", folders.Data, nil},
+		{"Data", folders.Data, checkWritable(folders.Data)},
 	}
 	if runtime.GOOS != "windows" {
 		findings = append(findings, finding{"Login shell", "gave its environment", loginErr})
@@ -88,6 +90,17 @@ func examine() []finding {
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// checkWritable tries the folder, or else the one that it would be made in.
+func checkWritable(dir string) error {
+	file, err := os.CreateTemp(dir, "doctor-")
+	if parent := filepath.Dir(dir); errors.Is(err, fs.ErrNotExist) && parent != dir {
+		return checkWritable(parent)
+	} else if err != nil {
+		return fmt.Errorf("Nothing can be saved (%w). Repair the folder, or set QUAY_HOME to one that you can write to.", err)
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
 
 func examineRunning() finding {

@@ -97,7 +97,7 @@ func memorySearchCommand() *cobra.Command {
 func memoryReadCommand() *cobra.Command {
 	var asText bool
 	command := &cobra.Command{
-		Use: "read ID", Short: "Print a card as a line of JSON", Args: cobra.ExactArgs(1),
+		Use: "read ID", Short: "Print a card as a line of JSON", Args: takes(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			card, err := askMemory(control.MemoryRead, args[0])
 			if err != nil {
@@ -117,7 +117,7 @@ func memoryReadCommand() *cobra.Command {
 func memoryExportCommand() *cobra.Command {
 	var history bool
 	command := &cobra.Command{
-		Use: "export", Short: "Print every repo's cards as JSON Lines", Args: cobra.NoArgs,
+		Use: "export", Short: "Print every repo's cards as JSON Lines", Args: takes(0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			lines, err := askMemory(control.MemoryExport, history)
 			if runtime.GOOS == "windows" {
@@ -149,7 +149,7 @@ func inASCII(lines string) string {
 
 func memoryImportCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "import FILE", Short: "Add the cards of an export; - reads standard input", Args: cobra.ExactArgs(1),
+		Use: "import FILE", Short: "Add the cards of an export; - reads standard input", Args: takes(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			path, err := spool(args[0])
 			defer os.Remove(path)

@@ -15,7 +15,7 @@ func nextCommand() *cobra.Command {
 	var in control.NextArguments
 	var asJSON bool
 	next := &cobra.Command{
-		Use: "next", Short: "List or change the project's Next list", Args: takes(0),
+		Use: "next", Short: "List or change the project's Next list", Args: cobra.NoArgs,
 		Example: `  quay next add "Retry webhooks with backoff" --content="See hooks/send.go"
   quay next run 1 --worktree`,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {

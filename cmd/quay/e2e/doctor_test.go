@@ -13,10 +13,11 @@ func TestDoctorSaysWhatIsThereAndHowToGetTheRest(t *testing.T) {
 	q := rig.New(t).StandIns("codex")
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "\nfont_size = [\n")
 	q.WriteFile(filepath.Join(q.Bin, "node"), "#!/bin/sh\necho v18.20.4\n")
+	q.WriteFile(filepath.Join(q.QuayHome, "data"), "a file")
 	report := q.Run("doctor")
 	for _, line := range []string{
 		`ok +Codex +` + regexp.QuoteMeta(q.Bin), `no +Claude Code +Install it with`, `ok +git +/`, `no +node +.*20 or later.*v18`,
-		`no +Running +.*quay serve`, `no +Display +\w`, `no +Settings +.*settings.toml`,
+		`no +Running +.*quay serve`, `no +Display +\w`, `no +Settings +.*settings.toml`, `no +Data +.*not a directory`,
 	} {
 		if !regexp.MustCompile(`(?m)^` + line).MatchString(report) {
 			t.Errorf("no line matches %q in\n%s", line, report)
@@ -28,5 +29,5 @@ func TestDoctorSaysWhatIsThereAndHowToGetTheRest(t *testing.T) {
 func TestDoctorLooksForGitWhereQuayDoes(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("codex")
-	wantText(t, q.Exec("env", "PATH="+q.Dir, q.Binary, "doctor"), filepath.Join(q.Bin, "codex"), "Install git")
+	wantText(t, q.Exec("env", "PATH="+q.Dir, q.Binary, "doctor"), filepath.Join(q.Bin, "codex"), "Install git", "ok  Data")
 }
