@@ -65,6 +65,7 @@ func TestLoginsWithDifferentRuntimeFoldersMakeNoSecondQuay(t *testing.T) {
 
 func TestAnOpenWindowKeepsItsDisplay(t *testing.T) {
 	t.Parallel()
+	rig.Slow(t)
 	q := rig.New(t)
 	w := q.Window()
 	// As from an SSH session that has since ended.

@@ -1,4 +1,4 @@
-package installed
+package e2e
 
 import (
 	"path/filepath"
@@ -11,7 +11,7 @@ import (
 // unpacked lays out the least that the install script needs, with the real manual pages.
 func unpacked(t *testing.T) (q *rig.Quay, install, prefix string) {
 	q = rig.New(t)
-	script, err := filepath.Abs("../../../../.ci/install")
+	script, err := filepath.Abs("../../../.ci/install")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func unpacked(t *testing.T) (q *rig.Quay, install, prefix string) {
 	return q, filepath.Join(q.Project, "install"), filepath.Join(q.Root, "my [prefix]")
 }
 
-func refused(t *testing.T, q *rig.Quay, want string, argv ...string) {
+func installRefused(t *testing.T, q *rig.Quay, want string, argv ...string) {
 	t.Helper()
 	if said, err := q.Command(argv[0], argv[1:]...).CombinedOutput(); err == nil || !strings.Contains(string(said), want) {
 		t.Errorf("%q gave %v and said %q, not %q", argv, err, said, want)
@@ -39,12 +39,12 @@ func TestRemovingTakesQuaysFilesAndNoOthers(t *testing.T) {
 	if page := q.Exec("cat", filepath.Join(pages, "quay-new.1")); !strings.Contains(page, "let the agent act without asking") {
 		t.Errorf("the page lacks what --help says:\n%s", page)
 	}
-	refused(t, q, "Usage", install, prefix, "--remove")
+	installRefused(t, q, "Usage", install, prefix, "--remove")
 	q.Exec(install, "--remove", prefix)
 	if left := q.Exec("find", prefix, "-type", "f"); left != filepath.Join(pages, "quay-registry.1") {
 		t.Errorf("removing it left\n%s", left)
 	}
-	refused(t, q, "not installed", install, "--remove", prefix)
+	installRefused(t, q, "not installed", install, "--remove", prefix)
 }
 
 func TestAFolderNamedQuayIsLeftAlone(t *testing.T) {
@@ -52,8 +52,8 @@ func TestAFolderNamedQuayIsLeftAlone(t *testing.T) {
 	q, install, prefix := unpacked(t)
 	work := filepath.Join(prefix, "bin/quay/work")
 	q.WriteFile(work, "the user's")
-	refused(t, q, "is a folder", install, prefix)
-	refused(t, q, "is a folder", install, "--remove", prefix)
+	installRefused(t, q, "is a folder", install, prefix)
+	installRefused(t, q, "is a folder", install, "--remove", prefix)
 	if left := q.Exec("find", prefix, "-type", "f"); left != work {
 		t.Errorf("the prefix holds\n%s", left)
 	}
