@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"quay/cmd/quay/e2e/rig"
 )
 
@@ -21,21 +19,6 @@ func TestAQuayThatRanNoProgramComesBackToo(t *testing.T) {
 	wantText(t, q.Run("next"), "Retry webhooks")
 }
 
-// loseDisplayForGood holds the display's number. The next test's X server would take it, and the
-// revived Quay would open its window there and take that test's keys.
-func loseDisplayForGood(t *testing.T, q *rig.Quay, w *rig.Window) {
-	holder, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { unix.Close(holder) })
-	w.LoseDisplay()
-	address := &unix.SockaddrUnix{Name: "@/tmp/.X11-unix/X" + strings.TrimPrefix(q.Env["DISPLAY"], ":")}
-	if err := unix.Bind(holder, address); err != nil {
-		t.Skip("another test has just taken the display:", err)
-	}
-}
-
 func TestAQuayWithNoProgramDoesNotOutliveItsDisplay(t *testing.T) {
 	t.Parallel()
 	rig.Slow(t)
@@ -44,7 +27,7 @@ func TestAQuayWithNoProgramDoesNotOutliveItsDisplay(t *testing.T) {
 	// A Quay that starts with --window has told its keeper of the window before it opens.
 	q.Run("restart")
 	q.Wait("the window", func() bool { return w.Title() != "" })
-	loseDisplayForGood(t, q, w)
+	w.LoseDisplay()
 	q.Wait("Quay and its keeper to go", func() bool { return len(q.Processes()) == 0 })
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -45,19 +46,13 @@ func (q *Quay) Display(scale int) *Window {
 // DisplayOf is Display for a screen that has another size at scale 1.
 func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
 	q.t.Helper()
-	number, numberOut, err := os.Pipe()
-	q.check(err)
-	defer number.Close()
-	size := fmt.Sprintf("%dx%dx24", screen.X*scale, screen.Y*scale)
-	w := &Window{q: q, server: q.Command("Xvfb", "-displayfd", "3", "-screen", "0", size, "-nolisten", "tcp", "-noreset", "-fbdir", q.Root)}
-	w.server.ExtraFiles = []*os.File{numberOut}
-	q.check(w.server.Start())
-	numberOut.Close()
-	display, err := bufio.NewReader(number).ReadString('\n')
-	if err != nil {
-		q.t.Fatalf("Xvfb did not start (make setup installs it): %v", err)
+	w := &Window{q: q}
+	for tries := 0; !w.startServer(screen.Mul(scale)); tries++ {
+		if tries == 20 {
+			q.t.Fatal("Xvfb does not start")
+		}
 	}
-	q.window, q.Env["DISPLAY"] = w, ":"+strings.TrimSpace(display)
+	q.window = w
 	q.Exec("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", fmt.Sprintf("Xft.dpi: %d", 96*scale))
 
 	config, ready := filepath.Join(q.Root, "openbox.xml"), filepath.Join(q.Root, "openbox-ready")
@@ -67,6 +62,28 @@ func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
 	go func() { _ = manager.Wait() }()
 	q.Wait("the window manager", func() bool { return q.Exists(ready) })
 	return w
+}
+
+// displays counts the X servers started. No number is used twice: a Quay that had lost its
+// display would come back on the next test's, and take that test's keys.
+var displays atomic.Int32
+
+// startServer reports false if Xvfb exits, as when another program has that display.
+func (w *Window) startServer(size image.Point) bool {
+	q := w.q
+	q.t.Helper()
+	ready, readyOut, err := os.Pipe()
+	q.check(err)
+	defer ready.Close()
+	q.Env["DISPLAY"] = fmt.Sprint(":", 100+displays.Add(1))
+	w.server = q.Command("Xvfb", q.Env["DISPLAY"], "-displayfd", "3", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y), "-nolisten", "tcp", "-noreset", "-fbdir", q.Root)
+	w.server.ExtraFiles = []*os.File{readyOut}
+	q.check(w.server.Start())
+	readyOut.Close()
+	if _, err = bufio.NewReader(ready).ReadString('\n'); err != nil {
+		w.stopServer()
+	}
+	return err == nil
 }
 
 // stopServer lets Xvfb remove its socket, which it cannot when killed.
