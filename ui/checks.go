@@ -48,17 +48,19 @@ type checksDialog struct {
 	w      *Window
 	modal  kit.Modal
 	editor checksEditor
+	// project is the one that it was opened in. A second `quay` can switch to another meanwhile.
+	project string
 }
 
 func (w *Window) openChecks() {
-	d := &checksDialog{w: w}
+	d := &checksDialog{w: w, project: w.project.ID}
 	d.modal = kit.Modal{Title: "Checks for " + w.project.Name, Confirm: "Save", Width: 560, Focus: d.editor.commands.Tag()}
 	d.editor.fill(w.settings.Projects[w.project.ID])
 	w.openDialog(d)
 }
 
 func (d *checksDialog) layout(gtx layout.Context) {
-	w, dir := d.w, d.w.project.ID
+	w, dir := d.w, d.project
 	if !w.form(gtx, d, &d.modal, d.editor.widget(w.kit)) {
 		return
 	}

@@ -119,3 +119,17 @@ func TestThePathDialogsButtonTakesWhatTheArrowsChose(t *testing.T) {
 		t.Errorf("of a missing folder it says %q", d.nothingListed())
 	}
 }
+
+func TestADialogStaysWithItsProjectWhenASecondQuayOpensAnother(t *testing.T) {
+	o := newOffscreen(t)
+	first := o.project.ID
+	o.openChecks()
+	o.typeText("make test")
+	if _, err := o.workspace.OpenProject(t.TempDir()); err != nil {
+		t.Fatal(err)
+	}
+	o.confirmUntil(func() bool { return o.dialog == nil })
+	if saved := o.settings.Projects; len(saved) != 1 || len(saved[first].Checks) != 1 {
+		t.Errorf("the checks of %s were saved as %+v", first, saved)
+	}
+}

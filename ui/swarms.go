@@ -12,16 +12,17 @@ import (
 
 func swarmFeature(w *Window) feature {
 	return feature{commands: []command{
-		{id: "swarm", title: "Start a swarm…", key: "Ctrl+Shift+S", when: w.hasProject, run: act(func() { (&swarmDialog{w: w}).open("review") })},
-		{id: "new_swarm", title: "New swarm…", when: w.hasProject, run: act(func() { (&swarmDialog{w: w}).edit(newSwarm()) })},
+		{id: "swarm", title: "Start a swarm…", key: "Ctrl+Shift+S", when: w.hasProject, run: act(func() { (&swarmDialog{w: w, project: w.project.ID}).open("review") })},
+		{id: "new_swarm", title: "New swarm…", when: w.hasProject, run: act(func() { (&swarmDialog{w: w, project: w.project.ID}).edit(newSwarm()) })},
 	}}
 }
 
 // swarmDialog starts a swarm on a goal. It is also the way to the editor, and keeps the goal meanwhile.
 type swarmDialog struct {
-	w      *Window
-	modal  kit.Modal
-	swarms []panels.SavedSwarm
+	w       *Window
+	modal   kit.Modal
+	swarms  []panels.SavedSwarm
+	project string
 
 	choice         kit.Choice
 	goal           kit.Field
@@ -63,7 +64,7 @@ func (d *swarmDialog) layout(gtx layout.Context) {
 	}
 	body := kit.Column(14, k.Labelled("Goal", k.Field(&d.goal, "What the team should achieve")), k.Labelled("Team", kit.Column(8, about...)))
 	if w.form(gtx, d, &d.modal, body) {
-		launch := panels.SwarmLaunch{Name: chosen.Name, Goal: d.goal.Text(), Dir: w.project.ID, Focus: true}
+		launch := panels.SwarmLaunch{Name: chosen.Name, Goal: d.goal.Text(), Dir: d.project, Focus: true}
 		w.closeView()
 		w.submit(d, &d.modal, func() error {
 			_, err := w.workspace.StartSwarm(launch)
