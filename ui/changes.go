@@ -38,6 +38,8 @@ type changesView struct {
 	readingSince time.Time
 	signs        changeSigns
 	saver        commentSaver
+	// unsent keeps what was typed for a commit or a pull request while the user mends whatever stopped it.
+	unsent map[draftKey]*kit.Field
 }
 
 // changesSubject is a folder of a project, and the base to compare it with; "" is the usual one.
@@ -54,7 +56,7 @@ type changeSigns struct {
 }
 
 func newChangesView(w *Window) *changesView {
-	c := &changesView{w: w}
+	c := &changesView{w: w, unsent: map[draftKey]*kit.Field{}}
 	c.view = &view{title: "Changes", icon: icons.ImageExposure, command: "changes", content: c.layout}
 	c.view.focus = func(gtx layout.Context) { c.diff.Focus(gtx) }
 	c.view.badge = func() string {

@@ -42,9 +42,20 @@ func (c *changesView) did(err error, news string) error {
 	return err
 }
 
+type draftKey struct{ checkout, branch, field string }
+
+// draft is a field of the reviewed branch as the user left it, or else a new one. spent forgets it, from any goroutine.
+func (c *changesView) draft(field string, rows int) (_ *kit.Field, spent func()) {
+	key := draftKey{c.review.Checkout, c.review.Branch, field}
+	if c.unsent[key] == nil {
+		c.unsent[key] = &kit.Field{Rows: rows}
+	}
+	return c.unsent[key], func() { c.w.post(func() { delete(c.unsent, key) }) }
+}
+
 func (c *changesView) openCommit() {
 	w, k, seen := c.w, c.w.kit, c.review
-	message := &kit.Field{Rows: 5}
+	message, spent := c.draft("commit", 5)
 	t := &task{w: w, modal: kit.Modal{Title: "Commit " + counted(seen.Uncommitted, "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
 	t.body = func() layout.Widget {
 		return kit.Column(10, k.Field(message, "What changed, and why"),
@@ -52,7 +63,13 @@ func (c *changesView) openCommit() {
 	}
 	t.work = func() func() error {
 		text := message.Text()
-		return func() error { return c.did(w.workspace.Commit(seen, text), "Committed.") }
+		return func() error {
+			err := w.workspace.Commit(seen, text)
+			if err == nil {
+				spent()
+			}
+			return c.did(err, "Committed.")
+		}
 	}
 	w.openDialog(t)
 }
@@ -80,10 +97,13 @@ func (c *changesView) openPush() {
 
 func (c *changesView) openPullRequest() {
 	w, k, seen := c.w, c.w.kit, c.review
-	title, body, draft := &kit.Field{}, &kit.Field{Rows: 8}, &kit.Checkbox{}
+	title, draft := &kit.Field{}, &kit.Checkbox{}
+	body, spent := c.draft("pull request", 8)
 	if o, found := c.order(); found {
 		title.SetText(o.Title)
-		body.SetText(o.Objective)
+		if body.Len() == 0 {
+			body.SetText(o.Objective)
+		}
 	} else if len(seen.Commits) > 0 {
 		title.SetText(seen.Commits[len(seen.Commits)-1])
 	}
@@ -100,6 +120,7 @@ func (c *changesView) openPullRequest() {
 		return func() error {
 			address, err := w.workspace.OpenPullRequest(seen, title, body, draft)
 			if err == nil {
+				spent()
 				w.post(func() {
 					news := asking{project: seen.Project, title: "The pull request is open", headline: address, mark: kit.MarkCheck, tint: k.Success}
 					w.followWith(t, news, func() { w.openAddress(news.title, address) })

@@ -76,9 +76,13 @@ func TestAHiddenCommitThatFailsKeepsItsMessage(t *testing.T) {
 	if o.press("J", key.ModCtrl|key.ModAlt|key.ModShift); o.dialog == nil {
 		t.Fatal("the dialog, and the message in it, are gone")
 	}
-	o.confirmUntil(func() bool { return o.dialog == nil })
-	if got := gittest.Git(t, o.project.ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story") {
-		t.Errorf("the last commit is %q", got)
+	o.typeText(", mended")
+	// It outlasts a Cancel as well, to mend what the hook found, but not its commit.
+	o.press(key.NameEscape, 0)
+	c.openCommit()
+	o.confirmUntil(func() bool { return o.dialog == nil || o.dialog.(*task).modal.Err != nil })
+	if got := gittest.Git(t, o.project.ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story, mended") || len(c.unsent) > 0 {
+		t.Errorf("the last commit is %q, and %d drafts are kept", got, len(c.unsent))
 	}
 }
 

@@ -28,8 +28,9 @@ type Kit struct {
 	submitted bool
 	// enterBreaksLine tells that Modal that a Field of several lines has the keyboard.
 	enterBreaksLine bool
-	// modal is the last to have taken the keyboard.
-	modal *Modal
+	// modal is the one that has the keyboard, and modalDrawn is set once this layout has drawn it.
+	modal      *Modal
+	modalDrawn bool
 }
 
 // New returns a Kit that draws with theme and set.
@@ -47,6 +48,10 @@ func (k *Kit) SetTheme(theme *assets.Theme) {
 // Overlay draws the toasts and the tooltip. The window calls it last in each layout, over its whole area.
 // The toasts stay below toastsBelow, in pixels from the top.
 func (k *Kit) Overlay(gtx layout.Context, toastsBelow int, hand relay.Hand) {
+	if !k.modalDrawn {
+		k.modal = nil
+	}
+	k.modalDrawn = false
 	k.layoutToasts(gtx, toastsBelow)
 	k.layoutTooltip(gtx, hand)
 }

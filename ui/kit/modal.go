@@ -117,8 +117,8 @@ func ConfirmKey() string {
 
 func (k *Kit) modalCard(gtx layout.Context, m *Modal, closesOnScrim bool, content layout.Widget) Outcome {
 	outcome := Undecided
-	// It takes the keyboard as it opens, and again when a dialog that lay over it has gone.
-	if !m.opened || k.modal != m {
+	// It takes the keyboard as it opens, and again whenever it comes back.
+	if k.modalDrawn = true; !m.opened || k.modal != m {
 		m.opened, k.modal = true, m
 		k.dropNotes()
 		if m.Focus == nil {
