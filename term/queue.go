@@ -35,6 +35,9 @@ var (
 // inputDiscarder is a PTY that can drop the input which its program has not read.
 type inputDiscarder interface{ DiscardInput() error }
 
+// inputWatcher is a PTY that knows whether its program has read all that it was given.
+type inputWatcher interface{ HasUnreadInput() bool }
+
 // inputQueue carries bytes to the program without ever blocking the sender.
 // It has a goroutine only while there is something to write.
 type inputQueue struct {
@@ -161,26 +164,45 @@ func (q *inputQueue) start() {
 }
 
 func (q *inputQueue) drain() {
-	for pty, data := q.next(); data != nil; pty, data = q.next() {
+	for pty, data, alone := q.next(); data != nil; pty, data, alone = q.next() {
+		if watcher, ok := pty.(inputWatcher); ok && alone {
+			q.awaitRead(watcher)
+		}
 		_, _ = pty.Write(data) // it fails once the program has gone, and Run then closes the queue
 	}
 }
 
-func (q *inputQueue) next() (io.Writer, []byte) {
+// awaitRead polls, since no system tells when a program has read.
+func (q *inputQueue) awaitRead(pty inputWatcher) {
+	const longestPause = 100 * time.Millisecond
+	for pause := time.Millisecond; pty.HasUnreadInput() && q.admits(0) == nil; pause = min(pause*5/4, longestPause) {
+		time.Sleep(pause)
+	}
+}
+
+// next takes the next piece to write. One that ends a paste in a long input must come alone, once
+// the program has read the rest, so that no read ends inside the sequence. A busy Claude Code
+// takes the halves of a sequence for keys.
+func (q *inputQueue) next() (pty io.Writer, data []byte, alone bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.items) == 0 || q.pty == nil {
 		q.writing = time.Time{}
-		return nil, nil
+		return nil, nil, false
 	}
 	q.writing = time.Now()
 	item := &q.items[0]
-	data := item.data[item.sent:min(item.sent+writeBytes, len(item.data))]
+	rest := item.data[item.sent:]
+	data = rest[:min(writeBytes, len(rest))]
+	reach := rest[:min(writeBytes+len(input.PasteEnd)-1, len(rest))]
+	if at := bytes.LastIndex(reach, []byte(input.PasteEnd)); at >= 0 && item.kind == bulkItem {
+		data, alone = rest[:at+len(input.PasteEnd)], true
+	}
 	q.account(*item, -len(data))
 	if item.sent += len(data); item.sent == len(item.data) {
 		*item, q.items = inputItem{}, q.items[1:]
 	}
-	return q.pty, data
+	return q.pty, data, alone
 }
 
 func (q *inputQueue) take() []byte {

@@ -4,6 +4,7 @@ package term
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -111,4 +112,12 @@ func TestAHugePasteArrivesWhole(t *testing.T) {
 	awaitRow(t, terminal, "got")
 	terminal.Paste(strings.Repeat("0123456789abcde\n", 1<<16))
 	awaitRow(t, terminal, "got 1048576")
+}
+
+func TestNoReadOfASlowProgramEndsInsideThePastesOfAMessage(t *testing.T) {
+	const slowReads = `for i in 1 2 3; do sleep 0.2; dd bs=8192 count=1 2>/dev/null | tail -c 5; done`
+	terminal, _ := runProgram(t, "/bin/sh", "-c", `stty raw -echo; echo ready; printf '\rread %s' "$(`+slowReads+`)"; sleep 100`)
+	awaitRow(t, terminal, "ready")
+	terminal.Send(bytes.Repeat(BracketedPaste("a line of a long message\n"), 1000))
+	expect(t, "the ends of the reads", awaitRow(t, terminal, "read "), "read [201~[201~[201~")
 }

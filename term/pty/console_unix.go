@@ -107,15 +107,34 @@ func (p *Process) JobWrote() bool { return p.Busy() }
 // DiscardInput drops what the program has not read, as the kernel would on seeing Ctrl+C.
 // It drops nothing if the program reads Ctrl+C as a key: it might lose the end of a paste.
 func (p *Process) DiscardInput() error {
+	return p.withSlave(func(fd int) error {
+		settings, err := unix.IoctlGetTermios(fd, getTermios)
+		if err == nil && settings.Lflag&unix.ISIG != 0 {
+			err = flushInput(fd)
+		}
+		return err
+	})
+}
+
+// HasUnreadInput reports whether a read of the program's would return at once. Unlike FIONREAD,
+// a poll counts what Linux has yet to pass on to the terminal's own buffer.
+func (p *Process) HasUnreadInput() (unread bool) {
+	_ = p.withSlave(func(fd int) error { // With no answer, input is not held back.
+		asked := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+		_, err := unix.Poll(asked, 0)
+		unread = errors.Is(err, unix.EINTR) || asked[0].Revents == unix.POLLIN
+		return err
+	})
+	return unread
+}
+
+// withSlave opens the program's end for a moment. Kept open, it would hide the end of the output.
+func (p *Process) withSlave(use func(fd int) error) error {
 	fd, err := unix.Open(p.slaveName, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
-	settings, err := unix.IoctlGetTermios(fd, getTermios)
-	if err == nil && settings.Lflag&unix.ISIG != 0 {
-		err = flushInput(fd)
-	}
-	return errors.Join(err, unix.Close(fd))
+	return errors.Join(use(fd), unix.Close(fd))
 }
 
 func (p *Process) release() error { return p.master.Close() }
