@@ -15,10 +15,10 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 # Debian names, in the form that .ci/packages takes.
 BUILD_PACKAGES := gcc=gcc libc6-dev pkg-config=pkg-config libegl-dev libgles-dev libffi-dev \
 	libwayland-dev libx11-dev libx11-xcb-dev libxcursor-dev libxfixes-dev libxkbcommon-x11-dev
-RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri xclip wl-clipboard \
-	fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
+RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri
+OPTIONAL_PACKAGES := xclip wl-clipboard fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
 WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
-TEST_PACKAGES := $(RUN_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
+TEST_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
 	weston x11-xkb-utils bash-completion fonts-dejavu-core \
 	procps zsh fish ibus ibus-hangul dbus-daemon
 
@@ -74,6 +74,7 @@ setup:
 
 setup-run:
 	@.ci/packages $(RUN_PACKAGES)
+	@.ci/packages $(OPTIONAL_PACKAGES) || echo "Going on: Quay runs without those."
 
 setup-build:
 	@.ci/packages $(BUILD_PACKAGES)
