@@ -98,6 +98,10 @@ func (p *page) arrived(address string) {
 	}
 	p.changed()
 	go p.readHistory()
+	// Chrome refuses to start the pictures in the middle of a commit.
+	if p.cast.on {
+		p.refreshWhenStill()
+	}
 }
 
 // lasting is the address at which to open the page again. One such as blob: or

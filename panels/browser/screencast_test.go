@@ -5,7 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
+
+	"quay/panels/browser/chrome"
 )
 
 func TestPictureFollowsAResizeJustAfterAScreenshot(t *testing.T) {
@@ -20,4 +23,19 @@ func TestPictureFollowsAResizeJustAfterAScreenshot(t *testing.T) {
 		driven.Resize(size.X, size.Y)
 		eventually(t, "the picture has the new size", func() bool { return panel.Frame().Rect.Size() == size.Mul(2) })
 	}
+}
+
+func TestPicturesStartAfterTheCommitDuringWhichChromeRefusedThem(t *testing.T) {
+	panel := shared.open(t, sites.Page("first"))
+	show(t, panel, image.Pt(400, 300), 1)
+	page := current(panel)
+	// A refusal cannot be timed. This leaves Chrome as one would, once no refresh is due.
+	eventually(t, "the pictures are stopped", func() bool {
+		page.m.mu.Lock()
+		defer page.m.mu.Unlock()
+		chrome.Post(page.session, cdppage.StopScreencast, cdp.Empty{})
+		return page.cast.still == nil
+	})
+	must(t, panel.Navigate(sites.Page(`<body style="background: #0f0">`)))
+	eventually(t, "the second page shows", func() bool { return panel.Frame().RGBAAt(50, 50).R == 0 })
 }
