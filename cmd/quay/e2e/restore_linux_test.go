@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"image"
 	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -130,14 +131,19 @@ func TestFullDiskIsReportedAndEndsNoAgent(t *testing.T) {
 	t.Cleanup(func() { syscall.Unmount(data, syscall.MNT_DETACH) })
 	a := q.Serve().Agent("claude", "a")
 	q.Run("restart")
-	os.WriteFile(filepath.Join(data, "other"), make([]byte, 1<<20), 0o600) // It stops when the disk is full.
-	q.Agent("claude", "b")
-	q.Wait("the report", func() bool { return strings.Contains(q.Log(), "no space left") })
+	// A file that was being replaced as the disk filled leaves room for every later one.
+	for i := 0; !strings.Contains(q.Log(), "no space left"); i++ {
+		if i == 50 {
+			t.Fatal("the full disk was never reported")
+		}
+		os.WriteFile(filepath.Join(data, fmt.Sprint("other", i)), make([]byte, 1<<20), 0o600) // It stops when the disk is full.
+		q.Agent("claude", fmt.Sprint("b", i))
+	}
 	if kept, _ := os.ReadFile(filepath.Join(data, "workspace.json")); !json.Valid(kept) || !strings.Contains(string(kept), a.ID) {
 		t.Errorf("the saved workspace became %q", kept)
 	}
 	q.Crash()
-	wantText(t, q.Run("send", "b", "fine", "--wait"), model.Ack)
+	wantText(t, q.Run("send", "b0", "fine", "--wait"), model.Ack)
 }
 
 func TestTwoLaunchesAtOnceMakeOneQuay(t *testing.T) {
