@@ -67,11 +67,15 @@ func (w *Window) saveSettings(d dialog, modal *kit.Modal, change func(*settings.
 	w.submit(d, modal, func() error { return w.workspace.Settings().Update(change) })
 }
 
-// editSettingsFile opens the file that has a mistake at its line, and otherwise settings.toml.
 func (w *Window) editSettingsFile() {
-	dir, store := w.project.ID, w.workspace.Settings()
 	w.closeView()
-	w.doThenType("Starting your editor", func() error {
+	w.doThenType("Starting your editor", w.settingsEditor(), w.report)
+}
+
+// settingsEditor is the work that opens the file that has a mistake at its line, and otherwise settings.toml.
+func (w *Window) settingsEditor() func() error {
+	dir, store := w.project.ID, w.workspace.Settings()
+	return func() error {
 		if mistake, ok := errors.AsType[*settings.Mistake](store.Problem()); ok {
 			return w.editFile(mistake.Path, mistake.Line, 1, dir)
 		}
@@ -80,5 +84,5 @@ func (w *Window) editSettingsFile() {
 			return err
 		}
 		return w.editFile(path, 1, 1, dir)
-	}, w.report)
+	}
 }

@@ -49,8 +49,7 @@ func (w *Window) openSettings() {
 func (d *settingsDialog) layout(gtx layout.Context) {
 	w, k := d.w, d.w.kit
 	if d.file.Clicked(gtx) {
-		w.closeDialog(d)
-		w.editSettingsFile()
+		d.goOnInFile()
 	}
 	_, mono := k.Fonts.Families()
 	d.modal.Footer = kit.Flow(8,
@@ -75,6 +74,23 @@ func (d *settingsDialog) layout(gtx layout.Context) {
 			w.saveSettings(d, &d.modal, change)
 		}
 	}
+}
+
+// goOnInFile saves the form first, so that the file has its edits. An unedited form writes nothing,
+// which leaves the way open to a file with a mistake.
+func (d *settingsDialog) goOnInFile() {
+	var change func(*settings.Settings)
+	if change, d.modal.Err = d.change(); d.modal.Err != nil {
+		return
+	}
+	w, edit := d.w, d.w.settingsEditor()
+	w.closeView()
+	w.submit(d, &d.modal, func() error {
+		if err := w.workspace.Settings().Update(change); err != nil {
+			return err
+		}
+		return edit()
+	})
 }
 
 func (d *settingsDialog) ownCLIs(gtx layout.Context) layout.Dimensions {

@@ -55,6 +55,17 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	}
 }
 
+func TestEditingTheFileKeepsTheFormsEdits(t *testing.T) {
+	o := newOffscreen(t)
+	o.openSettings()
+	o.typeText("light\t")
+	o.activate(&o.dialog.(*settingsDialog).file)
+	o.drawUntil(func() bool { return o.dialog == nil })
+	if theme := settings.Open(o.folders.Config).Current().Theme; theme != "light" || len(o.editors) != 1 {
+		t.Errorf("the file's theme is %q, and %d editors are open", theme, len(o.editors))
+	}
+}
+
 func TestACLIOfOnesOwnIsRefusedRenamedAndRemoved(t *testing.T) {
 	o := newOffscreen(t)
 	goose := agents.Custom{Kind: "goose", Command: []string{"goose", "", "two\nlines"}}
