@@ -2,6 +2,7 @@ package panels
 
 import (
 	"slices"
+	"time"
 
 	"quay/panels/layout"
 )
@@ -80,6 +81,12 @@ func (w *Workspace) Focus(id string) {
 		}
 	})
 }
+
+// KeepFocus leaves the keyboard where the user has it, whatever is starting just now.
+func (w *Workspace) KeepFocus() { w.update(func() { w.keptFocusAt = time.Now() }) }
+
+// stillAwaited reports whether what was asked for at that time may take the keyboard.
+func (w *Workspace) stillAwaited(asked time.Time) bool { return !asked.Before(w.keptFocusAt) }
 
 // inActiveProject runs change if the shown project has panels.
 func (w *Workspace) inActiveProject(change func(*project)) {

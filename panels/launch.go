@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -51,6 +52,8 @@ type Spec struct {
 
 	// id, if set, is one that has been stored already, so that a crash cannot part the panel from it.
 	id string
+	// asked is when NewPanel was first called with it.
+	asked time.Time
 	// task, if set, is what a panel with no Name is named after.
 	task string
 	// newBranch keeps a worktree from carrying on an old branch that happens to have its name.
@@ -75,6 +78,7 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	if spec.Kind == BrowserKind {
 		return w.newBrowser(spec)
 	}
+	spec.asked = cmp.Or(spec.asked, time.Now())
 	if spec.URL != "" {
 		return "", fmt.Errorf("Only a %s takes a URL.", BrowserKind)
 	}
@@ -103,7 +107,7 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	}
 	return p.id, w.adopt(p, r, func() {
 		p.project, p.name = w.openProject(root), cmp.Or(spec.Name, w.unusedName(defaultName(spec)))
-		w.add(p, spec.Place, spec.Focus)
+		w.add(p, spec.Place, spec.Focus && w.stillAwaited(spec.asked))
 	})
 }
 

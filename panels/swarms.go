@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/agents/swarm"
 	"quay/panels/git"
@@ -104,7 +105,7 @@ type SwarmLaunch struct {
 
 // StartSwarm starts all of a swarm's agents or none, and returns their ids.
 func (w *Workspace) StartSwarm(launch SwarmLaunch) (ids []string, err error) {
-	goal := tidyBrief(launch.Goal)
+	goal, asked := tidyBrief(launch.Goal), time.Now()
 	if goal == "" || len(goal) > swarm.MaxGoalBytes {
 		return nil, fmt.Errorf("A swarm needs a goal, of at most %d bytes.", swarm.MaxGoalBytes)
 	}
@@ -144,7 +145,7 @@ func (w *Workspace) StartSwarm(launch SwarmLaunch) (ids []string, err error) {
 		}
 		ids = append(ids, id)
 	}
-	w.update(func() { w.seat(s.Layout, ids, launch.Focus) })
+	w.update(func() { w.seat(s.Layout, ids, launch.Focus && w.stillAwaited(asked)) })
 	for _, tree := range trees {
 		w.runSetup(Spec{task: filepath.Base(tree.Checkout)}, tree)
 	}

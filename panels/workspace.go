@@ -7,6 +7,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"quay/agents"
 	"quay/agents/bus"
@@ -75,15 +76,17 @@ type Workspace struct {
 	projects []*project
 	active   *project
 	// setAside holds the proposals of closed projects until they are opened again.
-	setAside   []Proposal
-	windowOpen bool
-	inFront    bool
-	signalled  bool
-	quitting   bool
-	serial     int // numbers approvals, notices and clipboard writes
-	notices    []Notice
-	clipboard  Notice
-	found      []FoundCLI
+	setAside []Proposal
+	// keptFocusAt is when the user last gave up waiting for something to start.
+	keptFocusAt time.Time
+	windowOpen  bool
+	inFront     bool
+	signalled   bool
+	quitting    bool
+	serial      int // numbers approvals, notices and clipboard writes
+	notices     []Notice
+	clipboard   Notice
+	found       []FoundCLI
 }
 
 var errQuitting = errors.New("Quay is quitting.")

@@ -56,7 +56,7 @@ func (w *Window) form(gtx layout.Context, d dialog, modal *kit.Modal, body layou
 		w.closeDialog(d)
 		for _, it := range w.waits {
 			if it.dialog == d {
-				w.releaseKeys(it, false)
+				w.leave(it)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 	"gioui.org/io/key"
 
+	"quay/agents"
+	"quay/panels"
 	"quay/panels/git/gittest"
 )
 
@@ -83,6 +86,28 @@ func TestAHiddenCommitThatFailsKeepsItsMessage(t *testing.T) {
 	o.confirmUntil(func() bool { return o.dialog == nil || o.dialog.(*task).modal.Err != nil })
 	if got := gittest.Git(t, o.project.ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story, mended") || len(c.unsent) > 0 {
 		t.Errorf("the last commit is %q, and %d drafts are kept", got, len(c.unsent))
+	}
+}
+
+func TestAPanelThatWasGivenUpOnDoesNotTakeTheKeyboard(t *testing.T) {
+	o := newOffscreen(t)
+	dir := o.project.ID
+	gittest.Init(t, dir)
+	gittest.Commit(t, dir, ".gitignore", "*/\n")
+	hook, gate := filepath.Join(dir, ".git", "hooks", "post-checkout"), filepath.Join(dir, ".git", "gate")
+	script := fmt.Sprintf("#!/bin/sh\n: >%q\nwhile [ -e %[1]q ]; do sleep 0.02; done\n", gate)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(hook), 0o700), os.WriteFile(hook, []byte(script), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	cat := o.openCat(t)
+	o.start(panels.Spec{Kind: agents.CustomCommand, Dir: dir, Argv: []string{"cat"}, Worktree: true})
+	for _, err := os.Stat(gate); err != nil && len(o.waits) > 0; _, err = os.Stat(gate) {
+		o.draw()
+	}
+	o.leaveWork()
+	os.Remove(gate)
+	if o.drawUntil(func() bool { return len(o.project.Panels) == 2 }); o.project.Focused != cat {
+		t.Error("the new panel took the keyboard")
 	}
 }
 

@@ -97,10 +97,18 @@ func (w *Window) leaveStuckWaits(now time.Time) {
 	}
 	for _, it := range w.waits {
 		if now.Sub(it.since) >= stuckWait {
-			w.releaseKeys(it, false)
+			w.leave(it)
 			w.closeDialog(it.dialog)
 		}
 	}
+}
+
+// leave gives the keyboard back for good: a panel that the work goes on to open does not take it.
+func (w *Window) leave(it *wait) {
+	if it.holdsKeys {
+		w.workspace.KeepFocus()
+	}
+	w.releaseKeys(it, false)
 }
 
 // progress is the status bar's sign of the longest wait, or nil while there is none to speak of.
