@@ -2,9 +2,9 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"image"
 	"io/fs"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
