@@ -121,3 +121,11 @@ func TestNoReadOfASlowProgramEndsInsideThePastesOfAMessage(t *testing.T) {
 	terminal.Send(bytes.Repeat(BracketedPaste("a line of a long message\n"), 1000))
 	expect(t, "the ends of the reads", awaitRow(t, terminal, "read "), "read [201~[201~[201~")
 }
+
+func TestAPasteThatIsNotReadHoldsBackNoSignal(t *testing.T) {
+	terminal, _ := runProgram(t, "/bin/sh", "-c", `stty -icanon -echo; trap 'echo signalled' QUIT; echo ready; while :; do sleep 0.1 & wait; done`)
+	awaitRow(t, terminal, "ready")
+	terminal.Send(BracketedPaste(strings.Repeat("a line\n", 400)))
+	terminal.Type([]byte("\x1c"))
+	awaitRow(t, terminal, "signalled")
+}

@@ -108,18 +108,27 @@ func (p *Process) JobWrote() bool { return p.Busy() }
 // It drops nothing if the program reads Ctrl+C as a key: it might lose the end of a paste.
 func (p *Process) DiscardInput() error {
 	return p.withSlave(func(fd int) error {
-		settings, err := unix.IoctlGetTermios(fd, getTermios)
-		if err == nil && settings.Lflag&unix.ISIG != 0 {
-			err = flushInput(fd)
+		if !keysSignal(fd) {
+			return nil
 		}
-		return err
+		return flushInput(fd)
 	})
 }
 
+// keysSignal reports whether the kernel turns keys such as Ctrl+C into signals.
+func keysSignal(fd int) bool {
+	settings, err := unix.IoctlGetTermios(fd, getTermios)
+	return err == nil && settings.Lflag&unix.ISIG != 0
+}
+
 // HasUnreadInput reports whether a read of the program's would return at once. Unlike FIONREAD,
-// a poll counts what Linux has yet to pass on to the terminal's own buffer.
+// a poll counts what Linux has yet to pass on to the terminal's own buffer. It is false
+// where keys are signals, which must reach a program that has stopped reading.
 func (p *Process) HasUnreadInput() (unread bool) {
 	_ = p.withSlave(func(fd int) error { // With no answer, input is not held back.
+		if keysSignal(fd) {
+			return nil
+		}
 		asked := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
 		_, err := unix.Poll(asked, 0)
 		unread = errors.Is(err, unix.EINTR) || asked[0].Revents == unix.POLLIN
