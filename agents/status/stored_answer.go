@@ -1,6 +1,7 @@
 package status
 
 import (
+	"bytes"
 	"time"
 
 	"quay/agents/transcript"
@@ -13,14 +14,21 @@ const searchedTail = 32 << 20
 // prompt that holds marker and came after since.
 type AnswerReader func(conversation []byte, marker string, since time.Time) (answer string, found bool)
 
-// StoredAnswer looks on the disk for an answer that a CLI failed to report.
-func StoredAnswer(store transcript.Store, read AnswerReader, marker string, since time.Time) (string, bool) {
+// StoredAnswer looks on the disk for an answer that a CLI failed to report. It gives none if conversations
+// differ on it: another Quay can use the same marker, and an agent can pass its prompt on to a CLI of its own.
+func StoredAnswer(store transcript.Store, read AnswerReader, marker string, since time.Time) (answer string, found bool) {
 	// The turn is timed from just after its Enter, and a file's times are cut short.
 	since = since.Add(-2 * time.Second)
 	for conversation := range store.Tails(since, searchedTail) {
-		if answer, found := read(conversation, marker, since); found {
-			return answer, true
+		// Neither CLI escapes a marker's characters, and most files need no parsing.
+		if !bytes.Contains(conversation, []byte(marker)) {
+			continue
+		}
+		if text, ok := read(conversation, marker, since); ok && found && text != answer {
+			return "", false
+		} else if ok {
+			answer, found = text, true
 		}
 	}
-	return "", false
+	return answer, found
 }
