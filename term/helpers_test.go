@@ -1,6 +1,7 @@
 package term
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -52,7 +53,7 @@ func (s *Snapshot) marked(marks cell.Marks) string {
 func expect[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
-		t.Errorf("%s is %#v, want %#v", what, got, want)
+		t.Errorf("%s is %.4000s, want %.4000s", what, fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
 	}
 }
 

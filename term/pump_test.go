@@ -104,6 +104,14 @@ func TestCtrlCOvertakesAPasteAndClosesIt(t *testing.T) {
 	})
 }
 
+func TestCtrlCCutsNoMessageShort(t *testing.T) {
+	terminal, message := New(Options{}), string(BracketedPaste(strings.Repeat("x", 10*writeBytes)))
+	terminal.Send([]byte(message))
+	terminal.Send([]byte("\r"))
+	terminal.Key(KeyEvent{Key: 'c', Mods: input.Ctrl})
+	expect(t, "whether all of it comes first", string(terminal.TakeInput()) == message+"\r\x03", true)
+}
+
 func TestInputFromBeforeRunIsDeliveredAndAfterItRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		terminal := New(Options{})

@@ -94,15 +94,20 @@ func (q *inputQueue) refusal(n int) error {
 	return nil
 }
 
-// push takes ownership of data.
+// push takes ownership of the user's data.
 func (q *inputQueue) push(data []byte) error {
+	if len(data) > writeBytes {
+		return q.pushAs(bulkItem, data)
+	}
+	return q.pushAs(typedItem, data)
+}
+
+func (q *inputQueue) pushAs(kind itemKind, data []byte) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	err := q.refusal(len(data))
-	if err == nil && len(data) > writeBytes {
-		q.add(inputItem{data: data, kind: bulkItem})
-	} else if err == nil && len(data) > 0 {
-		q.add(inputItem{data: data, kind: typedItem})
+	if err == nil && len(data) > 0 {
+		q.add(inputItem{data: data, kind: kind})
 	}
 	return err
 }
@@ -195,7 +200,7 @@ func (q *inputQueue) next() (pty io.Writer, data []byte, alone bool) {
 	rest := item.data[item.sent:]
 	data = rest[:min(writeBytes, len(rest))]
 	reach := rest[:min(writeBytes+len(input.PasteEnd)-1, len(rest))]
-	if at := bytes.LastIndex(reach, []byte(input.PasteEnd)); at >= 0 && item.kind == bulkItem {
+	if at := bytes.LastIndex(reach, []byte(input.PasteEnd)); at >= 0 && len(item.data) > writeBytes {
 		data, alone = rest[:at+len(input.PasteEnd)], true
 	}
 	q.account(*item, -len(data))

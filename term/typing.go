@@ -86,8 +86,9 @@ func (t *Terminal) userInput(event InputEvent, data []byte) error {
 	return err
 }
 
-// Send queues Quay's own input. It raises no event and leaves the viewport alone.
-func (t *Terminal) Send(raw []byte) error { return t.queue.push(bytes.Clone(raw)) }
+// Send queues Quay's own input. It raises no event and leaves the viewport alone. Ctrl+C does not
+// cut it short, as the Enter after a message would then submit a part of it.
+func (t *Terminal) Send(raw []byte) error { return t.queue.pushAs(typedItem, bytes.Clone(raw)) }
 
 // BracketedPaste returns text as one bracketed paste, with LF for its line ends and
 // no other control character but the tab.

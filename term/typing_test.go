@@ -79,11 +79,11 @@ func TestAPasteCannotEndItself(t *testing.T) {
 
 func TestInputPastTheLimitIsRefusedWhole(t *testing.T) {
 	terminal, events := recording()
-	terminal.Send(make([]byte, MaxInputBytes-1))
+	terminal.Type(make([]byte, MaxInputBytes-1))
 	if err := terminal.Text("ab"); !errors.Is(err, ErrInputFull) {
 		t.Errorf("the error is %v", err)
 	}
-	expect(t, "the number of events", len(*events), 0)
+	expect(t, "the number of events", len(*events), 1)
 	expect(t, "Ctrl+C's error", terminal.Key(KeyEvent{Key: 'c', Mods: input.Ctrl}), nil)
 	expect(t, "what is left", string(terminal.TakeInput()), "\x03")
 }
