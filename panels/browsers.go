@@ -74,6 +74,7 @@ func (w *Workspace) newBrowser(spec Spec) (id string, err error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	spec.Focus = spec.Focus && w.stillAwaited(spec.asked)
 	return w.addBrowser(page, w.openProject(root), spec).id, nil
 }
 

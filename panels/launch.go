@@ -75,10 +75,9 @@ func (w *Workspace) Preview(spec Spec, project string) string {
 // NewPanel starts a terminal or a browser and returns its id. It blocks, at first until the
 // login shell has answered.
 func (w *Workspace) NewPanel(spec Spec) (string, error) {
-	if spec.Kind == BrowserKind {
+	if spec.asked = cmp.Or(spec.asked, time.Now()); spec.Kind == BrowserKind {
 		return w.newBrowser(spec)
 	}
-	spec.asked = cmp.Or(spec.asked, time.Now())
 	if spec.URL != "" {
 		return "", fmt.Errorf("Only a %s takes a URL.", BrowserKind)
 	}
