@@ -13,5 +13,6 @@ func (q *instance) replace() error {
 	next := q.revival(q.workspace.Snapshot().WindowOpen)
 	err := q.bridge.Close()
 	q.workspace.HandOver()
+	q.keeper.ExpectRestart()
 	return errors.Join(err, q.leave(), syscall.Exec(next.Path, next.Args, next.Env))
 }

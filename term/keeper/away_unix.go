@@ -14,10 +14,12 @@ import (
 )
 
 const (
-	// reviveDelay leaves a restarting Quay, or whoever is ending them both, time to act.
+	// reviveDelay leaves whoever is ending them both time to act.
 	reviveDelay = 200 * time.Millisecond
 	// idleReviveDelay is longer, as no program is waiting for Quay.
 	idleReviveDelay = time.Second
+	// restartLimit is how long a Quay may take to restart before it counts as crashed.
+	restartLimit = 15 * time.Second
 	// A revived Quay that fails sooner than stableAfter has crashed again.
 	stableAfter = 30 * time.Second
 	// After so many such crashes in a row, Quay is revived plainly, and then not at all.
@@ -33,6 +35,8 @@ type reviver struct {
 	// revivedAttached is set once some Quay has called since the last revival.
 	revivedAttached bool
 	crashes         int
+	// restartedAt is set while a Quay is replacing itself.
+	restartedAt time.Time
 }
 
 type revivedEnd struct {
@@ -41,7 +45,7 @@ type revivedEnd struct {
 }
 
 func (r *reviver) attached() {
-	r.revivedAttached = true
+	r.revivedAttached, r.restartedAt = true, time.Time{}
 	if r.revived == nil {
 		r.crashes = 0 // The user has started one.
 	}
@@ -58,7 +62,7 @@ func (s *server) awaitQuay(callers <-chan *wire) *wire {
 	}
 	for {
 		wanted := s.revival != nil && s.crashes < attempts
-		pause := delay << s.crashes
+		pause := max(delay<<s.crashes, restartLimit-time.Since(s.restartedAt))
 		select {
 		case quay := <-callers:
 			return quay

@@ -306,6 +306,13 @@ func (c *Client) SetRevival(revival Revival) {
 	}
 }
 
+// ExpectRestart keeps the keeper from reviving a Quay beside this one's successor.
+func (c *Client) ExpectRestart() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tell(message{Kind: kindRestart})
+}
+
 // Dismiss says that Quay is quitting: when it goes, however that happens, the
 // keeper ends what it still holds and exits.
 func (c *Client) Dismiss() {

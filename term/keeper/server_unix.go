@@ -163,6 +163,8 @@ func (s *server) handle(m message) {
 		s.bridge = m.files[0]
 	case m.Kind == kindRevival:
 		s.revival = m.Revival
+	case m.Kind == kindRestart:
+		s.restartedAt = time.Now()
 	case m.Kind == kindNote && m.Name == "":
 		s.note = m.Note
 	case m.Kind == kindNote && h != nil:

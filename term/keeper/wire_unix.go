@@ -30,6 +30,7 @@ const (
 	kindNote    kind = "note"    // replaces a program's note, or with no Name Quay's own
 	kindRelease kind = "release" // the program is gone
 	kindRevival kind = "revival" // with no Revival, the keeper is to end with this Quay
+	kindRestart kind = "restart" // this Quay is about to become the next
 	// From the keeper.
 	kindHello  kind = "hello"
 	kindReady  kind = "ready"  // all that it holds has been sent; has Quay's own note

@@ -69,9 +69,8 @@ func TestAgentsOutliveQuay(t *testing.T) {
 	}
 }
 
-// absent runs a Quay that its keeper cannot bring back, kills it, and returns how to start it again.
-func absent(t *testing.T, q *rig.Quay, open func()) (attempts func() int, comeBack func()) {
-	t.Helper()
+// serveAndUpgrade serves from a copy of the program, calls open, and puts a script in the copy's place.
+func serveAndUpgrade(q *rig.Quay, open func(), script string) {
 	original, program := q.Binary, filepath.Join(q.Root, "program")
 	// Written by a child, as a program that this process had open could not be run while another test forks.
 	q.Exec("cp", original, program)
@@ -79,11 +78,25 @@ func absent(t *testing.T, q *rig.Quay, open func()) (attempts func() int, comeBa
 	q.Serve()
 	open()
 	q.Binary = original
-	if err := os.Remove(program); err != nil {
-		t.Fatal(err)
+	q.Exec("sh", "-c", `rm "$0"; printf '#!/bin/sh\n%s\n' "$1" > "$0"; chmod +x "$0"`, program, script)
+}
+
+// A shell or a service manager would take another process for Quay's end.
+func TestASlowRestartKeepsItsProcess(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	slowOnce := `[ "$1" = quay-revive ] && mkdir ` + filepath.Join(q.Root, "once") + " && sleep 1; exec " + q.Binary + ` "$@"`
+	serveAndUpgrade(q, func() { q.Agent("claude", "a") }, slowOnce)
+	before := q.QuayPID()
+	if q.Run("restart"); q.QuayPID() != before {
+		t.Errorf("Quay was process %d, and is %d", before, q.QuayPID())
 	}
+}
+
+// absent runs a Quay that its keeper cannot bring back, kills it, and returns how to start it again.
+func absent(q *rig.Quay, open func()) (attempts func() int, comeBack func()) {
 	count := filepath.Join(q.Root, "attempts")
-	q.WriteFile(program, "#!/bin/sh\necho \"$*\" >> "+count+"\nexit 2\n")
+	serveAndUpgrade(q, open, `echo "$*" >> `+count+"; exit 2")
 	q.Kill(q.QuayPID())
 	return func() int { text, _ := os.ReadFile(count); return strings.Count(string(text), "\n") }, func() { q.Serve() }
 }
@@ -92,7 +105,7 @@ func TestOutputWhileQuayIsAwayIsKeptAndThenPaused(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "history_lines = 1000000\n")
-	attempts, comeBack := absent(t, q, func() {
+	attempts, comeBack := absent(q, func() {
 		q.Open("command", "p", "--command=echo ready; "+untilFile("go")+"seq 100000; touch first; seq 100001 600000; touch second; exit 7").WaitText("ready")
 	})
 	q.WriteFile("go", "")

@@ -261,7 +261,7 @@ func TestSavingGoesOnOnceADamagedWorkspaceIsMovedAway(t *testing.T) {
 func TestQuitEndsTheAgentsOfAQuayThatCannotComeBack(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
-	attempts, comeBack := absent(t, q, func() {
+	attempts, comeBack := absent(q, func() {
 		q.Agent("claude", "a")
 		q.Open("command", "p", "--command=setsid -f sleep 600; echo ready; read _").WaitText("ready")
 		q.Wait("the workspace to be saved", func() bool {
