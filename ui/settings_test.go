@@ -61,8 +61,8 @@ func TestEditingTheFileKeepsTheFormsEdits(t *testing.T) {
 	o.typeText("light\t")
 	o.activate(&o.dialog.(*settingsDialog).file)
 	o.drawUntil(func() bool { return o.dialog == nil })
-	if theme := settings.Open(o.folders.Config).Current().Theme; theme != "light" || len(o.editors) != 1 {
-		t.Errorf("the file's theme is %q, and %d editors are open", theme, len(o.editors))
+	if theme := settings.Open(o.folders.Config).Current().Theme; theme != "light" || len(o.workspace.Snapshot().Active.Panels) != 1 {
+		t.Errorf("the file's theme is %q, and the panels are %v", theme, o.workspace.Snapshot().Active.Panels)
 	}
 }
 
