@@ -274,7 +274,7 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	clickMiddle(w, findColour(w, "the form", red))
 	w.Type("Ada")
 	w.Key("ctrl+a", "ctrl+c")
-	q.Wait("the copy", func() bool { return q.Exec("sh", "-c", "xclip -o -selection clipboard || true") == "Ada" })
+	waitForClipboard(q, "Ada")
 	w.Key("Tab", "ctrl+v")
 
 	// What Quay draws over the page, which is the right half of the window below its header.

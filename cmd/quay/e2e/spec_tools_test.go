@@ -191,6 +191,6 @@ func TestDisarmingOffersWhatWasTypedForCopying(t *testing.T) {
 	w.Screenshot("browser-renewed")
 	q.Wait("the copy", func() bool {
 		w.Key("F6", "Return")
-		return q.Exec("sh", "-c", "xclip -o -selection clipboard || true") == "Dear all"
+		return clipboard(q) == "Dear all"
 	})
 }

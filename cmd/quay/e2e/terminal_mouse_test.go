@@ -41,8 +41,9 @@ func cellFinder(w *rig.Window) func(col, row int) image.Point {
 	}
 }
 
+// clipboard gives up after a while, as an owner that is replaced just then never answers.
 func clipboard(q *rig.Quay) string {
-	got, _ := q.Command("xclip", "-selection", "clipboard", "-out").Output()
+	got, _ := q.Command("timeout", "15", "xclip", "-selection", "clipboard", "-out").Output()
 	return string(got)
 }
 
@@ -79,7 +80,7 @@ func TestSelectingAndCopyingWithTheMouseAtBothScales(t *testing.T) {
 		r.Drag(cell(0, 1), cell(140, 3))
 		r.Key("ctrl+shift+c")
 		q.Wait("the wrapped line in one piece", func() bool {
-			return strings.TrimSpace(q.Exec("xclip", "-selection", "clipboard", "-out")) == wrapped
+			return strings.TrimSpace(clipboard(q)) == wrapped
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -90,5 +91,20 @@ func TestAPastedImageReachesARealAgentsModel(t *testing.T) {
 			agent.Submit("?")
 			q.WaitRequest("a request with the image", func(r model.Request) bool { return strings.Contains(r.Body, imagePart) })
 		})
+	}
+}
+
+func TestNoRequestForTheClipboardHangsAProgramOrEndsQuay(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	openRawReader(t, q, "\x1b]52;c;b25l\a")
+	waitForClipboard(q, "one")
+	q.Exec("sh", "-c", "! xclip -selection clipboard -out -target image/png")
+	pid := q.QuayPID()
+	q.Exec("sh", "-c", `kill -STOP $0; timeout 0.5 xclip -selection clipboard -out; kill -CONT $0`, strconv.Itoa(pid))
+	// The second answer follows the X server's word that the one who asked has gone.
+	waitForClipboard(q, "one")
+	if waitForClipboard(q, "one"); q.QuayPID() != pid {
+		t.Error("Quay crashed")
 	}
 }

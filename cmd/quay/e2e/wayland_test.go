@@ -97,7 +97,7 @@ func TestOnWaylandTheTitleBarWorksAndAgentsOutliveTheCompositor(t *testing.T) {
 	w.Drag(cell(1, 0), cell(6, 0))
 	q.Wait("the selection to be offered as UTF-8", func() bool {
 		w.Key("ctrl+shift+c")
-		copied, _ := q.Command("wl-paste", "--no-newline", "--type", utf8Text).Output()
+		copied, _ := q.Command("timeout", "15", "wl-paste", "--no-newline", "--type", utf8Text).Output()
 		return string(copied) == "naïve"
 	})
 

@@ -70,10 +70,7 @@ func TestAPastedEnvFileAndDefaultFlagsReachTheNextAgent(t *testing.T) {
 	// A program's OSC 52 puts the block on the clipboard.
 	block := base64.StdEncoding.EncodeToString([]byte("# keys\r\nexport API_KEY=\"s3 cret\"\r\nPEM=\"one\\ntwo\"\r\n"))
 	q.Open("command", "copier", `--command=printf '\033]52;c;`+block+`\a'; cat`)
-	q.Wait("the clipboard", func() bool {
-		copied, _ := q.Command("xclip", "-o", "-selection", "clipboard").Output()
-		return strings.Contains(string(copied), "API_KEY")
-	})
+	q.Wait("the clipboard", func() bool { return strings.Contains(clipboard(q), "API_KEY") })
 	fromPalette(w, "workspace settings")
 	before := waitColour(w, "the dialog", darkUI.Outline, true)
 	w.Key("ctrl+v")

@@ -6,7 +6,8 @@
 // as other letters; it has no name for Insert; and it opens no window in a locale
 // that has no compose table. None of that can be mended from Go. The linker puts
 // the functions of xkbfix_linux.c between Gio and the libraries that it calls,
-// which needs no fork of Gio.
+// which needs no fork of Gio. The same hook on X events mends the clipboard's
+// answers, in selection_linux.c.
 package xkbfix
 
 import (

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <xkbcommon/xkbcommon-compose.h>
 
+Bool quay_refuse_selection(const XSelectionRequestEvent *);
 Bool __real_XFilterEvent(XEvent *, Window);
 // Weak, because a program that opens no window does not link Gio's Wayland code.
 __attribute__((weak)) void __real_gio_onKeyboardKey(void *, void *, uint32_t, uint32_t, uint32_t, uint32_t);
@@ -26,7 +27,7 @@ Bool __wrap_XFilterEvent(XEvent *event, Window window) {
 		code_offset = 8;
 		event->xkey.keycode -= code_offset;
 	}
-	return filtered;
+	return filtered || (event->type == SelectionRequest && quay_refuse_selection(&event->xselectionrequest));
 }
 
 void __wrap_gio_onKeyboardKey(void *seat, void *keyboard, uint32_t serial, uint32_t time, uint32_t key, uint32_t pressed) {
