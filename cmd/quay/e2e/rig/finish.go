@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"time"
 )
 
 var crash = regexp.MustCompile(`(?m)^(panic|fatal error): |http: panic serving`)
@@ -14,8 +15,13 @@ func (q *Quay) finish() {
 		q.describe()
 	}
 	// Quitting first lets the race detector see the shutdown too.
+	pid := q.QuayPID()
 	_, _ = q.Try("quit") // fails when none is running
 	if q.window != nil {
+		// Xlib ends a program whose display goes, in a way that can look like a crash.
+		for began := time.Now(); Alive(pid) && time.Since(began) < 10*time.Second; {
+			time.Sleep(10 * time.Millisecond)
+		}
 		q.window.stopServer()
 	}
 	q.killAll()
