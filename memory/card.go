@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"quay/memory/secret"
 )
 
 const (
@@ -83,7 +85,7 @@ func (c *Card) clean() error {
 		return fmt.Errorf("The card has %d bytes of text and the limit is %d. Shorten it.", size, MaxCardBytes)
 	}
 	for _, field := range c.Fields() {
-		*field.Text = strings.TrimSpace(maskSecrets(printable(*field.Text)))
+		*field.Text = strings.TrimSpace(secret.Mask(printable(*field.Text)))
 	}
 	c.Title, c.Agent = oneLine(c.Title), oneLine(printable(c.Agent))
 	if c.Title == "" {

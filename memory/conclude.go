@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
+
+	"quay/memory/secret"
 )
 
 // Limits, in characters, on what Quay copies from a session into a card.
@@ -28,8 +30,8 @@ type Session struct {
 // agent or the user wrote, and it never writes Next: a new session is handed that word for word.
 func (s *Store) Conclude(seen Session) error {
 	// Masking comes before shortening, which could cut a secret to something no rule knows.
-	task := shorten(strings.TrimSpace(maskSecrets(printable(seen.Task))), taskLimit)
-	answer := shorten(strings.TrimSpace(maskSecrets(printable(seen.LastAnswer))), answerLimit)
+	task := shorten(strings.TrimSpace(secret.Mask(printable(seen.Task))), taskLimit)
+	answer := shorten(strings.TrimSpace(secret.Mask(printable(seen.LastAnswer))), answerLimit)
 	if answer == "" && len(seen.Touched) == 0 && task == "" {
 		return nil
 	}

@@ -51,6 +51,8 @@ type Config struct {
 // One lock guards the projects and panels. Nothing slow happens under it, and
 // it is taken before the bus's lock, never after.
 type Workspace struct {
+	secrets secrets
+
 	config   Config
 	bus      *bus.Bus
 	machine  *machine

@@ -1,4 +1,5 @@
-package memory
+// Package secret decides what a secret is, for every place that stores text or passes it on.
+package secret
 
 import (
 	"regexp"
@@ -8,7 +9,8 @@ import (
 	"unicode"
 )
 
-const masked = "[masked]"
+// Masked stands where a secret was.
+const Masked = "[masked]"
 
 // secretRule recognises one family of secrets. The secret is the pattern's first group that matched.
 type secretRule struct {
@@ -75,8 +77,8 @@ var secretRules = sync.OnceValue(func() []secretRule {
 	}
 })
 
-// maskSecrets replaces each recognisable credential in text.
-func maskSecrets(text string) string {
+// Mask replaces each recognisable credential in text.
+func Mask(text string) string {
 	lower := strings.ToLower(text)
 	for _, rule := range secretRules() {
 		if slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
@@ -98,7 +100,7 @@ func (r secretRule) mask(text string) string {
 			continue
 		}
 		out.WriteString(text[copied:groups[0]])
-		out.WriteString(masked)
+		out.WriteString(Masked)
 		copied = groups[1]
 	}
 	if copied == 0 {
