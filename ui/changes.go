@@ -126,7 +126,7 @@ func (c *changesView) show(subject changesSubject) {
 		c.diff.KeepDraft()
 	}
 	c.subject, c.review, c.err, c.reading = subject, panels.Review{}, nil, nil
-	c.diff = &diffview.View{Invalidate: c.w.invalidate, OnComments: c.keepComments}
+	c.diff = &diffview.View{Invalidate: c.w.invalidate, OnComments: func(comments []diff.Comment) { c.keepComments(c.review.Checkout, comments) }}
 	c.diff.SetSplit(split)
 	c.w.keyboard.known = false // The new diff takes the keyboard.
 }
@@ -134,9 +134,9 @@ func (c *changesView) show(subject changesSubject) {
 // refresh has the next frame read the checkout again.
 func (c *changesView) refresh() { c.signs.known = false }
 
-// panelsIn lists the shown project's panels that work in a checkout.
-func (w *Window) panelsIn(checkout string) []*panels.Panel {
-	return slices.DeleteFunc(slices.Clone(w.project.Panels), func(p *panels.Panel) bool { return cmp.Or(p.Worktree, p.Project) != checkout })
+// panelsIn lists a project's panels that work in a checkout.
+func panelsIn(project *panels.Project, checkout string) []*panels.Panel {
+	return slices.DeleteFunc(slices.Clone(project.Panels), func(p *panels.Panel) bool { return cmp.Or(p.Worktree, p.Project) != checkout })
 }
 
 func (c *changesView) order() (orders.Order, bool) { return c.w.project.Orders.At(c.review.Checkout) }
@@ -198,8 +198,8 @@ func (c *changesView) read() {
 	})
 }
 
-func (c *changesView) keepComments(comments []diff.Comment) {
-	c.saver.latest.Store(c.review.Checkout, comments)
+func (c *changesView) keepComments(checkout string, comments []diff.Comment) {
+	c.saver.latest.Store(checkout, comments)
 	c.w.do("Saving the comments", func() error { return c.saver.flush(c.w.workspace) })
 }
 
@@ -224,7 +224,7 @@ func (w *Window) checkoutName(checkout string) string {
 	if o, found := w.project.Orders.At(checkout); found {
 		return o.ID + " " + o.Title
 	}
-	here := slices.DeleteFunc(w.panelsIn(checkout), func(p *panels.Panel) bool { return p.Level == agents.OffBus })
+	here := slices.DeleteFunc(panelsIn(w.project, checkout), func(p *panels.Panel) bool { return p.Level == agents.OffBus })
 	switch {
 	case len(here) == 0:
 		return filepath.Base(checkout)
@@ -239,7 +239,11 @@ func (c *changesView) openSubjectMenu() {
 	w.withWorktrees(func(trees []git.Worktree) {
 		var choices []choice
 		for _, tree := range slices.Insert(trees, 0, git.Worktree{Dir: project, Branch: "the project's checkout"}) {
-			choices = append(choices, choice{kit.Entry{Title: w.checkoutName(tree.Dir), Detail: tree.Branch}, act(func() { c.open(tree.Dir) })})
+			choices = append(choices, choice{kit.Entry{Title: w.checkoutName(tree.Dir), Detail: tree.Branch}, act(func() {
+				w.workspace.SwitchProject(project)
+				w.readWorkspace()
+				c.open(tree.Dir)
+			})})
 		}
 		w.openMenu("Show the changes of…", choices)
 	})

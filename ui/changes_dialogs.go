@@ -143,6 +143,7 @@ func (c *changesView) openMerge() {
 		commits += "\n…"
 	}
 	t := &task{w: w, modal: kit.Modal{Title: "Merge " + seen.Branch + " into " + seen.Base + "?", Confirm: "Merge", Width: 560}}
+	again := c.redeliver() // By the time of a hand-over the view may show another checkout.
 	var verdict layout.Widget
 	if o, found := c.order(); found && o.Verdict != nil && o.Verdict.Passed && o.Verdict.Commit == seen.Head {
 		verdict = k.Label(o.Verdict.Summary).In(k.Success).Wrap().Layout
@@ -154,13 +155,12 @@ func (c *changesView) openMerge() {
 		return kit.Column(10, k.Labelled(fmt.Sprintf("%s, up to %.10s", counted(len(seen.Commits), "commit"), seen.Head), k.Code(commits)), verdict, c.leftBehind(seen))
 	}
 	t.work = func() func() error {
-		again := c.redeliver() // By the time of a hand-over the view may show another checkout.
 		return func() error {
 			err := w.workspace.Merge(seen)
 			if obstacle, ok := errors.AsType[*git.Obstacle](err); ok {
 				w.post(func() {
 					news := asking{project: seen.Project, title: "Failed: Merge", headline: obstacle.Error(), mark: kit.MarkCross, tint: k.Danger}
-					w.followWith(t, news, func() { c.openHandOver(obstacle, again) })
+					w.followWith(t, news, func() { c.openHandOver(seen.Project, obstacle, again) })
 				})
 				return nil
 			}
@@ -178,39 +178,41 @@ func (c *changesView) redeliver() string {
 	return ""
 }
 
-func (c *changesView) openHandOver(obstacle *git.Obstacle, redeliver string) {
+func (c *changesView) openHandOver(project string, obstacle *git.Obstacle, redeliver string) {
 	job, where := obstacle.Job(), obstacle.Dirty
 	if where == "" {
 		job, where = job+redeliver, obstacle.Checkout
 	}
-	c.openMessage(kit.Modal{Title: "Hand it to an agent?", Confirm: "Send", Cancel: "Not now"}, obstacle.Error(), job, where, func() {})
+	c.openMessage(kit.Modal{Title: "Hand it to an agent?", Confirm: "Send", Cancel: "Not now"}, obstacle.Error(), job, project, where, func() {})
 }
 
 func (c *changesView) openSend() {
-	shown := c.diff
+	shown, checkout := c.diff, c.review.Checkout
 	shown.KeepDraft()
-	text := diff.Review(c.review.Checkout, shown.Comments()) + c.redeliver()
-	c.openMessage(kit.Modal{Title: "Send " + counted(len(shown.Comments()), "comment"), Confirm: "Send"}, "", text, c.review.Checkout, func() {
-		shown.SetComments(nil)
-		shown.OnComments(nil)
+	text := diff.Review(checkout, shown.Comments()) + c.redeliver()
+	c.openMessage(kit.Modal{Title: "Send " + counted(len(shown.Comments()), "comment"), Confirm: "Send"}, "", text, c.review.Project, checkout, func() {
+		if c.review.Checkout == checkout { // The view may have left the checkout and come back.
+			c.diff.SetComments(nil)
+		}
+		c.keepComments(checkout, nil)
 	})
 }
 
 // openMessage offers an editable message for one of the project's agents: at first, one that works in checkout.
-func (c *changesView) openMessage(modal kit.Modal, why, text, checkout string, sent func()) {
-	w, k := c.w, c.w.kit
-	live := slices.DeleteFunc(slices.Clone(w.project.Panels), func(p *panels.Panel) bool { return !isLiveAgent(p) })
+func (c *changesView) openMessage(modal kit.Modal, why, text, projectID, checkout string, sent func()) {
+	w, k, project := c.w, c.w.kit, c.w.projectByID(projectID)
+	live := slices.DeleteFunc(slices.Clone(project.Panels), func(p *panels.Panel) bool { return !isLiveAgent(p) })
 	to, message := &kit.Choice{}, &kit.Field{Rows: 12}
 	message.SetText(text)
-	order, _ := w.project.Orders.At(checkout)
+	order, _ := project.Orders.At(checkout)
 	best := 0
 	for i, p := range live {
 		claim := 0
-		if slices.Contains(w.panelsIn(checkout), p) {
+		if slices.Contains(panelsIn(project, checkout), p) {
 			switch p.ID {
 			case order.Author.Panel:
 				claim = 3
-			case w.project.Focused:
+			case project.Focused:
 				claim = 2
 			default:
 				claim = 1

@@ -54,8 +54,8 @@ const roomForListAndSplit = 820
 
 func (c *changesView) layout(gtx layout.Context) layout.Dimensions {
 	w, k := c.w, c.w.kit
+	c.follow() // First, so that no key acts on the checkout of a project that is no longer shown.
 	takeActions(gtx, c.diff, &c.chooseSubject, &c.chooseBase, &c.toggleSplit, &c.reread, &c.copy, &c.send, &c.commit, &c.push, &c.pullRequest, &c.merge)
-	c.follow()
 	rows := func(gtx layout.Context) layout.Dimensions { return c.diff.Layout(gtx, k, unit.Sp(w.settings.FontSize)) }
 	body := w.sidebar(260, c.fileList, rows)
 	if c.diff.Split() && gtx.Constraints.Max.X < gtx.Dp(roomForListAndSplit) {

@@ -52,10 +52,10 @@ type checksDialog struct {
 	project string
 }
 
-func (w *Window) openChecks() {
-	d := &checksDialog{w: w, project: w.project.ID}
-	d.modal = kit.Modal{Title: "Checks for " + w.project.Name, Confirm: "Save", Width: 560, Focus: d.editor.commands.Tag()}
-	d.editor.fill(w.settings.Projects[w.project.ID])
+func (w *Window) openChecks(project string) {
+	d := &checksDialog{w: w, project: project}
+	d.modal = kit.Modal{Title: "Checks for " + w.projectByID(project).Name, Confirm: "Save", Width: 560, Focus: d.editor.commands.Tag()}
+	d.editor.fill(w.settings.Projects[project])
 	w.openDialog(d)
 }
 

@@ -123,7 +123,7 @@ func TestThePathDialogsButtonTakesWhatTheArrowsChose(t *testing.T) {
 func TestADialogStaysWithItsProjectWhenASecondQuayOpensAnother(t *testing.T) {
 	o := newOffscreen(t)
 	first := o.project.ID
-	o.openChecks()
+	o.openChecks(first)
 	o.typeText("make test")
 	if _, err := o.workspace.OpenProject(t.TempDir()); err != nil {
 		t.Fatal(err)

@@ -27,7 +27,9 @@ type memoryView struct {
 	view view
 
 	query kit.Field
-	list  kit.List
+	// queries are what was typed in each project.
+	queries map[string]string
+	list    kit.List
 	// repo names the repository that the user chose while in project, or is "" for the project's own.
 	repo, project string
 	repoButton    kit.Button
@@ -61,7 +63,7 @@ type hitRow struct {
 }
 
 func newMemoryView(w *Window) *memoryView {
-	v := &memoryView{w: w, card: cardPane{w: w}}
+	v := &memoryView{w: w, card: cardPane{w: w}, project: w.project.ID, queries: map[string]string{}}
 	v.view = view{title: "Memory", icon: icons.AVLibraryBooks, command: "memory", badge: v.badge, focus: v.query.Focus, content: v.layout}
 	ask := func(run func(layout.Context)) func(layout.Context) { return act(func() { v.asked = run }) }
 	v.keys = []*action{
@@ -128,7 +130,9 @@ func maskOf(text string, marks []memory.Span) string {
 func (v *memoryView) update(gtx layout.Context) {
 	w, field := v.w, v.query.Tag()
 	if v.project != w.project.ID {
-		v.project, v.repo = w.project.ID, ""
+		v.queries[v.project] = v.query.Text()
+		v.project, v.repo, v.asked = w.project.ID, "", nil
+		v.query.SetSelected(v.queries[v.project])
 	}
 	rows := v.listing.value.rows
 	if v.shown != v.listing.key {

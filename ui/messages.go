@@ -18,9 +18,11 @@ import (
 	"quay/ui/kit"
 )
 
-// messagesView shows the project's trail, and sends the user's own messages.
+// messagesView shows one project's trail, and sends the user's own messages. Each project has its own, so
+// that neither a draft nor its recipient follows the user to another.
 type messagesView struct {
-	w *Window
+	w       *Window
+	project string
 	// trail is read again for each new snapshot.
 	trail   []bus.Message
 	trailOf *panels.Snapshot
@@ -37,9 +39,18 @@ type messagesView struct {
 }
 
 func messagesFeature(w *Window) feature {
-	m := &messagesView{w: w}
-	m.text.Rows, m.scroll.ScrollToEnd = 3, true
-	v := &view{title: "Messages", icon: icons.ActionSwapHoriz, command: "messages", focus: m.text.Focus, content: m.layout}
+	views := map[string]*messagesView{}
+	shown := func() *messagesView {
+		if views[w.project.ID] == nil {
+			m := &messagesView{w: w, project: w.project.ID}
+			m.text.Rows, m.scroll.ScrollToEnd = 3, true
+			views[m.project] = m
+		}
+		return views[w.project.ID]
+	}
+	v := &view{title: "Messages", icon: icons.ActionSwapHoriz, command: "messages"}
+	v.focus = func(gtx layout.Context) { shown().text.Focus(gtx) }
+	v.content = func(gtx layout.Context) layout.Dimensions { return shown().layout(gtx) }
 	v.badge = func() string {
 		if w.project.Messages == 0 {
 			return ""
@@ -56,7 +67,7 @@ func messagesFeature(w *Window) feature {
 	}
 	return feature{view: v, commands: []command{
 		{id: "messages", title: "Messages", key: "Ctrl+Shift+I", when: w.hasProject, run: act(func() {
-			if p := w.focusedPanel(); p != nil && isLiveAgent(p) && m.text.Len() == 0 {
+			if p, m := w.focusedPanel(), shown(); p != nil && isLiveAgent(p) && m.text.Len() == 0 {
 				m.target = p.ID
 			}
 			w.toggleView(v)
@@ -81,7 +92,7 @@ func isLiveAgent(p *panels.Panel) bool { return p.Level != agents.OffBus && p.St
 func (m *messagesView) layout(gtx layout.Context) layout.Dimensions {
 	w, k := m.w, m.w.kit
 	if m.trailOf != w.snapshot {
-		m.trail, m.trailOf = w.workspace.Trail(w.project.ID), w.snapshot
+		m.trail, m.trailOf = w.workspace.Trail(m.project), w.snapshot
 	}
 	defer m.buttons.sweep()
 	m.scroll.Page(gtx)
@@ -191,7 +202,7 @@ func (m *messagesView) composer(gtx layout.Context) layout.Dimensions {
 }
 
 func (m *messagesView) submit() {
-	workspace, project, target, text := m.w.workspace, m.w.project.ID, m.target, m.text.Text()
+	workspace, project, target, text := m.w.workspace, m.project, m.target, m.text.Text()
 	m.sending = true
 	m.w.doThenType("Sending", func() (err error) {
 		if target == "" {

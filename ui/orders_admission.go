@@ -86,7 +86,7 @@ func (d *admissionDialog) layout(gtx layout.Context) {
 		w.submit(d, &d.modal, func() error { return w.workspace.DeclineOrder(order.Project, order.ID) })
 	}
 	if d.editChecks.Clicked(gtx) {
-		w.openChecks()
+		w.openChecks(order.Project)
 	}
 	if d.cli.Changed(gtx) {
 		d.skip.Checked = false // That choice was about another CLI.

@@ -76,6 +76,7 @@ type Window struct {
 type keyboardOwner struct {
 	dialog   dialog
 	view     *view
+	project  string
 	panel    string
 	terminal *term.Terminal
 	// known is false before the first frame.
@@ -157,6 +158,17 @@ func (w *Window) readWorkspace() {
 
 var noProject panels.Project
 
+// projectByID is an open project, or an empty one. A dialog uses it for the project that it was opened in,
+// since a second `quay` can show another meanwhile.
+func (w *Window) projectByID(id string) *panels.Project {
+	for _, project := range w.snapshot.Projects {
+		if project.ID == id {
+			return project
+		}
+	}
+	return &noProject
+}
+
 func (w *Window) layout(gtx layout.Context) {
 	if w.blank {
 		w.layoutBlank(gtx)
@@ -234,7 +246,7 @@ func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
 }
 
 func (w *Window) keyboardOwner() keyboardOwner {
-	owner := keyboardOwner{dialog: w.dialog, view: w.view, known: true}
+	owner := keyboardOwner{dialog: w.dialog, view: w.view, project: w.project.ID, known: true}
 	if p := w.snapshot.Focused(); p != nil && w.view == nil {
 		owner.panel, owner.terminal = p.ID, p.Terminal
 	}

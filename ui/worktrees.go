@@ -18,8 +18,9 @@ func worktreeFeature(w *Window) feature {
 	inWorktree := func() bool { return w.focusedPanel() != nil && w.focusedPanel().Worktree != "" }
 	return feature{commands: []command{
 		{id: "open_worktree", title: "New terminal in a worktree…", when: w.hasProject, run: act(func() {
+			project := w.project.ID
 			w.chooseWorktree("Open a terminal in…", func(dir string) {
-				d := w.openTerminalDialog(w.project.ID, w.workspace.Catalog())
+				d := w.openTerminalDialog(project, w.workspace.Catalog())
 				d.base.Dir, d.modal.Title = dir, "New terminal in "+filepath.Base(dir)
 			})
 		})},
