@@ -34,9 +34,9 @@ func (w *Workspace) Review(ctx context.Context, project, dir, base string) (Revi
 // remoteLimit ends a push that waits for a network or a password that will not come.
 const remoteLimit = 5 * time.Minute
 
-// Commit commits everything in a reviewed checkout.
+// Commit commits the uncommitted files that a review showed.
 func (w *Workspace) Commit(seen Review, message string) error {
-	return git.Commit(context.Background(), seen.Checkout, message, w.userEnvironment(seen.Project))
+	return git.Commit(context.Background(), seen.Changes, message, w.userEnvironment(seen.Project))
 }
 
 // Push pushes a reviewed checkout's branch, and returns the name of the remote.

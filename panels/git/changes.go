@@ -31,8 +31,14 @@ type Changes struct {
 	// Commits are the subjects of those that Base lacks, newest first.
 	Commits []string
 	Files   []diff.File
-	// Uncommitted counts the changed and new files that no commit holds.
+	// Size is that of the diff in bytes, all of which Files holds on to.
+	Size int
+	// Uncommitted counts the changed and new files that no commit holds, apart from Copied.
 	Uncommitted int
+	// Pending are those of them that Files accounts for, which is what Commit takes.
+	Pending []Pending
+	// Copied came in through .worktreeinclude, and are not ignored. Files leaves out those that no commit holds.
+	Copied []string
 	// Omitted says what Files leaves out, if anything.
 	Omitted string
 }
@@ -47,39 +53,73 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 	}
 	git := inspecting(ctx, p.Checkout)
 	c := Changes{Checkout: p.Checkout}
-	var untracked []string
-	var untrackedErr error
+	comparing := git.withoutOwnFilters().withoutHooks()
+	var untracked, status []string
+	var untrackedErr, statusErr error
 	var reading sync.WaitGroup
-	defer reading.Wait()
 	reading.Go(func() { untracked, untrackedErr = git.untracked() })
+	reading.Go(func() { status, statusErr = comparing.status() })
 	fork, err := c.locate(git, p, base)
+	copies, copiesErr := pathSet{}, error(nil)
+	if p.IsWorktree() {
+		copies, copiesErr = git.copies(p, git.base(p))
+	}
+	if reading.Wait(); cmp.Or(err, untrackedErr, statusErr, copiesErr) != nil {
+		return Changes{}, cmp.Or(err, untrackedErr, statusErr, copiesErr)
+	}
+	shown, stagedCopies := c.sort(status, untracked, copies)
+	// Before the diff is taken, so that an edit in between can only stop a commit.
+	for i, file := range c.Pending {
+		c.Pending[i].fingerprint = fingerprint(ctx, filepath.Join(p.Checkout, file.Path))
+	}
+	patch, complete, err := comparing.compare(p, fork, shown)
 	if err != nil {
 		return Changes{}, err
 	}
-	comparing := git.withoutOwnFilters().withoutHooks()
-	if reading.Wait(); untrackedErr != nil {
-		return Changes{}, untrackedErr
+	if c.Files, err = diff.Parse(patch); err != nil {
+		return Changes{}, err
 	}
-	shown := shownOf(untracked)
-	if len(shown) < len(untracked) {
-		c.Omitted = fmt.Sprintf("%d untracked paths are left out: nested repositories, and files past the first %d.", len(untracked)-len(shown), maxNewFiles)
-	}
-	var edited []string
-	var editedErr error
-	if fork != c.Head {
-		reading.Go(func() { edited, editedErr = comparing.edited() })
-	}
-	files, complete, err := comparing.compare(p, fork, shown)
-	if reading.Wait(); err != nil || editedErr != nil {
-		return Changes{}, cmp.Or(err, editedErr)
-	}
-	if c.Files, c.Uncommitted = files, len(edited)+len(untracked); fork == c.Head {
-		c.Uncommitted = len(files) + len(untracked) - len(shown)
-	}
+	c.Size = len(patch)
+	c.Files = slices.DeleteFunc(c.Files, func(file diff.File) bool { return file.Change == diff.Added && stagedCopies[file.Path] })
 	if !complete {
-		c.Omitted = fmt.Sprintf("The diff is over %d MiB, so only its first %d files are shown.", maxOutput>>20, len(files))
+		c.Omitted = fmt.Sprintf("The diff is over %d MiB, so only its first %d files are shown.", maxOutput>>20, len(c.Files))
+		inDiff := pathSet{}
+		for _, file := range c.Files {
+			inDiff[file.Path], inDiff[file.OldPath] = true, true
+		}
+		c.Pending = slices.DeleteFunc(c.Pending, func(file Pending) bool { return !inDiff[file.Path] })
 	}
 	return c, nil
+}
+
+// sort divides what is uncommitted between Pending, Copied and Omitted. It
+// returns the untracked files to show, and the copies that only the index has.
+func (c *Changes) sort(status, untracked []string, copies pathSet) (shown []string, stagedCopies pathSet) {
+	stagedCopies = pathSet{}
+	for _, entry := range status {
+		// Taking a copy out of git is a change like any other.
+		if state, path := entry[:2], entry[len("XY "):]; copies[path] && !strings.Contains(state, "D") {
+			c.Copied, stagedCopies[path] = append(c.Copied, path), strings.Contains(state, "A")
+		} else {
+			c.Pending = append(c.Pending, Pending{Path: path})
+		}
+	}
+	var own []string
+	for _, path := range untracked {
+		if copies[path] {
+			c.Copied = append(c.Copied, path)
+		} else {
+			own = append(own, path)
+		}
+	}
+	c.Uncommitted, shown = len(c.Pending)+len(own), shownOf(own)
+	for _, path := range shown {
+		c.Pending = append(c.Pending, Pending{Path: path, untracked: true})
+	}
+	if len(shown) < len(own) {
+		c.Omitted = fmt.Sprintf("%d untracked paths are left out: nested repositories, and files past the first %d.", len(own)-len(shown), maxNewFiles)
+	}
+	return shown, stagedCopies
 }
 
 // locate fills in the branches and commits, and returns what to compare with.
@@ -95,7 +135,7 @@ func (c *Changes) locate(git runner, p Place, base string) (fork string, err err
 	}
 	if c.Base = cmp.Or(base, LastCommit); c.Head == "" {
 		c.Base = LastCommit
-		return git.output("hash-object", "-t", "tree", "--stdin")
+		return git.emptyTree(), nil
 	} else if c.Base == LastCommit {
 		return c.Head, nil
 	}
@@ -138,9 +178,14 @@ func (r runner) fork(branch, commit string) (string, error) {
 	return fork, nil
 }
 
-// edited lists the tracked files that differ from the last commit.
+// status has "XY PATH" for each tracked file that differs from the last commit.
+func (r runner) status() ([]string, error) {
+	return r.list("status", "-z", "--porcelain", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+}
+
+// edited lists the paths of status.
 func (r runner) edited() ([]string, error) {
-	entries, err := r.list("status", "-z", "--porcelain", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+	entries, err := r.status()
 	for i, entry := range entries {
 		entries[i] = entry[len("XY "):]
 	}
@@ -148,7 +193,7 @@ func (r runner) edited() ([]string, error) {
 }
 
 // Past bigFile a file counts as binary, and git does not load it.
-const bigFile = "16m"
+const bigFile, bigFileBytes = "16m", 16 << 20
 
 // announce returns a runner that knows the untracked files, from a copy of the
 // index, so that git pairs a moved file with its old self.
@@ -166,24 +211,20 @@ func (r runner) announce(p Place, untracked []string) (_ runner, discard func(),
 }
 
 // compare diffs the working tree, with its untracked files, against a commit.
-func (r runner) compare(p Place, commit string, untracked []string) (files []diff.File, complete bool, err error) {
+func (r runner) compare(p Place, commit string, untracked []string) (patch string, complete bool, err error) {
 	if len(untracked) > 0 {
 		var discard func()
 		if r, discard, err = r.announce(p, untracked); err != nil {
-			return nil, false, err
+			return "", false, err
 		}
 		defer discard()
 	}
-	patch, err := r.withConfig("core.bigFileThreshold", bigFile).withConfig("core.quotePath", "true").output(
+	patch, err = r.withConfig("core.bigFileThreshold", bigFile).withConfig("core.quotePath", "true").output(
 		"diff-index", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
-	complete = !errors.Is(err, errTooMuchOutput)
-	if !complete {
-		patch = patch[:strings.LastIndex(patch, "\ndiff --git ")+1]
-	} else if err != nil {
-		return nil, false, err
+	if errors.Is(err, errTooMuchOutput) {
+		return patch[:strings.LastIndex(patch, "\ndiff --git ")+1], false, nil
 	}
-	files, err = diff.Parse(patch)
-	return files, complete, err
+	return patch, true, err
 }
 
 // onIndexCopy returns a runner that can stage things without the checkout's own index changing.

@@ -137,7 +137,7 @@ func TestOnlyTheUsersOwnCommitRunsHooks(t *testing.T) {
 		t.Errorf("delivering ran %q, and only the filter should", ran)
 	}
 	gittest.Write(t, tree, "c.txt", "c\n")
-	if err := Commit(t.Context(), tree, "#1 is fixed", asUser()); err != nil || !strings.Contains(sprung(), "pre-commit") {
+	if err := Commit(t.Context(), readChanges(t, tree, ""), "#1 is fixed", asUser()); err != nil || !strings.Contains(sprung(), "pre-commit") {
 		t.Errorf("the user's commit gave %v and ran %q", err, sprung())
 	}
 	if subject := gittest.Git(t, tree, "log", "-1", "--format=%s"); subject != "#1 is fixed" {

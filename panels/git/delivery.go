@@ -25,8 +25,9 @@ type Staged struct {
 	tree string
 }
 
-// Stage gathers everything in a worktree of root that should be on branch, and compares
-// it with where that left base. No hook runs. Filters do: one may encrypt.
+// Stage gathers everything in a worktree of root that should be on branch, but for
+// what was copied in, and compares it with where that left base. No hook runs.
+// Filters do: one may encrypt.
 //
 // The index is left alone until Commit. If refused work were staged, its author's
 // `git restore` and `git clean` would succeed and undo none of it.
@@ -49,7 +50,18 @@ func Stage(ctx context.Context, root, checkout, branch, base string, env []strin
 		return nil, err
 	}
 	defer discard()
-	if err := aside.stageAll(); err != nil {
+	copies, err := git.copies(p, fork)
+	if err != nil {
+		return nil, err
+	}
+	if err := git.checkHistory(fork, copies); err != nil {
+		return nil, err
+	}
+	untracked, err := aside.untracked()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := aside.stage("HEAD", func(path string) bool { return !copies[path] }, slices.DeleteFunc(untracked, copies.has)); err != nil {
 		return nil, err
 	}
 	s := &Staged{git: git}
@@ -69,6 +81,23 @@ func Stage(ctx context.Context, root, checkout, branch, base string, env []strin
 		s.Links, err = git.links(s.tree)
 	}
 	return s, err
+}
+
+// checkHistory refuses a branch whose author committed a copy. Deleting it in a
+// later commit would not keep it from whoever gets the branch.
+func (r runner) checkHistory(fork string, copies pathSet) error {
+	if len(copies) == 0 {
+		return nil
+	}
+	commits, err := r.output("rev-list", fork+"..HEAD", "--")
+	if err != nil || commits == "" {
+		return err
+	}
+	added, err := r.given(commits+"\n").list("diff-tree", "--stdin", "-r", "-z", "-c", "--no-commit-id", "--name-only", "--diff-filter=A")
+	if leaked := slices.DeleteFunc(added, func(path string) bool { return !copies[path] }); len(leaked) > 0 {
+		return fmt.Errorf("the branch's commits hold %s, which %s copied in and which must stay out of git; undo them with `git reset %.12s`, which keeps the files, and deliver again", someOf(leaked), includeFile, fork)
+	}
+	return err
 }
 
 func (r runner) links(tree string) (map[string]string, error) {
@@ -135,7 +164,7 @@ func Scratch(ctx context.Context, root, dir, commit string, env []string) error 
 	if _, err := git.output("worktree", "add", "--quiet", "--detach", "--force", "--force", "--", dir, commit); err != nil {
 		return err
 	}
-	return copyIncluded(ctx, Identify(ctx, root), dir)
+	return copyIncluded(ctx, Identify(ctx, root), Identify(ctx, dir))
 }
 
 // DropScratch deletes what Scratch made, whatever has been done in it since.

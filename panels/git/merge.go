@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -64,8 +65,8 @@ func someOf(names []string) string {
 }
 
 // Run merges, by fast-forward if it can, and reports whether the target lacked
-// anything. The result is worked out in the object store and only then made the
-// target's tip, so no checkout ever holds half a merge.
+// anything. The result is first worked out in the object store, so no checkout
+// is touched for a merge that would conflict.
 func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) {
 	git := acting(ctx, m.Checkout, env)
 	tip, err := git.tip(m.Into)
@@ -83,23 +84,91 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	if at >= 0 {
 		target.dir = trees[at].Dir
 	}
-	merged := m.Commit
-	if !git.contains(m.Commit, tip) {
-		if merged, err = m.commit(target, tip); err != nil || merged == tip {
+	result, forward := m.Commit, git.contains(m.Commit, tip)
+	if !forward {
+		if result, err = m.tree(target, tip); err != nil {
 			return false, err
 		}
+		// As after a squashed pull request.
+		if tree, _ := git.output("rev-parse", tip+"^{tree}"); tree == result {
+			return false, nil
+		}
 	}
-	if at < 0 {
+	switch {
+	case at >= 0:
+		if err = m.checkClean(target, tip, result); err == nil {
+			err = m.mergeIn(target, forward)
+		}
+	case forward:
 		// Unlike update-ref, a fetch refuses a branch that some worktree is rebasing.
-		_, err = git.output("fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-recurse-submodules", ".", merged+":refs/heads/"+m.Into)
-		return err == nil, err
+		_, err = git.output("fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-recurse-submodules", ".", m.Commit+":refs/heads/"+m.Into)
+	default:
+		err = m.mergeAside(target)
 	}
-	if err := m.checkClean(target, tip, merged); err != nil {
-		return false, err
-	}
-	// If the target has moved since, this is no fast-forward and git refuses.
-	_, err = target.withConfig("branch."+m.Into+".mergeOptions", "").output("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", merged)
 	return err == nil, err
+}
+
+// mergeIn runs `git merge`, and so the user's hooks, in a clean checkout of the target.
+func (m Merge) mergeIn(target runner, forward bool) error {
+	how := "--no-ff"
+	if forward {
+		how = "--ff-only"
+	}
+	target = target.withIdentity().withConfig("branch."+m.Into+".mergeOptions", "")
+	_, err := target.output("merge", "--quiet", how, "--no-edit", "--no-autostash", "--no-overwrite-ignore",
+		"--message", fmt.Sprintf("Merge branch '%s' into %s", m.Branch, m.Into), m.Commit)
+	if err == nil {
+		return nil
+	}
+	// Git's advice is for a merge that is left under way.
+	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "git merge failed: "), "Not committing merge;")
+	reason = cmp.Or(strings.TrimSpace(reason), "a hook refused it")
+	if merging, _ := target.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD"); merging == m.Commit {
+		kept, err := target.withoutHooks().abortMerge()
+		if err != nil {
+			return fmt.Errorf("the merge was refused (%s), and is still under way in %s: %w", reason, target.dir, err)
+		} else if kept != "" {
+			reason += fmt.Sprintf("\nEdits made to the merged files meanwhile were undone with it. `git show %.12s` has them.", kept)
+		}
+	}
+	return fmt.Errorf("nothing was merged: %s", reason)
+}
+
+// abortMerge undoes a merge even if a hook has rewritten its files, where git
+// alone gives up. The edits could be someone's work, so it returns a commit that keeps them.
+func (r runner) abortMerge() (kept string, err error) {
+	if _, err := r.output("merge", "--abort"); err == nil {
+		return "", nil
+	}
+	if kept, err = r.output("stash", "create"); err != nil {
+		return "", err
+	}
+	merged, err := r.output("diff-index", "--cached", "-z", "--name-only", "--diff-filter=d", "HEAD", "--")
+	if err == nil {
+		_, err = r.given(merged).output("checkout-index", "--force", "--index", "-z", "--stdin")
+	}
+	if err == nil {
+		_, err = r.output("merge", "--abort")
+	}
+	return kept, err
+}
+
+// mergeAside checks the target out for as long as the merge takes, since hooks expect its files.
+func (m Merge) mergeAside(root runner) error {
+	// The hooks may lie in a folder of the main checkout that is not tracked.
+	hooks, err := root.output("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	if err != nil {
+		return err
+	}
+	aside := root.withConfig("core.hooksPath", hooks)
+	if aside.dir, err = os.MkdirTemp("", "quay-merge-"); err != nil {
+		return err
+	}
+	defer DropScratch(root.dir, aside.dir) //nolint:errcheck // What stays is listed among the worktrees.
+	if _, err := root.withoutHooks().withConfig("checkout.workers", "0").output("worktree", "add", "--quiet", "--", aside.dir, m.Into); err != nil {
+		return err
+	}
+	return m.mergeIn(aside, false)
 }
 
 func (r runner) contains(descendant, ancestor string) bool {
@@ -107,9 +176,8 @@ func (r runner) contains(descendant, ancestor string) bool {
 	return err == nil
 }
 
-// commit makes the merge commit, on no branch. It returns tip if the merge
-// would add nothing, as after a squashed pull request.
-func (m Merge) commit(git runner, tip string) (string, error) {
+// tree works out the files that the merge would give.
+func (m Merge) tree(git runner, tip string) (string, error) {
 	fields, err := git.list("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", tip, m.Commit)
 	switch {
 	case err != nil && len(fields) > 0:
@@ -117,14 +185,7 @@ func (m Merge) commit(git runner, tip string) (string, error) {
 	case err != nil:
 		return "", fmt.Errorf("nothing was merged (merging needs git 2.38 or later): %w", err)
 	}
-	if tree, _ := git.output("rev-parse", tip+"^{tree}"); tree == fields[0] {
-		return tip, nil
-	}
-	args := []string{"commit-tree", fields[0], "-p", tip, "-p", m.Commit, "-m", fmt.Sprintf("Merge branch '%s' into %s", m.Branch, m.Into)}
-	if signs, _ := git.output("config", "--type=bool", "--get", "commit.gpgSign"); signs == "true" {
-		args = append(args, "--gpg-sign") // commit-tree does not read the setting
-	}
-	return git.withIdentity().output(args...)
+	return fields[0], nil
 }
 
 // checkClean refuses a target with uncommitted edits, an operation under way, or

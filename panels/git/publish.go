@@ -11,47 +11,6 @@ import (
 	"time"
 )
 
-// Commit commits everything in a checkout, new files too, as the user would
-// from a terminal with env: hooks run, and may refuse.
-func Commit(ctx context.Context, checkout, message string, env []string) error {
-	if strings.TrimSpace(message) == "" {
-		return errors.New("a commit needs a message")
-	}
-	git := acting(ctx, checkout, env)
-	if err := git.stageAll(); err != nil {
-		return err
-	}
-	if !git.hasStaged() {
-		return errors.New("there is nothing to commit")
-	}
-	return git.commit(message)
-}
-
-// stageAll refuses unresolved conflicts, which `git add` would declare resolved.
-func (r runner) stageAll() error {
-	conflicted, err := r.list("diff-files", "-z", "--name-only", "--diff-filter=U")
-	if err != nil {
-		return err
-	}
-	if len(conflicted) > 0 {
-		return fmt.Errorf("a conflict is unresolved in %s; resolve it and mark it with `git add`", someOf(conflicted))
-	}
-	_, err = r.output("add", "--all")
-	return err
-}
-
-// hasStaged reports whether a commit would record anything. Ending a merge counts.
-func (r runner) hasStaged() bool {
-	_, differs := r.output("diff-index", "--cached", "--quiet", "HEAD", "--")
-	_, notMerging := r.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD")
-	return differs != nil || notMerging == nil
-}
-
-func (r runner) commit(message string) error {
-	_, err := r.given(message).output("commit", "--quiet", "--cleanup=whitespace", "--file=-")
-	return err
-}
-
 // Push sends a branch to its remote under its own name, never by force, and
 // returns the remote's name. commit is the tip that the user saw: what has been
 // pushed cannot be taken back, so a branch that has moved on is refused.

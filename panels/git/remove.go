@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"quay/panels/git/diff"
 )
 
 // Contents is what a worktree holds that exists nowhere else.
@@ -20,16 +21,19 @@ type Contents struct {
 	// Unmerged are the commits that no other local branch has, each as its id
 	// and subject. They stay on Branch; with a detached HEAD they are lost.
 	Unmerged []string
-	// Ignored are the files and folders that git ignores. Removal deletes them.
+	// Local are the files and nested repositories that git does not look at, and
+	// that nothing could make again. Removal deletes them.
+	Local []string
+	// Ignored are build output, and files that the main checkout has too. Removal deletes them.
 	Ignored []string
 }
 
 // HoldsWork reports whether removal needs the user to confirm a loss.
-func (c Contents) HoldsWork() bool { return len(c.Uncommitted)+len(c.Unmerged) > 0 }
+func (c Contents) HoldsWork() bool { return len(c.Uncommitted)+len(c.Local)+len(c.Unmerged) > 0 }
 
 // Within reports whether seen lists all of this work.
 func (c Contents) Within(seen Contents) bool {
-	return within(c.Uncommitted, seen.Uncommitted) && within(c.Unmerged, seen.Unmerged)
+	return within(c.Uncommitted, seen.Uncommitted) && within(c.Local, seen.Local) && within(c.Unmerged, seen.Unmerged)
 }
 
 // Inspect lists what removing the worktree at dir would affect.
@@ -54,10 +58,19 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 	if err != nil {
 		return p, c, err
 	}
+	recorded, _ := p.recordedCopies() // Without the record, a copy counts as work.
+	copies := setOf(recorded)
 	for _, entry := range entries {
-		if name := entry[len("XY "):]; strings.HasPrefix(entry, "!!") && !isEditedCopy(p, name) {
+		switch state, name := entry[:2], entry[len("XY "):]; {
+		case state == "!!":
+			if local := irreplaceable(ctx, p, name); len(local) > 0 {
+				c.Local = append(c.Local, local...)
+			} else {
+				c.Ignored = append(c.Ignored, name)
+			}
+		case state == "??" && copies[name] && isAsInMain(ctx, p, name):
 			c.Ignored = append(c.Ignored, name)
-		} else {
+		default:
 			c.Uncommitted = append(c.Uncommitted, name)
 		}
 	}
@@ -67,7 +80,9 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 		return p, c, err
 	}
 	for _, entry := range tracked {
-		if about, name, _ := strings.Cut(entry, "\t"); strings.ContainsAny(about[:1], "hsS") {
+		if about, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about[2:], diff.ModeRepository) && isPresent(p.Checkout, name, ".git") {
+			c.Local = append(c.Local, name+"/") // Only the id of its commit is tracked.
+		} else if strings.ContainsAny(about[:1], "hsS") {
 			// A file that is not there, as in a sparse checkout, has no id and holds no work.
 			if id, err := git.output("hash-object", "--", name); err == nil && !strings.Contains(about, id) {
 				c.Uncommitted = append(c.Uncommitted, name)
@@ -83,27 +98,12 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 	return p, c, err
 }
 
-// isEditedCopy reports whether an ignored file, such as .env, differs from the
-// main checkout's. One too large for that to be settings is taken for a build's.
-func isEditedCopy(p Place, name string) bool {
-	const largest = 1 << 20
-	var texts [2][]byte
-	for i, checkout := range []string{p.Root, p.Checkout} {
-		path := filepath.Join(checkout, name)
-		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-			return false
-		}
-		texts[i], _ = os.ReadFile(path) // One that cannot be read differs.
-	}
-	return !bytes.Equal(texts[0], texts[1])
-}
-
 // ErrHoldsWork is wrapped by the error of a removal that would affect work the
 // user has not been shown.
 var ErrHoldsWork = errors.New("it holds work that is not committed or not merged")
 
-// Remove deletes the worktree at dir. It refuses if that holds any uncommitted
-// file or unmerged commit beyond those in confirmed, which is what the user
+// Remove deletes the worktree at dir. It refuses if that holds any
+// work beyond that in confirmed, which is what the user
 // saw and gave up: an agent may have gone on working since.
 //
 // The branch stays, unless it was made for this worktree and is fully merged.
@@ -119,7 +119,7 @@ func Remove(ctx context.Context, dir string, confirmed Contents) error {
 	git := acting(ctx, p.Root, nil)
 	args := []string{"worktree", "remove"}
 	// Unforced, git checks once more.
-	if len(now.Uncommitted) > 0 {
+	if copies, _ := p.recordedCopies(); len(now.Uncommitted)+len(now.Local) > 0 || slices.ContainsFunc(now.Ignored, setOf(copies).has) {
 		args = append(args, "--force")
 	}
 	if _, err := git.output(append(args, "--", p.Checkout)...); err != nil {

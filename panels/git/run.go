@@ -85,6 +85,9 @@ func (r runner) given(text string) runner {
 // maxOutput bounds what is kept of a command, which for a diff has no natural end.
 const maxOutput = 64 << 20
 
+// smallOutput is as far as a command's text grows by steps.
+const smallOutput = 2 << 20
+
 var errTooMuchOutput = fmt.Errorf("git printed more than the limit of %d MiB", maxOutput>>20)
 
 type boundedText struct {
@@ -96,7 +99,19 @@ func (b *boundedText) Write(data []byte) (int, error) {
 	if b.full = b.text.Len()+len(data) > maxOutput; b.full {
 		return 0, errTooMuchOutput
 	}
+	// Growing by steps would leave four times the text as garbage. Room that is never written takes no memory.
+	if b.text.Len()+len(data) > smallOutput {
+		b.text.Grow(maxOutput - b.text.Len())
+	}
 	return b.text.Write(data)
+}
+
+// String gives up the room that a text of middling size did not need.
+func (b *boundedText) String() string {
+	if b.text.Cap() > smallOutput && b.text.Len() < b.text.Cap()/2 {
+		return strings.Clone(b.text.String())
+	}
+	return b.text.String()
 }
 
 // output returns what git printed, less the last line break, even on failure.
@@ -119,7 +134,7 @@ func (r runner) output(args ...string) (string, error) {
 	cmd.WaitDelay = time.Second // a hook may leave a daemon holding the pipes
 	detach(cmd)
 	err := cmd.Run()
-	text := strings.TrimSuffix(stdout.text.String(), "\n")
+	text := strings.TrimSuffix(stdout.String(), "\n")
 	switch {
 	case stdout.full:
 		return text, errTooMuchOutput
@@ -137,7 +152,15 @@ func (r runner) output(args ...string) (string, error) {
 // list returns the NUL-terminated fields of a command given -z.
 func (r runner) list(args ...string) ([]string, error) {
 	text, err := r.output(args...)
-	return strings.FieldsFunc(text, func(c rune) bool { return c == 0 }), err
+	return nulFields(text), err
+}
+
+func nulFields(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return c == 0 })
+}
+
+func nulTerminated(fields []string) string {
+	return strings.Join(append(slices.Clip(fields), ""), "\x00")
 }
 
 // lines returns the lines that a command printed.

@@ -42,7 +42,8 @@ func ReadStatus(ctx context.Context, p Place) (Status, error) {
 	var counting sync.WaitGroup
 	counting.Go(func() {
 		untracked, _ = git.untracked() // If git fails, the other walk says so.
-		untracked = shownOf(untracked)
+		copies, _ := p.recordedCopies()
+		untracked = shownOf(slices.DeleteFunc(untracked, setOf(copies).has))
 		newLines = git.countNewLines(untracked)
 	})
 	comparing, base := git.withoutOwnFilters(), git.base(p)
@@ -97,8 +98,12 @@ func (r runner) base(p Place) string {
 	if head, err := r.head(); err == nil {
 		return head
 	}
-	emptyTree, _ := r.output("hash-object", "-t", "tree", "--stdin")
-	return emptyTree
+	return r.emptyTree()
+}
+
+func (r runner) emptyTree() string {
+	tree, _ := r.output("hash-object", "-t", "tree", "--stdin")
+	return tree
 }
 
 // head fails on a branch that has no commit yet.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,65 +77,5 @@ func Create(ctx context.Context, plan Plan, env []string) (Place, error) {
 	if !plan.Reused {
 		markErr = os.WriteFile(filepath.Join(place.gitDir, ownBranchFile), []byte(plan.Branch), 0o600)
 	}
-	return place, errors.Join(addErr, markErr, copyIncluded(ctx, plan.source, plan.Dir))
-}
-
-// includeFile lists, in the syntax of .gitignore, untracked files such as .env
-// that a checkout needs in order to work.
-const includeFile = ".worktreeinclude"
-
-func copyIncluded(ctx context.Context, source Place, dir string) error {
-	if _, err := os.Stat(filepath.Join(source.Checkout, includeFile)); err != nil || source.Bare {
-		return nil //nolint:nilerr // Most repositories have no such file.
-	}
-	names, err := inspecting(ctx, source.Checkout).list("ls-files", "-z", "--others", "--ignored", "--exclude-from="+includeFile)
-	if err != nil {
-		return err
-	}
-	// A Root keeps a link on the new branch from leading a copy out of the worktree.
-	to, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer to.Close()
-	var firstErr error
-	for _, name := range names {
-		// What the branch itself tracks under that name stays.
-		err := copyFile(filepath.Join(source.Checkout, name), to, filepath.Clean(name))
-		if err != nil && !errors.Is(err, fs.ErrExist) && firstErr == nil {
-			firstErr = fmt.Errorf("cannot copy %s, which %s names: %w", name, includeFile, err)
-		}
-	}
-	return firstErr
-}
-
-func copyFile(from string, to *os.Root, name string) error {
-	info, err := os.Lstat(from)
-	if err != nil {
-		return err
-	}
-	if err := to.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	if info.Mode()&fs.ModeSymlink != 0 {
-		target, err := os.Readlink(from)
-		if err != nil {
-			return err
-		}
-		return to.Symlink(target, name)
-	}
-	if !info.Mode().IsRegular() {
-		return nil // a nested repository
-	}
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
+	return place, errors.Join(addErr, markErr, copyIncluded(ctx, plan.source, place))
 }

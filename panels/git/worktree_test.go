@@ -273,7 +273,7 @@ func TestEditsThatGitPassesOverCountAsWork(t *testing.T) {
 	gittest.Write(t, tree, ".env", "KEY=2")
 	gittest.Write(t, tree, "a.txt", "edited")
 	seen, err := Inspect(t.Context(), tree)
-	if diff := cmp.Diff([]string{".env", "a.txt"}, seen.Uncommitted); err != nil || diff != "" {
+	if diff := cmp.Diff([][]string{{".env"}, {"a.txt"}}, [][]string{seen.Local, seen.Uncommitted}); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

@@ -1,0 +1,51 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/panels/git/gittest"
+)
+
+func TestAMergeRunsTheUsersHooksAndARefusalChangesNothing(t *testing.T) {
+	for _, checkedOut := range []string{"main", "other"} {
+		t.Run(checkedOut, func(t *testing.T) {
+			t.Parallel()
+			repo, m := toMerge(t)
+			gittest.Commit(t, repo, "b.txt", "b\n")
+			gittest.Git(t, repo, "checkout", "--quiet", "-B", checkedOut)
+			// As husky does: a relative path to a folder that is not tracked.
+			gittest.Git(t, repo, "config", "core.hooksPath", ".hooks")
+			hooks := filepath.Join(repo, ".hooks")
+			writeHook(t, hooks, "unused", "")
+			state := func() string {
+				return gittest.Git(t, repo, "show-ref") + gittest.Git(t, repo, "status") + gittest.Git(t, repo, "worktree", "list")
+			}
+			before := state()
+			for _, c := range [][2]string{{"pre-merge-commit", ""}, {"pre-merge-commit", "echo formatted >>new.txt; echo too >>b.txt"}, {"prepare-commit-msg", ""}, {"commit-msg", ""}} {
+				writeHook(t, hooks, c[0], c[1]+"\necho not today; exit 1")
+				if changed, err := m.Run(t.Context(), nil); changed || err == nil || !strings.Contains(err.Error(), "not today") {
+					t.Fatalf("%s: got %v, %v", c, changed, err)
+				}
+				if c[1] != "" && checkedOut == "main" {
+					gittest.Git(t, repo, "checkout", "b.txt") // No part of the merge, so it may be anyone's edit.
+				}
+				if after := state(); after != before {
+					t.Fatalf("%s: before:\n%s\nafter:\n%s", c, before, after)
+				}
+				os.Remove(filepath.Join(hooks, c[0]))
+			}
+			writeHook(t, hooks, "pre-merge-commit", `test -f new.txt && test -f b.txt && test "$(git branch --show-current)" = main`)
+			writeHook(t, hooks, "prepare-commit-msg", `printf '\nSource: %s\n' "$2" >>"$1"`)
+			writeHook(t, hooks, "commit-msg", `echo Checked: yes >>"$1"`)
+			if changed, err := m.Run(t.Context(), nil); !changed || err != nil {
+				t.Fatal(changed, err)
+			}
+			if got := gittest.Git(t, repo, "log", "-1", "--format=%B", "main"); got != "Merge branch 'task' into main\nSource: merge\nChecked: yes" {
+				t.Errorf("the message is %q", got)
+			}
+		})
+	}
+}
