@@ -61,7 +61,7 @@ func TestAWorktreesChangesAreItsOwnCommittedOrNot(t *testing.T) {
 	if got := fmt.Sprint(changes.Branch, " ", changes.Base, " ", changes.Commits, changes.Uncommitted); got != "task main [Write committed.txt] 5" {
 		t.Errorf("got %s", got)
 	}
-	if line := changes.Files[0].Hunks[0].Lines[2]; line != (diff.Line{Text: "TWO", New: 2, Ending: diff.CRLF}) {
+	if line := changes.Files[0].Hunks[0].Line(2); line != (diff.Line{Text: "TWO", New: 2, Ending: diff.CRLF}) {
 		t.Errorf("the edited line is %+v", line)
 	}
 	if files := readChanges(t, tree, LastCommit).Files; len(files) != 4 {

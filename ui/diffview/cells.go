@@ -80,7 +80,7 @@ func (t *typesetter) cluster(text string, width int, c cell) {
 		}
 	default:
 		if c.Rune, c.width, c.Wide = first, width, width > 1; size < len(text) {
-			c.Cluster = text
+			c.Cluster = strings.Clone(text) // The glyph cache keeps it, and must not keep the diff.
 		}
 		t.add(c)
 	}

@@ -43,12 +43,12 @@ func (v *View) SetComments(comments []diff.Comment) {
 
 func (v *View) placeComments() {
 	v.under, v.cards = map[int][]int{}, make([]card, len(v.comments))
-	if len(v.rows()) == 0 {
+	if v.rows().len() == 0 {
 		return
 	}
 	for i, c := range v.comments {
 		// One whose file has gone shows at the very top, where it can still be removed.
-		at, exact, found := v.document.place(v.rows(), c)
+		at, exact, found := v.rows().place(c)
 		v.under[at], v.cards[i].adrift = append(v.under[at], i), !found || !exact && len(c.Lines) > 0
 	}
 }
@@ -68,7 +68,7 @@ func (v *View) comment(gtx layout.Context) {
 		v.write(gtx, v.comments[under[0]])
 		return
 	}
-	v.write(gtx, v.document.quote(v.rows(), max(min(v.anchor, v.cursor), last-maxLines), last))
+	v.write(gtx, v.rows().quote(max(min(v.anchor, v.cursor), last-maxLines), last))
 }
 
 func (v *View) write(gtx layout.Context, c diff.Comment) {

@@ -6,29 +6,29 @@ package diffview
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+	"sort"
 	"strconv"
 
 	"quay/panels/git/diff"
 )
 
-// A Document is a diff cut into rows. Making one takes time in proportion to
-// its length, so it is made off the frame loop.
+// A Document is a diff cut into rows. It stores where each heading is, and works
+// out the rows between on demand, so that it costs nothing for each line.
 type Document struct {
 	Files          []diff.File
 	Added, Removed int
 
-	unified, split []row
+	// headings end with one for the row past the last.
+	headings []heading
 	// digits is the width of the largest line number.
 	digits int
-	// endings has, for each file, the set of the endings of its lines.
-	endings []endings
-	syntax  *highlighter
+	syntax *highlighter
 }
 
-type endings uint8
-
-func (e endings) has(ending diff.Ending) bool { return e&(1<<ending) != 0 }
+// A heading is a hunk's, or with a hunk of -1 a file's, and has its row in each form.
+type heading struct{ file, hunk, unified, split int32 }
 
 type rowKind uint8
 
@@ -50,48 +50,70 @@ type row struct {
 
 // NewDocument lays files out in both forms.
 func NewDocument(files []diff.File) *Document {
-	d := &Document{Files: files, endings: make([]endings, len(files)), syntax: newHighlighter(files)}
-	rows, largest := len(files), 0
+	d := &Document{Files: files, syntax: &highlighter{files: files}}
+	var next heading
+	add := func(file, hunk, lines, pairs int) {
+		next.file, next.hunk = int32(file), int32(hunk)
+		d.headings = append(d.headings, next)
+		next.unified, next.split = next.unified+1+int32(lines), next.split+1+int32(pairs)
+	}
+	largest := 0
 	for f, file := range files {
-		d.Added, d.Removed = d.Added+file.Added, d.Removed+file.Removed
-		for _, hunk := range file.Hunks {
-			rows += 1 + len(hunk.Lines)
-			for _, line := range hunk.Lines {
-				d.endings[f] |= 1 << line.Ending
-				largest = max(largest, line.Old, line.New)
-			}
+		d.Added, d.Removed, largest = d.Added+file.Added, d.Removed+file.Removed, max(largest, file.LastNumber)
+		add(f, -1, 0, 0)
+		for h := range file.Hunks {
+			add(f, h, file.Hunks[h].Len(), file.Hunks[h].Pairs())
 		}
 	}
+	add(len(files), -1, 0, 0)
 	d.digits = max(3, len(strconv.Itoa(largest)))
-	d.unified, d.split = make([]row, 0, rows), make([]row, 0, rows)
-	for f, file := range files {
-		d.addToBoth(row{kind: fileRow, file: f, hunk: -1})
-		for h, hunk := range file.Hunks {
-			d.addToBoth(row{kind: hunkRow, file: f, hunk: h})
-			d.addLines(f, h, hunk)
-		}
-	}
 	return d
 }
 
-func (d *Document) addToBoth(r row) { d.unified, d.split = append(d.unified, r), append(d.split, r) }
+// rows are a document's in one form. With no document there are none.
+type rows struct {
+	*Document
+	split bool
+}
 
-func (d *Document) addLines(f, h int, hunk diff.Hunk) {
-	first := len(d.unified)
-	d.unified = d.unified[:first+len(hunk.Lines)]
-	for _, pair := range hunk.Pairs() {
-		both := row{pairRow, f, h, pair}
-		if d.split = append(d.split, both); pair.Old == pair.New {
-			d.unified[first+pair.Old] = both
-			continue
-		}
-		if pair.Old != diff.NoLine {
-			d.unified[first+pair.Old] = row{oldRow, f, h, pair}
-		}
-		if pair.New != diff.NoLine {
-			d.unified[first+pair.New] = row{newRow, f, h, pair}
+// top is the row of a heading.
+func (s rows) top(heading int) int {
+	if s.split {
+		return int(s.headings[heading].split)
+	}
+	return int(s.headings[heading].unified)
+}
+
+func (s rows) len() int {
+	if s.Document == nil {
+		return 0
+	}
+	return s.top(len(s.headings) - 1)
+}
+
+// headingOf finds the heading at or above a row.
+func (s rows) headingOf(at int) int {
+	return sort.Search(len(s.headings), func(h int) bool { return s.top(h) > at }) - 1
+}
+
+func (s rows) at(at int) row {
+	h := s.headingOf(at)
+	r, within := row{kind: pairRow, file: int(s.headings[h].file), hunk: int(s.headings[h].hunk)}, at-s.top(h)-1
+	switch {
+	case r.hunk < 0:
+		r.kind = fileRow
+	case within < 0:
+		r.kind = hunkRow
+	case s.split:
+		r.Pair = s.hunk(r).Pair(within)
+	default:
+		if r.Pair, _ = s.hunk(r).PairOf(within); r.New != within {
+			r.kind = oldRow
+		} else if r.Old != within {
+			r.kind = newRow
 		}
 	}
+	return r
 }
 
 // shown lists the indexes, in its hunk, of the lines that a row draws.
@@ -107,50 +129,57 @@ func (r row) shown() []int {
 	return []int{r.Old, r.New}
 }
 
-func (d *Document) lines(r row) []diff.Line { return d.Files[r.file].Hunks[r.hunk].Lines }
+func (d *Document) hunk(r row) *diff.Hunk { return &d.Files[r.file].Hunks[r.hunk] }
 
-// rowOf finds the row of a line. With no line it finds the hunk's heading, and
+// of finds the row of a line. With no line it finds the hunk's heading, and
 // with a hunk of -1 the file's.
-func rowOf(rows []row, file, hunk, line int) int {
-	at, _ := slices.BinarySearchFunc(rows, row{file: file, hunk: hunk}, func(a, b row) int {
+func (s rows) of(file, hunk, line int) int {
+	h, _ := slices.BinarySearchFunc(s.headings, heading{file: int32(file), hunk: int32(hunk)}, func(a, b heading) int {
 		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.hunk, b.hunk))
 	})
-	for line != diff.NoLine && (rows[at].Old != line && rows[at].New != line || !slices.Contains(rows[at].shown(), line)) {
-		at++
+	if line == diff.NoLine {
+		return s.top(h)
+	} else if s.split {
+		_, line = s.Files[file].Hunks[hunk].PairOf(line)
 	}
-	return at
+	return s.top(h) + 1 + line
 }
 
 // quote returns an empty comment on the rows from first to last, which are of one file.
-func (d *Document) quote(rows []row, first, last int) diff.Comment {
-	comment := diff.Comment{Path: d.Files[rows[last].file].Path}
-	for _, line := range d.linesOf(rows[first : last+1]) {
+func (s rows) quote(first, last int) diff.Comment {
+	comment := diff.Comment{Path: s.Files[s.at(last).file].Path}
+	for line := range s.lines(first, last) {
 		comment.Lines = append(comment.Lines, line.Quote())
 	}
 	return comment
 }
 
-func (d *Document) linesOf(rows []row) (lines []diff.Line) {
-	for _, r := range rows {
-		for _, i := range r.shown() {
-			lines = append(lines, d.lines(r)[i])
+// lines yields what the rows from first to last draw.
+func (s rows) lines(first, last int) iter.Seq[diff.Line] {
+	return func(yield func(diff.Line) bool) {
+		for at := first; at <= last; at++ {
+			r := s.at(at)
+			for _, i := range r.shown() {
+				if !yield(s.hunk(r).Line(i)) {
+					return
+				}
+			}
 		}
 	}
-	return lines
 }
 
 // place finds where a comment belongs now: at its line, else at its file's
 // heading, else nowhere. exact is set only for the first.
-func (d *Document) place(rows []row, comment diff.Comment) (at int, exact, found bool) {
+func (s rows) place(comment diff.Comment) (at int, exact, found bool) {
 	// A link that became a file is two entries of one path.
-	for f, file := range d.Files {
+	for f, file := range s.Files {
 		if file.Path != comment.Path {
 			continue
 		}
 		if hunk, line, ok := comment.Anchor(file); ok {
-			return rowOf(rows, f, hunk, line), true, true
+			return s.of(f, hunk, line), true, true
 		}
-		at, found = rowOf(rows, f, -1, diff.NoLine), true
+		at, found = s.of(f, -1, diff.NoLine), true
 	}
 	return at, false, found
 }

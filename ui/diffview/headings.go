@@ -47,7 +47,7 @@ func (v *View) fileHeading(k *kit.Kit, index int) layout.Widget {
 			kit.Fit(Letter(k, file)),
 			kit.Grow(kit.Row(10,
 				kit.Fit(k.Label(diff.Visible(file.Path)).Bold().Layout),
-				kit.Grow(k.Label(strings.Join(facts(file, v.document.endings[index]), " · ")).Small().Muted().Layout))),
+				kit.Grow(k.Label(strings.Join(facts(file), " · ")).Small().Muted().Layout))),
 			kit.Fit(Counts(k, file.Added, file.Removed)),
 		))),
 		kit.Rule(k.Border),
@@ -55,7 +55,7 @@ func (v *View) fileHeading(k *kit.Kit, index int) layout.Widget {
 }
 
 // facts are what a file's lines do not say.
-func facts(file diff.File, ends endings) (list []string) {
+func facts(file diff.File) (list []string) {
 	if file.Change == diff.Renamed {
 		list = append(list, "renamed from "+diff.Visible(file.OldPath))
 	}
@@ -71,9 +71,9 @@ func facts(file diff.File, ends endings) (list []string) {
 	case file.OldMode == diff.ModeExecutable && file.Mode != file.OldMode && file.Change != diff.Deleted:
 		list = append(list, "no longer executable")
 	}
-	if ends.has(diff.CRLF) && ends.has(diff.LF) {
+	if file.Endings.Has(diff.CRLF) && file.Endings.Has(diff.LF) {
 		list = append(list, "^M marks the lines that end in CRLF")
-	} else if ends.has(diff.CRLF) {
+	} else if file.Endings.Has(diff.CRLF) {
 		list = append(list, "CRLF")
 	}
 	return list
@@ -94,8 +94,10 @@ func (v *View) fileNote(k *kit.Kit, index int) layout.Widget {
 }
 
 func (v *View) hunkHeading(k *kit.Kit, r row) layout.Widget {
-	hunk := v.document.Files[r.file].Hunks[r.hunk]
-	first := cmp.Or(hunk.Lines[0].New, hunk.Lines[0].Old)
+	hunk := v.document.hunk(r)
+	first := cmp.Or(hunk.Line(0).New, hunk.Line(0).Old)
+	// The shaper keeps the texts that it is given, and a part of the diff would keep it all.
+	heading := strings.Clone(strings.ToValidUTF8(hunk.Heading, "?"))
 	return func(gtx layout.Context) layout.Dimensions {
 		if first == 1 { // Nothing is skipped above it.
 			return kit.Wide(kit.Height(4, kit.Nothing))(gtx)
@@ -103,7 +105,7 @@ func (v *View) hunkHeading(k *kit.Kit, r row) layout.Widget {
 		indent := gtx.Metric.PxToDp(v.painter.gutter() * v.painter.grid.Cell.X)
 		return kit.Wide(k.Boxed(kit.Box{Fill: k.Rail}, kit.Height(24, kit.Row(0,
 			kit.Fit(kit.Width(indent, kit.Align(layout.Center, k.Label("···").In(k.Faint).Layout))),
-			kit.Grow(k.Label(strings.ToValidUTF8(hunk.Heading, "?")).Mono().Small().In(k.Faint).Layout),
+			kit.Grow(k.Label(heading).Mono().Small().In(k.Faint).Layout),
 		))))(gtx)
 	}
 }

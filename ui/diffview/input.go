@@ -25,7 +25,7 @@ func (v *View) takeKeys(gtx layout.Context) {
 		filters = append(filters, key.Filter{Focus: v, Name: name})
 	}
 	// All events are taken first, or the letter that begins a comment would be typed into it.
-	if pressed := kit.LastPress(gtx, filters...); pressed.Name != "" && len(v.rows()) > 0 {
+	if pressed := kit.LastPress(gtx, filters...); pressed.Name != "" && v.rows().len() > 0 {
 		v.press(gtx, pressed)
 		kit.Refresh(gtx)
 	}
@@ -36,7 +36,7 @@ func (v *View) press(gtx layout.Context, pressed key.Event) {
 	extend, page := pressed.Modifiers.Contain(key.ModShift), max(1, at.Count-4)
 	// After the wheel, keys go on from what is in view.
 	if v.cursor < at.First || at.Count > 0 && v.cursor > at.First+at.Count {
-		v.cursor = min(at.First+underHeading, len(rows)-1)
+		v.cursor = min(at.First+underHeading, rows.len()-1)
 		v.anchor = v.cursor
 	}
 	switch pressed.Name {
@@ -48,16 +48,16 @@ func (v *View) press(gtx layout.Context, pressed key.Event) {
 		v.list.ScrollTo(max(0, at.First-page))
 		v.moveTo(v.cursor-page, false)
 	case key.NamePageDown, key.NameSpace:
-		v.list.ScrollTo(min(at.First+page, len(rows)-1))
+		v.list.ScrollTo(min(at.First+page, rows.len()-1))
 		v.moveTo(v.cursor+page, false)
 	case key.NameHome:
 		v.moveTo(0, false)
 	case key.NameEnd:
-		v.moveTo(len(rows)-1, false)
+		v.moveTo(rows.len()-1, false)
 	case key.NameLeftArrow, "[":
-		v.GoToFile(rows[max(0, v.cursor-1)].file)
+		v.GoToFile(rows.at(max(0, v.cursor-1)).file)
 	case key.NameRightArrow, "]":
-		v.GoToFile(min(rows[v.cursor].file+1, len(v.document.Files)-1))
+		v.GoToFile(min(rows.at(v.cursor).file+1, len(v.document.Files)-1))
 	case "N":
 		v.stepHunk(1)
 	case "P":
@@ -77,7 +77,7 @@ const underHeading = 2
 // step moves by a row, passing over the headings of hunks, on which nothing can be done.
 func (v *View) step(by int, extend bool) {
 	to := v.cursor + by
-	if rows := v.rows(); to >= 0 && to < len(rows) && rows[to].kind == hunkRow {
+	if rows := v.rows(); to >= 0 && to < rows.len() && rows.at(to).kind == hunkRow {
 		to += by
 	}
 	v.moveTo(to, extend)
@@ -85,8 +85,8 @@ func (v *View) step(by int, extend bool) {
 
 func (v *View) moveTo(to int, extend bool) {
 	rows := v.rows()
-	to = max(0, min(to, len(rows)-1))
-	if extend && rows[to].file != rows[v.anchor].file {
+	to = max(0, min(to, rows.len()-1))
+	if extend && rows.at(to).file != rows.at(v.anchor).file {
 		return
 	}
 	if v.cursor = to; !extend {
@@ -102,20 +102,21 @@ func (v *View) moveTo(to int, extend bool) {
 // stepHunk goes to the first changed line of the next or previous hunk, or to a file that has none.
 func (v *View) stepHunk(by int) {
 	rows := v.rows()
-	for at := v.cursor + by; at >= 0 && at < len(rows); at += by {
-		r, to := rows[at], at
-		if r.kind >= pairRow || r.kind == fileRow && len(v.document.Files[r.file].Hunks) > 0 {
+	for h := rows.headingOf(v.cursor); h >= 0 && rows.top(h) < rows.len(); h += by {
+		at := rows.top(h)
+		r, to := rows.at(at), at
+		if r.kind == fileRow && len(v.document.Files[r.file].Hunks) > 0 || by > 0 && at <= v.cursor {
 			continue
 		}
 		if r.kind == hunkRow {
-			for to++; rows[to].Old == rows[to].New && to+1 < len(rows) && rows[to+1].kind >= pairRow; {
+			for to++; rows.at(to).Old == rows.at(to).New && to+1 < rows.top(h+1); {
 				to++
 			}
 		}
 		if (to-v.cursor)*by > 0 {
 			v.cursor, v.anchor = to, to
 			if v.list.ScrollTo(max(0, at-underHeading)); r.hunk <= 0 {
-				v.list.ScrollTo(rowOf(rows, r.file, -1, diff.NoLine))
+				v.list.ScrollTo(rows.of(r.file, -1, diff.NoLine))
 			}
 			return
 		}
@@ -124,11 +125,11 @@ func (v *View) stepHunk(by int) {
 
 // Selection is the text of the selected lines as the new side has it, or of the old if all are removed.
 func (v *View) Selection() string {
-	if len(v.rows()) == 0 {
+	if v.rows().len() == 0 {
 		return ""
 	}
 	var kept, removed strings.Builder
-	for _, line := range v.document.linesOf(v.rows()[min(v.anchor, v.cursor) : max(v.anchor, v.cursor)+1]) {
+	for line := range v.rows().lines(min(v.anchor, v.cursor), max(v.anchor, v.cursor)) {
 		if line.IsRemoved() {
 			removed.WriteString(line.Text + "\n")
 		} else {
@@ -166,14 +167,14 @@ func (v *View) takePointer(gtx layout.Context) {
 			}
 			double := row == v.mouse.row && v.mouse.at != 0 && e.Time-v.mouse.at < doubleClick
 			v.mouse = mouse{true, double || x < v.painter.gutter()*v.painter.grid.Cell.X, row, e.Time}
-			if v.cursor = row; !e.Modifiers.Contain(key.ModShift) || v.rows()[row].file != v.rows()[v.anchor].file {
+			if v.cursor = row; !e.Modifiers.Contain(key.ModShift) || v.rows().at(row).file != v.rows().at(v.anchor).file {
 				v.anchor = row
 			}
 			v.Focus(gtx)
-		case e.Kind == pointer.Drag && v.mouse.pressed && onRow && v.rows()[row].file == v.rows()[v.anchor].file:
+		case e.Kind == pointer.Drag && v.mouse.pressed && onRow && v.rows().at(row).file == v.rows().at(v.anchor).file:
 			v.cursor = row
 		case e.Kind == pointer.Release || e.Kind == pointer.Cancel:
-			if v.mouse.pressed && v.mouse.comments && e.Kind == pointer.Release && len(v.rows()) > 0 {
+			if v.mouse.pressed && v.mouse.comments && e.Kind == pointer.Release && v.rows().len() > 0 {
 				v.comment(gtx)
 			}
 			v.mouse.pressed = false
@@ -184,7 +185,7 @@ func (v *View) takePointer(gtx layout.Context) {
 
 func (v *View) rowAt(y int) (row int, found bool) {
 	y += v.list.Position.Offset
-	for row = v.list.Position.First; y >= 0 && row < len(v.rows()) && v.heights[row] > 0; row++ {
+	for row = v.list.Position.First; y >= 0 && row < v.rows().len() && v.heights[row] > 0; row++ {
 		if y -= v.heights[row]; y < 0 {
 			return row, true
 		}

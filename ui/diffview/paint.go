@@ -133,7 +133,7 @@ func (p *painter) strip(r row, line int, left bool, width int) *strip {
 }
 
 func (p *painter) compose(r row, index int, left bool, width int) *strip {
-	colours, size, line := p.theme.UI, p.grid.Cell, p.document.lines(r)[index]
+	colours, size, line := p.theme.UI, p.grid.Cell, p.document.hunk(r).Line(index)
 	s, signInk := &strip{paper: colours.Background}, colours.Faint
 	if line.IsAdded() {
 		s.paper, signInk = colours.AddedFill, colours.Success
@@ -148,10 +148,10 @@ func (p *painter) compose(r row, index int, left bool, width int) *strip {
 	}
 	gutter, t := p.gutter(), &p.setter
 	t.set(line.Text, width/size.X-gutter-1, tokens, p.changedWords(r, line))
-	switch ends := p.document.endings[r.file]; {
+	switch ends := p.document.Files[r.file].Endings; {
 	case line.Ending == diff.NoEnding && p.document.Files[r.file].Mode != diff.ModeLink:
 		t.note("  no line break at the end", faint, false)
-	case line.Ending == diff.CRLF && ends.has(diff.LF):
+	case line.Ending == diff.CRLF && ends.Has(diff.LF):
 		t.note("^M", escaped, false)
 	}
 
@@ -197,8 +197,8 @@ func (p *painter) changedWords(r row, line diff.Line) []diff.Span {
 	if r.Old == r.New || r.Old == diff.NoLine || r.New == diff.NoLine {
 		return nil
 	}
-	lines := p.document.lines(r)
-	removed, added := diff.ChangedWords(lines[r.Old].Text, lines[r.New].Text)
+	hunk := p.document.hunk(r)
+	removed, added := diff.ChangedWords(hunk.Line(r.Old).Text, hunk.Line(r.New).Text)
 	if line.IsAdded() {
 		return added
 	}

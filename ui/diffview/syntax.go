@@ -45,48 +45,69 @@ type passage struct {
 	tokens atomic.Pointer[[][]token]
 }
 
-// A long hunk is cut after shortPassage lines at the next top-level block, where
-// a lexer is unlikely to be inside a string or a comment, and at longPassage regardless.
+// A long hunk is cut after each passageLines, at the next top-level block, where a
+// lexer is unlikely to be inside a string or a comment, or passageSlack lines on regardless.
 const (
-	shortPassage = 200
-	longPassage  = 600
+	passageLines = 400
+	passageSlack = 200
+	// keptPassages bounds what scrolling through a long diff leaves behind.
+	keptPassages = 256
 	// maxLexedLine, in bytes, leaves minified code plain.
 	maxLexedLine = 1000
 )
 
 // highlighter lexes only the passages in view, on one goroutine that ends when it has caught up.
 type highlighter struct {
-	passages [][][]*passage // by file and hunk
+	files []diff.File
+	// passages belongs to the frame loop.
+	passages map[passageKey]*passage
 
 	mu      sync.Mutex
 	wanted  []*passage
 	running bool
 }
 
-func newHighlighter(files []diff.File) *highlighter {
-	h := &highlighter{passages: make([][][]*passage, len(files))}
-	for f, file := range files {
-		for _, hunk := range file.Hunks {
-			var passages []*passage
-			for first, end := 0, 1; first < len(hunk.Lines); end++ {
-				if length := end - first; end == len(hunk.Lines) || length >= longPassage || length >= shortPassage && opensBlock(hunk.Lines, end) {
-					passages, first = append(passages, &passage{path: file.Path, first: first, lines: hunk.Lines[first:end]}), end
-				}
-			}
-			h.passages[f] = append(h.passages[f], passages)
-		}
-	}
-	return h
-}
+type passageKey struct{ file, hunk, number int }
 
-func opensBlock(lines []diff.Line, i int) bool {
-	return lines[i-1].Text == "" && lines[i].Text != "" && lines[i].Text[0] > ' '
+// cut is the first line of a hunk's passage of that number.
+func cut(hunk *diff.Hunk, number int) int {
+	if number == 0 {
+		return 0
+	}
+	from, afterBlank := number*passageLines, false
+	for i, line := range hunk.Lines(from) {
+		if i == from+passageSlack || afterBlank && line.Text != "" && line.Text[0] > ' ' {
+			return i
+		}
+		afterBlank = line.Text == ""
+	}
+	return hunk.Len()
 }
 
 func (h *highlighter) passageOf(r row, line int) *passage {
-	passages := h.passages[r.file][r.hunk]
-	after, _ := slices.BinarySearchFunc(passages, line+1, func(p *passage, line int) int { return p.first - line })
-	return passages[after-1]
+	if p := h.passage(passageKey{r.file, r.hunk, line / passageLines}); line >= p.first {
+		return p
+	}
+	return h.passage(passageKey{r.file, r.hunk, line/passageLines - 1})
+}
+
+func (h *highlighter) passage(key passageKey) *passage {
+	if p := h.passages[key]; p != nil {
+		return p
+	}
+	if h.passages == nil || len(h.passages) >= keptPassages {
+		h.passages = map[passageKey]*passage{}
+	}
+	hunk := &h.files[key.file].Hunks[key.hunk]
+	p, end := &passage{path: h.files[key.file].Path, first: cut(hunk, key.number)}, cut(hunk, key.number+1)
+	for i, line := range hunk.Lines(p.first) {
+		if i == end {
+			break
+		}
+		p.lines = append(p.lines, line)
+	}
+	h.passages[key] = p
+	return p
 }
 
 // want replaces the queue, so that a fast scroll leaves no backlog. lexed is called after each passage.

@@ -26,6 +26,8 @@ type View struct {
 	list     kit.List
 	// cursor is a row, and the selection runs from anchor to it, within one file.
 	cursor, anchor int
+	// kept is the user's place while the document is being replaced, or has been released.
+	kept keptPlace
 	// heights are those of the rows that the last frame laid out, for finding a click's.
 	heights map[int]int
 	mouse   mouse
@@ -33,18 +35,16 @@ type View struct {
 	notes
 }
 
-func (v *View) rows() []row {
-	switch {
-	case v.document == nil:
-		return nil
-	case v.split:
-		return v.document.split
-	}
-	return v.document.unified
-}
+func (v *View) rows() rows { return rows{v.document, v.split} }
 
 // Show replaces the document, and keeps the user's place if its file is still there.
 func (v *View) Show(document *Document) { v.keepPlace(func() { v.document = document }) }
+
+// Release lets go of the document. The next Show returns to the user's place.
+func (v *View) Release() {
+	v.Show(nil)
+	v.painter = painter{}
+}
 
 // Document is what is shown, or nil.
 func (v *View) Document() *Document { return v.document }
@@ -55,21 +55,26 @@ func (v *View) SetSplit(split bool) { v.keepPlace(func() { v.split = split }) }
 // Split reports whether the sides are shown beside each other.
 func (v *View) Split() bool { return v.split }
 
+// keptPlace is the cursor's line and the top line, which each stay what they were.
+type keptPlace struct {
+	cursor, top  diff.Comment
+	topIsHeading bool
+}
+
 func (v *View) keepPlace(change func()) {
-	// The cursor's line and the top line each stay what they were.
-	var marks [2]diff.Comment
-	if rows := v.rows(); len(rows) > 0 {
-		for i, at := range [2]int{v.cursor, min(v.list.Position.First, len(rows)-1)} {
-			if rows[at].kind == hunkRow {
+	if rows := v.rows(); rows.len() > 0 {
+		mark := func(at int) diff.Comment {
+			if rows.at(at).kind == hunkRow {
 				at++
 			}
-			marks[i] = v.document.quote(rows, at, at)
+			return rows.quote(at, at)
 		}
+		top := min(v.list.Position.First, rows.len()-1)
+		v.kept = keptPlace{mark(v.cursor), mark(top), rows.at(top).kind == hunkRow}
 	}
-	topWasHeading := v.list.Position.First < len(v.rows()) && v.rows()[v.list.Position.First].kind == hunkRow
 	change()
-	v.cursor, v.list.Position.First = v.rowNear(marks[0]), v.rowNear(marks[1])
-	if topWasHeading {
+	v.cursor, v.list.Position.First = v.rowNear(v.kept.cursor), v.rowNear(v.kept.top)
+	if v.kept.topIsHeading {
 		v.list.Position.First = max(0, v.list.Position.First-1)
 	}
 	v.anchor = v.cursor
@@ -82,33 +87,32 @@ func (v *View) rowNear(mark diff.Comment) int {
 		return 0
 	}
 	rows := v.rows()
-	at, exact, found := v.document.place(rows, mark)
+	at, exact, found := rows.place(mark)
 	if !found || exact || len(mark.Lines) == 0 {
 		return at
 	}
-	for at+1 < len(rows) && rows[at+1].kind != fileRow {
-		if at++; rows[at].kind >= pairRow && rows[at].New != diff.NoLine && v.document.lines(rows[at])[rows[at].New].New >= mark.Lines[0].Number {
-			break
-		}
+	file := rows.at(at).file
+	for next := range rows.Files[file].Side(false, mark.Lines[0].Number) {
+		return rows.of(file, next.Hunk, next.Line)
 	}
-	return at
+	return rows.of(file+1, -1, diff.NoLine) - 1
 }
 
 // File is the index of the file that the user is at: the cursor's while that is in view.
 func (v *View) File() int {
 	rows, at := v.rows(), v.list.Position
 	switch {
-	case len(rows) == 0:
+	case rows.len() == 0:
 		return 0
 	case v.cursor >= at.First && v.cursor <= at.First+at.Count:
-		return rows[v.cursor].file
+		return rows.at(v.cursor).file
 	}
-	return rows[min(at.First, len(rows)-1)].file
+	return rows.at(min(at.First, rows.len()-1)).file
 }
 
 // GoToFile puts a file's heading at the top, with the cursor on it.
 func (v *View) GoToFile(file int) {
-	v.cursor = rowOf(v.rows(), file, -1, diff.NoLine)
+	v.cursor = v.rows().of(file, -1, diff.NoLine)
 	v.anchor = v.cursor
 	v.list.ScrollTo(v.cursor)
 }
@@ -139,17 +143,17 @@ func (v *View) layoutRows(gtx layout.Context, k *kit.Kit, size unit.Sp) layout.D
 	v.takePointer(gtx)
 	defer clip.Rect(whole).Push(gtx.Ops).Pop()
 	event.Op(gtx.Ops, v)
-	if len(rows) == 0 {
+	if rows.len() == 0 {
 		return layout.Dimensions{Size: whole.Max}
 	}
 	v.heights = map[int]int{}
-	k.Scroll(&v.list.Scroll, len(rows), func(i int) layout.Widget { return v.row(k, i) })(gtx)
+	k.Scroll(&v.list.Scroll, rows.len(), func(i int) layout.Widget { return v.row(k, i) })(gtx)
 	v.painter.end()
 	v.document.syntax.want(v.lookAhead(v.painter.unlexed), v.Invalidate)
 	// The heading of the file at the top stays in view.
-	if top := v.list.Position; top.First < len(rows) && rows[top.First].kind != fileRow && (top.First+1 == len(rows) || rows[top.First+1].kind != fileRow) {
+	if top := v.list.Position; top.First < rows.len() && rows.at(top.First).kind != fileRow && (top.First+1 == rows.len() || rows.at(top.First+1).kind != fileRow) {
 		gtx.Constraints.Min.Y = 0
-		v.fileHeading(k, rows[top.First].file)(gtx)
+		v.fileHeading(k, rows.at(top.First).file)(gtx)
 	}
 	return layout.Dimensions{Size: whole.Max}
 }
@@ -157,7 +161,8 @@ func (v *View) layoutRows(gtx layout.Context, k *kit.Kit, size unit.Sp) layout.D
 // lookAhead adds the next page's passages, so that reading downwards never meets plain text.
 func (v *View) lookAhead(passages []*passage) []*passage {
 	rows, at := v.rows(), v.list.Position
-	for _, r := range rows[min(len(rows), at.First+at.Count):min(len(rows), at.First+2*at.Count)] {
+	for i := at.First + at.Count; i < min(rows.len(), at.First+2*at.Count); i++ {
+		r := rows.at(i)
 		if r.kind < pairRow {
 			continue
 		}
@@ -170,7 +175,7 @@ func (v *View) lookAhead(passages []*passage) []*passage {
 
 func (v *View) row(k *kit.Kit, i int) layout.Widget {
 	return func(gtx layout.Context) (dims layout.Dimensions) {
-		switch r := v.rows()[i]; r.kind {
+		switch r := v.rows().at(i); r.kind {
 		case fileRow:
 			dims = kit.Column(0, v.fileHeading(k, r.file), v.fileNote(k, r.file))(gtx)
 		case hunkRow:

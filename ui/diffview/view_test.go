@@ -62,7 +62,7 @@ func (h *harness) key(name key.Name, modifiers key.Modifiers) {
 	h.frame()
 }
 
-func (h *harness) place() string { return h.document.quote(h.rows(), h.cursor, h.cursor).Place() }
+func (h *harness) place() string { return h.rows().quote(h.cursor, h.cursor).Place() }
 
 func parse(t *testing.T, text string) *Document {
 	files, err := diff.Parse(text)
@@ -99,19 +99,19 @@ func TestNoSequenceOfKeysAndReloadsLosesAComment(t *testing.T) {
 		switch n := random.IntN(12); {
 		case n == 10:
 			h.SetSplit(!h.Split())
-		case n == 11 || len(h.rows()) == 0:
+		case n == 11 || h.rows().len() == 0:
 			h.Show(documents[random.IntN(len(documents))])
 		default:
 			h.key(names[n], key.ModShift*key.Modifiers(random.IntN(2)))
 		}
-		if h.frame(); len(h.rows()) > 0 && (len(h.under) != 1 || h.cards[0].adrift != (h.document != documents[0])) {
+		if h.frame(); h.rows().len() > 0 && (len(h.under) != 1 || h.cards[0].adrift != (h.document != documents[0])) {
 			t.Fatalf("the comment is under %v; adrift: %v", h.under, h.cards[0].adrift)
 		}
 	}
 }
 
 func TestEachSideIsLexedAsItsOwnText(t *testing.T) {
-	p := parse(t, patch).syntax.passages[0][0][0]
+	p := parse(t, patch).syntax.passageOf(row{}, 0)
 	p.lex()
 	for _, want := range []struct {
 		line, offset int
@@ -158,7 +158,7 @@ func BenchmarkScroll(b *testing.B) {
 		b.Run(fmt.Sprint("lines=", lines), func(b *testing.B) {
 			h := newHarness(b, NewDocument(changes.Files))
 			for b.Loop() {
-				if h.cursor == len(h.rows())-1 {
+				if h.cursor == h.rows().len()-1 {
 					h.key(key.NameHome, 0)
 				} else {
 					h.key(key.NamePageDown, 0)

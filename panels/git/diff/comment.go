@@ -29,13 +29,13 @@ type QuotedLine struct {
 // maxQuotedBytes keeps a comment on a minified line from filling the message.
 const maxQuotedBytes = 300
 
-// Quote returns the line as a comment keeps it.
+// Quote returns the line as a comment keeps it, sharing no memory with the diff.
 func (l Line) Quote() QuotedLine {
 	text := l.Text
 	if len(text) > maxQuotedBytes {
 		text = text[:maxQuotedBytes] + "…"
 	}
-	return QuotedLine{l.Sign(), cmp.Or(l.New, l.Old), strings.ToValidUTF8(text, "")}
+	return QuotedLine{l.Sign(), cmp.Or(l.New, l.Old), strings.Clone(strings.ToValidUTF8(text, ""))}
 }
 
 func (q QuotedLine) removed() bool { return q.Sign == "-" }
@@ -43,20 +43,21 @@ func (q QuotedLine) removed() bool { return q.Sign == "-" }
 // Anchor finds the comment's last line in a file that may have been edited since:
 // the nearest line of the same side that still reads the same.
 func (c Comment) Anchor(file File) (hunk, line int, found bool) {
+	const reach = 50_000 // lines either way, which a frame has time for
 	if len(c.Lines) == 0 {
 		return 0, 0, false
 	}
 	last, nearest := c.Lines[len(c.Lines)-1], 0
-	for h := range file.Hunks {
-		for i, candidate := range file.Hunks[h].Lines {
-			if len(candidate.Text) <= maxQuotedBytes && candidate.Text != last.Text && utf8.ValidString(candidate.Text) {
-				continue
-			}
-			quoted := candidate.Quote()
-			distance := max(quoted.Number-last.Number, last.Number-quoted.Number)
-			if quoted.Text == last.Text && quoted.removed() == last.removed() && (!found || distance < nearest) {
-				hunk, line, found, nearest = h, i, true, distance
-			}
+	for at, candidate := range file.Side(last.removed(), last.Number-reach) {
+		distance := candidate.Number(last.removed()) - last.Number
+		if distance > reach || found && distance >= nearest {
+			break
+		}
+		if candidate.IsRemoved() != last.removed() || len(candidate.Text) <= maxQuotedBytes && candidate.Text != last.Text && utf8.ValidString(candidate.Text) {
+			continue
+		}
+		if candidate.Text == last.Text || candidate.Quote().Text == last.Text {
+			hunk, line, found, nearest = at.Hunk, at.Line, true, max(distance, -distance)
 		}
 	}
 	return hunk, line, found

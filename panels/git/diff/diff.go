@@ -30,13 +30,9 @@ type File struct {
 	Binary         bool
 	Added, Removed int
 	Hunks          []Hunk
-}
-
-// Hunk is a run of changed lines with their context.
-type Hunk struct {
-	// Heading is the nearest line above that opens a function or a section.
-	Heading string
-	Lines   []Line
+	// Endings are those of the lines of Hunks, and LastNumber is their largest number.
+	Endings    Endings
+	LastNumber int
 }
 
 // Line is one line of a hunk.
@@ -58,6 +54,20 @@ const (
 	NoEnding
 )
 
+// Endings is a set of them.
+type Endings uint8
+
+// Has reports whether an ending is in the set.
+func (e Endings) Has(ending Ending) bool { return e&(1<<ending) != 0 }
+
+// Number is the line's on the old side, or on the new.
+func (l Line) Number(old bool) int {
+	if old {
+		return l.Old
+	}
+	return l.New
+}
+
 // IsAdded reports whether only the new side has the line.
 func (l Line) IsAdded() bool { return l.Old == 0 }
 
@@ -73,41 +83,4 @@ func (l Line) Sign() string {
 		return "-"
 	}
 	return " "
-}
-
-// NoLine stands in a Pair for the side that has nothing to show.
-const NoLine = -1
-
-// Pair is one row of a side-by-side view, as indexes into a hunk's lines. They
-// are equal for a line of context.
-type Pair struct{ Old, New int }
-
-// Pairs sets each run of removed lines beside the added lines that follow it.
-func (h Hunk) Pairs() []Pair {
-	pairs := make([]Pair, 0, len(h.Lines))
-	for i := 0; i < len(h.Lines); {
-		removed, added := i, i
-		for added < len(h.Lines) && h.Lines[added].IsRemoved() {
-			added++
-		}
-		for i = added; i < len(h.Lines) && h.Lines[i].IsAdded(); {
-			i++
-		}
-		if i == removed {
-			pairs = append(pairs, Pair{i, i})
-			i++
-			continue
-		}
-		for n := range max(added-removed, i-added) {
-			pairs = append(pairs, Pair{below(removed+n, added), below(added+n, i)})
-		}
-	}
-	return pairs
-}
-
-func below(index, end int) int {
-	if index < end {
-		return index
-	}
-	return NoLine
 }

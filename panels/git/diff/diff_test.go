@@ -1,12 +1,14 @@
 package diff
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 const sample = `diff --git a/x b/y.txt b/x b/y.txt
@@ -32,23 +34,101 @@ rename to a longer name
 
 func TestParse(t *testing.T) {
 	want := []File{
-		{Path: "x b/y.txt", OldPath: "x b/y.txt", OldMode: "100644", Mode: "100644", Added: 2, Removed: 1, Hunks: []Hunk{{"func total() {", []Line{
-			{"same", 4, 4, LF}, {"-- a/looks like a header", 5, 0, LF}, {"diff --git a/z b/z", 0, 5, LF}, {"crlf", 0, 6, CRLF}, {"last", 6, 7, NoEnding},
-		}}}},
+		{Path: "x b/y.txt", OldPath: "x b/y.txt", OldMode: "100644", Mode: "100644", Added: 2, Removed: 1, Endings: 1<<LF | 1<<CRLF | 1<<NoEnding, LastNumber: 7},
 		{Path: "café\n", OldPath: "café\n", Change: Added, Mode: ModeExecutable, Binary: true},
 		{Path: "a longer name", OldPath: "old", Change: Renamed},
 	}
 	got, err := Parse(sample)
-	if difference := cmp.Diff(want, got); err != nil || difference != "" {
+	if difference := cmp.Diff(want, got, cmpopts.IgnoreFields(File{}, "Hunks")); err != nil || difference != "" {
 		t.Errorf("%v\n%s", err, difference)
 	}
-	if pairs := got[0].Hunks[0].Pairs(); !slices.Equal(pairs, []Pair{{0, 0}, {1, 2}, {NoLine, 3}, {4, 4}}) {
+	lines, pairs := unfold(&got[0].Hunks[0])
+	if got[0].Hunks[0].Heading != "func total() {" || !slices.Equal(lines, []Line{
+		{"same", 4, 4, LF}, {"-- a/looks like a header", 5, 0, LF}, {"diff --git a/z b/z", 0, 5, LF}, {"crlf", 0, 6, CRLF}, {"last", 6, 7, NoEnding},
+	}) {
+		t.Errorf("lines = %v", lines)
+	}
+	if !slices.Equal(pairs, []Pair{{0, 0}, {1, 2}, {NoLine, 3}, {4, 4}}) {
 		t.Errorf("pairs = %v", pairs)
 	}
 	short, _, _ := strings.Cut(sample, "+crlf")
 	if _, err := Parse(short); err == nil {
 		t.Error("a hunk that stops short was accepted")
 	}
+}
+
+func unfold(h *Hunk) (lines []Line, pairs []Pair) {
+	for i := range h.Len() {
+		lines = append(lines, h.Line(i))
+	}
+	for n := range h.Pairs() {
+		pairs = append(pairs, h.Pair(n))
+	}
+	return lines, pairs
+}
+
+func TestEveryLineAndPairOfALongHunkIsFound(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	var body strings.Builder
+	var lines []Line
+	var pairs []Pair
+	old, now := 5, 9
+	add := func(sign string, count int) {
+		for range count {
+			line := Line{Text: strings.Repeat("x", []int{0, 1, 40, markBytes}[random.IntN(100)/33])}
+			if sign != "+" {
+				line.Old, old = old, old+1
+			}
+			if sign != "-" {
+				line.New, now = now, now+1
+			}
+			lines = append(lines, line)
+			body.WriteString(sign + line.Text + "\n")
+		}
+	}
+	for range 200 {
+		lengths := []int{0, 0, 1, 1, 2, 5, markLines, 300}
+		first, removed, added := len(lines), lengths[random.IntN(len(lengths))], lengths[random.IntN(len(lengths))]
+		add("-", removed)
+		add("+", added)
+		for n := range max(removed, added) {
+			pair := Pair{first + n, first + removed + n}
+			if n >= removed {
+				pair.Old = NoLine
+			} else if n >= added {
+				pair.New = NoLine
+			}
+			pairs = append(pairs, pair)
+		}
+		pairs = append(pairs, Pair{len(lines), len(lines)})
+		add(" ", 1)
+	}
+	file := parseHunks(t, fmt.Sprintf("@@ -5,%d +9,%d @@\n%s", old-5, now-9, &body))
+	hunk := &file.Hunks[0]
+	if gotLines, gotPairs := unfold(hunk); !slices.Equal(gotLines, lines) || !slices.Equal(gotPairs, pairs) {
+		t.Fatal("the lines or the pairs differ")
+	}
+	for i, line := range lines {
+		if pair, n := hunk.PairOf(i); pair != pairs[n] || pair.Old != i && pair.New != i {
+			t.Fatalf("line %d is in pair %d, %v", i, n, pair)
+		}
+		found := NoLine
+		for at := range file.Side(line.IsRemoved(), line.Number(line.IsRemoved())) {
+			found = at.Line
+			break
+		}
+		if found != i {
+			t.Fatalf("the number of line %d leads to %d", i, found)
+		}
+	}
+}
+
+func parseHunks(t *testing.T, hunks string) File {
+	files, err := Parse("diff --git a/a b/a\n" + hunks)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files[0]
 }
 
 func FuzzParse(f *testing.F) {
@@ -58,11 +138,12 @@ func FuzzParse(f *testing.F) {
 		for _, file := range files {
 			for _, hunk := range file.Hunks {
 				seen := map[int]bool{}
-				for _, pair := range hunk.Pairs() {
+				lines, pairs := unfold(&hunk)
+				for _, pair := range pairs {
 					seen[pair.Old], seen[pair.New] = true, true
 				}
-				if delete(seen, NoLine); len(seen) != len(hunk.Lines) {
-					t.Fatalf("the pairs show %d of %d lines", len(seen), len(hunk.Lines))
+				if delete(seen, NoLine); len(seen) != len(lines) {
+					t.Fatalf("the pairs show %d of %d lines", len(seen), len(lines))
 				}
 			}
 		}
@@ -128,11 +209,11 @@ func TestWhatIsNotMarkedIsCommonToBothLines(t *testing.T) {
 func TestACommentFollowsItsLineAndQuotesIt(t *testing.T) {
 	removed, added := Line{Text: "old()", Old: 9}, Line{Text: "new()", New: 10}
 	comment := Comment{Path: "a\u202e.go", Lines: []QuotedLine{removed.Quote(), added.Quote()}, Text: "Why?"}
-	moved := File{Hunks: []Hunk{{Lines: []Line{{Text: "new()", New: 1}}}, {Lines: []Line{{Text: "new()", Old: 10}, {Text: "new()", New: 14}}}}}
+	moved := parseHunks(t, "@@ -0,0 +1 @@\n+new()\n@@ -10 +14 @@\n-new()\n+new()\n")
 	if hunk, line, found := comment.Anchor(moved); !found || hunk != 1 || line != 1 {
 		t.Errorf("anchored at %d, %d, %v", hunk, line, found)
 	}
-	if _, _, found := comment.Anchor(File{Hunks: []Hunk{{Lines: []Line{removed}}}}); found {
+	if _, _, found := comment.Anchor(parseHunks(t, "@@ -9 +8,0 @@\n-old()\n")); found {
 		t.Error("anchored to a line that reads otherwise")
 	}
 	got := Review("/w", []Comment{comment, {Path: "b.go", Lines: []QuotedLine{removed.Quote()}, Text: "Keep."}, {Path: "c.png", Text: "Too big."}})

@@ -7,14 +7,15 @@ import (
 )
 
 // Parse reads a patch as git's plumbing prints it, with the prefixes a/ and b/.
-// The lines of the result share the patch's memory.
+// The hunks of the result share the patch's memory. Nothing else does, so a path
+// that is kept does not keep the patch.
 func Parse(patch string) ([]File, error) {
 	var files []File
 	p := parser{rest: patch}
 	for p.rest != "" {
 		line := p.next()
 		if names, ok := strings.CutPrefix(line, "diff --git "); ok {
-			path := twiceNamed(names)
+			path := twiceNamed(strings.Clone(names))
 			files = append(files, File{Path: path, OldPath: path})
 			continue
 		}
@@ -23,7 +24,7 @@ func Parse(patch string) ([]File, error) {
 		}
 		file := &files[len(files)-1]
 		if !strings.HasPrefix(line, "@@ ") {
-			file.readHeader(line)
+			file.readHeader(strings.Clone(line))
 		} else if !p.readHunk(file, line) {
 			return nil, fmt.Errorf("git's diff of %q cannot be read at %.80q", file.Path, line)
 		}
@@ -89,40 +90,33 @@ func (p *parser) readHunk(file *File, header string) bool {
 	if !oldOK || !nowOK || oldLeft+nowLeft == 0 {
 		return false
 	}
-	hunk := Hunk{Heading: strings.TrimSpace(heading), Lines: make([]Line, 0, min(max(oldLeft, nowLeft), len(p.rest)))}
-	for oldLeft > 0 || nowLeft > 0 {
-		if p.rest == "" {
+	r := reader{p.rest, mark{old: int32(old), new: int32(now)}}
+	hunk := Hunk{Heading: strings.TrimSpace(heading), start: r.mark}
+	for last := r.mark; oldLeft > 0 || nowLeft > 0; {
+		switch r.sign() {
+		case ' ':
+			oldLeft, nowLeft = oldLeft-1, nowLeft-1
+		case '-':
+			oldLeft, file.Removed = oldLeft-1, file.Removed+1
+		case '+':
+			nowLeft, file.Added = nowLeft-1, file.Added+1
+		default:
 			return false
 		}
-		// With diff.suppressBlankEmpty, an empty line of context has no sign.
-		text, sign := p.next(), byte(' ')
-		if text != "" {
-			text, sign = text[1:], text[0]
-		}
-		line := Line{Text: text}
-		if sign == ' ' || sign == '-' {
-			line.Old, old, oldLeft = old, old+1, oldLeft-1
-		}
-		if sign == ' ' || sign == '+' {
-			line.New, now, nowLeft = now, now+1, nowLeft-1
-		}
-		switch {
-		case oldLeft < 0 || nowLeft < 0 || line.IsAdded() && line.IsRemoved():
+		if oldLeft < 0 || nowLeft < 0 {
 			return false
-		case line.IsAdded():
-			file.Added++
-		case line.IsRemoved():
-			file.Removed++
 		}
-		if strings.HasPrefix(p.rest, `\`) {
-			p.next()
-			line.Ending = NoEnding
-		} else if text, crlf := strings.CutSuffix(text, "\r"); crlf {
-			line.Text, line.Ending = text, CRLF
+		file.Endings |= 1 << r.next().Ending
+		if r.line-last.line >= markLines || r.offset-last.offset >= markBytes {
+			if last = r.mark; hunk.index == nil {
+				hunk.index = new(index)
+			}
+			hunk.index.marks = append(hunk.index.marks, last)
 		}
-		hunk.Lines = append(hunk.Lines, line)
 	}
-	file.Hunks = append(file.Hunks, hunk)
+	hunk.body, hunk.lines, p.rest = p.rest[:r.offset], r.line, p.rest[r.offset:]
+	hunk.countPairs()
+	file.Hunks, file.LastNumber = append(file.Hunks, hunk), max(file.LastNumber, int(r.old)-1, int(r.new)-1)
 	return true
 }
 
