@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -57,7 +58,7 @@ type changeSigns struct {
 
 func newChangesView(w *Window) *changesView {
 	c := &changesView{w: w, unsent: map[draftKey]*kit.Field{}}
-	c.view = &view{title: "Changes", icon: icons.ImageExposure, command: "changes", content: c.layout}
+	c.view = &view{title: "Changes", icon: icons.ImageExposure, command: "changes", content: c.layout, left: c.release}
 	c.view.focus = func(gtx layout.Context) { c.diff.Focus(gtx) }
 	c.view.badge = func() string {
 		if p := w.snapshot.Focused(); p != nil && p.Git.Added+p.Git.Removed > 0 {
@@ -118,9 +119,7 @@ func (c *changesView) show(subject changesSubject) {
 	if c.refresh(); subject == c.subject {
 		return
 	}
-	if c.reading != nil {
-		c.reading()
-	}
+	c.release()
 	split := c.diff != nil && c.diff.Split()
 	if c.diff != nil {
 		c.diff.KeepDraft()
@@ -129,6 +128,20 @@ func (c *changesView) show(subject changesSubject) {
 	c.diff = &diffview.View{Invalidate: c.w.invalidate, OnComments: func(comments []diff.Comment) { c.keepComments(c.review.Checkout, comments) }}
 	c.diff.SetSplit(split)
 	c.w.keyboard.known = false // The new diff takes the keyboard.
+}
+
+// release ends any reading, and gives a large diff's memory back. A small one stays, to show at once next time.
+func (c *changesView) release() {
+	const small = 1 << 20
+	if c.refresh(); c.reading != nil {
+		c.reading()
+		c.reading = nil
+	}
+	if c.review.Size > small {
+		c.review = panels.Review{Changes: git.Changes{Checkout: c.review.Checkout}}
+		c.diff.Release()
+		time.AfterFunc(time.Second, debug.FreeOSMemory) // An idle Quay would not collect for minutes.
+	}
 }
 
 // refresh has the next frame read the checkout again.

@@ -56,10 +56,13 @@ func (c *changesView) draft(field string, rows int) (_ *kit.Field, spent func())
 func (c *changesView) openCommit() {
 	w, k, seen := c.w, c.w.kit, c.review
 	message, spent := c.draft("commit", 5)
-	t := &task{w: w, modal: kit.Modal{Title: "Commit " + counted(seen.Uncommitted, "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
+	unseen := seen.Uncommitted - len(seen.Pending)
+	t := &task{w: w, modal: kit.Modal{Title: "Commit " + counted(len(seen.Pending), "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
 	t.body = func() layout.Widget {
 		return kit.Column(10, k.Field(message, "What changed, and why"),
-			k.Label("Everything uncommitted in this checkout goes in, new files too. Git's hooks run.").Small().Muted().Wrap().Layout)
+			k.Label("The uncommitted files go in as you were shown them, new ones too. Git's hooks run.").Small().Muted().Wrap().Layout,
+			kit.If(len(seen.Copied) > 0, k.Label("Left out, as copied in by .worktreeinclude: "+git.SomeOf(seen.Copied)+".").Small().Muted().Wrap().Layout),
+			kit.If(unseen > 0, k.Label("Left out, as not shown: "+counted(unseen, "file")+".").In(k.Warning).Wrap().Layout))
 	}
 	t.work = func() func() error {
 		text := message.Text()

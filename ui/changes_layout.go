@@ -27,7 +27,7 @@ type changesControls struct {
 }
 
 func (c *changesView) makeControls() {
-	read := func() bool { return c.review.Checkout != "" }
+	read := func() bool { return c.review.Base != "" }
 	published := func() bool { return c.review.Branch != "" && c.review.Head != "" }
 	c.changesControls = changesControls{
 		chooseSubject: action{text: "Whose changes", keyName: "A", keys: anyOf(0, "A"), run: act(c.openSubjectMenu)},
@@ -38,7 +38,7 @@ func (c *changesView) makeControls() {
 		send: action{keyName: kit.ConfirmKey(), keys: anyOf(key.ModShortcut, key.NameReturn, key.NameEnter), run: act(c.openSend),
 			when: func() bool { return len(c.diff.Comments()) > 0 }},
 		commit: action{text: "Commit…", keyName: "Shift+C", keys: anyOf(key.ModShift, "C"), run: act(c.openCommit),
-			when: func() bool { return c.review.Uncommitted > 0 }},
+			when: func() bool { return len(c.review.Pending) > 0 }},
 		push: action{text: "Push…", keyName: "Shift+P", keys: anyOf(key.ModShift, "P"), when: published, run: act(c.openPush)},
 		pullRequest: action{text: "Pull request…", keyName: "Shift+R", keys: anyOf(key.ModShift, "R"), run: act(c.openPullRequest),
 			when: func() bool { return published() && c.review.HasGH }},
@@ -76,7 +76,7 @@ func (c *changesView) nothing() layout.Widget {
 	switch {
 	case c.err != nil:
 		return k.Empty("The changes cannot be shown", kit.Sentence(c.err))
-	case c.review.Checkout == "":
+	case c.diff.Document() == nil:
 		return kit.Align(layout.Center, k.Waiting("Reading the changes"))
 	}
 	return k.Empty("No changes", "Nothing here differs from "+baseName(c.review.Base)+". Press A for another agent's changes, or B to compare with something else.")

@@ -79,6 +79,8 @@ type view struct {
 	badge func() string
 	// focus gives one of the view's controls the keyboard: as it opens, and after each dialog.
 	focus func(gtx layout.Context)
+	// left, if set, is called once the view has stopped showing.
+	left func()
 	// content fills the view below its header.
 	content layout.Widget
 	// toolbarHeight is set by a content that begins with buttons, which no toast may cover. It is in pixels.

@@ -23,6 +23,14 @@ func (w *Window) toggleView(v *view) {
 // closeView goes back to the panes.
 func (w *Window) closeView() { w.view = nil }
 
+// tellViewLeft tells the last frame's view if it has been closed or replaced.
+func (w *Window) tellViewLeft() {
+	if last := w.lastView; last != nil && last != w.view && last.left != nil {
+		last.left()
+	}
+	w.lastView = w.view
+}
+
 func (w *Window) viewFrame(v *view) layout.Widget {
 	k := w.kit
 	return func(gtx layout.Context) layout.Dimensions {

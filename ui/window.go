@@ -38,13 +38,13 @@ type Window struct {
 	commands commandTable
 	input    relay.Relay
 
-	titleBar  titleBar
-	rail      rail
-	panes     paneArea
-	welcome   welcome
-	statusBar statusBar
-	view      *view
-	viewClose kit.Button
+	titleBar       titleBar
+	rail           rail
+	panes          paneArea
+	welcome        welcome
+	statusBar      statusBar
+	view, lastView *view
+	viewClose      kit.Button
 	// dialog has the keyboard, and covered are those that it was opened from, which come back in turn.
 	dialog  dialog
 	covered []dialog
@@ -182,6 +182,7 @@ func (w *Window) layout(gtx layout.Context) {
 	w.applySettings()
 	w.takeNotices(gtx)
 	w.closeFinishedEditors()
+	w.tellViewLeft()
 	w.moveKeyboard(gtx)
 
 	// A fill of the whole window costs nothing: it becomes the frame's clear colour.

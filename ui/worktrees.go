@@ -89,8 +89,9 @@ func (d *removalDialog) layout(gtx layout.Context) {
 	body := kit.Column(12,
 		kit.If(!r.HoldsWork(), k.Label("All of its work is committed and merged.").Wrap().Layout),
 		d.list("Deleted for good: "+counted(len(r.Uncommitted), "uncommitted file"), r.Uncommitted),
+		d.list("Deleted for good: ignored by git, and found nowhere else", r.Local),
 		d.list(commits+counted(len(r.Unmerged), "commit"), r.Unmerged),
-		d.list("Also deleted: what git ignores", r.Ignored),
+		d.list("Also deleted: build output, and copies from the main checkout", r.Ignored),
 		d.list("Closed: "+counted(len(names), "panel"), names),
 		kit.If(r.HoldsWork(), k.Checkbox(&d.agreed, "Remove it with this work in it")),
 	)

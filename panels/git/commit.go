@@ -80,12 +80,12 @@ func Commit(ctx context.Context, seen Changes, message string, env []string) err
 	case head != seen.Head || git.onBranch() != seen.Branch:
 		return errors.New("nothing was committed: the checkout is on another commit or branch than you were shown; " + lookAgain)
 	case len(changed) > 0:
-		return fmt.Errorf("nothing was committed: %s changed after you were shown the diff; %s", someOf(changed), lookAgain)
+		return fmt.Errorf("nothing was committed: %s changed after you were shown the diff; %s", SomeOf(changed), lookAgain)
 	case err != nil:
 		return err
 	case len(left) > 0 && p.isMidway():
 		// The commit would claim to hold the other side's work, and lack some of it.
-		return fmt.Errorf("nothing was committed: a merge or the like is under way, and includes %s, which you were not shown; %s, or commit with git", someOf(left), lookAgain)
+		return fmt.Errorf("nothing was committed: a merge or the like is under way, and includes %s, which you were not shown; %s, or commit with git", SomeOf(left), lookAgain)
 	case !aside.hasStaged():
 		return errors.New("there is nothing to commit")
 	}
@@ -132,7 +132,7 @@ func (r runner) stage(parent string, take func(path string) bool, untracked []st
 		}
 	}
 	if len(conflicted) > 0 {
-		return nil, fmt.Errorf("a conflict is unresolved in %s; resolve it and mark it with `git add`", someOf(conflicted))
+		return nil, fmt.Errorf("a conflict is unresolved in %s; resolve it and mark it with `git add`", SomeOf(conflicted))
 	}
 	if left, err = r.unstage(parent, func(path string) bool { return !take(path) }); err != nil {
 		return nil, err

@@ -95,7 +95,7 @@ func (r runner) checkHistory(fork string, copies pathSet) error {
 	}
 	added, err := r.given(commits+"\n").list("diff-tree", "--stdin", "-r", "-z", "-c", "--no-commit-id", "--name-only", "--diff-filter=A")
 	if leaked := slices.DeleteFunc(added, func(path string) bool { return !copies[path] }); len(leaked) > 0 {
-		return fmt.Errorf("the branch's commits hold %s, which %s copied in and which must stay out of git; undo them with `git reset %.12s`, which keeps the files, and deliver again", someOf(leaked), includeFile, fork)
+		return fmt.Errorf("the branch's commits hold %s, which %s copied in and which must stay out of git; undo them with `git reset %.12s`, which keeps the files, and deliver again", SomeOf(leaked), includeFile, fork)
 	}
 	return err
 }

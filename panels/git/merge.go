@@ -34,25 +34,25 @@ type Obstacle struct {
 func (o *Obstacle) Error() string {
 	switch {
 	case o.Dirty == "":
-		return fmt.Sprintf("Nothing was merged: %s conflicts with %s in %s.", o.Branch, o.Into, someOf(o.Files))
+		return fmt.Sprintf("Nothing was merged: %s conflicts with %s in %s.", o.Branch, o.Into, SomeOf(o.Files))
 	case len(o.Files) == 0:
 		return fmt.Sprintf("Nothing was merged: %s is in the middle of a merge, a rebase or the like, in %s.", o.Into, o.Dirty)
 	}
-	return fmt.Sprintf("Nothing was merged: the checkout of %s at %s has uncommitted work in %s.", o.Into, o.Dirty, someOf(o.Files))
+	return fmt.Sprintf("Nothing was merged: the checkout of %s at %s has uncommitted work in %s.", o.Into, o.Dirty, SomeOf(o.Files))
 }
 
 // Job asks an agent to clear the obstacle, and to leave the merge to the user.
 func (o *Obstacle) Job() string {
 	if o.Dirty == "" {
 		return fmt.Sprintf("The branch %[1]s conflicts with %[2]s in %[3]s. In %[4]s, merge %[2]s into %[1]s, resolve the conflicts so that the intent of both sides survives, "+
-			"run the tests and commit. Leave %[2]s as it is: I will merge.", o.Branch, o.Into, someOf(o.Files), o.Checkout)
+			"run the tests and commit. Leave %[2]s as it is: I will merge.", o.Branch, o.Into, SomeOf(o.Files), o.Checkout)
 	}
 	return fmt.Sprintf("I want to merge %[1]s into %[2]s, but the checkout at %[3]s has work in progress. See what it is with git status, then commit it if it is finished "+
 		"or stash it if not, and tell me which. Discard nothing, and do not merge %[1]s: I will.", o.Branch, o.Into, o.Dirty)
 }
 
-// someOf names the first few of a list of paths.
-func someOf(names []string) string {
+// SomeOf names the first few of a list of paths.
+func SomeOf(names []string) string {
 	const named = 5
 	var shown []string
 	for _, name := range names[:min(len(names), named)] {

@@ -52,7 +52,7 @@ func (r runner) pushRemote(branch string) (string, error) {
 	case slices.Contains(remotes, "origin"):
 		return "origin", nil
 	}
-	return "", fmt.Errorf("this repository has several remotes (%s); choose one with `git config remote.pushDefault NAME`", someOf(remotes))
+	return "", fmt.Errorf("this repository has several remotes (%s); choose one with `git config remote.pushDefault NAME`", SomeOf(remotes))
 }
 
 // PullRequest is what the user asks GitHub for.
