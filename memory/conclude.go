@@ -18,43 +18,82 @@ const (
 	touchedMax  = 200
 )
 
-// Session is what Quay saw of an agent session that has ended.
+// Session is what Quay saw of an agent session. Track stores it.
 type Session struct {
-	ID, Repo, Agent  string
-	Worktree         string
-	Task, LastAnswer string
-	Touched          []string
+	// ID names its thread, and Key this one session of the thread's.
+	ID  string `json:"id"`
+	Key string `json:"key"`
+	// Conversation is the CLI's own name for it, if that is known.
+	Conversation string   `json:"conversation,omitempty"`
+	Repo         string   `json:"repo"`
+	Agent        string   `json:"agent,omitempty"`
+	Worktree     string   `json:"worktree,omitempty"`
+	Task         string   `json:"task,omitempty"`
+	LastAnswer   string   `json:"last_answer,omitempty"`
+	Touched      []string `json:"touched,omitempty"`
 }
 
-// Conclude saves the card of a session that has ended, unless there is nothing to say. It only adds to what the
-// agent or the user wrote, and it never writes Next: a new session is handed that word for word.
-func (s *Store) Conclude(seen Session) error {
+func (seen Session) empty() bool {
+	return seen.Task == "" && seen.LastAnswer == "" && len(seen.Touched) == 0
+}
+
+// trimmed is what may be stored of the session.
+func (seen Session) trimmed() Session {
 	// Masking comes before shortening, which could cut a secret to something no rule knows.
-	task := shorten(strings.TrimSpace(secret.Mask(printable(seen.Task))), taskLimit)
-	answer := shorten(strings.TrimSpace(secret.Mask(printable(seen.LastAnswer))), answerLimit)
-	if answer == "" && len(seen.Touched) == 0 && task == "" {
-		return nil
-	}
-	_, err := s.revise(seen.ID, func(tx *bolt.Tx) (Card, error) {
-		history, err := threadCards(tx, seen.ID)
-		card := Card{SessionID: seen.ID, Repo: seen.Repo, Agent: seen.Agent, Worktree: seen.Worktree, Author: ByQuay}
-		if len(history) > 0 {
-			card.Notes = history[len(history)-1].Notes
+	seen.Task = shorten(strings.TrimSpace(secret.Mask(printable(seen.Task))), taskLimit)
+	seen.LastAnswer = shorten(strings.TrimSpace(secret.Mask(printable(seen.LastAnswer))), answerLimit)
+	seen.Touched = seen.Touched[:min(len(seen.Touched), touchedMax)]
+	return seen
+}
+
+// Conclude saves the card of a session that has ended, unless there is nothing to say or the user has deleted its
+// thread. It only adds to what the agent or the user wrote, and it never writes Next: a new session is handed that
+// word for word.
+func (s *Store) Conclude(seen Session) error { return s.conclude(seen.trimmed()) }
+
+func (s *Store) conclude(seen Session) error {
+	var saved Card
+	var refused error
+	err := s.update(func(tx *bolt.Tx) error {
+		if seen.ID = seen.thread(tx); !seen.empty() && !wasDeleted(tx, seen.ID) {
+			history, err := threadCards(tx, seen.ID)
+			if err != nil {
+				return err
+			}
+			// A card that cannot be kept is reported once, and not at every start.
+			card := seen.card(history)
+			if refused = card.clean(); refused == nil {
+				if saved, err = revise(tx, card); err != nil {
+					return err
+				}
+			}
 		}
-		if title, continued := strings.CutPrefix(task, handoverOpening); continued {
-			// The rest of that prompt is the earlier card, whose next step is no longer true.
-			title, _, _ = strings.Cut(title, "\n")
-			card.Title, task = cmp.Or(card.Title, title), handoverOpening+title
-		}
-		card.Objective = cmp.Or(card.Objective, task)
-		card.Title = cmp.Or(card.Title, headline(cmp.Or(task, answer, "Changed "+strings.Join(seen.Touched, ", "))))
-		card.Touched = addLines(card.Touched, seen.Touched[:min(len(seen.Touched), touchedMax)])
-		if answer != "" {
-			card.Status = withAnswer(writtenStatus(history), answer)
-		}
-		return card, err
+		return seen.settle(tx)
 	})
-	return err
+	if err == nil && saved.Repo != "" {
+		s.indexSoon(saved.Repo)
+	}
+	return cmp.Or(err, refused)
+}
+
+// card is the thread's current card with what was seen added.
+func (seen Session) card(history []Card) Card {
+	card, task := Card{SessionID: seen.ID, Repo: seen.Repo, Agent: seen.Agent, Worktree: seen.Worktree, Author: ByQuay}, seen.Task
+	if len(history) > 0 {
+		card.Notes = history[len(history)-1].Notes
+	}
+	if title, continued := strings.CutPrefix(task, handoverOpening); continued {
+		// The rest of that prompt is the earlier card, whose next step is no longer true.
+		title, _, _ = strings.Cut(title, "\n")
+		card.Title, task = cmp.Or(card.Title, title), handoverOpening+title
+	}
+	card.Objective = cmp.Or(card.Objective, task)
+	card.Title = cmp.Or(card.Title, headline(cmp.Or(task, seen.LastAnswer, "Changed "+strings.Join(seen.Touched, ", "))))
+	card.Touched = addLines(card.Touched, seen.Touched)
+	if seen.LastAnswer != "" {
+		card.Status = withAnswer(writtenStatus(history), seen.LastAnswer)
+	}
+	return card
 }
 
 func headline(text string) string {

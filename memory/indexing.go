@@ -67,8 +67,19 @@ func (s *Store) indexSoon(repo string) {
 	r.timer.Reset(indexDelay)
 }
 
-func (s *Store) catchUp(repo string) error {
-	return s.withIndex(repo, func(*search.Index) error { return nil })
+// catchUp leaves the index complete and sealed, so that neither a crash nor damage to its files can spoil it unseen.
+func (s *Store) catchUp(repo string) error { return s.withIndex(repo, (*search.Index).Seal) }
+
+// dropIndex removes the files of a repository's index.
+func (s *Store) dropIndex(repo string) error {
+	r, err := s.indexOf(repo)
+	if err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_ = r.closeIndex()
+	return os.RemoveAll(r.dir)
 }
 
 // withIndex calls use with an index that holds every card saved so far. If anything about the index fails, it is
@@ -111,6 +122,9 @@ func (r *repoIndex) follow() (err error) {
 	if err := r.store.withCards(func(*bolt.DB) error { return nil }); err != nil {
 		return err // The lock on the cards is what makes the index this process's to write.
 	}
+	if r.index != nil && r.index.Stale() {
+		_ = r.closeIndex()
+	}
 	if r.index == nil {
 		if r.index, err = search.Open(r.dir); err != nil {
 			return err
@@ -120,6 +134,7 @@ func (r *repoIndex) follow() (err error) {
 	if err != nil || len(pending) == 0 {
 		return err
 	}
+	defer r.store.indexSoon(r.repo) // which seals it
 	report := func(int) {}
 	if len(pending) >= progressFrom {
 		report = func(done int) { r.store.progress(Progress{r.repo, done, len(pending)}) }

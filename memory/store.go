@@ -13,31 +13,52 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// formatVersion is that of cards.db. Changing the layout below needs a new version and a tested migration.
+// formatVersion is that of cards.db. Changing the layout below, other than by adding to it, needs a new version
+// and a tested migration.
 //
 //	meta     "format"             → formatVersion
+//	         "masked"             → maskingVersion
+//	         "scrub"              → present while removed text may still be in this file or an index
 //	cards    session, 0, time     → Card as JSON; a thread's last key is its current card
 //	repos    name                 → repoRecord as JSON
 //	recent   name / time, session → nothing; one key for each thread
 //	changes  name / number        → random bytes, session; one key for each write, which indexes follow
+//
+//	deleted        digest of a session      → present
+//	ongoing        key                      → Session as JSON, until it is concluded
+//	conversations  digest of a conversation → session
 const formatVersion = "1"
 
 var (
-	metaBucket    = []byte("meta")
-	cardsBucket   = []byte("cards")
-	reposBucket   = []byte("repos")
-	recentBucket  = []byte("recent")
-	changesBucket = []byte("changes")
-	formatKey     = []byte("format")
+	metaBucket          = []byte("meta")
+	cardsBucket         = []byte("cards")
+	reposBucket         = []byte("repos")
+	recentBucket        = []byte("recent")
+	changesBucket       = []byte("changes")
+	deletedBucket       = []byte("deleted")
+	ongoingBucket       = []byte("ongoing")
+	conversationsBucket = []byte("conversations")
+
+	formatKey = []byte("format")
+	maskedKey = []byte("masked")
+	scrubKey  = []byte("scrub")
+	present   = []byte{1}
 )
 
 // lockWait outlasts another command that is using the cards.
 const lockWait = 10 * time.Second
 
+// closeWait bounds Close. Every card is on disk by then, and an index that is left open is built again.
+const closeWait = 5 * time.Second
+
 // Store is the memory kept in one folder. Its methods may be called from any goroutine.
 type Store struct {
 	dir      string
 	progress func(Progress)
+
+	// deleting is held for the whole of a deletion. readers is shared by the transactions that only read.
+	deleting sync.Mutex
+	readers  sync.RWMutex
 
 	mu      sync.Mutex
 	db      *bolt.DB
@@ -68,6 +89,17 @@ var errClosed = errors.New("Memory is closed, because Quay is stopping.")
 
 // Close releases the store's files. It interrupts indexing, which goes on from there at the next search.
 func (s *Store) Close() error {
+	closed := make(chan error, 1)
+	go func() { closed <- s.close() }()
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(closeWait):
+		return errors.New("Memory is still busy, and was left open.")
+	}
+}
+
+func (s *Store) close() error {
 	s.mu.Lock()
 	db, indexes := s.db, s.indexes
 	s.db, s.indexes, s.closed = nil, nil, true
@@ -84,7 +116,11 @@ func (s *Store) Close() error {
 }
 
 func (s *Store) view(read func(*bolt.Tx) error) error {
-	return s.withCards(func(db *bolt.DB) error { return db.View(read) })
+	return s.withCards(func(db *bolt.DB) error {
+		s.readers.RLock()
+		defer s.readers.RUnlock()
+		return db.View(read)
+	})
 }
 
 // update returns once the write is on disk.
@@ -138,7 +174,10 @@ func (s *Store) open() (*bolt.DB, error) {
 		return nil, fmt.Errorf("Another process is using %s. Try again when it has finished.", path)
 	}
 	if err == nil {
-		if err = checkFormat(db); err != nil {
+		if err = checkFormat(db); err == nil {
+			err = s.catchUpOnForgetting(db)
+		}
+		if err != nil {
 			_ = db.Close()
 		}
 	}
@@ -172,11 +211,18 @@ func checkFormat(db *bolt.DB) error {
 		return fmt.Errorf("it is in format %s, which needs a newer Quay", format)
 	}
 	return db.Update(func(tx *bolt.Tx) error {
-		for _, name := range [][]byte{metaBucket, cardsBucket, reposBucket, recentBucket, changesBucket} {
-			if _, err := tx.CreateBucket(name); err != nil {
-				return err
-			}
+		if err := addBuckets(tx); err != nil {
+			return err
 		}
-		return tx.Bucket(metaBucket).Put(formatKey, []byte(formatVersion))
+		return errors.Join(tx.Bucket(metaBucket).Put(formatKey, []byte(formatVersion)), tx.Bucket(metaBucket).Put(maskedKey, []byte(maskingVersion)))
 	})
+}
+
+func addBuckets(tx *bolt.Tx) error {
+	for _, name := range [][]byte{metaBucket, cardsBucket, reposBucket, recentBucket, changesBucket, deletedBucket, ongoingBucket, conversationsBucket} {
+		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
+			return err
+		}
+	}
+	return nil
 }

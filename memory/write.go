@@ -15,8 +15,15 @@ import (
 
 // Save makes card the current one of its thread, and returns it as stored. The card is on disk when Save returns.
 // Saving what the thread already says adds nothing to its history.
-func (s *Store) Save(card Card) (Card, error) {
-	return s.revise(card.SessionID, func(*bolt.Tx) (Card, error) { return card, nil })
+func (s *Store) Save(card Card) (saved Card, err error) {
+	err = s.update(func(tx *bolt.Tx) error {
+		saved, err = revise(tx, card)
+		return err
+	})
+	if err == nil {
+		s.indexSoon(saved.Repo)
+	}
+	return saved, err
 }
 
 // Edit replaces what an existing thread says with the user's own words.
@@ -29,38 +36,28 @@ func (s *Store) Edit(sessionID string, notes Notes) (Card, error) {
 	return s.Save(card)
 }
 
-// revise saves the card that compose makes, in the transaction that compose reads from.
-func (s *Store) revise(sessionID string, compose func(*bolt.Tx) (Card, error)) (card Card, err error) {
-	err = s.update(func(tx *bolt.Tx) error {
-		if card, err = compose(tx); err != nil {
-			return err
-		}
-		card.SavedAt = time.Now().UTC()
-		if err := card.clean(); err != nil {
-			return err
-		}
-		var history []Card
-		if current, err := currentCard(tx, sessionID); err == nil {
-			if current.Notes == card.Notes {
-				card = current
-				return nil
-			}
-			// A thread stays in its repository, and its order holds when the clock is set back.
-			card.Repo, card.SavedAt = current.Repo, after(current.SavedAt, card.SavedAt)
-			history = []Card{current}
-		} else if !errors.As(err, new(NoCardError)) {
-			return err
-		}
-		w := writer{tx: tx}
-		if err := w.add(history, card); err != nil {
-			return err
-		}
-		return w.finish()
-	})
-	if err == nil {
-		s.indexSoon(card.Repo)
+// revise is Save within a transaction.
+func revise(tx *bolt.Tx, card Card) (Card, error) {
+	card.SavedAt = time.Now().UTC()
+	if err := card.clean(); err != nil {
+		return card, err
 	}
-	return card, err
+	var history []Card
+	if current, err := currentCard(tx, card.SessionID); err == nil {
+		if current.Notes == card.Notes {
+			return current, nil
+		}
+		// A thread stays in its repository, and its order holds when the clock is set back.
+		card.Repo, card.SavedAt = current.Repo, after(current.SavedAt, card.SavedAt)
+		history = []Card{current}
+	} else if !errors.As(err, new(NoCardError)) {
+		return card, err
+	}
+	w := writer{tx: tx}
+	if err := w.add(history, card); err != nil {
+		return card, err
+	}
+	return card, w.finish()
 }
 
 // after returns now, or the instant after earlier if that is later.
@@ -69,26 +66,6 @@ func after(earlier, now time.Time) time.Time {
 		return now
 	}
 	return earlier.Add(time.Nanosecond)
-}
-
-// Delete removes a thread with its whole history.
-func (s *Store) Delete(sessionID string) error {
-	return s.update(func(tx *bolt.Tx) error {
-		history, err := threadCards(tx, sessionID)
-		if err != nil {
-			return err
-		}
-		if len(history) == 0 {
-			return NoCardError{sessionID}
-		}
-		for _, card := range history {
-			if err := tx.Bucket(cardsBucket).Delete(cardKey(card)); err != nil {
-				return err
-			}
-		}
-		w := writer{tx: tx, replaced: history[len(history)-1:]}
-		return w.finish()
-	})
 }
 
 // writer adds cards in one transaction, and then brings their repositories' lists into line.

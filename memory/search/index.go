@@ -8,12 +8,10 @@ package search
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -21,7 +19,6 @@ import (
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	index "github.com/blevesearch/bleve_index_api"
-	segment "github.com/blevesearch/scorch_segment_api/v2"
 
 	"quay/memory/words"
 )
@@ -34,13 +31,16 @@ const layoutVersion = "1." + words.Version + ":"
 
 var markKey = []byte("mark")
 
-// persistWait bounds how long Close waits for the disk. What is not written by then is indexed again later.
+// persistWait bounds each of Close's waits for the disk. An index that is not written by then is built again.
 const persistWait = 10 * time.Second
 
 // Index is a searchable set of documents in one folder, for use by one goroutine at a time.
 type Index struct {
 	dir      string
 	writable bool
+	// While the index is only read, files is the listing of its folder. While it is written, root is its root file as last seen.
+	files    string
+	root     os.FileInfo
 	scorch   *scorch.Scorch
 	queue    *index.AnalysisQueue
 	mark     []byte
@@ -71,10 +71,16 @@ func Open(dir string) (_ *Index, err error) {
 	x := &Index{dir: dir}
 	// Scorch flushes the disk six times just to open for writing, so that waits for the first change.
 	_, missing := os.Stat(dir)
+	if missing == nil {
+		x.files = listing(dir)
+		if err := checkSeal(dir); err != nil {
+			return nil, err
+		}
+	}
 	if err := x.open(missing != nil); err != nil {
 		return nil, err
 	}
-	if err := x.verify(); err != nil {
+	if err := x.readMark(); err != nil {
 		_ = x.Close()
 		return nil, err
 	}
@@ -82,6 +88,9 @@ func Open(dir string) (_ *Index, err error) {
 }
 
 func (x *Index) open(writable bool) error {
+	if writable {
+		_ = os.Remove(filepath.Join(x.dir, sealFile)) // A new index has none.
+	}
 	queue := index.NewAnalysisQueue(1)
 	config := map[string]any{"path": x.dir, "read_only": !writable, "unsafe_batch": true, "bolt_timeout": "1s"}
 	opened, err := scorch.NewScorch(scorch.Name, config, queue)
@@ -96,20 +105,26 @@ func (x *Index) open(writable bool) error {
 	return nil
 }
 
-func (x *Index) verify() error {
+// Stale reports that the index is closed, or that something else has changed its files. It must be opened again.
+func (x *Index) Stale() bool {
+	if x.scorch == nil || !x.writable {
+		return x.scorch == nil || listing(x.dir) != x.files
+	}
+	root, err := os.Stat(filepath.Join(x.dir, "root.bolt"))
+	if err != nil || x.root != nil && root.Size() < x.root.Size() {
+		return true
+	}
+	x.root = root
+	return false
+}
+
+func (x *Index) readMark() error {
 	reader, err := x.scorch.Reader()
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
 	segments := reader.(*scorch.IndexSnapshot).Segments()
-	for _, snapshot := range segments {
-		if file, ok := snapshot.Segment().(segment.PersistedSegment); ok {
-			if err := verifyChecksum(file.Path()); err != nil {
-				return err
-			}
-		}
-	}
 	stored, err := reader.GetInternal(markKey)
 	if err != nil || len(stored) == 0 && len(segments) == 0 {
 		return err
@@ -119,29 +134,6 @@ func (x *Index) verify() error {
 		return errors.New("another version of Quay built it")
 	}
 	x.mark = bytes.Clone(mark)
-	return nil
-}
-
-// verifyChecksum checks the CRC-32 that ends a segment file. Bleve writes it but never reads it, and would answer
-// from a damaged file with wrong results.
-func verifyChecksum(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	sum := crc32.NewIEEE()
-	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil {
-		return err
-	}
-	var stored uint32
-	if err := binary.Read(file, binary.BigEndian, &stored); err != nil || stored != sum.Sum32() {
-		return fmt.Errorf("%s is damaged", path)
-	}
 	return nil
 }
 
@@ -210,23 +202,54 @@ func (x *Index) Compact() (err error) {
 	return x.Apply(nil, nil, x.mark)
 }
 
-func (x *Index) awaitDisk() {
-	if x.persisted != nil {
-		select {
-		case <-x.persisted:
-		case <-time.After(persistWait):
-		}
+// awaitDisk reports whether the last change has been written.
+func (x *Index) awaitDisk() bool {
+	if x.persisted == nil {
+		return true
+	}
+	select {
+	case <-x.persisted:
+		return true
+	case <-time.After(persistWait):
+		return false
 	}
 }
 
-// Close writes what is pending and releases the files.
+// Seal closes the index if it has been written to.
+func (x *Index) Seal() error {
+	if !x.writable {
+		return nil
+	}
+	return x.Close()
+}
+
+// Close writes what is pending and releases the files. If it fails, they cannot be opened again.
 func (x *Index) Close() (err error) {
 	defer guard(&err, debug.SetPanicOnFault(true))
 	opened := x.scorch
-	if x.scorch = nil; opened == nil {
+	if opened == nil {
 		return nil
 	}
-	x.awaitDisk()
+	sound := !x.writable || !x.Stale() && x.awaitDisk()
+	x.scorch = nil
 	x.queue.Close()
-	return opened.Close()
+	closed := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { closed <- err }()
+		defer guard(&err, debug.SetPanicOnFault(true))
+		err = opened.Close()
+	}()
+	select {
+	case err = <-closed:
+	case <-time.After(persistWait):
+		sound = false // A panic in bolt leaves its locks held.
+	}
+	if !sound {
+		return errors.New("it could not be written")
+	}
+	if err != nil || !x.writable {
+		return err
+	}
+	return seal(x.dir)
 }

@@ -1,0 +1,203 @@
+package memory
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+
+	"quay/memory/secret"
+)
+
+// maskingVersion grows when the rules for secrets learn new forms, and the stored cards are then masked again.
+const maskingVersion = "2"
+
+// digest stands for names that must be recognised and not kept.
+func digest(names ...string) []byte {
+	sum := sha256.Sum256([]byte(strings.Join(names, "\x00")))
+	return sum[:]
+}
+
+func wasDeleted(tx *bolt.Tx, sessionID string) bool {
+	return tx.Bucket(deletedBucket).Get(digest(sessionID)) != nil
+}
+
+// Delete removes a thread with its whole history, from the store and from its files. Conclude never writes to it again.
+func (s *Store) Delete(sessionID string) error {
+	s.deleting.Lock()
+	defer s.deleting.Unlock()
+	var repo string
+	var unscrubbed bool
+	err := s.update(func(tx *bolt.Tx) (err error) {
+		unscrubbed = tx.Bucket(metaBucket).Get(scrubKey) != nil
+		repo, err = removeThread(tx, sessionID)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	repos := []Repo{{Name: repo}}
+	if unscrubbed { // An earlier deletion failed half way, in any repository.
+		err = s.view(func(tx *bolt.Tx) (err error) {
+			repos, err = allRepos(tx)
+			return err
+		})
+	}
+	// An index keeps a removed card's words until some later merge, so it is built again.
+	for _, repo := range repos {
+		err = errors.Join(err, s.dropIndex(repo.Name))
+	}
+	if err == nil {
+		err = s.withCards(s.scrub)
+	}
+	if err != nil {
+		return fmt.Errorf("The card is deleted, but its bytes stay on the disk until Quay next starts: %w.", err)
+	}
+	s.indexSoon(repo)
+	return nil
+}
+
+func removeThread(tx *bolt.Tx, sessionID string) (repo string, err error) {
+	history, err := threadCards(tx, sessionID)
+	if err != nil {
+		return "", err
+	}
+	if len(history) == 0 {
+		return "", NoCardError{sessionID}
+	}
+	for _, card := range history {
+		if err := tx.Bucket(cardsBucket).Delete(cardKey(card)); err != nil {
+			return "", err
+		}
+	}
+	w := writer{tx: tx, replaced: history[len(history)-1:]}
+	if err := w.finish(); err != nil {
+		return "", err
+	}
+	repo = w.replaced[0].Repo
+	return repo, errors.Join(
+		deleteWhere(tx.Bucket(changesBucket).Bucket([]byte(repo)), func(change []byte) bool { return string(change[changeNonceBytes:]) == sessionID }),
+		deleteWhere(tx.Bucket(ongoingBucket), func(stored []byte) bool {
+			var seen Session
+			return json.Unmarshal(stored, &seen) != nil || seen.thread(tx) == sessionID
+		}),
+		tx.Bucket(deletedBucket).Put(digest(sessionID), present),
+		tx.Bucket(metaBucket).Put(scrubKey, present),
+	)
+}
+
+func deleteWhere(bucket *bolt.Bucket, matches func(value []byte) bool) (err error) {
+	var keys [][]byte
+	cursor := bucket.Cursor()
+	for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
+		if matches(value) {
+			keys = append(keys, bytes.Clone(key))
+		}
+	}
+	for _, key := range keys {
+		err = errors.Join(err, bucket.Delete(key))
+	}
+	return err
+}
+
+// scrub zeroes every page of the file that is not in use. bbolt writes a changed page afresh elsewhere, so
+// those are the only places where removed text can be.
+func (s *Store) scrub(db *bolt.DB) error {
+	// A reader may still be using a page that a later write has freed.
+	s.readers.Lock()
+	defer s.readers.Unlock()
+	file, err := os.OpenFile(s.path(), os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return db.Update(func(tx *bolt.Tx) error {
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		size := db.Info().PageSize
+		zeros, content := make([]byte, size), make([]byte, size)
+		for id := range int(info.Size()) / size {
+			page, err := tx.Page(id) // It is nil past the last page, where a write that was cut short may have been.
+			if err == nil && (page == nil || page.Type == "free") {
+				if _, err = file.ReadAt(content, int64(id*size)); err == nil && !bytes.Equal(content, zeros) {
+					_, err = file.WriteAt(zeros, int64(id*size))
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if err := file.Sync(); err != nil {
+			return err
+		}
+		return tx.Bucket(metaBucket).Delete(scrubKey)
+	})
+}
+
+// catchUpOnForgetting runs as the store opens, before any index has. It masks what older rules left in clear,
+// and ends a deletion that was cut short.
+func (s *Store) catchUpOnForgetting(db *bolt.DB) error {
+	var masked, unscrubbed bool
+	err := db.View(func(tx *bolt.Tx) error {
+		meta := tx.Bucket(metaBucket)
+		masked, unscrubbed = string(meta.Get(maskedKey)) == maskingVersion, meta.Get(scrubKey) != nil
+		return nil
+	})
+	if err == nil && !masked {
+		err = db.Update(func(tx *bolt.Tx) error {
+			return errors.Join(addBuckets(tx), maskStored(tx), tx.Bucket(metaBucket).Put(maskedKey, []byte(maskingVersion)))
+		})
+	}
+	if err != nil || masked && !unscrubbed {
+		return err
+	}
+	indexes, _ := os.ReadDir(filepath.Join(s.dir, indexFolder))
+	for _, index := range indexes {
+		if os.RemoveAll(filepath.Join(s.dir, indexFolder, index.Name())) != nil {
+			return nil // The cards can be used meanwhile, and the next start tries again.
+		}
+	}
+	return s.scrub(db)
+}
+
+// maskStored masks every version of every card in place, and leaves the store to be scrubbed.
+func maskStored(tx *bolt.Tx) error {
+	cards, changed := tx.Bucket(cardsBucket), map[string]Card{}
+	cursor := cards.Cursor()
+	for key, stored := cursor.First(); key != nil; key, stored = cursor.Next() {
+		card, err := decodeCard(stored)
+		if err != nil {
+			continue // Whoever reads it is told.
+		}
+		if masked := card.Notes.Masked(secret.Mask); masked != card.Notes {
+			card.Notes = masked
+			changed[string(key)] = card
+		}
+	}
+	for key, card := range changed {
+		stored, err := json.Marshal(card)
+		if err == nil {
+			err = cards.Put([]byte(key), stored)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Bucket(metaBucket).Put(scrubKey, present)
+}
+
+// Masked returns the notes with mask applied to each field.
+func (n Notes) Masked(mask func(string) string) Notes {
+	for _, field := range n.Fields() {
+		*field.Text = mask(*field.Text)
+	}
+	return n
+}
