@@ -12,10 +12,12 @@ import (
 	"quay/term/token"
 )
 
-// A checkpoint keeps the newest of the history, within these limits.
+// A checkpoint keeps the screens, and the newest of the history that fits within these limits.
 const (
 	checkpointLines = 10_000
-	checkpointBytes = 4 << 20
+	checkpointBytes = 4_000_000 - 1024 // which leaves room for a file's header
+	// settingsBytes is more than everything but text can take: titles, colours, tabs and the cursors' links.
+	settingsBytes = 200 << 10
 )
 
 // Checkpoint returns the terminal's state as output which Restore replays into a new terminal
@@ -28,9 +30,10 @@ func (t *Terminal) Checkpoint() (data []byte, cols, rows int, written uint64) {
 		cols, rows, written = t.e.cols, t.e.rows, t.written
 		past = t.e.copyHistory()
 		prologue.prepare(t.e)
-		present.screens(t.e)
+		pending := t.parser.AppendPending(nil)
+		present = fitScreens(t.e, checkpointBytes-settingsBytes-len(pending))
 		present.settings(t.e)
-		present.out = t.parser.AppendPending(present.out)
+		present.out = append(present.out, pending...)
 	})
 	return append(past.appendTo(prologue.out, len(present.out)), present.out...), cols, rows, written
 }
@@ -78,6 +81,7 @@ func (e *emulator) copyHistory() savedLines {
 
 // appendTo appends the lines as a script, and leaves room for so many more bytes.
 func (lines savedLines) appendTo(out []byte, room int) []byte {
+	allowed := max(checkpointBytes-len(out)-room, 0)
 	for i := range lines {
 		room += len(lines[i].Line)*3/2 + 8 // a guess: a sequence is longer than its marker
 	}
@@ -89,7 +93,7 @@ func (lines savedLines) appendTo(out []byte, room int) []byte {
 		s.out = append(s.out, "\r\n"...)
 		starts[i+1] = len(s.out)
 	}
-	first, _ := slices.BinarySearch(starts, len(s.out)-checkpointBytes)
+	first, _ := slices.BinarySearch(starts, len(s.out)-allowed)
 	return slices.Delete(s.out, starts[0], starts[first])
 }
 
@@ -101,6 +105,21 @@ func (s *script) prepare(e *emulator) {
 	}
 	// With mode 2027 off, no two cells merge: line joins what was joined.
 	s.printf("\x1b[?7h\x1b[?2027l")
+}
+
+// fitScreens writes the screens in about so many bytes at most. They give up their links and styles rather than
+// take more than half of those from the history.
+func fitScreens(e *emulator, bytes int) script {
+	for omit := omitNothing; ; omit++ {
+		s := script{omit: omit, limit: bytes}
+		if omit < omitStyles {
+			s.limit /= 2
+		}
+		if s.screens(e); len(s.out) < s.limit || omit == omitMarks {
+			s.omit = omitNothing
+			return s
+		}
+	}
 }
 
 func (s *script) screens(e *emulator) {
@@ -117,8 +136,10 @@ func (s *script) screen(e *emulator, screen *screen) {
 		if y > 0 {
 			s.printf("\r\n")
 		}
-		screen.Encode(y, false, &e.departing)
-		s.line(&e.departing)
+		if len(s.out) < s.limit {
+			screen.Encode(y, false, &e.departing)
+			s.line(&e.departing)
+		}
 	}
 	s.cursor(screen.saved, 0, 0)
 	s.printf("\x1b7")

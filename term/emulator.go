@@ -24,6 +24,7 @@ type emulator struct {
 	// afterSpecial says that the last code point printed may take in the next.
 	afterSpecial bool
 	lastPrinted  rune // for REP, which must follow it directly
+	repeating    bool // REP is printing
 	// Within one run of text, cluster is the cell before the cursor, unless clusterWidth is 0.
 	cluster      []byte
 	clusterWidth int

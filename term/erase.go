@@ -8,17 +8,11 @@ import (
 
 // erase blanks part of a row with the pen's background. Selective erasing spares protected cells.
 func (e *emulator) erase(x0, x1, y int, selective bool) {
-	if !selective {
+	if selective {
+		e.screen.EraseUnprotected(x0, x1, y, e.pen.BG)
+	} else {
 		e.screen.Erase(x0, x1, y, e.pen.BG)
-		return
 	}
-	e.screen.Edit(y, func(cells []Cell) {
-		for x := x0; x < x1; x++ {
-			if !cells[x].Style.Has(cell.Protected) {
-				cells[x] = cell.Blank(e.pen.BG)
-			}
-		}
-	})
 }
 
 func (e *emulator) eraseInLine(part int, selective bool) {

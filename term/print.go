@@ -40,8 +40,11 @@ func (e *emulator) Text(text []byte) {
 }
 
 // oneAtATime reports whether characters cannot be printed in runs. Inserting a run
-// at once would end a row differently from inserting its parts.
-func (e *emulator) oneAtATime() bool { return e.modes.insert || e.charsets.translates() }
+// at once would end a row differently from inserting its parts. What REP prints has no
+// parts, as it is one token, and is translated already.
+func (e *emulator) oneAtATime() bool {
+	return (e.modes.insert || e.charsets.translates()) && !e.repeating
+}
 
 // printSimple prints, in one piece, as much of text as is simple and fits in the row.
 // It returns how many bytes that was.
@@ -172,8 +175,14 @@ func (e *emulator) repeat(n int) {
 	}
 	e.pause()
 	perRow := max((e.right-e.left)/max(cell.Classify(e.lastPrinted).Width(), 1), 1)
-	if full := perRow * (e.rows + 1); n > full {
+	full := perRow * (e.rows + 1)
+	if !e.modes.autoWrap {
+		full = e.cols // The rest would land in the last column.
+	}
+	if n > full {
 		n = full + n%perRow
 	}
+	e.repeating = true
 	e.Text(bytes.Repeat(utf8.AppendRune(nil, e.lastPrinted), n))
+	e.repeating = false
 }

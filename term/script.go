@@ -43,7 +43,20 @@ func (e *emulator) restoreDetail(s *token.Sequence) {
 type script struct {
 	out []byte
 	pen cell.Style
+	// For screens that are too large: what lines leave out, and the length after which rows are left blank.
+	omit  omission
+	limit int
 }
+
+// omission is what lines are written without. Each includes those before it.
+type omission int
+
+const (
+	omitNothing omission = iota
+	omitLinks
+	omitStyles
+	omitMarks // all of a cluster but its first code point
+)
 
 func (s *script) printf(format string, args ...any) { s.out = fmt.Appendf(s.out, format, args...) }
 
@@ -82,10 +95,17 @@ func (s *script) line(l *cell.Encoded) {
 	}
 	reader := cell.Reader{Rest: l.Line, Fill: l.Fill}
 	for text, join := reader.Next(); text != nil; text, join = reader.Next() {
-		if join == cell.Apart {
-			s.style(reader.Style())
+		switch {
+		case join == cell.Apart:
+			style := *reader.Style()
+			if s.omit >= omitStyles {
+				style = cell.Style{}
+			} else if s.omit == omitLinks {
+				style.Link = ""
+			}
+			s.style(&style)
 			s.out = append(s.out, text...)
-		} else {
+		case s.omit < omitMarks:
 			r, _ := utf8.DecodeRune(text)
 			s.detail(joinDetail, join == cell.JoinsWider, r)
 		}

@@ -1,7 +1,5 @@
 package term
 
-import "quay/term/cell"
-
 func (e *emulator) fullWidth() bool { return e.left == 0 && e.right == e.cols }
 
 func (e *emulator) index() {
@@ -92,17 +90,11 @@ func (e *emulator) shiftRowsBetweenMargins(top, n int) {
 			y = e.bottom - 1 - i
 		}
 		if from := y - n; from >= top && from < e.bottom {
-			e.screen.Read(from, e.rowCells)
+			e.screen.Copy(e.left, e.right, y, from)
 		} else {
-			cell.Fill(e.rowCells, cell.Blank(e.pen.BG))
+			e.shiftCells(e.left, e.right, y, e.right-e.left)
 		}
-		e.screen.Edit(y, func(cells []Cell) { e.copyBetweenMargins(cells, e.rowCells) })
 	}
-}
-
-func (e *emulator) copyBetweenMargins(to, from []Cell) {
-	cell.Mend(from[e.left:e.right])
-	copy(to[e.left:e.right], from[e.left:e.right])
 }
 
 // shiftCharacters is ICH and, for a negative n, DCH.
@@ -124,20 +116,4 @@ func (e *emulator) shiftColumns(x, n int) {
 }
 
 // shiftCells moves the cells of row y from x0 up to x1 right by n, or left if n is negative.
-func (e *emulator) shiftCells(x0, x1, y, n int) {
-	blank := cell.Blank(e.pen.BG)
-	e.screen.Edit(y, func(cells []Cell) {
-		cells = cells[x0:x1]
-		kept := max(len(cells)-max(n, -n), 0)
-		moved, gap := cells[:kept], cells[kept:]
-		if n > 0 {
-			moved, gap = cells[len(cells)-kept:], cells[:len(cells)-kept]
-			copy(moved, cells)
-		} else {
-			copy(moved, cells[len(cells)-kept:])
-		}
-		// Mending first keeps the halves of two different wide cells from pairing up.
-		cell.Mend(moved)
-		cell.Fill(gap, blank)
-	})
-}
+func (e *emulator) shiftCells(x0, x1, y, n int) { e.screen.Shift(x0, x1, y, n, e.pen.BG) }

@@ -143,6 +143,7 @@ func wholeCells(cells []Cell, from, to int) (int, int) {
 var hashSeed = maphash.MakeSeed()
 
 func hashCells(hash uint64, cells []Cell) uint64 {
+	link := ""
 	for i := range cells {
 		c, s := &cells[i], &cells[i].Style
 		hash = mix(hash, uint64(c.Rune)|uint64(c.Width)<<24|uint64(c.Marks)<<28|uint64(s.UnderlineColor)<<32)
@@ -151,8 +152,9 @@ func hashCells(hash uint64, cells []Cell) uint64 {
 		if c.Cluster != "" {
 			hash = mix(hash, maphash.String(hashSeed, c.Cluster))
 		}
-		if s.Link != "" {
-			hash = mix(hash, maphash.String(hashSeed, s.Link)+1)
+		if s.Link != link {
+			link = s.Link
+			hash = mix(hash, maphash.String(hashSeed, link)+1)
 		}
 	}
 	return hash

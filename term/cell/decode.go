@@ -82,7 +82,7 @@ func (r *Reader) marker(line []byte) []byte {
 		r.style = Style{}
 		return line[1:]
 	}
-	fields, rest := line[1], line[2:]
+	fields, rest, link := line[1], line[2:], r.style.Link
 	r.style = Style{}
 	r.style.FG, rest = readColor(fields&3, rest)
 	r.style.BG, rest = readColor(fields>>2&3, rest)
@@ -92,7 +92,10 @@ func (r *Reader) marker(line []byte) []byte {
 	}
 	if fields&hasLink != 0 {
 		end := 2 + int(binary.LittleEndian.Uint16(rest))
-		r.style.Link, rest = string(rest[2:end]), rest[end:]
+		if end > 2 {
+			link = string(rest[2:end])
+		}
+		r.style.Link, rest = link, rest[end:]
 	}
 	return rest
 }

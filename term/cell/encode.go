@@ -26,8 +26,12 @@ const (
 	hasLink  = 1 << 7
 )
 
-// AppendStyle appends a change of style.
-func AppendStyle(line []byte, s *Style) []byte {
+// AppendPlain appends a change to the plain style.
+func AppendPlain(line []byte) []byte { return append(line, markPlain) }
+
+// AppendStyle appends a change of style. If it keeps the link of the style before it, that is written
+// as a link of no length.
+func AppendStyle(line []byte, s *Style, keepsLink bool) []byte {
 	fields := byte(s.FG>>24 | s.BG>>24<<2 | s.UnderlineColor>>24<<4)
 	if s.Attrs != 0 {
 		fields |= hasAttrs
@@ -43,10 +47,13 @@ func AppendStyle(line []byte, s *Style) []byte {
 	if s.Attrs != 0 {
 		line = binary.LittleEndian.AppendUint16(line, uint16(s.Attrs))
 	}
-	if s.Link != "" {
-		line = append(binary.LittleEndian.AppendUint16(line, uint16(len(s.Link))), s.Link...)
+	switch {
+	case s.Link == "":
+		return line
+	case keepsLink:
+		return append(line, 0, 0)
 	}
-	return line
+	return append(binary.LittleEndian.AppendUint16(line, uint16(len(s.Link))), s.Link...)
 }
 
 func appendColor(line []byte, c Color) []byte {

@@ -15,6 +15,9 @@ type row struct {
 	from, to int        // the columns that the last span covers
 	pen      cell.Style // the style at its end
 	wide     bool       // it may hold a wide cell
+
+	linkBytes int  // of the links in the last span
+	linked    bool // the row may hold a link
 }
 
 // keptQueueBytes is the largest queue whose memory a row keeps once it is sent.
@@ -26,11 +29,11 @@ func (r *row) whole() bool { return r.from == 0 && r.to == r.Used }
 func (r *row) clearQueue() {
 	r.queue = r.queue[:0]
 	r.span, r.text, r.from, r.to, r.wide = 0, 0, 0, 0, false
-	r.pen = cell.Style{}
+	r.pen, r.linkBytes = cell.Style{}, 0
 }
 
 func (r *row) blank(background cell.Color) {
-	r.Row = cell.Row{Fill: background}
+	r.Row, r.linked = cell.Row{Fill: background}, false
 	r.clearQueue()
 }
 
@@ -39,12 +42,20 @@ func (r *row) begin(x int, style *cell.Style) {
 	if x != r.to {
 		r.queue = cell.AppendJump(r.queue, x)
 		r.span, r.text, r.from, r.to, r.wide = len(r.queue), len(r.queue), x, x, false
-		r.pen = cell.Style{}
+		r.pen, r.linkBytes = cell.Style{}, 0
 	}
-	if *style != r.pen {
-		r.queue = cell.AppendStyle(r.queue, style)
-		r.text, r.pen = len(r.queue), *style
+	if *style == r.pen {
+		return
 	}
+	keepsLink := style.Link == r.pen.Link
+	if r.pen = *style; !keepsLink && style.Link != "" {
+		r.linked = true
+		if r.linkBytes += len(style.Link); r.linkBytes > rowLinkBytes {
+			r.pen.Link = ""
+		}
+	}
+	r.queue = cell.AppendStyle(r.queue, &r.pen, keepsLink)
+	r.text = len(r.queue)
 }
 
 // advance accounts for columns of text that were appended to the queue.
@@ -94,5 +105,22 @@ func (r *row) replay(cells []cell.Cell) {
 	reader := cell.Reader{Rest: r.queue}
 	for x, more := 0, true; more; x, more = reader.Jump() {
 		reader.Read(cells[x:])
+	}
+}
+
+// rowLinkBytes bounds the links of one row, each counted wherever it starts. Text past that has no link.
+const rowLinkBytes = 32 << 10
+
+// limitLinks applies rowLinkBytes to a row that was written in several spans.
+func limitLinks(cells []cell.Cell) {
+	link, bytes := "", 0
+	for x := range cells {
+		style := &cells[x].Style
+		if style.Link != link {
+			link, bytes = style.Link, bytes+len(style.Link)
+		}
+		if bytes > rowLinkBytes {
+			style.Link = ""
+		}
 	}
 }

@@ -10,6 +10,9 @@ func (g *Grid) compose(r *row, cells []cell.Cell) []cell.Cell {
 	r.replay(cells)
 	cell.Fill(cells[r.Used:], cell.Blank(r.Fill))
 	cell.Mend(cells[:r.Used])
+	if r.linked {
+		limitLinks(cells[:r.Used])
+	}
 	return cells
 }
 
@@ -17,7 +20,7 @@ func (g *Grid) compose(r *row, cells []cell.Cell) []cell.Cell {
 func (g *Grid) Read(y int, cells []cell.Cell) cell.Row {
 	r := g.rows[y]
 	g.compose(r, cells)
-	if len(r.queue) > 0 {
+	if len(r.queue) > 0 || g.store.drafts[r.slot] != nil {
 		g.store.write(r.slot, cells[:r.Used])
 		if r.clearQueue(); cap(r.queue) > keptQueueBytes {
 			r.queue = nil
@@ -32,25 +35,6 @@ func (g *Grid) Set(y int, cells []cell.Cell, info cell.Row) {
 	r.clearQueue()
 	r.Row = info
 	r.writeCells(0, cells[:info.Used])
-}
-
-// Edit lets change rearrange the cells of row y, and mends the wide cells that it cuts.
-func (g *Grid) Edit(y int, change func(cells []cell.Cell)) {
-	r := g.rows[y]
-	cells := g.compose(r, g.scratch)
-	change(cells)
-	cell.Mend(cells)
-	info := r.Row
-	info.Used, info.Fill = g.cols, cells[g.cols-1].Style.BG
-	blank := cell.Blank(info.Fill)
-	// The blanks that end a wrapped row are part of its line.
-	for info.Used > 0 && cells[info.Used-1] == blank && (!r.Wrapped || info.Used > r.Used) {
-		info.Used--
-	}
-	if info.Used == g.cols {
-		info.Fill = 0
-	}
-	g.Set(y, cells, info)
 }
 
 // Encode describes row y as a line, without the spaces that end it if trim is set.

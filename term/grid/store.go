@@ -28,16 +28,29 @@ type cluster struct {
 	width uint8
 }
 
+// look is a style whose link is a number, so that a link is kept once however many styles have it.
+type look struct {
+	fg, bg, underline cell.Color
+	attrs             cell.Attrs
+	link              uint32
+}
+
 // store keeps cells in vt10x, and sends it only cursor moves, colours and text.
 type store struct {
 	vt         vt10x.Terminal
 	cols, rows int
-	styles     table[cell.Style]
+	styles     table[look]
+	links      table[string]
 	clusters   table[cluster]
 	sweepAt    int    // the tables' joint size at which unused entries are freed
 	pen        uint32 // vt10x's foreground
 	commands   []byte
 	glyphs     []glyph
+	// newLinkBytes counts the links that were numbered since the last sweep.
+	newLinkBytes int
+	// For each row, written is how many of vt10x's cells count, and a draft, if there is one, stands in for them.
+	written []int
+	drafts  []*draft
 }
 
 type glyph struct {
@@ -47,7 +60,8 @@ type glyph struct {
 
 func newStore(cols, rows int) *store {
 	s := &store{vt: vt10x.New(vt10x.WithSize(cols, rows)), cols: cols, rows: rows}
-	s.styles, s.clusters = newTable[cell.Style](), newTable[cluster]()
+	s.styles, s.links, s.clusters = newTable[look](), newTable[string](), newTable[cluster]()
+	s.glyphs, s.written, s.drafts = make([]glyph, cols), make([]int, rows), make([]*draft, rows)
 	s.planSweep()
 	s.send([]byte("\x1b[?7l"))
 	return s
@@ -62,12 +76,28 @@ func (s *store) glyph(x, y int) glyph {
 	return glyph{g.Char, uint32(g.FG) & styleBits}
 }
 
+// row returns the first n glyphs of row y, until the store is next used.
+func (s *store) row(y, n int) []glyph {
+	if d := s.drafts[y]; d != nil {
+		return d.glyphs[:n]
+	}
+	glyphs := s.glyphs[:n]
+	for x := range glyphs {
+		glyphs[x] = s.glyph(x, y)
+	}
+	return glyphs
+}
+
 // read fills cells from the start of row y.
 func (s *store) read(y int, cells []cell.Cell) {
-	for x := range cells {
-		g := s.glyph(x, y)
+	style, number := cell.Style{}, uint32(0)
+	for x, g := range s.row(y, len(cells)) {
+		if g.style != number {
+			l := &s.styles.values[g.style]
+			style, number = cell.Style{FG: l.fg, BG: l.bg, UnderlineColor: l.underline, Attrs: l.attrs, Link: s.links.values[l.link]}, g.style
+		}
 		c := &cells[x]
-		*c = cell.Cell{Rune: g.char, Width: 1, Style: s.styles.values[g.style]}
+		*c = cell.Cell{Rune: g.char, Width: 1, Style: style}
 		switch {
 		case g.char < utf8.RuneSelf:
 		case isClusterRune(g.char):
@@ -83,13 +113,12 @@ func isClusterRune(r rune) bool { return firstClusterRune <= r && r <= lastClust
 
 // write stores cells at the start of row y, sending only those that differ.
 func (s *store) write(y int, cells []cell.Cell) {
-	if s.styles.size()+s.clusters.size() >= s.sweepAt {
-		s.sweep()
-	}
-	s.intern(cells)
+	s.sweepIfDue()
+	s.intern(s.glyphs, cells)
+	s.written[y], s.drafts[y] = len(cells), nil
 	s.commands = s.commands[:0]
 	cursor := -jumpCost - 1
-	for x, g := range s.glyphs {
+	for x, g := range s.glyphs[:len(cells)] {
 		if g == s.glyph(x, y) {
 			continue
 		}
@@ -103,20 +132,32 @@ func (s *store) write(y int, cells []cell.Cell) {
 	s.send(s.commands)
 }
 
-func (s *store) intern(cells []cell.Cell) {
-	s.glyphs = s.glyphs[:0]
-	style := uint32(0)
+// intern numbers cells into the start of glyphs.
+func (s *store) intern(glyphs []glyph, cells []cell.Cell) {
+	var style, link uint32
 	for x := range cells {
 		c := &cells[x]
 		if x == 0 || c.Style != cells[x-1].Style {
-			style = s.styles.number(c.Style)
+			if x == 0 || c.Style.Link != cells[x-1].Style.Link {
+				link = s.linkNumber(c.Style.Link)
+			}
+			style = s.styles.number(look{c.Style.FG, c.Style.BG, c.Style.UnderlineColor, c.Style.Attrs, link})
 		}
 		char := c.Rune
 		if c.Width == 0 || c.Cluster != "" || isClusterRune(char) {
 			char = firstClusterRune + rune(s.clusters.number(cluster{c.Rune, c.Cluster, c.Width}))
 		}
-		s.glyphs = append(s.glyphs, glyph{char, style})
+		glyphs[x] = glyph{char, style}
 	}
+}
+
+func (s *store) linkNumber(link string) uint32 {
+	known := s.links.size()
+	number := s.links.number(link)
+	if s.links.size() > known {
+		s.newLinkBytes += len(link)
+	}
+	return number
 }
 
 func (s *store) appendGlyph(g glyph) {
@@ -142,20 +183,27 @@ func appendCSI(commands []byte, final byte, params ...uint32) []byte {
 	return append(commands, final)
 }
 
-// sweep frees the styles and clusters that no cell refers to.
-func (s *store) sweep() {
-	styles, clusters := make([]bool, len(s.styles.values)), make([]bool, len(s.clusters.values))
-	for y := range s.rows {
-		for x := range s.cols {
-			g := s.glyph(x, y)
-			styles[g.style] = true
+// sweepIfDue frees the styles, links and clusters that no cell refers to, once there may be many.
+func (s *store) sweepIfDue() {
+	if s.styles.size()+s.clusters.size() < s.sweepAt && s.newLinkBytes < max(256<<10, 16*s.cols*s.rows) {
+		return
+	}
+	styles, links, clusters := make([]bool, len(s.styles.values)), make([]bool, len(s.links.values)), make([]bool, len(s.clusters.values))
+	for y, count := range s.written {
+		if s.drafts[y] != nil {
+			count = s.cols
+		}
+		for _, g := range s.row(y, count) {
+			styles[g.style], links[s.styles.values[g.style].link] = true, true
 			if isClusterRune(g.char) {
 				clusters[g.char-firstClusterRune] = true
 			}
 		}
 	}
 	s.styles.keep(styles)
+	s.links.keep(links)
 	s.clusters.keep(clusters)
+	s.newLinkBytes = 0
 	s.planSweep()
 }
 

@@ -105,7 +105,7 @@ func (h *History) Push(row *cell.Encoded) {
 	b := h.blockFor(len(row.Line), extends)
 	before := len(b.data)
 	if extends {
-		b.data = cell.AppendStyle(b.data, &cell.Style{})
+		b.data = cell.AppendPlain(b.data)
 	} else {
 		b.lines = append(b.lines, line{})
 		h.lines++
