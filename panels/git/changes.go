@@ -3,10 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,16 +67,15 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 	shown, stagedCopies := c.sort(status, untracked, copies)
 	// Before the diff is taken, so that an edit in between can only stop a commit.
 	for i, file := range c.Pending {
+		if ctx.Err() != nil {
+			return Changes{}, ctx.Err()
+		}
 		c.Pending[i].fingerprint = fingerprint(ctx, filepath.Join(p.Checkout, file.Path))
 	}
-	patch, complete, err := comparing.compare(p, fork, shown)
+	complete, err := c.compare(comparing, p, fork, shown)
 	if err != nil {
 		return Changes{}, err
 	}
-	if c.Files, err = diff.Parse(patch); err != nil {
-		return Changes{}, err
-	}
-	c.Size = len(patch)
 	c.Files = slices.DeleteFunc(c.Files, func(file diff.File) bool { return file.Change == diff.Added && stagedCopies[file.Path] })
 	if !complete {
 		c.Omitted = fmt.Sprintf("The diff is over %d MiB, so only its first %d files are shown.", maxOutput>>20, len(c.Files))
@@ -190,68 +186,4 @@ func (r runner) edited() ([]string, error) {
 		entries[i] = entry[len("XY "):]
 	}
 	return entries, err
-}
-
-// Past bigFile a file counts as binary, and git does not load it.
-const bigFile, bigFileBytes = "16m", 16 << 20
-
-// announce returns a runner that knows the untracked files, from a copy of the
-// index, so that git pairs a moved file with its old self.
-func (r runner) announce(p Place, untracked []string) (_ runner, discard func(), err error) {
-	if r, discard, err = r.onIndexCopy(p); err != nil {
-		return r, nil, err
-	}
-	announcing := r.given(strings.Join(untracked, "\x00"))
-	announcing.env = append(announcing.env, "GIT_LITERAL_PATHSPECS=1")
-	if _, err := announcing.output("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
-		discard()
-		return r, nil, err
-	}
-	return r, discard, nil
-}
-
-// compare diffs the working tree, with its untracked files, against a commit.
-func (r runner) compare(p Place, commit string, untracked []string) (patch string, complete bool, err error) {
-	if len(untracked) > 0 {
-		var discard func()
-		if r, discard, err = r.announce(p, untracked); err != nil {
-			return "", false, err
-		}
-		defer discard()
-	}
-	patch, err = r.withConfig("core.bigFileThreshold", bigFile).withConfig("core.quotePath", "true").output(
-		"diff-index", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
-	if errors.Is(err, errTooMuchOutput) {
-		return patch[:strings.LastIndex(patch, "\ndiff --git ")+1], false, nil
-	}
-	return patch, true, err
-}
-
-// onIndexCopy returns a runner that can stage things without the checkout's own index changing.
-func (r runner) onIndexCopy(p Place) (_ runner, discard func(), err error) {
-	folder, err := os.MkdirTemp("", "quay-index-")
-	if err != nil {
-		return r, nil, err
-	}
-	r.index, discard = filepath.Join(folder, "index"), func() { os.RemoveAll(folder) }
-	if err := copyIndex(filepath.Join(p.gitDir, "index"), r.index); err != nil {
-		discard()
-		return r, nil, err
-	}
-	return r.withConfig("core.splitIndex", "false"), discard, nil
-}
-
-// copyIndex keeps the file's time, by which git knows the entries that it cannot trust.
-func copyIndex(from, to string) error {
-	info, err := os.Stat(from)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	index, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(os.WriteFile(to, index, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }

@@ -96,6 +96,17 @@ func TestOddNamesAndStates(t *testing.T) {
 	}
 }
 
+func TestAttributesHideNoText(t *testing.T) {
+	repo := gittest.Repository(t)
+	gittest.Commit(t, repo, "old.sh", strings.Repeat("a line that stays\n", 20))
+	os.Remove(filepath.Join(repo, "old.sh"))
+	gittest.Write(t, repo, "new.sh", strings.Repeat("a line that stays\n", 20)+"more\n")
+	gittest.Write(t, repo, ".gitattributes", "* -diff\n")
+	gittest.Write(t, repo, "a.txt", "1\n2\n4\n")
+	gittest.Write(t, repo, "picture.png", "\x89PNG\x00")
+	wantFiles(t, readChanges(t, repo, ""), "A .gitattributes +1 -0", "M a.txt +1 -1", "R new.sh +1 -0 from old.sh", "A picture.png +0 -0 binary")
+}
+
 // trap makes every hook, and each program that a configuration can name, leave a file.
 func trap(t *testing.T, repo string) (sprung func() string) {
 	marks := t.TempDir()

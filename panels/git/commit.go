@@ -41,7 +41,7 @@ func fingerprint(ctx context.Context, path string) string {
 	file, err := os.Open(path)
 	if err == nil {
 		defer file.Close()
-		_, err = io.Copy(hash, file)
+		_, err = io.Copy(hash, io.LimitReader(file, info.Size()+1)) // The limit sizes the buffer too.
 	}
 	return fmt.Sprintf("%v %x %v", info.Mode()&0o100, hash.Sum(nil), err)
 }
@@ -89,6 +89,9 @@ func Commit(ctx context.Context, seen Changes, message string, env []string) err
 	case !aside.hasStaged():
 		return errors.New("there is nothing to commit")
 	}
+	if aside, err = aside.ignoring(seen.Copied); err != nil {
+		return err
+	}
 	if err := aside.commit(message); err != nil {
 		return err
 	}
@@ -110,55 +113,6 @@ func (r runner) catchUp(parent string, shown pathSet) error {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return fmt.Errorf("the commit was made, but git's index is behind it until you run `git reset`: %w", err)
-}
-
-// stage makes the index hold the working tree's version of the tracked files that
-// take accepts and of untracked, and parent's version of the rest. It returns those
-// of the rest that had been staged. It refuses unresolved conflicts, which staging would declare resolved.
-func (r runner) stage(parent string, take func(path string) bool, untracked []string) (left []string, err error) {
-	fields, err := r.list("diff-files", "-z", "--name-status", "--ignore-submodules=dirty")
-	if err != nil {
-		return nil, err
-	}
-	var conflicted, deleted, present []string
-	for entry := range slices.Chunk(fields, 2) {
-		switch status, path := entry[0], entry[len(entry)-1]; {
-		case status == "U":
-			conflicted = append(conflicted, path)
-		case take(path) && status == "D":
-			deleted = append(deleted, path)
-		case take(path):
-			present = append(present, path)
-		}
-	}
-	if len(conflicted) > 0 {
-		return nil, fmt.Errorf("a conflict is unresolved in %s; resolve it and mark it with `git add`", SomeOf(conflicted))
-	}
-	if left, err = r.unstage(parent, func(path string) bool { return !take(path) }); err != nil {
-		return nil, err
-	}
-	for _, path := range untracked {
-		present = append(present, strings.TrimSuffix(path, "/")) // as a nested repository ends
-	}
-	if _, err = r.given(nulTerminated(deleted)).output("update-index", "--force-remove", "-z", "--stdin"); err == nil {
-		_, err = r.given(nulTerminated(present)).output("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-	}
-	return left, err
-}
-
-// unstage gives the chosen paths of the index a commit's version, and returns those that had another.
-func (r runner) unstage(commit string, chosen func(path string) bool) (paths []string, err error) {
-	fields, err := r.list("diff-index", "--cached", "-z", "--raw", "--ignore-submodules=none", commit, "--")
-	var entries []string
-	for entry := range slices.Chunk(fields, 2) { // ":OLDMODE NEWMODE OLD NEW STATUS", and the path
-		if about, path := strings.Fields(entry[0][1:]), entry[len(entry)-1]; chosen(path) {
-			paths, entries = append(paths, path), append(entries, about[0]+" "+about[2]+"\t"+path)
-		}
-	}
-	if err == nil && len(entries) > 0 {
-		_, err = r.given(nulTerminated(entries)).output("update-index", "-z", "--index-info")
-	}
-	return paths, err
 }
 
 // hasStaged reports whether a commit would record anything. Ending a merge counts.

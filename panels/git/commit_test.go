@@ -171,3 +171,30 @@ func TestCommitEndsAMergeWholeOrNotAtAll(t *testing.T) {
 	}
 	wantCommitted(t, m.Checkout, "A b.txt A c.txt")
 }
+
+func TestAHookThatStagesEverythingLeavesTheCopiesOut(t *testing.T) {
+	repo, tree := withCopies(t)
+	gittest.Write(t, repo, ".git/mine", "*.swp")
+	gittest.Git(t, repo, "config", "core.excludesFile", filepath.Join(repo, ".git", "mine"))
+	gittest.Write(t, tree.Checkout, "a.swp", "x")
+	writeHook(t, filepath.Join(repo, ".git/hooks"), "pre-commit", "git add --all")
+	if err := commitShown(t, readChanges(t, tree.Checkout, "")); err != nil {
+		t.Fatal(err)
+	}
+	wantCommitted(t, tree.Checkout, "M a.txt")
+}
+
+func TestCommitLeavesOutWhatTheDiffHadNoRoomFor(t *testing.T) {
+	t.Parallel()
+	repo := gittest.Repository(t)
+	gittest.Commit(t, repo, "z", "z\n")
+	gittest.Write(t, repo, "z", "unseen\n")
+	gittest.Git(t, repo, "add", "z")
+	for _, name := range []string{"1", "2", "3", "4", "5"} {
+		gittest.Write(t, repo, name, strings.Repeat("x", maxOutput/5+1))
+	}
+	if err := commitShown(t, readChanges(t, repo, "")); err != nil {
+		t.Fatal(err)
+	}
+	wantCommitted(t, repo, "A 1 A 2 A 3 A 4")
+}

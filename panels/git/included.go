@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // includeFile lists, in the syntax of .gitignore, untracked files such as .env
@@ -112,6 +114,28 @@ func (r runner) possibleCopies() (names []string, err error) {
 	}
 	return names, nil
 }
+
+// ignoring keeps a hook's `git add --all` off some files. r must be on an index copy, beside which the rules are written.
+func (r runner) ignoring(names []string) (runner, error) {
+	if len(names) == 0 {
+		return r, nil
+	}
+	// The new file takes the place of the user's own, so it begins with that.
+	own, err := r.output("config", "--type=path", "--get", "core.excludesFile")
+	if err != nil {
+		own = filepath.Join(cmp.Or(r.variable("XDG_CONFIG_HOME"), filepath.Join(r.variable("HOME"), ".config")), "git", "ignore")
+	} else if !filepath.IsAbs(own) {
+		own = filepath.Join(r.dir, own)
+	}
+	rules, _ := os.ReadFile(own) // Most users have none.
+	for _, name := range names {
+		rules = append(rules, "\n/"+literalPattern.Replace(name)...)
+	}
+	path := r.index + ".ignore"
+	return r.withConfig("core.excludesFile", path), os.WriteFile(path, rules, 0o600)
+}
+
+var literalPattern = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?", "\r", "?")
 
 func copyFile(from string, to *os.Root, name string) error {
 	info, err := os.Lstat(from)

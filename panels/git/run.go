@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -48,15 +49,22 @@ func acting(ctx context.Context, dir string, env []string) runner {
 
 // withConfig overrides one setting. Unlike -c, the variables can carry any key.
 func (r runner) withConfig(key, value string) runner {
-	count := 0
-	for _, entry := range r.env {
-		_, _ = fmt.Sscanf(entry, "GIT_CONFIG_COUNT=%d", &count) // the last one counts
-	}
+	count, _ := strconv.Atoi(r.variable("GIT_CONFIG_COUNT"))
 	r.env = append(slices.Clip(r.env),
 		fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key),
 		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value),
 		fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1))
 	return r
+}
+
+// variable is a value of git's environment, or "".
+func (r runner) variable(name string) string {
+	for _, entry := range slices.Backward(r.env) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }
 
 // withoutOwnFilters turns off the content filters that the repository itself
