@@ -26,6 +26,8 @@ func claude() CLI {
 		prompt:       claudePrompt,
 		arguments:    claudeArguments,
 		environment:  claudeEnvironment,
+		approvals:    claudeApprovals,
+		needsRelay:   claudeNeedsRelay,
 		resume: resumption{
 			reopen: []string{"--resume", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport"},
 			store: storeIn("CLAUDE_CONFIG_DIR", ".claude", "projects/*/"+idMark+".jsonl"),
@@ -46,7 +48,7 @@ func claudeArguments(l *launch) []string {
 	flags := slices.Concat(claudePermissions(l), l.customFlags(), l.sessionArguments())
 	var mcp []string
 	if l.link.connected() {
-		mcp = []string{"--mcp-config", claudeMCPConfig(l.link)}
+		mcp = []string{"--mcp-config", claudeMCPConfig(l)}
 	}
 	if l.Prompt != "" && (looksLikeFlag(l.Prompt) || claudeSwallowsNext(flags)) {
 		return slices.Concat(flags, mcp, []string{"--"}, l.promptArguments())
@@ -96,7 +98,11 @@ type remoteServer struct {
 
 // claudeMCPConfig names the token's variable, which Claude Code expands, so
 // the token itself is on no command line.
-func claudeMCPConfig(link Link) string {
+func claudeMCPConfig(l *launch) string {
+	if l.relayed {
+		return claudeRelayConfig(l)
+	}
+	link := l.link
 	servers := map[string]remoteServer{}
 	for _, server := range link.Servers {
 		servers[server.Name] = remoteServer{
@@ -106,6 +112,19 @@ func claudeMCPConfig(link Link) string {
 		}
 	}
 	return compactJSON(map[string]map[string]remoteServer{"mcpServers": servers})
+}
+
+func claudeRelayConfig(l *launch) string {
+	type localServer struct {
+		Command string            `json:"command"`
+		Args    []string          `json:"args"`
+		Env     map[string]string `json:"env"`
+	}
+	servers := map[string]localServer{}
+	for _, server := range l.link.Servers {
+		servers[server.Name] = localServer{l.host.Executable, []string{RelayVerb, l.link.url(server.Path)}, map[string]string{"QUAY_A2A_TOKEN": "${QUAY_A2A_TOKEN}"}}
+	}
+	return compactJSON(map[string]map[string]localServer{"mcpServers": servers})
 }
 
 func claudeEnvironment(l *launch) {

@@ -105,6 +105,10 @@ type CLI struct {
 	arguments func(*launch) []string
 	// environment sets the variables that only this CLI gets.
 	environment func(*launch)
+	// approvals reads from the flags, the variables and the CLI's own files whether it will ask.
+	approvals func(*launch) status.Approvals
+	// needsRelay reports that the CLI would reach the bridge through a proxy, whatever it inherits.
+	needsRelay func(*launch) bool
 	// throughCmd marks the npm shims that Windows starts through cmd.exe.
 	throughCmd bool
 }

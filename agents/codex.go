@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // CodexNotifyVerb is the hidden verb of Quay's executable that Codex runs when
@@ -27,12 +28,21 @@ func codex() CLI {
 		prompt:   neverShell(afterDashes),
 		resume: resumption{
 			reopen: []string{"resume", idMark}, pickers: []string{"resume", "fork", "--last", "--all"},
-			// Codex names a conversation only when a turn ends. The folders are a date, and the name begins with a time.
-			store: storeIn("CODEX_HOME", ".codex", "sessions/*/*/*/rollout-????-??-??T??-??-??-"+idMark+".jsonl"),
+			store: codexStore,
 		},
 		arguments:    codexArguments,
+		approvals:    codexApprovals,
+		needsRelay:   codexNeedsRelay,
 		StoredAnswer: status.CodexAnswer,
 	}
+}
+
+// codexStore is needed because Codex names a conversation only when a turn ends. The folders are a
+// date, and the name begins with a time.
+func codexStore(l *launch) transcript.Store {
+	store := storeIn("CODEX_HOME", ".codex", "sessions/*/*/*/rollout-????-??-??T??-??-??-"+idMark+".jsonl")(l)
+	store.Headless = `"source":"exec"`
+	return store
 }
 
 // codexArguments puts Quay's overrides after the custom flags, because the
@@ -55,10 +65,15 @@ func codexOverrides(l *launch) []string {
 	var args []string
 	for _, server := range l.link.Servers {
 		key := "mcp_servers." + server.Name
-		args = append(args,
-			"-c", key+".url="+compactJSON(l.link.url(server.Path)),
-			"-c", key+`.bearer_token_env_var="QUAY_A2A_TOKEN"`,
-			"-c", key+`.default_tools_approval_mode="approve"`)
+		if url := l.link.url(server.Path); l.relayed {
+			args = append(args,
+				"-c", key+".command="+compactJSON(l.host.Executable),
+				"-c", key+".args="+compactJSON([]string{RelayVerb, url}),
+				"-c", key+`.env_vars=["QUAY_A2A_TOKEN"]`)
+		} else {
+			args = append(args, "-c", key+".url="+compactJSON(url), "-c", key+`.bearer_token_env_var="QUAY_A2A_TOKEN"`)
+		}
+		args = append(args, "-c", key+`.default_tools_approval_mode="approve"`)
 	}
 	return append(args, "-c", codexHiddenToken, "-c", "notify="+compactJSON([]string{l.host.Executable, CodexNotifyVerb}))
 }

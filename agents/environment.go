@@ -101,6 +101,7 @@ func (l *launch) setEnvironment() {
 		env.set("QUAY_A2A_TOKEN", l.link.Token)
 		env.set("QUAY_MCP_URL", l.link.url("/mcp"))
 		env.set("QUAY_EVENTS_URL", l.link.url(eventsPath))
+		env.exemptBridge()
 	}
 	if l.cli.environment != nil {
 		l.cli.environment(l)
@@ -112,7 +113,7 @@ func (l *launch) setEnvironment() {
 func describesParent(name string) bool {
 	switch name {
 	// Under these Claude Code takes itself for a child session and saves no transcript.
-	case "CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH":
+	case "CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", ClaudePIDVariable:
 		return true
 	// Another terminal or multiplexer.
 	case "TERM_PROGRAM_VERSION", "TERM_SESSION_ID", "LC_TERMINAL", "LC_TERMINAL_VERSION", "VTE_VERSION", "KONSOLE_VERSION",

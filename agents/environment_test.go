@@ -67,9 +67,9 @@ func TestOpenCodeKeepsTheWorkspacesConfiguration(t *testing.T) {
 	}
 }
 
-func TestThePluginNamesTheBridgeAndNoToken(t *testing.T) {
+func TestThePluginRunsQuayForEveryHook(t *testing.T) {
 	const executable = `C:\Quay "2"\quay.exe`
-	dir, err := WriteClaudePlugin(t.TempDir(), 50362, executable)
+	dir, err := WriteClaudePlugin(t.TempDir(), executable)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,22 +80,18 @@ func TestThePluginNamesTheBridgeAndNoToken(t *testing.T) {
 	var file struct {
 		Hooks map[string][]struct {
 			Hooks []struct {
-				URL, Command string
-				Args         []string
-				Headers      map[string]string
-				Timeout      int
+				Command string
+				Args    []string
+				Timeout int
 			}
 		}
 	}
 	if err := json.Unmarshal(text, &file); err != nil {
 		t.Fatal(err)
 	}
-	if hook := file.Hooks["SessionStart"][0].Hooks[0]; hook.Command != executable || hook.Args[0] != "quay-claude-hook" {
-		t.Errorf("SessionStart: %+v", hook)
-	}
-	for _, event := range strings.Fields("UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure Stop StopFailure SessionEnd") {
+	for _, event := range strings.Fields("SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure Stop StopFailure SessionEnd") {
 		hook := file.Hooks[event][0].Hooks[0]
-		if hook.URL != "http://127.0.0.1:50362/v1/events" || hook.Headers["Authorization"] != "Bearer ${CLAUDE_EVENTS_TOKEN}" || (hook.Timeout > 3600) != (event == "PermissionRequest") {
+		if hook.Command != executable || hook.Args[0] != "quay-claude-hook" || (hook.Timeout > 3600) != (event == "PermissionRequest") {
 			t.Errorf("%s: %+v", event, hook)
 		}
 	}

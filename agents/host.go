@@ -2,7 +2,9 @@ package agents
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 )
@@ -15,8 +17,10 @@ type Host struct {
 	Env []string
 	// Exists reports whether path is a file that can be run.
 	Exists func(path string) bool
-	// ReadFile reads an npm shim, on Windows.
+	// ReadFile reads a CLI's own settings, or an npm shim on Windows.
 	ReadFile func(path string) ([]byte, error)
+	// Glob gives the paths in a folder whose names match a pattern.
+	Glob func(dir, pattern string) []string
 	// Executable is the absolute path of Quay's own program.
 	Executable string
 	// PluginDir is the folder that WriteClaudePlugin returned.
@@ -25,7 +29,26 @@ type Host struct {
 
 // ThisHost describes the machine that Quay runs on.
 func ThisHost(env []string, executable, pluginDir string) Host {
-	return Host{OS: runtime.GOOS, Env: withNewInstalls(env), Exists: runnable, ReadFile: os.ReadFile, Executable: executable, PluginDir: pluginDir}
+	return Host{OS: runtime.GOOS, Env: withNewInstalls(env), Exists: runnable, ReadFile: readSmallFile, Glob: glob, Executable: executable, PluginDir: pluginDir}
+}
+
+// maxFileBytes bounds what a repository can make a launch read.
+const maxFileBytes = 16 << 20
+
+// readSmallFile refuses a pipe or a device too, which would hang the launch.
+func readSmallFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileBytes) {
+		return nil, fmt.Errorf("%s is not an ordinary file of at most %d MB", path, maxFileBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
+func glob(dir, pattern string) []string {
+	paths, _ := fs.Glob(os.DirFS(dir), pattern) // The patterns are this package's own.
+	for i, name := range paths {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
 }
 
 func runnable(path string) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"quay/agents/status"
 	"quay/agents/transcript"
 )
 
@@ -58,7 +59,7 @@ type Link struct {
 func (k Link) connected() bool { return k.BridgePort != 0 }
 
 func (k Link) url(path string) string {
-	return fmt.Sprintf("http://127.0.0.1:%d%s", k.BridgePort, path)
+	return fmt.Sprintf("http://%s:%d%s", bridgeHost, k.BridgePort, path)
 }
 
 // Command is a process ready to start, with the fields of an exec.Cmd.
@@ -74,6 +75,8 @@ type Command struct {
 	// Transcripts is where the agent's session can be found. Failing that, Session is its id if Quay named it.
 	Transcripts transcript.Store
 	Session     string
+	// Approvals says whether the agent will ask before it acts.
+	Approvals status.Approvals
 	// Loaded, if set, must hold of the screen before the agent's word that it is ready counts.
 	Loaded func(rows []string) bool
 }
@@ -86,6 +89,8 @@ type launch struct {
 	link   Link
 	env    *environment
 	notice string
+	// relayed is set if the CLI gets the bridge's servers through RelayVerb.
+	relayed bool
 }
 
 // Launch returns the process that starts a terminal of this kind.
@@ -94,11 +99,12 @@ func (c CLI) Launch(options Options, host Host, link Link) (Command, error) {
 		return Command{}, err
 	}
 	l := c.prepare(options, host, link)
+	l.relayed = c.needsRelay != nil && c.needsRelay(l)
 	command, err := l.command()
 	if err != nil {
 		return Command{}, err
 	}
-	command.Env, command.Notice = l.env.list(), l.notice
+	command.Env, command.Notice, command.Approvals = l.env.list(), l.notice, l.approvals()
 	if c.IsAgent() && l.Prompt == "" {
 		command.UnsentPrompt = options.Prompt
 	}

@@ -28,6 +28,14 @@ func machine(os string, files map[string]string) Host {
 		OS: os, Env: []string{"HOME=/home/me", "LANG=C", "PATH=/opt/bin:/bin", "SHELL=/bin/fish"},
 		Executable: "/opt/Quay/quay", PluginDir: "/data/quay-bridge",
 		Exists: func(path string) bool { _, ok := files[path]; return ok },
+		Glob: func(dir, pattern string) (paths []string) {
+			for name := range files {
+				if ok, _ := path.Match(dir+"/"+pattern, name); ok {
+					paths = append(paths, name)
+				}
+			}
+			return paths
+		},
 		ReadFile: func(path string) ([]byte, error) {
 			if text, ok := files[path]; ok {
 				return []byte(text), nil
@@ -200,6 +208,9 @@ func TestEveryLaunch(t *testing.T) {
 						env["NoDefaultCurrentDirectoryInExePath"] = "1"
 					}
 					if onBus {
+						if env["NO_PROXY"] = "127.0.0.1"; os != "windows" {
+							env["no_proxy"] = "127.0.0.1"
+						}
 						env["QUAY_TERMINAL_ID"], env["QUAY_A2A_TOKEN"] = "term-a1b2c3d4", token
 						env["QUAY_MCP_URL"], env["QUAY_EVENTS_URL"] = "http://127.0.0.1:50362/mcp", "http://127.0.0.1:50362/v1/events"
 					}

@@ -24,6 +24,7 @@ func openCode() CLI {
 		resume:      resumption{reopen: []string{"--session", idMark}, pickers: []string{"-c", "--continue", "-s", "--session", "--fork"}},
 		arguments:   openCodeArguments,
 		environment: openCodeEnvironment,
+		approvals:   openCodeApprovals,
 	}
 }
 

@@ -6,13 +6,14 @@ import "strings"
 
 func antigravity() CLI {
 	return CLI{
-		Kind:     Antigravity,
-		Title:    "Antigravity",
-		Level:    Responder,
-		Signals:  OSC7501 | AnswerInOSC7501,
-		SkipFlag: "--dangerously-skip-permissions",
-		Install:  "Install the Antigravity CLI from https://antigravity.google.",
-		program:  "agy",
+		Kind:      Antigravity,
+		Title:     "Antigravity",
+		Level:     Responder,
+		Signals:   OSC7501 | AnswerInOSC7501,
+		SkipFlag:  "--dangerously-skip-permissions",
+		Install:   "Install the Antigravity CLI from https://antigravity.google.",
+		program:   "agy",
+		approvals: antigravityApprovals,
 		resume: resumption{
 			reopen: []string{"--conversation", idMark}, pickers: []string{"-c", "--continue", "--conversation"},
 			store: storeIn("", ".gemini/antigravity-cli", "brain/"+idMark+"/.system_generated/logs/transcript.jsonl"),
@@ -32,6 +33,7 @@ func pi() CLI {
 		Level:      Listener,
 		Install:    "Install it with `npm install -g @mariozechner/pi-coding-agent`.",
 		program:    "pi",
+		approvals:  piApprovals,
 		Busy:       piIsBusy,
 		throughCmd: true,
 		resume: resumption{
@@ -58,6 +60,7 @@ func gemini() CLI {
 		Models:     []Model{{"pro", "Latest Pro"}, {"flash", "Latest Flash"}},
 		Install:    "Install it with `npm install -g @google/gemini-cli`.",
 		program:    "gemini",
+		approvals:  geminiApprovals,
 		throughCmd: true,
 		prompt:     flagged("-i", "--prompt-interactive"),
 		resume: resumption{
@@ -70,11 +73,12 @@ func gemini() CLI {
 
 func grok() CLI {
 	return CLI{
-		Kind:    Grok,
-		Title:   "Grok",
-		Level:   Listener,
-		Install: "Install xAI's Grok CLI, which puts `agent` in .grok/bin in your home folder.",
-		program: "agent",
+		Kind:      Grok,
+		Title:     "Grok",
+		Level:     Listener,
+		Install:   "Install xAI's Grok CLI, which puts `agent` in .grok/bin in your home folder.",
+		program:   "agent",
+		approvals: grokApprovals,
 		resume: resumption{
 			reopen: []string{"--resume", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "-s", "--session-id", "--fork-session"},
 			store: storeIn("GROK_HOME", ".grok", "sessions/*/"+idMark+"/updates.jsonl"),
@@ -90,12 +94,13 @@ func grok() CLI {
 
 func aider() CLI {
 	return CLI{
-		Kind:     Aider,
-		Title:    "Aider",
-		Level:    Listener,
-		SkipFlag: "--yes-always",
-		Install:  "Install it with `pipx install aider-chat`.",
-		program:  "aider",
+		Kind:      Aider,
+		Title:     "Aider",
+		Level:     Listener,
+		SkipFlag:  "--yes-always",
+		Install:   "Install it with `pipx install aider-chat`.",
+		program:   "aider",
+		approvals: aiderApprovals,
 	}
 }
 
@@ -107,6 +112,7 @@ func kiro() CLI {
 		SkipFlag:   "--trust-all-tools",
 		Install:    "Install the Kiro CLI from https://kiro.dev.",
 		program:    "kiro-cli",
+		approvals:  kiroApprovals,
 		subcommand: []string{"chat"},
 		prompt:     neverShell(afterDashes),
 		resume: resumption{
@@ -124,15 +130,16 @@ func kiro() CLI {
 
 func copilot() CLI {
 	return CLI{
-		Kind:     Copilot,
-		Title:    "Copilot",
-		Level:    Listener,
-		SkipFlag: "--allow-all-tools",
-		Install:  "Install it with `npm install -g @github/copilot`, or install the GitHub CLI.",
-		program:  "copilot",
-		Busy:     copilotIsBusy,
-		prompt:   neverShell(flagged("-i", "--interactive")),
-		locate:   locateCopilot,
+		Kind:      Copilot,
+		Title:     "Copilot",
+		Level:     Listener,
+		SkipFlag:  "--allow-all-tools",
+		Install:   "Install it with `npm install -g @github/copilot`, or install the GitHub CLI.",
+		program:   "copilot",
+		approvals: copilotApprovals,
+		Busy:      copilotIsBusy,
+		prompt:    neverShell(flagged("-i", "--interactive")),
+		locate:    locateCopilot,
 		resume: resumption{
 			reopen: []string{"--resume=" + idMark}, pickers: []string{"--continue", "-r", "--resume", "--session-id", "-n", "--name"},
 			store: storeIn("COPILOT_HOME", ".copilot", "session-state/"+idMark+"/events.jsonl"),

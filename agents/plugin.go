@@ -11,8 +11,12 @@ import (
 )
 
 // ClaudeHookVerb is the hidden verb of Quay's executable that posts the hook
-// payload on its standard input. Claude Code sends SessionStart to no HTTP hook.
+// payload on its standard input. Unlike an HTTP hook it gets SessionStart, uses no
+// proxy, and knows which Claude Code it speaks for.
 const ClaudeHookVerb = "quay-claude-hook"
+
+// ClaudePIDVariable is where Claude Code tells a hook its own process id.
+const ClaudePIDVariable = "CLAUDE_PID"
 
 const (
 	eventsPath = "/v1/events"
@@ -29,11 +33,10 @@ func isQuayPlugin(dir string) bool {
 
 // WriteClaudePlugin writes Quay's Claude Code plugin into a folder under parent,
 // and returns that folder for Host.PluginDir. One copy serves every terminal:
-// it holds the bridge's address, and only the name of the token's variable.
-func WriteClaudePlugin(parent string, bridgePort int, executable string) (string, error) {
+// its hooks take the bridge's address and the token from the environment.
+func WriteClaudePlugin(parent, executable string) (string, error) {
 	dir := filepath.Join(parent, pluginFolder)
 	fill := strings.NewReplacer(
-		`"{{events_url}}"`, compactJSON(Link{BridgePort: bridgePort}.url(eventsPath)),
 		`"{{executable}}"`, compactJSON(executable),
 		`"{{hook_verb}}"`, compactJSON(ClaudeHookVerb))
 	plugin := assets.ClaudePlugin()

@@ -101,6 +101,11 @@ func piStore(l *launch) transcript.Store {
 	if at := slices.Index(flags, "--session-dir"); at >= 0 && at+1 < len(flags) {
 		own = flags[at+1]
 	}
+	if own == "" {
+		var settings struct{ SessionDir string }
+		l.readJSON(&settings, l.under(l.ownFolder("PI_CODING_AGENT_DIR", ".pi/agent"), "settings.json"), l.under(l.Dir, ".pi/settings.json"))
+		own = settings.SessionDir
+	}
 	if own != "" {
 		return transcript.Store{Root: l.folder(own), Pattern: file}
 	}

@@ -1,14 +1,13 @@
 package bridge
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"time"
+	"strconv"
 
 	"quay/agents/status"
 	"quay/panels"
@@ -36,6 +35,7 @@ func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
 			http.Error(response, "The event is not a JSON object of the expected form: "+err.Error(), http.StatusBadRequest)
 			return
 		}
+		posted.PID, _ = strconv.Atoi(request.URL.Query().Get(processParameter)) // Without one it is 0.
 		caller := grantOf(request).panelID
 		var reply status.ClaudeReply
 		if posted.Event != "" {
@@ -43,7 +43,7 @@ func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
 		} else {
 			workspace.CodexNotice(caller, posted.CodexNotice)
 		}
-		if request.URL.RawQuery == AwaitTools {
+		if posted.PID != 0 && posted.Event == status.HookSessionStart {
 			grantOf(request).listings.wait(request.Context())
 		}
 		response.Header().Set("Content-Type", "application/json")
@@ -51,24 +51,17 @@ func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
 	}
 }
 
-// PostEvent is the other end of the event endpoint, for hooks that are commands.
-func PostEvent(url, token string, payload []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(payload))
+// processParameter names, in the query, the process that an event is from.
+const processParameter = "process"
+
+// PostEvent is the other end of the event endpoint, for hooks that are commands. It copies Quay's
+// reply to output. pid is the CLI that ran the hook, or 0.
+func PostEvent(ctx context.Context, url, token string, pid int, payload []byte, output io.Writer) error {
+	reply, err := post(ctx, fmt.Sprintf("%s?%s=%d", url, processParameter, pid), token, payload)
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", "Bearer "+token)
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		reason, _ := io.ReadAll(io.LimitReader(response.Body, 1024))
-		return fmt.Errorf("Quay refused the event: %s", bytes.TrimSpace(reason))
-	}
-	return nil
+	defer reply.Close()
+	_, err = io.Copy(output, reply)
+	return err
 }

@@ -16,9 +16,6 @@ import (
 // that a policy keeps from Quay's servers waits that long.
 const listingLimit = 8 * time.Second
 
-// AwaitTools is the query by which the plugin's SessionStart hook asks to be held.
-const AwaitTools = "await-tools"
-
 // listings notes which of its servers' tools an agent has asked for.
 type listings struct {
 	// all is closed once every server has given its list.

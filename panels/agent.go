@@ -144,10 +144,14 @@ func (w *Workspace) ClaudeHook(ctx context.Context, id string, hook status.Claud
 	}
 	request, asks := hook.Request()
 	var asked *approval
+	own := false
 	w.signal(p, r, func() {
+		if own = r.tracker.OwnsClaudeHook(hook); !own {
+			return
+		}
 		r.tracker.ClaudeHook(hook)
 		// The user can change mode from inside Claude Code.
-		if skips := hook.PermissionMode == "bypassPermissions"; hook.PermissionMode != "" && hook.AgentID == "" && skips != r.skipsPermissions {
+		if skips := r.tracker.Approvals.Skipped(); hook.PermissionMode != "" && hook.AgentID == "" && skips != r.skipsPermissions {
 			r.skipsPermissions = skips
 			p.describeToBus()
 			w.changed()
@@ -160,7 +164,7 @@ func (w *Workspace) ClaudeHook(ctx context.Context, id string, hook status.Claud
 			w.withdrawApprovals(p, func(a *approval) bool { return a.key == call })
 		}
 	})
-	if hook.Event == status.HookPrompt && hook.AgentID == "" {
+	if own && hook.Event == status.HookPrompt && hook.AgentID == "" {
 		return status.ClaudeContext(w.missedBrief(p, r))
 	}
 	if asked == nil {
@@ -196,7 +200,7 @@ func (w *Workspace) followOpenCode(p *panel, r *run, busy string) {
 		w.signal(p, r, func() {
 			r.tracker.OpenCodeEvent(event)
 			switch {
-			case event.Type == status.OpenCodePermissionAsked && !r.skipsPermissions:
+			case event.Type == status.OpenCodePermissionAsked && !r.tracker.Approvals.ByMode:
 				// It is asked again each time that the stream reconnects.
 				w.withdrawApprovals(p, func(a *approval) bool { return a.key == event.Properties.ID })
 				go relay(w.ask(p, event.Request(), event.Properties.ID))

@@ -166,7 +166,7 @@ func (w *Workspace) start(p *panel, options agents.Options, previous *term.Termi
 	}
 	r = w.newRun(p)
 	r.command, r.options, r.link = command, options, link
-	r.skipsPermissions = p.cli.SkipsPermissions(command.Args)
+	r.tracker.Approvals, r.skipsPermissions = command.Approvals, command.Approvals.Skipped()
 	r.reloading = command.Loaded != nil
 	r.conversation = conversation{Store: command.Transcripts, Chosen: command.Session}
 	if previous != nil {

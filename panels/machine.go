@@ -26,8 +26,7 @@ func newMachine(config Config) *machine {
 			return environment
 		}),
 		pluginDir: func() (string, error) {
-			port, _ := config.Bridge.Port() // With no port the plugin is not loaded.
-			return agents.WriteClaudePlugin(config.Folders.Runtime, port, config.Executable)
+			return agents.WriteClaudePlugin(config.Folders.Runtime, config.Executable)
 		},
 	}
 }

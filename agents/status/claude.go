@@ -11,8 +11,11 @@ import (
 type ClaudeHook struct {
 	Event     string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
-	// Source says how a session started.
+	// PID is the Claude Code that ran the hook, if that is known.
+	PID int `json:"-"`
+	// Source says how a session started, and Reason why it ended.
 	Source string `json:"source"`
+	Reason string `json:"reason"`
 	// TurnID names the running turn, even on a prompt that is queued behind it.
 	TurnID string `json:"prompt_id"`
 	// AgentID is set on events from inside a subagent.
@@ -44,6 +47,18 @@ const (
 	HookSessionEnd        = "SessionEnd"
 )
 
+// ClaudeBypassMode is the permission mode in which Claude Code asks nothing.
+const ClaudeBypassMode = "bypassPermissions"
+
+// OwnsClaudeHook reports whether a hook is from the terminal's own Claude Code. Any other is to be ignored.
+func (t *Tracker) OwnsClaudeHook(hook ClaudeHook) bool {
+	if !t.owner.admits(hook.PID, hook.Event == HookSessionStart) {
+		return false
+	}
+	t.owner.Leaving = hook.Event == HookSessionEnd && hook.Reason != "clear" && hook.Reason != "resume"
+	return true
+}
+
 // ClaudeHook takes one of Claude Code's hook events.
 func (t *Tracker) ClaudeHook(hook ClaudeHook) {
 	if t.state.Status == Exited {
@@ -54,6 +69,9 @@ func (t *Tracker) ClaudeHook(hook ClaudeHook) {
 	}
 	if hook.AgentID != "" {
 		return
+	}
+	if hook.PermissionMode != "" {
+		t.Approvals.ByMode = hook.PermissionMode == ClaudeBypassMode
 	}
 	switch hook.Event {
 	case HookSessionStart:

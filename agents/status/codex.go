@@ -4,7 +4,7 @@ package status
 type CodexNotice struct {
 	Type     string `json:"type"`
 	ThreadID string `json:"thread-id"`
-	// Client is empty when the turn was a subagent's.
+	// Client is empty when the turn was a subagent's, and "codex_exec" when it was that of a `codex exec`.
 	Client string `json:"client"`
 	// Prompts holds every prompt of the thread so far.
 	Prompts     []string `json:"input-messages"`
@@ -13,7 +13,7 @@ type CodexNotice struct {
 
 // CodexNotice takes a call of Codex's notify program.
 func (t *Tracker) CodexNotice(notice CodexNotice) {
-	if notice.Type != "agent-turn-complete" || notice.Client == "" || t.state.Status == Exited {
+	if notice.Type != "agent-turn-complete" || notice.Client == "" || notice.Client == "codex_exec" || t.state.Status == Exited {
 		return
 	}
 	if len(notice.Prompts) > 0 {

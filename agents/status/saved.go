@@ -10,14 +10,16 @@ type Saved struct {
 	Prompts      []string
 	PromptsStale bool
 	TurnID       string
+	Owner        Owner
+	Approvals    Approvals
 }
 
 // Save returns the tracker's state.
 func (t *Tracker) Save() Saved {
-	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.prompts), t.promptsStale, t.turnID}
+	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.prompts), t.promptsStale, t.turnID, t.owner, t.Approvals}
 }
 
 // Tracker goes on from a saved state.
 func (s Saved) Tracker() *Tracker {
-	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, prompts: s.Prompts, promptsStale: s.PromptsStale, turnID: s.TurnID}
+	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, prompts: s.Prompts, promptsStale: s.PromptsStale, turnID: s.TurnID, owner: s.Owner, Approvals: s.Approvals}
 }

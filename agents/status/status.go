@@ -39,6 +39,17 @@ type State struct {
 	SessionID string
 }
 
+// Approvals says why an agent runs any command without asking. The zero value asks.
+type Approvals struct {
+	// ByMode is a mode that answers every request, which the user may leave in the session.
+	ByMode bool
+	// ByRule is a rule that allows the shell. The agent may still ask for other things.
+	ByRule bool
+}
+
+// Skipped reports whether there is any reason.
+func (a Approvals) Skipped() bool { return a.ByMode || a.ByRule }
+
 // Answer is an agent's last words in a turn.
 type Answer struct {
 	// Prompts are what the turn was asked. They tie an answer to its question.

@@ -20,6 +20,10 @@ type Tracker struct {
 	OnAnswer     func(Answer)
 	OnSessionEnd func(Session)
 
+	// Approvals is set at launch, and follows a CLI that reports its mode.
+	Approvals Approvals
+
+	owner   Owner
 	state   State
 	session Session
 	// reported is the status of the latest OSC 7501 report, or "" before one.

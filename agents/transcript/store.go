@@ -38,6 +38,9 @@ type Store struct {
 	// Pattern is a glob under Root, with forward slashes. Without IDMark, the id is the
 	// sessionId of a file's first line.
 	Pattern string
+	// Headless, if set, is text in the first line of a conversation that had no terminal. An agent
+	// starts such runs as tools, perhaps with the very prompt that it was given.
+	Headless string `json:",omitempty"`
 }
 
 // conversation is the recent part of one file.
@@ -59,12 +62,20 @@ func (s Store) filesSince(since time.Time) (files []file) {
 	for _, name := range names {
 		path := filepath.Join(s.Root, filepath.FromSlash(name))
 		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-clockSlack)) &&
+		if err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-clockSlack)) && !s.isHeadless(path) &&
 			!slices.ContainsFunc(files, func(other file) bool { return os.SameFile(info, other.FileInfo) }) {
 			files = append(files, file{name, path, info})
 		}
 	}
 	return files
+}
+
+func (s Store) isHeadless(path string) bool {
+	if s.Headless == "" {
+		return false
+	}
+	first, _, _ := bytes.Cut(Read(path, 0, headBytes), []byte("\n"))
+	return bytes.Contains(first, []byte(s.Headless))
 }
 
 // Tails yields the last limit bytes of each conversation that was written to after a time.

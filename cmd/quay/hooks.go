@@ -1,9 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
+	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +18,15 @@ import (
 func codexNotifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: agents.CodexNotifyVerb + " JSON", Hidden: true, Args: takes(1), DisableFlagParsing: true,
-		RunE: func(_ *cobra.Command, args []string) error { return postEvent([]byte(args[0]), "") },
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx, cancel := context.WithTimeout(command.Context(), 20*time.Second)
+			defer cancel()
+			return postEvent(ctx, 0, []byte(args[0]), io.Discard)
+		},
 	}
 }
 
+// claudeHookCommand has no time limit of its own: the plugin gives each hook one.
 func claudeHookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: agents.ClaudeHookVerb, Hidden: true, Args: takes(0),
@@ -26,15 +35,25 @@ func claudeHookCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return postEvent(payload, "?"+bridge.AwaitTools)
+			pid, _ := strconv.Atoi(os.Getenv(agents.ClaudePIDVariable)) // Older versions do not set it.
+			return postEvent(command.Context(), cmp.Or(pid, os.Getppid()), payload, command.OutOrStdout())
 		},
 	}
 }
 
-func postEvent(payload []byte, query string) error {
+func relayCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: agents.RelayVerb + " URL", Hidden: true, Args: takes(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return bridge.Relay(args[0], os.Getenv("QUAY_A2A_TOKEN"), command.InOrStdin(), command.OutOrStdout())
+		},
+	}
+}
+
+func postEvent(ctx context.Context, pid int, payload []byte, reply io.Writer) error {
 	url := os.Getenv("QUAY_EVENTS_URL")
 	if url == "" {
 		return errors.New("This verb is run by an agent in one of Quay's panels, and QUAY_EVENTS_URL is not set.")
 	}
-	return bridge.PostEvent(url+query, os.Getenv("QUAY_A2A_TOKEN"), payload)
+	return bridge.PostEvent(ctx, url, os.Getenv("QUAY_A2A_TOKEN"), pid, payload, reply)
 }

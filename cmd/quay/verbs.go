@@ -21,6 +21,7 @@ func verbs() []*cobra.Command {
 		memoryCommand(),
 		codexNotifyCommand(),
 		claudeHookCommand(),
+		relayCommand(),
 		keeperCommand(),
 		reviveCommand(),
 		manualCommand(),

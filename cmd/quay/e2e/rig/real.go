@@ -86,8 +86,9 @@ func (h *Home) InstallReal(kind string) error {
 			return err
 		}
 	}
-	// Whatever a CLI would fetch for itself goes to the mock, which refuses it.
-	env := []string{"HTTPS_PROXY=" + h.modelURL, "HTTP_PROXY=" + h.modelURL, "NO_PROXY=127.0.0.1,localhost"}
+	// Whatever a CLI would fetch for itself goes to the mock, which refuses it. Nothing is exempt, as
+	// on a machine behind a proxy, so it is for Quay to keep its own calls away from there.
+	env := []string{"HTTPS_PROXY=" + h.modelURL, "HTTP_PROXY=" + h.modelURL}
 	for _, variable := range recipe.env {
 		env = append(env, fill.Replace(variable))
 	}

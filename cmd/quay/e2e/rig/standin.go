@@ -25,6 +25,12 @@ func (h *Home) InstallStandIn(kind string) error {
 	if err := os.MkdirAll(h.journals(), 0o700); err != nil {
 		return err
 	}
+	// The stand-in asks before it runs a command, which OpenCode does only if its settings say so.
+	if kind == "opencode" {
+		if err := h.Write(".config/opencode/config.json", `{"permission":{"bash":"ask"}}`); err != nil {
+			return err
+		}
+	}
 	env := []string{"STANDIN_KIND=" + kind, "STANDIN_MODEL=" + h.modelURL + "/" + kind, "STANDIN_JOURNALS=" + h.journals()}
 	return h.installCommand(cmp.Or(commandOf[kind], kind), env, binary)
 }

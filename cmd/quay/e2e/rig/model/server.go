@@ -17,7 +17,7 @@ import (
 const terminalHeader = "X-Terminal"
 
 // A Server answers the Anthropic, OpenAI and Gemini APIs under URL/KIND. As a proxy it
-// refuses everything, which keeps a CLI that is pointed at it off the network.
+// refuses every other address, which keeps a CLI that is pointed at it off the network.
 type Server struct {
 	URL string
 
@@ -27,6 +27,7 @@ type Server struct {
 	mu       sync.Mutex
 	rules    []rule
 	requests []Request
+	refused  []string
 }
 
 // An api is one provider's wire format.
@@ -65,6 +66,13 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
+// Refused returns the method and address of each request that came to the server as a proxy.
+func (s *Server) Refused() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.refused)
+}
+
 func apiAt(path string) api {
 	switch {
 	case strings.HasSuffix(path, "/v1/messages"):
@@ -81,7 +89,13 @@ func apiAt(path string) api {
 
 func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 	wire := apiAt(hr.URL.Path)
-	if wire == nil || hr.URL.IsAbs() {
+	elsewhere := "http://"+hr.Host != s.URL
+	if elsewhere {
+		s.mu.Lock()
+		s.refused = append(s.refused, hr.Method+" "+hr.RequestURI)
+		s.mu.Unlock()
+	}
+	if wire == nil || elsewhere {
 		fail(w, http.StatusNotFound, "the mock model does not serve "+hr.RequestURI)
 		return
 	}

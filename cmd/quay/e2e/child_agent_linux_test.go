@@ -1,0 +1,47 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+)
+
+func TestAnAgentRunAsAToolIsNotThePanels(t *testing.T) {
+	eachKind(t, fullPeers, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind)
+		// The panel's process is a wrapper that stays, as an npm shim does.
+		command := filepath.Join(q.Bin, kind)
+		if err := os.Rename(command, command+"-real"); err != nil {
+			t.Fatal(err)
+		}
+		q.WriteFile(command, "#!/bin/sh\n"+kind+"-real \"$@\"\nexit\n")
+		child, flag := map[string]string{"claude": "env -u CLAUDECODE claude -p", "codex": "codex exec --skip-git-repo-check", "opencode": "opencode run"}[kind], "--skip-permissions"
+		if kind == "claude" {
+			flag = "--flags=--allowedTools=Bash" // Root may not skip permissions.
+		}
+		q.Model.On("recite heron", model.Say("the heron is said"))
+		q.Model.OnFunc("delegate", func(r model.Request) model.Step {
+			if len(r.Results) > 0 {
+				return model.Say("the parent has finished")
+			} else if kind == "codex" {
+				return model.Call("exec_command", map[string]any{"cmd": child + " 'recite heron' </dev/null", "yield_time_ms": 30000})
+			}
+			return model.Shell(child + " 'recite heron' </dev/null")
+		})
+		p := q.Serve().Open(kind, "p", flag)
+		converse(q, p, "walrus")
+		p.WaitStatus("idle")
+		q.Crash() // The next Quay must know whose the panel is.
+		if answer := q.Run("send", p.ID, "delegate", "--wait"); !strings.Contains(answer, "the parent has finished") {
+			t.Errorf("the answer is %q", answer)
+		}
+		wantText(t, q.WaitResult("delegate"), "the heron is said")
+		waitAnswer(q, p, "the parent has finished")
+		restartAfterQuit(q)
+		wantMemory(t, q, p, []string{"walrus"}, "walrus")
+	})
+}
