@@ -2,7 +2,10 @@ package memory
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -163,4 +166,68 @@ func updateRepo(tx *bolt.Tx, name string, change func(*repoRecord)) error {
 		return err
 	}
 	return tx.Bucket(reposBucket).Put([]byte(name), stored)
+}
+
+// Paths lists the folders that have claimed a repository. It makes no store where there is none.
+func (s *Store) Paths() (paths []string) {
+	if _, err := os.Stat(s.path()); err != nil {
+		return nil
+	}
+	repos, _ := s.Repos() // Whoever asks for the cards is told what is wrong.
+	for _, repo := range repos {
+		paths = append(paths, repo.Path)
+	}
+	return paths
+}
+
+// MoveRepo gives the repository of the folder from, under the name that it has, to the folder to.
+// Any cards that to has already join it.
+func (s *Store) MoveRepo(from, to string) error {
+	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return s.update(func(tx *bolt.Tx) error {
+		moved, err := repoAt(tx, from, "")
+		if err != nil || moved.Path != from {
+			return err
+		}
+		if present, err := repoAt(tx, to, ""); err != nil {
+			return err
+		} else if present.Path == to {
+			if err := mergeRepo(tx, present.Name, moved.Name); err != nil {
+				return err
+			}
+		}
+		return updateRepo(tx, moved.Name, func(record *repoRecord) { record.Path = to })
+	})
+}
+
+// mergeRepo leaves the repository from with no cards and no folder.
+func mergeRepo(tx *bolt.Tx, from, into string) error {
+	var cards []Card
+	err := tx.Bucket(cardsBucket).ForEach(func(_, stored []byte) error {
+		var card Card
+		err := json.Unmarshal(stored, &card)
+		if card.Repo == from {
+			cards = append(cards, card)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// Two writers, since one logs a thread's change in just one repository.
+	leaving, joining := writer{tx: tx}, writer{tx: tx}
+	for i, card := range cards {
+		moved := card
+		moved.Repo = into
+		stored, err := json.Marshal(moved)
+		if err := errors.Join(err, tx.Bucket(cardsBucket).Put(cardKey(moved), stored)); err != nil {
+			return err
+		}
+		if i+1 == len(cards) || cards[i+1].SessionID != card.SessionID {
+			leaving.replaced, joining.current = append(leaving.replaced, card), append(joining.current, moved)
+		}
+	}
+	return errors.Join(leaving.finish(), joining.finish(), updateRepo(tx, from, func(record *repoRecord) { record.Path = "" }))
 }

@@ -67,7 +67,7 @@ func (w *Workspace) newBrowser(spec Spec) (id string, err error) {
 	if err := w.browsers.Check(); err != nil {
 		return "", err
 	}
-	root := projectRoot(spec.Dir)
+	root := w.ProjectOf(spec.Dir)
 	page := w.browsers.NewPanel()
 	if err := page.Navigate(spec.URL); err != nil {
 		return "", err

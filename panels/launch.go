@@ -98,6 +98,10 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	if err := w.locate(&spec); err != nil {
 		return "", err
 	}
+	// An order's author has an id, and must not wait for a move, which waits for the order's desk.
+	if spec.id == "" {
+		w.identities.Arrive(spec.place.Root)
+	}
 	p, root := &panel{id: cmp.Or(spec.id, newPanelID("term")), spec: spec, cli: cli}, spec.place.Root
 	p.checkpoint = w.checkpointFile(p.id)
 	r, err := w.start(p, w.launchOptions(spec, root), nil, "")

@@ -16,8 +16,10 @@ import (
 // Memory is the user's way to the cards. A workspace has one, and while no Quay runs a command opens its own.
 // Its methods use the disk, apart from Revision and Indexing.
 type Memory struct {
-	store    *memory.Store
-	changed  func()
+	store   *memory.Store
+	changed func()
+	// locate gives the path under which the cards of the project at root are kept.
+	locate   func(root string) string
 	revision atomic.Int64
 	indexing atomic.Pointer[memory.Progress]
 }
@@ -25,6 +27,7 @@ type Memory struct {
 // OpenMemory touches no file yet. changed is called after each write, and as indexing gets on.
 func OpenMemory(folders settings.Dirs, changed func()) *Memory {
 	m := &Memory{changed: changed}
+	m.locate = func(root string) string { return m.keptUnder(folders.Data, root) }
 	m.store = memory.New(filepath.Join(folders.Data, "memory"), func(progress memory.Progress) {
 		m.indexing.Store(&progress)
 		changed()
@@ -106,7 +109,7 @@ func (m *Memory) Browse(project string, query memory.Query, latest int) (found F
 // SearchFrom is Search from any folder of a project, or of one of its worktrees.
 func (m *Memory) SearchFrom(ctx context.Context, dir string, query memory.Query) (Found, error) {
 	if query.Repo == "" {
-		dir = git.Identify(ctx, dir).Root
+		dir = m.locate(git.Identify(ctx, dir).Root)
 	}
 	return m.Search(dir, query)
 }

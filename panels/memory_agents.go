@@ -32,8 +32,8 @@ type thread struct {
 
 // threadID is short enough for a model to copy. It follows from the CLI's own session id where there is one, so a
 // resumed session goes on with its thread.
-func threadID(p *panel, sessionID string) string {
-	digest := sha256.Sum256([]byte(p.project.dir + "\x00" + cmp.Or(sessionID, rand.Text())))
+func (w *Workspace) threadID(p *panel, sessionID string) string {
+	digest := sha256.Sum256([]byte(w.identities.Origin(p.project.dir) + "\x00" + cmp.Or(sessionID, rand.Text())))
 	return fmt.Sprintf("%s-%x", p.cli.Kind, digest[:6])
 }
 
@@ -63,7 +63,7 @@ func (w *Workspace) inSession(id, session string, use func(*panel, *run)) error 
 func (w *Workspace) Capture(id, session string, notes memory.Notes) (memory.Card, error) {
 	card, project := memory.Card{Notes: notes, Author: memory.ByAgent}, ""
 	err := w.inSession(id, session, func(p *panel, r *run) {
-		r.thread.ID, r.thread.NothingAt = cmp.Or(r.thread.ID, threadID(p, r.tracker.Session().ID)), 0
+		r.thread.ID, r.thread.NothingAt = cmp.Or(r.thread.ID, w.threadID(p, r.tracker.Session().ID)), 0
 		card.SessionID, card.Agent, card.Worktree, project = r.thread.ID, p.cli.Title, p.view().Worktree, p.project.dir
 	})
 	if err != nil {
@@ -86,20 +86,20 @@ func (w *Workspace) CaptureNothing(id, session string) error {
 
 // Recall searches memory for an agent: in its own project, unless the query names a repository.
 func (w *Workspace) Recall(id string, query memory.Query) (Found, error) {
-	p, _ := w.running(id)
-	if p == nil {
+	project := w.projectOfAgent(id)
+	if project == "" {
 		return Found{}, errNotRunning
 	}
-	return w.memory.Search(p.project.dir, query)
+	return w.memory.Search(project, query)
 }
 
 // MemoryBrief tells an agent what the latest cards of its project are about. It is empty if there are none.
 func (w *Workspace) MemoryBrief(id string) string {
-	p, _ := w.running(id)
-	if p == nil {
+	project := w.projectOfAgent(id)
+	if project == "" {
 		return ""
 	}
-	repo, err := w.memory.RepoOf(p.project.dir)
+	repo, err := w.memory.RepoOf(project)
 	if err != nil {
 		return "" // The agent's first use of a memory tool is told why.
 	}
@@ -127,7 +127,7 @@ func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
 	if was.NothingAt == r.tracker.State().Turns+1 && len(ended.Files) == 0 {
 		return
 	}
-	seen := memory.Session{ID: cmp.Or(was.ID, threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
+	seen := memory.Session{ID: cmp.Or(was.ID, w.threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
 	seen.Worktree = p.view().Worktree
 	if sender, body, cut := strings.Cut(seen.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
 		seen.Task = body // The task came as a message, whose prefix would make a poor title.

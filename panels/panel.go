@@ -48,6 +48,8 @@ type panel struct {
 	checkpoint *checkpointFile
 	// dormant is set on a restored panel until it is shown or addressed.
 	dormant bool
+	// unwoken is set on one that could not be started then, until it is.
+	unwoken bool
 	// cutOff is set if the program's end was not its own choice or the user's.
 	cutOff bool
 	// endedAt is when the program last ended by itself.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"quay/panels/git"
+	"quay/panels/identity"
 	"quay/panels/layout"
 )
 
@@ -33,11 +34,12 @@ func (w *Workspace) OpenProject(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	root := projectRoot(dir)
+	root := w.ProjectOf(dir)
 	w.update(func() {
 		w.active = w.openProject(root)
 		w.markSeen()
 	})
+	go w.openDesk(root) // Its folder may have been away until now.
 	return root, nil
 }
 
@@ -87,15 +89,33 @@ func (w *Workspace) openProject(root string) *project {
 	if p == nil {
 		p = &project{dir: root, branches: map[string]git.Status{}}
 		p.proposals = w.takeSetAside(root)
-		go w.Next(root) //nolint:errcheck // The list shows its own error.
-		go w.openDesk(root)
+		go projectStores{w}.load(root)
 		w.projects = append(w.projects, p)
 	}
 	return p
 }
 
-// projectRoot is the folder of the project that dir belongs to.
-func projectRoot(dir string) string { return git.Identify(context.Background(), dir).Root }
+// ProjectOf returns the id of the project that dir belongs to. If the project has moved
+// there, all that Quay keeps of it has followed by then. It blocks.
+func (w *Workspace) ProjectOf(dir string) string {
+	root := git.Identify(context.Background(), dir).Root
+	w.identities.Arrive(root)
+	return root
+}
+
+// projectOfAgent is "" for one that is not running. A project's folder may change, so it is read under the lock.
+func (w *Workspace) projectOfAgent(id string) string {
+	p, _ := w.running(id)
+	if p == nil {
+		return ""
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return p.project.dir
+}
+
+// Moves knows which projects have moved.
+func (w *Workspace) Moves() *identity.Registry { return w.identities }
 
 // ExistingFolder returns dir as an absolute path without links, or says what is wrong with it.
 func ExistingFolder(dir string) (string, error) {

@@ -78,6 +78,7 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 		return err
 	}
 	return w.adopt(p, r, func() {
+		p.unwoken = false
 		if p.dormant, p.cutOff, p.talked, p.amnesia = false, false, resume, amnesia; resume {
 			r.tracker.Resumed(view.SessionID, view.Task)
 		}
@@ -98,7 +99,7 @@ func (w *Workspace) wake(p *panel) {
 	defer w.mu.Unlock()
 	if err != nil && p.dormant && !p.closed && !w.quitting {
 		p.dormant, p.cutOff, p.state.Status, p.state.Reason = false, true, status.Exited, "could not be started again ("+strings.TrimSuffix(status.Headline(err.Error()), ".")+")"
-		if errors.Is(err, errNoConversation) {
+		if p.unwoken = true; errors.Is(err, errNoConversation) {
 			p.state.Reason = "could not resume its conversation, whose file is gone"
 		}
 		w.notice(p.name + " could not be started again. " + err.Error())

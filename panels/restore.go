@@ -77,6 +77,7 @@ func (w *Workspace) Restore() {
 		w.restoreNote()
 	})
 	w.bus.Abandon()
+	projectStores{w}.watch()
 	w.ending.Go(func() { w.loadDeferred(revenants) })
 	w.follow(20*time.Millisecond, w.leaveNotes)
 	w.follow(50*time.Millisecond, func() { w.save(false) })

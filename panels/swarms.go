@@ -167,7 +167,7 @@ func (w *Workspace) muster(s swarm.Swarm, dir string) (team []swarm.Member, err 
 	if dir, err = ExistingFolder(dir); err != nil {
 		return nil, err
 	}
-	project := projectRoot(dir)
+	project := w.ProjectOf(dir)
 	var problems []error
 	for i, agent := range s.Agents {
 		cli, err := w.findCLI(agent.CLI, project)

@@ -13,6 +13,7 @@ import (
 	"quay/agents/bus"
 	"quay/panels/browser"
 	"quay/panels/git"
+	"quay/panels/identity"
 	"quay/panels/settings"
 	"quay/term/keeper"
 )
@@ -53,14 +54,15 @@ type Config struct {
 type Workspace struct {
 	secrets secrets
 
-	config   Config
-	bus      *bus.Bus
-	machine  *machine
-	memory   *Memory
-	browsers *browser.Manager
-	monitor  *git.Monitor
-	next     nextLists
-	desks    desks
+	config     Config
+	bus        *bus.Bus
+	machine    *machine
+	memory     *Memory
+	browsers   *browser.Manager
+	monitor    *git.Monitor
+	next       nextLists
+	desks      desks
+	identities *identity.Registry
 	// worktrees is held while one is made, and ports while one is chosen.
 	worktrees, ports sync.Mutex
 	done             chan struct{}
@@ -103,6 +105,8 @@ func Open(config Config) *Workspace {
 	w.monitor = git.NewMonitor(w.branchChanged)
 	w.next.deleted, w.next.shown = map[string][]deletedItem{}, map[string]NextList{}
 	w.memory = OpenMemory(config.Folders, w.changed)
+	w.identities = projectStores{w}.registry()
+	w.memory.locate = func(root string) string { w.identities.Arrive(root); return root }
 	w.browsers = w.newBrowsers()
 	go w.FindCLIs()
 	return w

@@ -28,6 +28,7 @@ func features(w *Window) []feature {
 		changes.feature(),
 		memoryFeature(w),
 		projectFeature(w),
+		movedProjectFeature(w),
 		paletteFeature(w),
 		settingsFeature(w),
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"quay/panels"
-	"quay/panels/git"
 )
 
 // The verbs of the Next list, and the one that explains --worktree.
@@ -41,9 +40,9 @@ func valueOr(text *string, otherwise string) string {
 
 // HandleNext has the server answer the verbs above from a workspace.
 func HandleNext(server *Server, w *panels.Workspace) {
-	project := func(ctx context.Context, in NextArguments) string { return git.Identify(ctx, in.Spec.Dir).Root }
-	numbered := func(ctx context.Context, in NextArguments) (string, panels.NextItem, error) {
-		root := project(ctx, in)
+	project := func(in NextArguments) string { return w.ProjectOf(in.Spec.Dir) }
+	numbered := func(in NextArguments) (string, panels.NextItem, error) {
+		root := project(in)
 		list, err := w.Next(root)
 		if open := list.Open(); err == nil && (in.Number < 1 || in.Number > len(open)) {
 			err = fmt.Errorf("There is no item %d: the Next list of %s has %d. `quay next` shows them.", in.Number, root, len(open))
@@ -54,8 +53,8 @@ func HandleNext(server *Server, w *panels.Workspace) {
 		return root, list.Items[in.Number-1], nil
 	}
 	onItem := func(verb Verb[NextArguments, None], change func(string, panels.NextItem, NextArguments) error) {
-		verb.Handle(server, func(ctx context.Context, in NextArguments) (None, error) {
-			root, item, err := numbered(ctx, in)
+		verb.Handle(server, func(_ context.Context, in NextArguments) (None, error) {
+			root, item, err := numbered(in)
 			if err == nil {
 				err = change(root, item, in)
 			}
@@ -63,12 +62,12 @@ func HandleNext(server *Server, w *panels.Workspace) {
 		})
 	}
 
-	NextList.Handle(server, func(ctx context.Context, in NextArguments) ([]panels.NextItem, error) {
-		list, err := w.Next(project(ctx, in))
+	NextList.Handle(server, func(_ context.Context, in NextArguments) ([]panels.NextItem, error) {
+		list, err := w.Next(project(in))
 		return list.Open(), err
 	})
-	NextAdd.Handle(server, func(ctx context.Context, in NextArguments) (int, error) {
-		return w.AddNext(project(ctx, in), valueOr(in.Title, ""), valueOr(in.Content, ""))
+	NextAdd.Handle(server, func(_ context.Context, in NextArguments) (int, error) {
+		return w.AddNext(project(in), valueOr(in.Title, ""), valueOr(in.Content, ""))
 	})
 	onItem(NextEdit, func(root string, item panels.NextItem, in NextArguments) error {
 		return w.EditNext(root, item.ID, valueOr(in.Title, item.Title), valueOr(in.Content, item.Content))
@@ -80,11 +79,11 @@ func HandleNext(server *Server, w *panels.Workspace) {
 		return w.FinishNext(root, item.ID, true)
 	})
 	onItem(NextDelete, func(root string, item panels.NextItem, _ NextArguments) error { return w.DeleteNext(root, item.ID) })
-	NextUndo.Handle(server, func(ctx context.Context, in NextArguments) (None, error) {
-		return None{}, w.UndoDeleteNext(project(ctx, in))
+	NextUndo.Handle(server, func(_ context.Context, in NextArguments) (None, error) {
+		return None{}, w.UndoDeleteNext(project(in))
 	})
-	NextRun.Handle(server, func(ctx context.Context, in NextArguments) (string, error) {
-		root, item, err := numbered(ctx, in)
+	NextRun.Handle(server, func(_ context.Context, in NextArguments) (string, error) {
+		root, item, err := numbered(in)
 		if err != nil {
 			return "", err
 		}

@@ -80,6 +80,7 @@ func startInstance() (*instance, error) {
 	q.window = newWindow(q.workspace, func() error { return q.askToRestart(context.Background()) })
 	control.HandlePanels(q.control, q.workspace)
 	control.HandleNext(q.control, q.workspace)
+	control.HandleProjects(q.control, q.workspace)
 	control.HandleSwarms(q.control, q.workspace)
 	control.HandleMemory(q.control, q.workspace.Memory())
 	showVerb.Handle(q.control, q.handleShow)

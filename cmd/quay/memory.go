@@ -76,6 +76,9 @@ func memorySearchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if found.Repo.Cards == 0 {
+				mentionQuestion(command, dir)
+			}
 			if asJSON {
 				return printLine(command.OutOrStdout(), found.Hits)
 			}

@@ -24,6 +24,9 @@ func nextCommand() *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
 			items, err := call(control.NextList, in)
+			if err == nil && len(items) == 0 {
+				mentionQuestion(command, in.Spec.Dir)
+			}
 			if err == nil && asJSON {
 				return printNextJSON(command, items)
 			}

@@ -15,6 +15,7 @@ func verbs() []*cobra.Command {
 		quitCommand(),
 		restartCommand(),
 		nextCommand(),
+		projectCommand(),
 		swarmCommand(),
 		replayCommand(),
 		doctorCommand(),

@@ -68,9 +68,9 @@ func TestAnyRunOfUpdatesReadsBackAndKeepsTheComments(t *testing.T) {
 			case 3:
 				s.CLIs = []agents.Custom{{Kind: "y", Command: []string{"y", word()}}}[:random.IntN(2)]
 			case 4:
-				delete(s.Projects, name())
+				delete(s.Projects, folderOf(name()))
 			default:
-				s.Projects[name()] = Project{Env: map[string]string{name(): word(), name(): word()}, WorktreeSetup: word()}
+				s.Projects[folderOf(name())] = Project{Env: map[string]string{name(): word(), name(): word()}, WorktreeSetup: word()}
 			}
 			want = s
 		})

@@ -35,7 +35,7 @@ type Settings struct {
 	// Keys maps a command's id to its key. An empty key unbinds the command.
 	Keys map[string]string `toml:"keys,omitempty"`
 	CLIs []agents.Custom   `toml:"cli,omitempty"`
-	// Projects are keyed by folder. They have a file of their own, because
+	// Projects are keyed by their folders' real paths. They have a file of their own, because
 	// their variables hold secrets and the other file is often shared.
 	Projects map[string]Project `toml:"-"`
 }

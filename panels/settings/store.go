@@ -90,12 +90,20 @@ func (f files) over(last *Settings) *Settings {
 	}
 	merged.Projects = last.Projects
 	if f.projectsErr == nil {
-		merged.Projects = f.projects.value.Projects
+		merged.Projects = f.projects.value.byFolder()
 	}
 	return &merged
 }
 
-// Reload reads the files again.
+// keyed returns projects under the keys that the file has for them.
+func (f files) keyed(projects map[string]Project) map[string]Project {
+	if f.projectsErr != nil {
+		return projects
+	}
+	return f.projects.value.spelled(projects)
+}
+
+// Reload reads the files again, and looks again at the folders that they name.
 func (s *Store) Reload() {
 	_ = s.locked(func() (files, error) { return s.read(), nil })
 }
@@ -111,7 +119,7 @@ func (s *Store) Update(change func(*Settings)) error {
 		change(after)
 
 		general, generalErr := propose(f.general, f.generalErr, generalFile{formatVersion, *before}, generalFile{formatVersion, *after})
-		projects, projectsErr := propose(f.projects, f.projectsErr, projectsFile{formatVersion, before.Projects}, projectsFile{formatVersion, after.Projects})
+		projects, projectsErr := propose(f.projects, f.projectsErr, projectsFile{formatVersion, before.Projects}, projectsFile{formatVersion, f.keyed(after.Projects)})
 		if err := cmp.Or(generalErr, projectsErr); err != nil {
 			return f, err
 		}
@@ -152,7 +160,7 @@ func (s *Store) locked(work func() (files, error)) error {
 	s.mu.Lock()
 	f, err := work()
 	last := s.state.Load()
-	next := &state{f.over(last.settings), cmp.Or(f.generalErr, f.projectsErr, f.general.ignored, f.projects.ignored)}
+	next := &state{f.over(last.settings), cmp.Or(f.generalErr, f.projectsErr, f.general.ignored, f.projects.ignored, strayKey(f.projects))}
 	if reflect.DeepEqual(next.settings, last.settings) {
 		next.settings = last.settings
 	}

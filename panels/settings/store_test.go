@@ -76,7 +76,7 @@ func TestTheTemplatesExamplesAreValid(t *testing.T) {
 				text += strings.TrimPrefix(line, "# ")
 			}
 		}
-		write(t, filepath.Join(dir, name), text)
+		write(t, filepath.Join(dir, name), strings.ReplaceAll(text, "/home/me/shop", "~"))
 	}
 	store := Open(dir)
 	got := *store.Current()
@@ -110,9 +110,9 @@ func TestAValueOfSeveralLinesReadsTheSameWithCRLF(t *testing.T) {
 	store := openWith(t, "")
 	const text = "[projects.shop]\nworktree_setup = \"\"\"\nnpm ci\nmake\n\"\"\"\nenv.KEY = '''a\nb'''\n"
 	write(t, store.projectsPath(), strings.ReplaceAll(text, "\n", "\r\n"))
-	update(t, store, func(s *Settings) { s.Projects["shop"].Env["OWN"] = "a\r\nb" })
+	update(t, store, func(s *Settings) { s.Projects[folderOf("shop")].Env["OWN"] = "a\r\nb" })
 	want := Project{WorktreeSetup: "npm ci\nmake\n", Env: map[string]string{"KEY": "a\nb", "OWN": "a\r\nb"}}
-	if diff := cmp.Diff(want, Open(store.dir).Current().Projects["shop"]); diff != "" {
+	if diff := cmp.Diff(want, Open(store.dir).Current().Projects[folderOf("shop")]); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -188,8 +188,8 @@ func TestProjectSettingsArePrivateAndApartFromTheRest(t *testing.T) {
 		DefaultFlags:       map[agents.Kind]string{agents.Codex: ""},
 		WorktreeSetup:      "npm ci",
 	}
-	update(t, store, func(s *Settings) { s.Projects[`C:\Users\é "x"`] = project })
-	if diff := cmp.Diff(project, Open(store.dir).Current().Projects[`C:\Users\é "x"`]); diff != "" {
+	update(t, store, func(s *Settings) { s.Projects[folderOf(`Users\é "x"`)] = project })
+	if diff := cmp.Diff(project, Open(store.dir).Current().Projects[folderOf(`Users\é "x"`)]); diff != "" {
 		t.Error(diff)
 	}
 	if got := read(t, store.generalPath()); got != "font_family = 'a'\n" {
