@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"io/fs"
@@ -22,16 +21,17 @@ var (
 	toolMarkers = []string{"CACHEDIR.TAG", "pyvenv.cfg"}
 	// outputFolders are a build's by custom, but people and programs do keep things in them.
 	outputFolders = setOf(strings.Fields(`build _build .build dist out .output target bin obj coverage .cache`))
+	// copiedSources are where, in one of those, Maven and Gradle copy tracked files of any kind.
+	copiedSources = setOf(strings.Fields(`classes test-classes resources`))
 	// outputEndings are the extensions, or whole names, of single files that tools make.
 	outputEndings = setOf(strings.Fields(`.o .a .so .dylib .dll .exe .pdb .class .pyc .pyo .tsbuildinfo .map .log .eslintcache .coverage .ds_store`))
-	// keptEndings and keptNames mark data and notes inside an output folder.
+	// keptEndings mark data and notes inside an output folder.
 	keptEndings = setOf(strings.Fields(`.db .sqlite .sqlite3 .duckdb .rdb .sql .dump .csv .jsonl .parquet .ipynb .md .org .patch .env .pem .key .sh`))
-	keptNames   = []string{"note", "todo", ".env"}
 	// programMagic begins an ELF or a Mach-O file.
 	programMagic = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}
 )
 
-// folderKind orders folders by how little of the user's they can hold.
+// folderKind says how much of the user's own a folder can hold.
 type folderKind int
 
 const (
@@ -40,15 +40,18 @@ const (
 	toolFolder
 )
 
-func kindOf(folder string) folderKind {
+// kindOf judges a folder that lies in one of some kind.
+func kindOf(folder string, within folderKind) folderKind {
 	name := filepath.Base(folder)
 	switch {
-	case toolFolders[name] || strings.HasSuffix(name, ".egg-info") || slices.ContainsFunc(toolMarkers, func(marker string) bool { return isPresent(folder, marker) }):
+	case within == toolFolder || toolFolders[name] || strings.HasSuffix(name, ".egg-info") || within == outputFolder && copiedSources[name]:
 		return toolFolder
 	case outputFolders[name]:
 		return outputFolder
+	case slices.ContainsFunc(toolMarkers, func(marker string) bool { return isPresent(folder, marker) }):
+		return toolFolder
 	}
-	return ownFolder
+	return within
 }
 
 func isPresent(path ...string) bool {
@@ -73,17 +76,17 @@ func irreplaceable(ctx context.Context, p Place, ignored string) (names []string
 			names = append(names, name+"/")
 			return
 		}
-		if within != toolFolder {
-			within = max(within, kindOf(path))
-		}
+		within = kindOf(path, within)
 		for _, entry := range entries {
 			visit(name+"/"+entry.Name(), entry.Type(), within)
 		}
 	}
 	// Git names the files one by one where a rule such as build/* leaves their folder itself unignored.
 	name, within := strings.TrimSuffix(ignored, "/"), ownFolder
-	for folder := filepath.Dir(name); folder != "."; folder = filepath.Dir(folder) {
-		within = max(within, kindOf(filepath.Join(p.Checkout, folder)))
+	for i := range name {
+		if name[i] == '/' {
+			within = kindOf(filepath.Join(p.Checkout, name[:i]), within)
+		}
 	}
 	if info, err := os.Lstat(filepath.Join(p.Checkout, name)); err == nil {
 		visit(name, info.Mode(), within)
@@ -94,20 +97,26 @@ func irreplaceable(ctx context.Context, p Place, ignored string) (names []string
 func isOutput(path string, within folderKind) bool {
 	name := strings.ToLower(filepath.Base(path))
 	switch {
-	case within == toolFolder:
+	case within == toolFolder || outputEndings[filepath.Ext(name)]:
 		return true
 	case within == outputFolder:
-		return !keptEndings[filepath.Ext(name)] && !slices.ContainsFunc(keptNames, func(kept string) bool { return strings.HasPrefix(name, kept) })
-	case outputEndings[filepath.Ext(name)]:
-		return true
+		return !keptEndings[filepath.Ext(name)] && !strings.HasPrefix(name, ".env.") && !isNotes(name) && !startsWith(path, "SQLite format 3")
 	}
+	return startsWith(path, programMagic...)
+}
+
+func isNotes(name string) bool {
+	return filepath.Ext(strings.TrimSuffix(name, ".txt")) == "" && (strings.Contains(name, "notes") || strings.Contains(name, "todo"))
+}
+
+func startsWith(path string, magic ...string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 4))
-	return slices.ContainsFunc(programMagic, func(magic string) bool { return bytes.Equal(start, []byte(magic)) })
+	start, _ := io.ReadAll(io.LimitReader(file, 16))
+	return slices.ContainsFunc(magic, func(magic string) bool { return strings.HasPrefix(string(start), magic) })
 }
 
 // isAsInMain reports whether the main checkout has the same file, as it has an untouched copy of .env.

@@ -18,6 +18,7 @@ func TestRemovalAsksForIgnoredFilesButNotForBuildOutput(t *testing.T) {
 	for name, text := range map[string]string{
 		"node_modules/x/notes.md": "", "node_modules/x/types.db": "x", "web/dist/app.js": "x", "src/__pycache__/a.pyc": "x", "main.o": "x", "server": "\x7fELF\x02",
 		"env3/pyvenv.cfg": "x", "env3/lib/a.py": "x", "odd/CACHEDIR.TAG": "x", "odd/blob": "x", ".DS_Store": "x",
+		"dist/TodoList.js": "x", "target/CACHEDIR.TAG": "x", "target/classes/v1.sql": "x",
 	} {
 		gittest.Write(t, tree, name, text)
 	}
@@ -25,8 +26,8 @@ func TestRemovalAsksForIgnoredFilesButNotForBuildOutput(t *testing.T) {
 	if err != nil || harmless.HoldsWork() {
 		t.Fatalf("build output gave %+v, %v", harmless, err)
 	}
-	for _, name := range []string{"dev.sqlite3", "NOTES.md", "data/pg/base/1", "conf/new", "build/dev.db", "dist/notes.txt", "vendor/lib/.git/HEAD", "node_modules/fork/.git/HEAD"} {
-		gittest.Write(t, tree, name, "only here")
+	for _, name := range []string{"dev.sqlite3", "NOTES.md", "data/pg/base/1", "conf/new", "build/dev.db", "dist/notes.txt", "target/dev.db", "out/state", "vendor/lib/.git/HEAD", "node_modules/fork/.git/HEAD"} {
+		gittest.Write(t, tree, name, map[bool]string{true: "SQLite format 3\x00", false: "only here"}[name == "out/state"])
 		if err := Remove(t.Context(), tree, harmless); !errors.Is(err, ErrHoldsWork) || !exists(tree, name) {
 			t.Fatalf("%s: got %v, want a refusal", name, err)
 		}

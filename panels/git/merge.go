@@ -97,19 +97,19 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	switch {
 	case at >= 0:
 		if err = m.checkClean(target, tip, result); err == nil {
-			err = m.mergeIn(target, forward)
+			err = m.mergeIn(target, forward, result)
 		}
 	case forward:
 		// Unlike update-ref, a fetch refuses a branch that some worktree is rebasing.
 		_, err = git.output("fetch", "--quiet", "--no-write-fetch-head", "--no-tags", "--no-recurse-submodules", ".", m.Commit+":refs/heads/"+m.Into)
 	default:
-		err = m.mergeAside(target)
+		err = m.mergeAside(target, result)
 	}
 	return err == nil, err
 }
 
 // mergeIn runs `git merge`, and so the user's hooks, in a clean checkout of the target.
-func (m Merge) mergeIn(target runner, forward bool) error {
+func (m Merge) mergeIn(target runner, forward bool, result string) error {
 	how := "--no-ff"
 	if forward {
 		how = "--ff-only"
@@ -124,21 +124,25 @@ func (m Merge) mergeIn(target runner, forward bool) error {
 	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "git merge failed: "), "Not committing merge;")
 	reason = cmp.Or(strings.TrimSpace(reason), "a hook refused it")
 	if merging, _ := target.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD"); merging == m.Commit {
-		kept, err := target.withoutHooks().abortMerge()
+		kept, err := target.withoutHooks().abortMerge(result)
 		if err != nil {
 			return fmt.Errorf("the merge was refused (%s), and is still under way in %s: %w", reason, target.dir, err)
 		} else if kept != "" {
-			reason += fmt.Sprintf("\nEdits made to the merged files meanwhile were undone with it. `git show %.12s` has them.", kept)
+			reason += fmt.Sprintf("\nWhat was staged or edited in the merged files meanwhile was undone with it, and is kept in the commit %.12s.", kept)
 		}
 	}
 	return fmt.Errorf("nothing was merged: %s", reason)
 }
 
-// abortMerge undoes a merge even if a hook has rewritten its files, where git
-// alone gives up. The edits could be someone's work, so it returns a commit that keeps them.
-func (r runner) abortMerge() (kept string, err error) {
-	if _, err := r.output("merge", "--abort"); err == nil {
-		return "", nil
+// abortMerge undoes a merge that was to give the tree result. Git alone would drop
+// what has been staged since, and give up if a hook has rewritten a merged file.
+// Either could be someone's work, so it returns a commit that keeps them.
+func (r runner) abortMerge(result string) (kept string, err error) {
+	// With conflicts there is no tree, and no hook has run.
+	if staged, conflicts := r.output("write-tree"); staged == result || conflicts != nil {
+		if _, err := r.output("merge", "--abort"); err == nil {
+			return "", nil
+		}
 	}
 	if kept, err = r.output("stash", "create"); err != nil {
 		return "", err
@@ -154,7 +158,7 @@ func (r runner) abortMerge() (kept string, err error) {
 }
 
 // mergeAside checks the target out for as long as the merge takes, since hooks expect its files.
-func (m Merge) mergeAside(root runner) error {
+func (m Merge) mergeAside(root runner, result string) error {
 	// The hooks may lie in a folder of the main checkout that is not tracked.
 	hooks, err := root.output("rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	if err != nil {
@@ -168,7 +172,7 @@ func (m Merge) mergeAside(root runner) error {
 	if _, err := root.withoutHooks().withConfig("checkout.workers", "0").output("worktree", "add", "--quiet", "--", aside.dir, m.Into); err != nil {
 		return err
 	}
-	return m.mergeIn(aside, false)
+	return m.mergeIn(aside, false, result)
 }
 
 func (r runner) contains(descendant, ancestor string) bool {

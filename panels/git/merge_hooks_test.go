@@ -1,6 +1,7 @@
 package git
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,5 +48,16 @@ func TestAMergeRunsTheUsersHooksAndARefusalChangesNothing(t *testing.T) {
 				t.Errorf("the message is %q", got)
 			}
 		})
+	}
+}
+
+func TestWhatIsStagedDuringARefusedMergeIsKept(t *testing.T) {
+	repo, m := toMerge(t)
+	gittest.Commit(t, repo, "b.txt", "b\n")
+	writeHook(t, filepath.Join(repo, ".git/hooks"), "commit-msg", "echo meanwhile >b.txt; git add b.txt; exit 1")
+	_, err := m.Run(t.Context(), nil)
+	_, kept, found := strings.Cut(fmt.Sprint(err), "kept in the commit ")
+	if !found || gittest.Git(t, repo, "show", strings.TrimSuffix(kept, ".")+":b.txt") != "meanwhile" || gittest.Git(t, repo, "status", "--porcelain") != "" {
+		t.Errorf("got %v", err)
 	}
 }

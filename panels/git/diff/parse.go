@@ -8,7 +8,8 @@ import (
 
 // Parse reads a patch as git's plumbing prints it, with the prefixes a/ and b/.
 // The hunks of the result share the patch's memory. Nothing else does, so a path
-// that is kept does not keep the patch.
+// that is kept does not keep the patch. The diff libraries allocate for each line,
+// which for short lines comes to many times the patch.
 func Parse(patch string) ([]File, error) {
 	var files []File
 	p := parser{rest: patch}
