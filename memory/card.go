@@ -12,8 +12,6 @@ import (
 	"sync"
 	"time"
 	"unicode"
-
-	"quay/memory/secret"
 )
 
 const (
@@ -80,12 +78,12 @@ func (n *Notes) size() (bytes int) {
 }
 
 // clean makes the card safe to keep and to print, or says why it cannot be kept. Cleaning twice changes nothing.
-func (c *Card) clean() error {
+func (c *Card) clean(mask func(string) string) error {
 	if size := c.size(); size > MaxCardBytes {
 		return fmt.Errorf("The card has %d bytes of text and the limit is %d. Shorten it.", size, MaxCardBytes)
 	}
 	for _, field := range c.Fields() {
-		*field.Text = strings.TrimSpace(secret.Mask(printable(*field.Text)))
+		*field.Text = strings.TrimSpace(mask(printable(*field.Text)))
 	}
 	c.Title, c.Agent = oneLine(c.Title), oneLine(printable(c.Agent))
 	if c.Title == "" {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
-
-	"quay/memory/secret"
 )
 
 // Limits, in characters, on what Quay copies from a session into a card.
@@ -33,15 +31,16 @@ type Session struct {
 	Touched      []string `json:"touched,omitempty"`
 }
 
-func (seen Session) empty() bool {
+// Empty reports that nothing was seen that a card could say.
+func (seen Session) Empty() bool {
 	return seen.Task == "" && seen.LastAnswer == "" && len(seen.Touched) == 0
 }
 
 // trimmed is what may be stored of the session.
-func (seen Session) trimmed() Session {
+func (seen Session) trimmed(mask func(string) string) Session {
 	// Masking comes before shortening, which could cut a secret to something no rule knows.
-	seen.Task = shorten(strings.TrimSpace(secret.Mask(printable(seen.Task))), taskLimit)
-	seen.LastAnswer = shorten(strings.TrimSpace(secret.Mask(printable(seen.LastAnswer))), answerLimit)
+	seen.Task = shorten(strings.TrimSpace(mask(printable(seen.Task))), taskLimit)
+	seen.LastAnswer = shorten(strings.TrimSpace(mask(printable(seen.LastAnswer))), answerLimit)
 	seen.Touched = seen.Touched[:min(len(seen.Touched), touchedMax)]
 	return seen
 }
@@ -49,21 +48,21 @@ func (seen Session) trimmed() Session {
 // Conclude saves the card of a session that has ended, unless there is nothing to say or the user has deleted its
 // thread. It only adds to what the agent or the user wrote, and it never writes Next: a new session is handed that
 // word for word.
-func (s *Store) Conclude(seen Session) error { return s.conclude(seen.trimmed()) }
+func (s *Store) Conclude(seen Session) error { return s.conclude(seen.trimmed(s.Mask)) }
 
 func (s *Store) conclude(seen Session) error {
 	var saved Card
 	var refused error
 	err := s.update(func(tx *bolt.Tx) error {
-		if seen.ID = seen.thread(tx); !seen.empty() && !wasDeleted(tx, seen.ID) {
+		if seen.ID = seen.thread(tx); !seen.Empty() && !wasDeleted(tx, seen.ID) {
 			history, err := threadCards(tx, seen.ID)
 			if err != nil {
 				return err
 			}
 			// A card that cannot be kept is reported once, and not at every start.
 			card := seen.card(history)
-			if refused = card.clean(); refused == nil {
-				if saved, err = revise(tx, card); err != nil {
+			if refused = card.clean(s.Mask); refused == nil {
+				if saved, err = s.revise(tx, card); err != nil {
 					return err
 				}
 			}

@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
-
-	"quay/memory/secret"
 )
 
 // maskingVersion grows when the rules for secrets learn new forms, and the stored cards are then masked again.
@@ -32,26 +30,18 @@ func wasDeleted(tx *bolt.Tx, sessionID string) bool {
 func (s *Store) Delete(sessionID string) error {
 	s.deleting.Lock()
 	defer s.deleting.Unlock()
-	var repo string
-	var unscrubbed bool
+	var repos []string
 	err := s.update(func(tx *bolt.Tx) (err error) {
-		unscrubbed = tx.Bucket(metaBucket).Get(scrubKey) != nil
-		repo, err = removeThread(tx, sessionID)
+		repos, err = removeThread(tx, sessionID)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	repos := []Repo{{Name: repo}}
-	if unscrubbed { // An earlier deletion failed half way, in any repository.
-		err = s.view(func(tx *bolt.Tx) (err error) {
-			repos, err = allRepos(tx)
-			return err
-		})
-	}
 	// An index keeps a removed card's words until some later merge, so it is built again.
 	for _, repo := range repos {
-		err = errors.Join(err, s.dropIndex(repo.Name))
+		err = errors.Join(err, s.dropIndex(repo))
+		s.indexSoon(repo)
 	}
 	if err == nil {
 		err = s.withCards(s.scrub)
@@ -59,40 +49,45 @@ func (s *Store) Delete(sessionID string) error {
 	if err != nil {
 		return fmt.Errorf("The card is deleted, but its bytes stay on the disk until Quay next starts: %w.", err)
 	}
-	s.indexSoon(repo)
 	return nil
 }
 
-func removeThread(tx *bolt.Tx, sessionID string) (repo string, err error) {
+// removeThread returns the repositories whose indexes may hold removed text.
+func removeThread(tx *bolt.Tx, sessionID string) (repos []string, err error) {
 	history, err := threadCards(tx, sessionID)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if len(history) == 0 {
-		return "", NoCardError{sessionID}
+		return nil, NoCardError{sessionID}
 	}
 	for _, card := range history {
 		if err := tx.Bucket(cardsBucket).Delete(cardKey(card)); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	w := writer{tx: tx, replaced: history[len(history)-1:]}
 	if err := w.finish(); err != nil {
-		return "", err
+		return nil, err
 	}
-	repo = w.replaced[0].Repo
-	return repo, errors.Join(
-		deleteWhere(tx.Bucket(changesBucket).Bucket([]byte(repo)), func(change []byte) bool { return string(change[changeNonceBytes:]) == sessionID }),
-		deleteWhere(tx.Bucket(ongoingBucket), func(stored []byte) bool {
-			var seen Session
-			return json.Unmarshal(stored, &seen) != nil || seen.thread(tx) == sessionID
-		}),
-		tx.Bucket(deletedBucket).Put(digest(sessionID), present),
-		tx.Bucket(metaBucket).Put(scrubKey, present),
-	)
+	// A thread may have moved between repositories, and an earlier deletion may have failed half way in any.
+	all, err := allRepos(tx)
+	for _, repo := range all {
+		if changes := tx.Bucket(changesBucket).Bucket([]byte(repo.Name)); changes != nil {
+			logged, failed := deleteWhere(changes, func(change []byte) bool { return string(change[changeNonceBytes:]) == sessionID })
+			if err = errors.Join(err, failed); logged || tx.Bucket(metaBucket).Get(scrubKey) != nil {
+				repos = append(repos, repo.Name)
+			}
+		}
+	}
+	_, failed := deleteWhere(tx.Bucket(ongoingBucket), func(stored []byte) bool {
+		var seen Session
+		return json.Unmarshal(stored, &seen) != nil || seen.thread(tx) == sessionID
+	})
+	return repos, errors.Join(err, failed, tx.Bucket(deletedBucket).Put(digest(sessionID), present), tx.Bucket(metaBucket).Put(scrubKey, present))
 }
 
-func deleteWhere(bucket *bolt.Bucket, matches func(value []byte) bool) (err error) {
+func deleteWhere(bucket *bolt.Bucket, matches func(value []byte) bool) (found bool, err error) {
 	var keys [][]byte
 	cursor := bucket.Cursor()
 	for key, value := cursor.First(); key != nil; key, value = cursor.Next() {
@@ -103,7 +98,7 @@ func deleteWhere(bucket *bolt.Bucket, matches func(value []byte) bool) (err erro
 	for _, key := range keys {
 		err = errors.Join(err, bucket.Delete(key))
 	}
-	return err
+	return len(keys) > 0, err
 }
 
 // scrub zeroes every page of the file that is not in use. bbolt writes a changed page afresh elsewhere, so
@@ -153,7 +148,7 @@ func (s *Store) catchUpOnForgetting(db *bolt.DB) error {
 	})
 	if err == nil && !masked {
 		err = db.Update(func(tx *bolt.Tx) error {
-			return errors.Join(addBuckets(tx), maskStored(tx), tx.Bucket(metaBucket).Put(maskedKey, []byte(maskingVersion)))
+			return errors.Join(addBuckets(tx), s.maskStored(tx), tx.Bucket(metaBucket).Put(maskedKey, []byte(maskingVersion)))
 		})
 	}
 	if err != nil || masked && !unscrubbed {
@@ -169,7 +164,7 @@ func (s *Store) catchUpOnForgetting(db *bolt.DB) error {
 }
 
 // maskStored masks every version of every card in place, and leaves the store to be scrubbed.
-func maskStored(tx *bolt.Tx) error {
+func (s *Store) maskStored(tx *bolt.Tx) error {
 	cards, changed := tx.Bucket(cardsBucket), map[string]Card{}
 	cursor := cards.Cursor()
 	for key, stored := cursor.First(); key != nil; key, stored = cursor.Next() {
@@ -177,8 +172,11 @@ func maskStored(tx *bolt.Tx) error {
 		if err != nil {
 			continue // Whoever reads it is told.
 		}
-		if masked := card.Notes.Masked(secret.Mask); masked != card.Notes {
-			card.Notes = masked
+		before := card.Notes
+		for _, field := range card.Fields() {
+			*field.Text = s.Mask(*field.Text)
+		}
+		if card.Notes != before {
 			changed[string(key)] = card
 		}
 	}
@@ -192,12 +190,4 @@ func maskStored(tx *bolt.Tx) error {
 		}
 	}
 	return tx.Bucket(metaBucket).Put(scrubKey, present)
-}
-
-// Masked returns the notes with mask applied to each field.
-func (n Notes) Masked(mask func(string) string) Notes {
-	for _, field := range n.Fields() {
-		*field.Text = mask(*field.Text)
-	}
-	return n
 }

@@ -98,3 +98,35 @@ func TestWhatTheFirstReleaseLeftInClearGoes(t *testing.T) {
 	wantOnNoFile(t, dir, token, "qzgone")
 	wantFound(t, store, "walrus", "kept")
 }
+
+func TestAResumedConversationFindsTheDeletedThreadThatItHadBeforeItWasNamed(t *testing.T) {
+	dir := t.TempDir()
+	store := openStore(t, dir)
+	save(t, store, "unnamed", Notes{Title: "own"})
+	seen := Session{ID: "unnamed", Key: "1", Conversation: "c", Repo: "shop", Task: "qzprompt"}
+	store.Track(seen)
+	store.Conclude(seen)
+	seen.ID, seen.Key = "named", "2"
+	store.Track(seen)
+	store.Delete("unnamed")
+	store.Track(seen)
+	store.Conclude(seen)
+	if got := titles(store.Latest("shop", 9)); got != nil {
+		t.Errorf("it came back as %q", got)
+	}
+	wantOnNoFile(t, dir, "qzprompt")
+}
+
+func TestADeletionThatWasCutShortEndsAtTheNextOpening(t *testing.T) {
+	dir := t.TempDir()
+	store := openStore(t, dir)
+	save(t, store, "qzname", Notes{Title: "t", Status: strings.Repeat("qzlong ", 9000)})
+	wantFound(t, store, "qzlong", "qzname")
+	store.update(func(tx *bolt.Tx) error {
+		_, err := removeThread(tx, "qzname")
+		return err
+	})
+	store.Close()
+	wantFound(t, openStore(t, dir), "qzlong")
+	wantOnNoFile(t, dir, "qzlong", "qzname")
+}

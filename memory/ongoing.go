@@ -11,13 +11,13 @@ import (
 // Track keeps what has been seen of a session that is still going on, so that Recover can write its card if
 // Conclude is never called. Nothing of it is searched or shown.
 func (s *Store) Track(seen Session) error {
-	seen = seen.trimmed()
+	seen = seen.trimmed(s.Mask)
 	stored, err := json.Marshal(seen)
 	if err != nil {
 		return err
 	}
 	return s.update(func(tx *bolt.Tx) error {
-		if seen.empty() || wasDeleted(tx, seen.thread(tx)) {
+		if seen.Empty() || wasDeleted(tx, seen.thread(tx)) {
 			return seen.settle(tx)
 		}
 		return tx.Bucket(ongoingBucket).Put([]byte(seen.Key), stored)

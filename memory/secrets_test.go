@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"quay/memory/secret"
 )
 
 // The made-up secrets are assembled here so that no scanner takes this file for a leak.
@@ -30,11 +32,11 @@ func FuzzCleanTwiceChangesNothing(f *testing.F) {
 	f.Add(" \r\r\n\x00token: '\xff12345a' ")
 	f.Fuzz(func(t *testing.T, text string) {
 		card := Card{SessionID: "a", Repo: "r", Notes: Notes{Title: text, Status: text}}
-		if card.clean() != nil {
+		if card.clean(secret.Mask) != nil {
 			return
 		}
 		again := card
-		if err := again.clean(); err != nil || again != card {
+		if err := again.clean(secret.Mask); err != nil || again != card {
 			t.Errorf("%q became %q: %v", card.Notes, again.Notes, err)
 		}
 	})

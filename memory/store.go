@@ -11,6 +11,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"quay/memory/secret"
 )
 
 // formatVersion is that of cards.db. Changing the layout below, other than by adding to it, needs a new version
@@ -53,6 +55,9 @@ const closeWait = 5 * time.Second
 
 // Store is the memory kept in one folder. Its methods may be called from any goroutine.
 type Store struct {
+	// Mask hides the secrets in whatever is stored. It may be replaced before the store is used.
+	Mask func(string) string
+
 	dir      string
 	progress func(Progress)
 
@@ -82,7 +87,7 @@ func New(dir string, progress func(Progress)) *Store {
 	if progress == nil {
 		progress = func(Progress) {}
 	}
-	return &Store{dir: dir, progress: progress, indexes: map[string]*repoIndex{}}
+	return &Store{Mask: secret.Mask, dir: dir, progress: progress, indexes: map[string]*repoIndex{}}
 }
 
 var errClosed = errors.New("Memory is closed, because Quay is stopping.")

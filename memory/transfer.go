@@ -71,7 +71,7 @@ type Imported struct {
 // Import adds the cards of an export in UTF-8: all of them, or on any error none. A card that its thread already has is
 // skipped, so importing again changes nothing.
 func (s *Store) Import(in io.Reader) (Imported, error) {
-	records, err := readRecords(in)
+	records, err := readRecords(in, s.Mask)
 	var added int
 	if err == nil {
 		err = s.update(func(tx *bolt.Tx) error {
@@ -93,7 +93,7 @@ func (s *Store) Import(in io.Reader) (Imported, error) {
 	return Imported{Added: added, Known: len(records) - added}, nil
 }
 
-func readRecords(in io.Reader) (records []record, err error) {
+func readRecords(in io.Reader, mask func(string) string) (records []record, err error) {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxLineBytes)
 	number := 1
@@ -104,6 +104,9 @@ func readRecords(in io.Reader) (records []record, err error) {
 			continue
 		}
 		record, err := parseRecord(line)
+		if err == nil {
+			err = record.clean(mask)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("Line %d: %w", number, err)
 		}
@@ -142,7 +145,7 @@ func parseRecord(line []byte) (r record, err error) {
 		return r, errors.New("There is text after the card. Each line must hold one card and nothing else.")
 	}
 	r.SessionID, r.Repo, r.SavedAt = strings.TrimSpace(r.SessionID), strings.TrimSpace(r.Repo), r.SavedAt.UTC()
-	return r, r.clean()
+	return r, nil
 }
 
 func addRecords(tx *bolt.Tx, records []record) (added int, err error) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"quay/memory/secret"
 )
 
 func mustImport(t testing.TB, store *Store, lines string) Imported {
@@ -173,7 +175,7 @@ func FuzzImport(f *testing.F) {
 	f.Add(`{"session_id":"a","repo":"r","title":" password=hunter22\u001b ","saved_at":"2020-01-01T00:00:00Z"}` + "\n" +
 		`{"session_id":"a","repo":"r","title":"x","saved_at":"2020-01-01T00:00:00Z"}`)
 	f.Fuzz(func(t *testing.T, lines string) {
-		if _, err := readRecords(strings.NewReader(lines)); err != nil {
+		if _, err := readRecords(strings.NewReader(lines), secret.Mask); err != nil {
 			return
 		}
 		store := openStore(t, t.TempDir())

@@ -17,7 +17,7 @@ import (
 // Saving what the thread already says adds nothing to its history.
 func (s *Store) Save(card Card) (saved Card, err error) {
 	err = s.update(func(tx *bolt.Tx) error {
-		saved, err = revise(tx, card)
+		saved, err = s.revise(tx, card)
 		return err
 	})
 	if err == nil {
@@ -37,9 +37,9 @@ func (s *Store) Edit(sessionID string, notes Notes) (Card, error) {
 }
 
 // revise is Save within a transaction.
-func revise(tx *bolt.Tx, card Card) (Card, error) {
+func (s *Store) revise(tx *bolt.Tx, card Card) (Card, error) {
 	card.SavedAt = time.Now().UTC()
-	if err := card.clean(); err != nil {
+	if err := card.clean(s.Mask); err != nil {
 		return card, err
 	}
 	var history []Card

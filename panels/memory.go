@@ -6,9 +6,11 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"quay/memory"
+	"quay/memory/secret"
 	"quay/panels/git"
 	"quay/panels/settings"
 )
@@ -20,18 +22,28 @@ type Memory struct {
 	changed func()
 	// locate gives the path under which the cards of the project at root are kept.
 	locate   func(root string) string
+	sessions sessionLog
 	revision atomic.Int64
 	indexing atomic.Pointer[memory.Progress]
 }
 
 // OpenMemory touches no file yet. changed is called after each write, and as indexing gets on.
 func OpenMemory(folders settings.Dirs, changed func()) *Memory {
-	m := &Memory{changed: changed}
+	m := &Memory{changed: changed, sessions: sessionLog{tracked: map[string]sighting{}}}
 	m.locate = func(root string) string { return m.keptUnder(folders.Data, root) }
 	m.store = memory.New(filepath.Join(folders.Data, "memory"), func(progress memory.Progress) {
 		m.indexing.Store(&progress)
 		changed()
 	})
+	// A workspace knows its panels' variables too, and puts its own Mask here.
+	known := sync.OnceValue(func() *secret.Known {
+		known := new(secret.Known)
+		for _, project := range settings.Open(folders.Config).Current().Projects {
+			known.AddVariables(project.Env)
+		}
+		return known
+	})
+	m.store.Mask = func(text string) string { return known().Mask(text) }
 	return m
 }
 
@@ -106,6 +118,19 @@ func (m *Memory) Browse(project string, query memory.Query, latest int) (found F
 	return found, err
 }
 
+// Latest returns so many of the latest threads of each repository.
+func (m *Memory) Latest(count int) (hits []memory.Hit, err error) {
+	repos, err := m.store.Repos()
+	for _, repo := range repos {
+		found, err := m.Browse("", memory.Query{Repo: repo.Name}, count)
+		if err != nil {
+			return nil, err
+		}
+		hits = append(hits, found.Hits...)
+	}
+	return hits, err
+}
+
 // SearchFrom is Search from any folder of a project, or of one of its worktrees.
 func (m *Memory) SearchFrom(ctx context.Context, dir string, query memory.Query) (Found, error) {
 	if query.Repo == "" {
@@ -138,7 +163,7 @@ func (m *Memory) Edit(sessionID string, notes memory.Notes) error {
 	return err
 }
 
-// Delete removes a thread with its history.
+// Delete removes a thread with its history, for good.
 func (m *Memory) Delete(sessionID string) error {
 	defer m.wrote()
 	return m.store.Delete(sessionID)

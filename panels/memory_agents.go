@@ -1,19 +1,12 @@
 package panels
 
 import (
-	"cmp"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"log/slog"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"quay/agents"
-	"quay/agents/status"
 	"quay/memory"
 )
 
@@ -24,6 +17,8 @@ const briefCards = 5
 type thread struct {
 	// ID is set at the first capture, so that it holds even if the CLI names its session only later.
 	ID string
+	// Key names this one session, and stands in for the CLI's name where there is none.
+	Key string
 	// NothingAt is the turn in which the agent said that it has nothing to hand over, plus one.
 	NothingAt int
 	// FollowsAnother is set for a session after the program's first, and Prompted at a session's first prompt.
@@ -33,7 +28,7 @@ type thread struct {
 // threadID is short enough for a model to copy. It follows from the CLI's own session id where there is one, so a
 // resumed session goes on with its thread.
 func (w *Workspace) threadID(p *panel, sessionID string) string {
-	digest := sha256.Sum256([]byte(w.identities.Origin(p.project.dir) + "\x00" + cmp.Or(sessionID, rand.Text())))
+	digest := sha256.Sum256([]byte(w.identities.Origin(p.project.dir) + "\x00" + sessionID))
 	return fmt.Sprintf("%s-%x", p.cli.Kind, digest[:6])
 }
 
@@ -61,20 +56,24 @@ func (w *Workspace) inSession(id, session string, use func(*panel, *run)) error 
 
 // Capture saves an agent's notes as the card of its session. It does not change the agent's status.
 func (w *Workspace) Capture(id, session string, notes memory.Notes) (memory.Card, error) {
-	card, project := memory.Card{Notes: notes, Author: memory.ByAgent}, ""
+	var seen sighting
 	err := w.inSession(id, session, func(p *panel, r *run) {
-		r.thread.ID, r.thread.NothingAt = cmp.Or(r.thread.ID, w.threadID(p, r.tracker.Session().ID)), 0
-		card.SessionID, card.Agent, card.Worktree, project = r.thread.ID, p.cli.Title, p.view().Worktree, p.project.dir
+		seen = w.sight(p, r, r.tracker.Session())
+		r.thread.ID, r.thread.NothingAt = seen.ID, 0
 	})
 	if err != nil {
-		return card, err
+		return memory.Card{}, err
 	}
-	repo, err := w.memory.store.Claim(project)
+	repo, err := w.memory.store.Claim(seen.project)
 	if err != nil {
+		return memory.Card{}, err
+	}
+	seen.Repo = repo.Name
+	card := memory.Card{Repo: seen.Repo, Notes: notes, Agent: seen.Agent, Worktree: seen.Worktree, Author: memory.ByAgent}
+	if card.SessionID, err = w.memory.store.ThreadOf(seen.Session); err != nil {
 		return card, err
 	}
 	defer w.memory.wrote()
-	card.Repo = repo.Name
 	return w.memory.store.Save(card)
 }
 
@@ -118,53 +117,4 @@ func (w *Workspace) missedBrief(p *panel, r *run) string {
 		return ""
 	}
 	return w.MemoryBrief(p.id)
-}
-
-// concludeSession saves the card of a session that has ended. It is called under the lock, and a quit or a restart waits for it.
-func (w *Workspace) concludeSession(p *panel, r *run, ended status.Session) {
-	was := r.thread
-	r.thread = thread{FollowsAnother: true}
-	if was.NothingAt == r.tracker.State().Turns+1 && len(ended.Files) == 0 {
-		return
-	}
-	seen := memory.Session{ID: cmp.Or(was.ID, w.threadID(p, ended.ID)), Agent: p.cli.Title, Task: ended.Task, LastAnswer: ended.LastAnswer}
-	seen.Worktree = p.view().Worktree
-	if sender, body, cut := strings.Cut(seen.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
-		seen.Task = body // The task came as a message, whose prefix would make a poor title.
-	}
-	if seen.Task == "" && seen.LastAnswer == "" && len(ended.Files) == 0 {
-		return
-	}
-	project, dir, name, codexHome := p.project.dir, p.spec.Dir, p.name, r.conversation.Store.Root
-	w.finish(func() {
-		if p.cli.Signals.Has(agents.CodexNotify) {
-			ended.Files = status.CodexRolloutFiles(codexHome, ended.ID)
-		}
-		seen.Touched = relativePaths(dir, ended.Files)
-		if err := w.memory.conclude(project, seen); err != nil {
-			slog.Warn("saving a session's card", "error", err)
-			w.update(func() { w.notice(fmt.Sprintf("No memory card was saved for %s. %v", name, err)) })
-		}
-	})
-}
-
-func (m *Memory) conclude(project string, seen memory.Session) error {
-	repo, err := m.store.Claim(project)
-	if err != nil {
-		return err
-	}
-	defer m.wrote()
-	seen.Repo = repo.Name
-	return m.store.Conclude(seen)
-}
-
-// relativePaths writes the files under dir without it, so that they mean the same in every worktree.
-func relativePaths(dir string, files []string) []string {
-	files = slices.Clone(files)
-	for i, file := range files {
-		if relative, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(relative) {
-			files[i] = filepath.ToSlash(relative)
-		}
-	}
-	return files
 }

@@ -81,6 +81,7 @@ func (w *Workspace) Restore() {
 	w.ending.Go(func() { w.loadDeferred(revenants) })
 	w.follow(20*time.Millisecond, w.leaveNotes)
 	w.follow(50*time.Millisecond, func() { w.save(false) })
+	w.followSessions()
 	go w.seekConversations()
 	w.follow(wakePause, w.wakeShown)
 }

@@ -105,6 +105,7 @@ func Open(config Config) *Workspace {
 	w.monitor = git.NewMonitor(w.branchChanged)
 	w.next.deleted, w.next.shown = map[string][]deletedItem{}, map[string]NextList{}
 	w.memory = OpenMemory(config.Folders, w.changed)
+	w.memory.store.Mask = w.Mask
 	w.identities = projectStores{w}.registry()
 	w.memory.locate = func(root string) string { w.identities.Arrive(root); return root }
 	w.browsers = w.newBrowsers()

@@ -32,6 +32,13 @@ var (
 		func(_ context.Context, m *panels.Memory, sessionID string) (memory.Card, error) {
 			return m.Read(sessionID)
 		}}
+	MemoryDelete = MemoryVerb[string, None]{"memory delete",
+		func(_ context.Context, m *panels.Memory, sessionID string) (None, error) {
+			return None{}, m.Delete(sessionID)
+		}}
+	// MemoryLatest gives so many threads of each repository, for a shell to complete.
+	MemoryLatest = MemoryVerb[int, []memory.Hit]{"memory latest",
+		func(_ context.Context, m *panels.Memory, count int) ([]memory.Hit, error) { return m.Latest(count) }}
 	MemoryExport = MemoryVerb[bool, string]{"memory export",
 		func(_ context.Context, m *panels.Memory, history bool) (string, error) {
 			var lines strings.Builder
@@ -73,6 +80,8 @@ func (v MemoryVerb[In, Out]) handle(server *Server, m *panels.Memory) {
 func HandleMemory(server *Server, m *panels.Memory) {
 	MemorySearch.handle(server, m)
 	MemoryRead.handle(server, m)
+	MemoryDelete.handle(server, m)
+	MemoryLatest.handle(server, m)
 	MemoryExport.handle(server, m)
 	MemoryImport.handle(server, m)
 	MemoryIndexing.handle(server, m)

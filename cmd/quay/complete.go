@@ -26,6 +26,7 @@ func addCompletions(root *cobra.Command) {
 	isTerminal := func(e control.Entry) bool { return e.Kind != string(panels.BrowserKind) }
 	arguments := map[string]cobra.CompletionFunc{
 		"serve": folders, "replay": files, "memory import": files,
+		"memory read": firstArgument(latestCards), "memory delete": firstArgument(latestCards),
 		"new":   firstArgument(kinds),
 		"swarm": firstArgument(swarms),
 		"read":  firstArgument(panelsThat(isTerminal)), "type": firstArgument(panelsThat(isTerminal)),

@@ -22,13 +22,13 @@ import (
 
 func memoryCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "memory", Short: "Search, read, export and import the agents' memory cards",
+		Use: "memory", Short: "Search, read, delete, export and import the agents' memory cards",
 		Example: `  quay memory search why do we round per line
   quay memory export >cards.jsonl
   quay memory import cards.jsonl`,
 		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(memorySearchCommand(), memoryReadCommand(), memoryExportCommand(), memoryImportCommand())
+	command.AddCommand(memorySearchCommand(), memoryReadCommand(), memoryDeleteCommand(), memoryExportCommand(), memoryImportCommand())
 	return command
 }
 
@@ -115,6 +115,30 @@ func memoryReadCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&asText, "text", false, "print it for a person to read")
 	return command
+}
+
+func memoryDeleteCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "delete ID", Short: "Delete a card with its history, for good", Args: takes(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			_, err := askMemory(control.MemoryDelete, args[0])
+			if err == nil {
+				fmt.Fprintf(command.OutOrStdout(), "Deleted %s.\n", args[0])
+			}
+			return err
+		},
+	}
+}
+
+func latestCards(*cobra.Command) (offered []cobra.Completion) {
+	const perRepo = 200
+	hits, _ := askMemory(control.MemoryLatest, perRepo)
+	for _, hit := range hits {
+		if plainWord.MatchString(hit.SessionID) {
+			offered = append(offered, described(hit.SessionID, hit.Title))
+		}
+	}
+	return offered
 }
 
 func memoryExportCommand() *cobra.Command {

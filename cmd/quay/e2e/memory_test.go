@@ -316,6 +316,23 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 			}
 		}
 		wantText(t, q.Refused("memory", "search", "--repo", "nope", "x"), "These have cards: shop")
+		wantText(t, q.Run("__complete", "memory", "read", ""), "s1\tTotals")
+		wantText(t, q.Run("memory", "delete", "s1"), "Deleted")
+		wantText(t, q.Refused("memory", "delete", "s1"), "no card")
+	}
+}
+
+func TestCardsHoldNoValueOfAProjectsSecretVariables(t *testing.T) {
+	t.Parallel()
+	for _, running := range []bool{false, true} {
+		q := rig.New(t)
+		q.WriteFile(filepath.Join(q.QuayHome, "config", "projects.toml"), fmt.Sprintf("[projects.%q.env]\nDB_PASSWORD = \"qzwalrus77\"\n", q.Project))
+		if running {
+			q.Serve()
+		}
+		q.WriteFile("cards.jsonl", `{"session_id":"s1","repo":"shop","title":"try qzwalrus77 there"}`)
+		q.Run("memory", "import", "cards.jsonl")
+		wantText(t, q.Run("memory", "read", "s1"), "try [masked] there")
 	}
 }
 
@@ -327,4 +344,37 @@ func TestClaudeWithALaunchPromptIsBriefed(t *testing.T) {
 	q.Serve()
 	q.Open("claude", "builder", "--prompt=get going")
 	wantText(t, q.WaitPrompt("claude", "get going").Body, "Walrus migration")
+}
+
+func TestADeletedThreadStaysDeleted(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude").Serve()
+	q.Model.On("qzprivate matter", model.Call("memory_capture", memory.Notes{Title: "qztitle"}), model.Say("qzanswer"))
+	claude := q.Open("claude", "builder").WaitStatus("idle")
+	claude.Submit("qzprivate matter")
+	handle := handleIn(t, q.WaitResult("qzprivate matter"))
+	claude.WaitText("qzanswer").WaitStatus("idle")
+	wantText(t, q.Run("memory", "search", "qztitle"), handle)
+	wantText(t, q.Run("__complete", "memory", "delete", ""), handle+"\tqztitle")
+	q.Run("memory", "delete", handle)
+	q.Run("restart")
+	q.Run("quit")
+	q.Serve()
+	q.Run("send", "builder", "qzresumed", "--wait")
+	q.Run("quit")
+	if cards := exportedCards(t, q); len(cards) > 0 {
+		t.Errorf("it came back as %+v", cards)
+	}
+	searched := 0
+	filepath.WalkDir(filepath.Join(q.QuayHome, "data", "memory"), func(path string, _ os.DirEntry, _ error) error {
+		if content, err := os.ReadFile(path); err == nil {
+			if searched++; regexp.MustCompile("qz(private|title|answer|resumed)").Match(content) {
+				t.Errorf("%s holds its text", path)
+			}
+		}
+		return nil
+	})
+	if searched == 0 {
+		t.Error("memory has no files")
+	}
 }
