@@ -41,8 +41,6 @@ name = "mock"
 base_url = "$URL/v1"
 env_key = "MOCK_API_KEY"
 wire_api = "responses"
-request_max_retries = 0
-stream_max_retries = 0
 [projects."$PROJECT"]
 trust_level = "trusted"
 `},
@@ -54,7 +52,7 @@ trust_level = "trusted"
 	},
 	"gemini": {
 		env: []string{"GEMINI_API_KEY=made-up-key", "GOOGLE_GEMINI_BASE_URL=$URL", "GEMINI_MODEL=gemini-2.5-flash"},
-		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"},"folderTrust":{"enabled":false}},
+		files: map[string]string{".gemini/trustedFolders.json": `{"$PROJECT":"TRUST_FOLDER"}`, ".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}},
 			"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},"privacy":{"usageStatisticsEnabled":false}}`},
 	},
 	"pi": {
