@@ -91,3 +91,10 @@ func FuzzShimTarget(f *testing.F) {
 		}
 	})
 }
+
+func TestPisSettingsCanMoveItsConversations(t *testing.T) {
+	host := machine("linux", map[string]string{"/bin/pi": "", "/home/me/.pi/agent/settings.json": `{"sessionDir":"kept"}`})
+	if root := start(t, Pi, Options{Dir: "/work"}, host).Transcripts.Root; root != "/work/kept" {
+		t.Errorf("got %s", root)
+	}
+}

@@ -85,10 +85,11 @@ type Command struct {
 type launch struct {
 	cli CLI
 	Options
-	host   Host
-	link   Link
-	env    *environment
-	notice string
+	host    Host
+	link    Link
+	env     *environment
+	notice  string
+	wrapper wrapper
 	// relayed is set if the CLI gets the bridge's servers through RelayVerb.
 	relayed bool
 }
@@ -99,7 +100,6 @@ func (c CLI) Launch(options Options, host Host, link Link) (Command, error) {
 		return Command{}, err
 	}
 	l := c.prepare(options, host, link)
-	l.relayed = c.needsRelay != nil && c.needsRelay(l)
 	command, err := l.command()
 	if err != nil {
 		return Command{}, err
@@ -149,6 +149,8 @@ func (l *launch) command() (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
+	l.wrapper = l.readWrapper(program)
+	l.relayed = l.cli.needsRelay != nil && (l.wrapper.mentionsExemptions() || l.cli.needsRelay(l))
 	if program.withoutSkipFlag {
 		l.SkipPermissions = false
 	}

@@ -77,7 +77,7 @@ func (l *launch) inProject(dir string, names ...string) (paths []string) {
 type flags []string
 
 func (l *launch) flags() flags {
-	all := slices.Concat(l.cli.subcommand, l.skipFlag(), l.customFlags())
+	all := slices.Concat([]string(l.wrapper.flags(l.cli.program)), l.cli.subcommand, l.skipFlag(), l.customFlags())
 	if end := slices.Index(all, "--"); end >= 0 {
 		return all[:end]
 	}

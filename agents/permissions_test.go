@@ -63,6 +63,7 @@ func TestEveryWayToSkipApprovalsCounts(t *testing.T) {
 		{"kiro", "~/.kiro/settings/permissions.yaml", "rules:\n- capability: shell\n  effect: allow"},
 		{"antigravity", "~/.gemini/antigravity-cli/settings.json", `{"toolPermission":"always-proceed"}`},
 		{"pi"},
+		{"codex", "/bin/codex", "#!/bin/sh\nexec /opt/codex-real \\\n  -a 'never' \"$@\"\n"},
 	}
 	asking := [][]string{
 		{"claude --model x"}, {"claude -- --dangerously-skip-permissions"}, {"claude --allow-dangerously-skip-permissions"}, {"claude --allowedTools Bash(ls)"},
@@ -77,6 +78,7 @@ func TestEveryWayToSkipApprovalsCounts(t *testing.T) {
 		{"gemini", "~/.gemini/policies/git.toml", "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = ['git']\ndecision = 'allow'"},
 		{"COPILOT_ALLOW_ALL=off copilot --allow-tool shell(git:*)"},
 		{"grok --permission-mode default", "~/.grok/config.toml", "[ui]\npermission_mode = 'always-approve'"},
+		{"kiro", "/bin/kiro-cli", "#!/bin/bash\n# kiro-cli -a \"$@\"\nexec -a \"$0\" /opt/.kiro-cli-wrapped \"$@\"\n"},
 		{"aider"}, {"kiro"}, {"antigravity"},
 	}
 	for want, cases := range map[bool][][]string{true: skipping, false: asking} {

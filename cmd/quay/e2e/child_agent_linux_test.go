@@ -45,3 +45,20 @@ func TestAnAgentRunAsAToolIsNotThePanels(t *testing.T) {
 		wantMemory(t, q, p, []string{"walrus"}, "walrus")
 	})
 }
+
+func TestRealClaudeIsFollowedIntoAConversationThatItResumes(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	q := rig.New(t).Real("claude").Serve()
+	p := q.Open("claude", "p")
+	converse(q, p, "walrus")
+	first := strings.TrimSuffix(filepath.Base(filesHolding(q, "the walrus is said")[0]), ".jsonl")
+	p.WaitStatus("idle").Submit("/clear")
+	q.Wait("the conversation to be cleared", func() bool { return !p.Shows("the walrus is said") })
+	converse(q, p, "heron")
+	p.WaitStatus("idle").Submit("/resume " + first)
+	p.WaitText("the walrus is said")
+	converse(q, p, "otter")
+	restartAfterQuit(q)
+	wantMemory(t, q, p, []string{"walrus", "heron", "otter"}, "walrus", "otter")
+}
