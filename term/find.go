@@ -122,6 +122,11 @@ func (t *Terminal) hits() (hits []hit) {
 			folded = appendFolded(folded[:0], plain)
 			text = folded
 		}
+		if stored.Wrapped {
+			s.line = line{end: stored.Row + stored.Rows, text: s.line.text[:0], cells: s.line.cells[:0]}
+			e.readOn(&s.line, len(s.query)-1, s.fold)
+			text = append(text, s.line.text...)
+		}
 		if n := bytes.Count(text, s.query); n > 0 {
 			hits = append(hits, hit{stored.Row, n})
 		}
@@ -139,6 +144,7 @@ func (t *Terminal) hits() (hits []hit) {
 func (t *Terminal) matchesIn(row int) iter.Seq[span] {
 	s := &t.view.search
 	t.e.readLine(&s.line, row, s.fold)
+	t.e.readOn(&s.line, len(s.query)-1, s.fold) // A match belongs to the piece in which it starts.
 	return func(yield func(span) bool) {
 		for from := 0; ; from += len(s.query) {
 			i := bytes.Index(s.line.text[from:], s.query)
@@ -154,8 +160,11 @@ func (t *Terminal) markMatches(snapshot *Snapshot) {
 	if len(v.search.query) == 0 {
 		return
 	}
-	end := v.top + len(snapshot.Rows)
-	for row := v.top; row < end; row = v.search.line.end {
+	first, end := v.top, v.top+len(snapshot.Rows)
+	if first > t.e.firstRow() && t.e.wraps(first-1) {
+		first-- // A match may come into view from an earlier piece of the line.
+	}
+	for row := first; row < end; row = v.search.line.end {
 		for match := range t.matchesIn(row) {
 			marks := cell.Match
 			if match == v.search.current {

@@ -142,3 +142,15 @@ func TestSizesAreKeptWithinLimits(t *testing.T) {
 	terminal.Resize(1<<30, 2)
 	expect(t, "the width", snapshotOf(terminal).Cols, MaxCols)
 }
+
+func TestFindCrossesThePiecesOfAVeryLongLine(t *testing.T) {
+	const count = 5000
+	terminal := fed(79, 5, strings.Repeat("Walrus-日本-0123456", count)+"\r\n"+numberedLines(1, 9))
+	for _, query := range []string{"walrus-日本-0123456", "Walrus-日本-0123456"} {
+		expect(t, "the matches of "+query, terminal.Find(query).Count, count)
+	}
+	second := terminal.e.history.LineAt(0).Rows
+	terminal.update(func() { terminal.scrollToRow(second) })
+	snapshot := snapshotOf(terminal)
+	expect(t, "what is highlighted from the start of a piece", snapshot.marked(cell.Match), snapshot.text())
+}

@@ -52,18 +52,31 @@ func (e *emulator) readLine(l *line, row int, fold bool) {
 	l.first, l.end = e.lineRows(row)
 	l.text, l.cells = l.text[:0], l.cells[:0]
 	for row := l.first; row < l.end; row++ {
-		info := e.readRow(row, e.rowCells)
-		for x := range e.rowCells[:info.Used] {
-			c := &e.rowCells[x]
-			if c.Width == 0 {
-				continue
-			}
-			start := len(l.text)
-			l.cells = append(l.cells, lineCell{place{row, x}, start, int(c.Width), c.Style.Link})
-			if l.text = c.AppendText(l.text); fold {
-				var buffer [utf8.UTFMax * 16]byte
-				l.text = appendFolded(l.text[:start], append(buffer[:0], l.text[start:]...))
-			}
+		e.appendRow(l, row, fold)
+	}
+}
+
+// readOn adds to l at most so many bytes of the text that follows it, if it is a piece of a longer line.
+func (e *emulator) readOn(l *line, bytes int, fold bool) {
+	limit := len(l.text) + bytes
+	for row := l.end; len(l.text) < limit && e.wraps(row-1); row++ {
+		e.appendRow(l, row, fold)
+	}
+	l.text = l.text[:min(len(l.text), limit)]
+}
+
+func (e *emulator) appendRow(l *line, row int, fold bool) {
+	info := e.readRow(row, e.rowCells)
+	for x := range e.rowCells[:info.Used] {
+		c := &e.rowCells[x]
+		if c.Width == 0 {
+			continue
+		}
+		start := len(l.text)
+		l.cells = append(l.cells, lineCell{place{row, x}, start, int(c.Width), c.Style.Link})
+		if l.text = c.AppendText(l.text); fold {
+			var buffer [utf8.UTFMax * 16]byte
+			l.text = appendFolded(l.text[:start], append(buffer[:0], l.text[start:]...))
 		}
 	}
 }
