@@ -93,6 +93,10 @@ func (v *View) rowNear(mark diff.Comment) int {
 	}
 	file := rows.at(at).file
 	for next := range rows.Files[file].Side(false, mark.Lines[0].Number) {
+		// If that replaced a line, the old one is likely to be the one that was marked.
+		if pair, _ := rows.Files[file].Hunks[next.Hunk].PairOf(next.Line); pair.Old != diff.NoLine {
+			next.Line = pair.Old
+		}
 		return rows.of(file, next.Hunk, next.Line)
 	}
 	return rows.of(file+1, -1, diff.NoLine) - 1

@@ -86,6 +86,14 @@ func TestKeysMoveByHunkAndFileAndThePlaceOutlastsAnEdit(t *testing.T) {
 	}
 }
 
+func TestTheCursorStaysOnALineThatIsThenRewritten(t *testing.T) {
+	h := newHarness(t, parse(t, "diff --git a/a b/a\n@@ -1,2 +1,2 @@\n first\n-x\n+y\n"))
+	h.key("J", 0)
+	if h.Show(parse(t, "diff --git a/a b/a\n@@ -1,2 +1,2 @@\n-first\n-x\n+1st\n+y\n")); h.Selection() != "first\n" {
+		t.Errorf("the cursor is on %q", h.Selection())
+	}
+}
+
 func TestNoSequenceOfKeysAndReloadsLosesAComment(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	documents := []*Document{parse(t, patch), parse(t, strings.ReplaceAll(patch, "a.go", "z.go")), parse(t, "")}
