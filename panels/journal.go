@@ -10,22 +10,26 @@ import (
 	"path/filepath"
 
 	"quay/agents/bus"
+	"quay/panels/settings"
 )
 
 const (
-	journalVersion = 1
+	journalVersion = 2
+	// unmaskedJournalVersion had secrets in clear. It is masked as it is read.
+	unmaskedJournalVersion = 1
 	// journalTurnover is how far the journal grows before it becomes the older of
 	// the two that are kept.
 	journalTurnover = 2 << 20
 )
 
-// journal keeps the bus's records as JSON lines, after a line with the version.
-// A record is appended with one write and no sync: it has to outlive Quay, and
-// the agents that it is about do not outlive the machine.
+// journal keeps the bus's records as JSON lines with their secrets masked, after a line with the version.
+// A record is appended with one write and no sync, as the bus is locked meanwhile.
 type journal struct {
 	path string
 	// failed is told when writing stops working.
 	failed func(error)
+	mask   func(string) string
+	whole  wholeTexts
 
 	file        *os.File
 	size, fresh int64
@@ -36,11 +40,25 @@ type journalHeader struct {
 	Version int `json:"version"`
 }
 
+func newJournal(folder string, mask func(string) string, failed func(error)) *journal {
+	whole := wholeTexts{folder: filepath.Join(folder, "queued"), kept: map[string]bool{}}
+	return &journal{path: filepath.Join(folder, "trail.jsonl"), failed: failed, mask: mask, whole: whole}
+}
+
 func (j *journal) older() string { return j.path + ".1" }
+
+// journalFile is one of the two files, as it was read.
+type journalFile struct {
+	path    string
+	version int
+	entries []journalEntry
+}
 
 // read returns every whole record. With unusable set, the files are a newer
 // Quay's or no journal at all, and must be left alone.
 func (j *journal) read() (records []bus.Record, unusable bool, err error) {
+	var files []journalFile
+	var entries []journalEntry
 	for _, path := range []string{j.older(), j.path} {
 		data, readErr := os.ReadFile(path)
 		if errors.Is(readErr, fs.ErrNotExist) || readErr == nil && len(data) == 0 {
@@ -50,26 +68,53 @@ func (j *journal) read() (records []bus.Record, unusable bool, err error) {
 		var header journalHeader
 		if readErr := errors.Join(readErr, json.Unmarshal(first, &header)); readErr != nil {
 			return nil, true, fmt.Errorf("cannot read %s; repair it or move it away: %w", path, readErr)
-		} else if header.Version != journalVersion {
+		} else if header.Version != journalVersion && header.Version != unmaskedJournalVersion {
 			return nil, true, fmt.Errorf("%s has format version %d, and this Quay reads %d; upgrade Quay", path, header.Version, journalVersion)
 		}
+		file := journalFile{path: path, version: header.Version}
 		for line := range bytes.Lines(rest) {
-			var record bus.Record
-			if json.Unmarshal(line, &record) == nil {
-				records = append(records, record)
+			var entry journalEntry
+			if json.Unmarshal(line, &entry) == nil {
+				file.entries = append(file.entries, entry)
 			} else if path == j.path && !bytes.HasSuffix(line, []byte("\n")) {
 				err = fmt.Errorf("%s is cut short, so its last entry is missing", path)
 			}
 		}
+		files, entries = append(files, file), append(entries, file.entries...)
+	}
+	records = j.unmasked(entries)
+	for _, file := range files {
+		if file.version == unmaskedJournalVersion {
+			err = errors.Join(err, j.maskFile(file, entries))
+		}
 	}
 	return records, false, err
+}
+
+// maskFile replaces a file that was written in clear. all are the entries of both files.
+func (j *journal) maskFile(file journalFile, all []journalEntry) error {
+	open, owed := wholeNeeds(all)
+	var text bytes.Buffer
+	lines := json.NewEncoder(&text)
+	err := lines.Encode(journalHeader{journalVersion})
+	for _, old := range file.entries {
+		entry := j.masked(old.Record)
+		err = errors.Join(err, j.keepWhole(entry, old.Record, open[old.Number], owed[old.Number]), lines.Encode(entry))
+	}
+	if err == nil {
+		err = settings.WritePrivate(file.path, text.Bytes())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot mask the secrets in %s: %w", file.path, err)
+	}
+	return nil
 }
 
 // Append implements bus.Journal.
 func (j *journal) Append(record bus.Record, unsettled func() []bus.Record) {
 	err := j.prepare(unsettled)
 	if err == nil {
-		err = j.write(record)
+		err = j.writeRecord(record)
 	}
 	if err != nil {
 		j.close()
@@ -108,10 +153,19 @@ func (j *journal) prepare(unsettled func() []bus.Record) (err error) {
 	}
 	before := j.size
 	for _, record := range unsettled() {
-		err = errors.Join(err, j.write(record))
+		err = errors.Join(err, j.writeRecord(record))
 	}
 	j.fresh = j.size - before
 	return err
+}
+
+func (j *journal) writeRecord(record bus.Record) error {
+	entry := j.masked(record)
+	if err := errors.Join(j.keepWhole(entry, record, record.IsOpen(), record.Wanted), j.write(entry)); err != nil {
+		return err
+	}
+	j.release(record)
+	return nil
 }
 
 func (j *journal) write(entry any) error {

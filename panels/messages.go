@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"quay/agents/bus"
 	"quay/agents/status"
@@ -157,6 +159,26 @@ func (w *Workspace) Broadcast(caller, project, text string) ([]string, error) {
 		}
 	}
 	return sentences, nil
+}
+
+// resumeMessages wakes the agents that messages from before a quit wait for, and then fails
+// the messages whose panel is gone.
+func (w *Workspace) resumeMessages() {
+	expected := w.bus.Expected()
+	if len(expected) == 0 {
+		w.bus.Abandon()
+		return
+	}
+	go func() {
+		for _, id := range expected {
+			if w.rouse(id) {
+				time.Sleep(wakePause)
+			}
+		}
+		// One that could not be started, as while its folder is away, may yet be relaunched.
+		snapshot := w.Snapshot()
+		w.bus.Abandon(slices.DeleteFunc(expected, func(id string) bool { return snapshot.Panel(id) == nil })...)
+	}()
 }
 
 // Trail returns a project's messages, oldest first.

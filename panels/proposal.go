@@ -25,8 +25,7 @@ const (
 	maxProposals = 30
 )
 
-// Proposal is work that an agent suggests. It lives only here, in memory, until
-// the user confirms it in the window.
+// Proposal is work that an agent suggests. Nothing comes of it until the user confirms it in the window.
 type Proposal struct {
 	ID      int
 	Project string

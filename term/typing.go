@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"quay/term/input"
 )
@@ -79,11 +80,30 @@ func (t *Terminal) userInput(event InputEvent, data []byte) error {
 	if err := t.queue.admits(len(data)); err != nil {
 		return err
 	}
-	event.Queue = sync.OnceValue(func() error { return t.queue.push(data) })
+	withheld := false
+	event.Queue = sync.OnceValue(func() error {
+		if withheld {
+			return nil
+		}
+		return t.queue.push(data)
+	})
+	event.Withhold = func() { withheld = true }
+	if replay := t.replay.Load(); replay != nil && time.Now().Before(replay.until) {
+		event.HeldSince = replay.heldSince
+	}
 	t.deliver(event)
 	err := event.Queue()
 	t.returnToBottom()
 	return err
+}
+
+// replay is a moment in which the input is not being typed, but was held back.
+type replay struct{ heldSince, until time.Time }
+
+// ExpectHeldInput says that the input which follows at once has been held back since then.
+func (t *Terminal) ExpectHeldInput(since time.Time) {
+	const slowFrame = time.Second
+	t.replay.Store(&replay{since, time.Now().Add(slowFrame)})
 }
 
 // Send queues Quay's own input. It raises no event and leaves the viewport alone. Ctrl+C does not

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -46,7 +47,7 @@ func TestTheUsersInputIsAnnouncedBeforeItIsQueued(t *testing.T) {
 		InputEvent{Kind: InputText, Text: "é"}, InputEvent{Kind: InputKey, Key: KeyEvent{Key: input.Enter}},
 		InputEvent{Kind: InputPaste, Text: "a\nb"}, InputEvent{Kind: InputRaw, Text: "\x15"},
 	}
-	if diff := cmp.Diff(want, events, cmpopts.IgnoreFields(InputEvent{}, "Queue")); diff != "" {
+	if diff := cmp.Diff(want, events, cmpopts.IgnoreFields(InputEvent{}, "Queue", "Withhold")); diff != "" {
 		t.Error(diff)
 	}
 	expect(t, "what was queued before each event", strings.Join(sent, "|"), escaped("|é|\r|a\rbquay^[<0;1;1M"))
@@ -61,6 +62,18 @@ func TestAListenerCanQueueTheUsersInputAmongItsOwn(t *testing.T) {
 	}})
 	terminal.Text("key")
 	expect(t, "the input", string(terminal.TakeInput()), "<key>")
+}
+
+func TestAListenerCanWithholdInputThatWasHeldBack(t *testing.T) {
+	terminal := New(Options{OnEvent: func(e Event) {
+		if input := e.(InputEvent); !input.HeldSince.IsZero() {
+			input.Withhold()
+		}
+	}})
+	terminal.Text("live")
+	terminal.ExpectHeldInput(time.Now())
+	terminal.Text("held")
+	expect(t, "the input", string(terminal.TakeInput()), "live")
 }
 
 func TestAPasteCannotEndItself(t *testing.T) {

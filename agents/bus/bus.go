@@ -6,6 +6,7 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,6 +49,7 @@ var DefaultTiming = Timing{
 type Bus struct {
 	timing   Timing
 	onChange func()
+	quitting chan struct{}
 
 	mu        sync.Mutex
 	numbered  int
@@ -67,7 +69,7 @@ type pair struct{ from, to string }
 // New returns an empty bus. onChange is called, with the bus locked, whenever
 // the trail changes; it must not block or call the bus.
 func New(timing Timing, onChange func()) *Bus {
-	return &Bus{timing: timing, onChange: onChange, mailboxes: map[string]*Mailbox{}, consents: map[pair]bool{}}
+	return &Bus{timing: timing, onChange: onChange, quitting: make(chan struct{}), mailboxes: map[string]*Mailbox{}, consents: map[pair]bool{}}
 }
 
 // Send queues text for the agent with the id to. With wait, it returns when the
@@ -93,31 +95,31 @@ func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) 
 	sent := &letter{Message: Message{From: from, Text: text}, depth: 1, wanted: wait && sender != nil && target.peer.Replies}
 	if sender != nil {
 		sent.depth += sender.turnDepth()
-		if target.peer.SkipsPermissions && !sender.peer.SkipsPermissions && !b.consents[pair{from.ID, to}] {
-			sent.Gate = Escalation
-		}
+		sent.senderSkips = sender.peer.SkipsPermissions
 	}
 	b.post(sent, target)
 	if !wait {
 		return Result{Message: sent.Message}, nil
 	}
-	return b.awaitReply(ctx, sent, sender, target), nil
+	result := b.awaitReply(ctx, sent, sender, target)
+	if result.Stage == Queued && b.isQuitting() {
+		return result, errKept(result.Message)
+	}
+	return result, nil
 }
 
 func (b *Bus) post(l *letter, target *Mailbox) {
 	b.numbered++
 	l.Number, l.Project, l.To = b.numbered, target.peer.Project, target.peer.Party
 	l.Sent, l.Stage, l.settled = time.Now(), Queued, make(chan struct{})
-	if l.Gate == NoGate && l.depth > MaxChain {
-		l.Gate = LongChain
-	}
+	l.Gate = cmp.Or(l.Gate, target.gateFor(l))
 	b.append(l.record())
 	b.trail.add(l)
-	asksUser := l.Gate != NoGate && !slices.ContainsFunc(target.queue, func(queued *letter) bool { return queued.Gate != NoGate })
+	asksUser := l.isGated() && !slices.ContainsFunc(target.queue, (*letter).isGated)
 	target.queue = append(target.queue, l)
 	target.changed()
-	if asksUser && target.peer.OnGate != nil {
-		target.peer.OnGate(l.Message)
+	if asksUser && !b.isQuitting() {
+		target.announceGate()
 	}
 }
 
@@ -142,6 +144,7 @@ func (b *Bus) awaitReply(ctx context.Context, sent *letter, sender, target *Mail
 	b.mu.Unlock()
 	select {
 	case <-sent.settled:
+	case <-target.gone:
 	case <-patience:
 	case <-ctx.Done():
 	}
@@ -195,11 +198,11 @@ func (b *Bus) discharge(l *letter) {
 // sendWord tells a sender that has stopped waiting what became of its message.
 func (b *Bus) sendWord(l *letter) {
 	sender := b.mailboxes[l.From.ID]
-	if sender == nil {
+	if sender == nil || b.isQuitting() && l.Stage == Failed { // Nobody is woken to hear that Quay quit.
 		b.discharge(l)
 		return
 	}
-	word := &letter{Message: Message{From: Quay, ReplyTo: l.Number}, depth: l.depth + 1}
+	word := &letter{Message: Message{From: Quay, ReplyTo: l.Number}, depth: l.depth + 1, stale: l.recovered && sender.peer.Forgot}
 	text := Result{Message: l.Message}.Sentence()
 	if l.Stage == Answered {
 		word.From, text = l.To, l.Reply
@@ -221,7 +224,8 @@ func (b *Bus) Deliver(number int) error {
 		switch l.Gate {
 		case Escalation:
 			b.answerEscalation(l, target, true)
-		case LongChain:
+		case LongChain, Forgotten, Unfinished:
+			l.stale = false
 			b.letThrough(l)
 		case NoGate:
 			l.urged = true
@@ -231,6 +235,9 @@ func (b *Bus) Deliver(number int) error {
 
 // Drop gives up a queued message. Dropping one at an Escalation answers for the pair.
 func (b *Bus) Drop(number int) error {
+	if b.dropUnclaimed(number) {
+		return nil
+	}
 	return b.withQueued(number, func(l *letter, target *Mailbox) {
 		if l.Gate == Escalation {
 			b.answerEscalation(l, target, false)
@@ -241,7 +248,9 @@ func (b *Bus) Drop(number int) error {
 }
 
 func (b *Bus) letThrough(l *letter) {
-	l.Gate, l.depth = NoGate, 1
+	if l.Gate, l.depth = NoGate, 1; l.stale {
+		l.Gate = Forgotten
+	}
 	b.advance(l, l.step)
 }
 
@@ -267,6 +276,9 @@ func (b *Bus) withQueued(number int, change func(*letter, *Mailbox)) error {
 			target.changed()
 			return nil
 		}
+	}
+	if at := b.findUnclaimed(number); at >= 0 {
+		return fmt.Errorf("%s is not running. Relaunch it first.", b.unclaimed[at].To.Name)
 	}
 	return fmt.Errorf("Message #%d is no longer queued.", number)
 }

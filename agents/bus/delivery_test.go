@@ -113,7 +113,7 @@ func TestShellModeGetsNoMessage(t *testing.T) {
 		"shown by the mark": func(c *cli) { c.change(func() { c.label = "! " }) },
 		"shown by a label":  func(c *cli) { c.change(func() { c.footer = "\n Shell · Manual Approval" }) },
 		"known from the keys": func(c *cli) {
-			c.Keys(func() error { return nil }, Keystroke{Insert, "!"}, Keystroke{Insert, "ls"}, Keystroke{Effect: EraseLine})
+			c.Keys(func() error { return nil }, time.Time{}, Keystroke{Insert, "!"}, Keystroke{Insert, "ls"}, Keystroke{Effect: EraseLine})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

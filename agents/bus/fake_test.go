@@ -159,7 +159,7 @@ func (c *cli) lastPrompt() string {
 
 // press is the user at the keyboard.
 func (c *cli) press(effect Effect, bytes string) {
-	c.Keys(func() error { return c.Send([]byte(bytes)) }, Keystroke{effect, bytes})
+	c.Keys(func() error { return c.Send([]byte(bytes)) }, time.Time{}, Keystroke{effect, bytes})
 }
 
 func (c *cli) party() Party { return c.peer.Party }

@@ -25,6 +25,8 @@ type Terminal interface {
 type Peer struct {
 	Party
 	Project string
+	// Dir is the folder that the agent was started in, and MovedTo the one that it last said it was in.
+	Dir, MovedTo string
 	// Replies is set for a CLI that reports its answers.
 	Replies          bool
 	SkipsPermissions bool
@@ -43,6 +45,11 @@ type Peer struct {
 	OnSubmit func()
 	// Draft is set for an agent that was on an earlier bus.
 	Draft *Draft
+	// Starting is set while the CLI has yet to show its input box, and Early is what the user has typed for it so far.
+	Starting bool
+	Early    Early
+	// Forgot is set for an agent that could not resume its conversation.
+	Forgot bool
 }
 
 // Mailbox delivers one agent's messages, in order and one a turn. The agent's
@@ -51,6 +58,8 @@ type Mailbox struct {
 	bus      *Bus
 	terminal Terminal
 	wake     chan struct{}
+	// gone is closed when the agent has left.
+	gone chan struct{}
 	// attentive spares a terminal's output the cost of waking an idle mailbox.
 	attentive atomic.Bool
 
@@ -58,6 +67,7 @@ type Mailbox struct {
 	peer    Peer
 	state   status.State
 	draft   draft
+	startup startup
 	queue   []*letter
 	typing  *typing
 	turn    *turn
@@ -73,24 +83,35 @@ type Mailbox struct {
 
 // Join puts an agent on the bus until its mailbox's Leave.
 func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
-	m := &Mailbox{bus: b, terminal: terminal, peer: peer, state: state, draft: peer.Draft.recovered(), wake: make(chan struct{}, 1)}
+	m := &Mailbox{bus: b, terminal: terminal, peer: peer, state: state, draft: peer.Draft.recovered(), wake: make(chan struct{}, 1), gone: make(chan struct{})}
+	m.startup = startup{early: peer.Early, over: !peer.Starting}
+	if m.startup.observe(status.State{}, state); peer.Draft != nil {
+		m.startup.early = peer.Draft.Early
+	} else {
+		m.startup.blank = m.screen()
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.mailboxes[peer.ID] = m
 	m.claim()
 	go m.run()
+	if !m.startup.over {
+		go m.watchStartup()
+	}
 	return m
 }
 
 // Leave takes the agent off the bus, and fails its messages with the reason,
-// such as "exited".
+// such as "exited". After Quit, those that are queued are kept for the next bus.
 func (m *Mailbox) Leave(reason string) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	if m.left {
 		return
 	}
+	m.saveEarly()
 	m.left = true
+	close(m.gone)
 	delete(m.bus.mailboxes, m.peer.ID)
 	for key := range m.bus.consents {
 		if key.from == m.peer.ID || key.to == m.peer.ID {
@@ -99,6 +120,9 @@ func (m *Mailbox) Leave(reason string) {
 	}
 	if m.turn != nil {
 		m.bus.settle(m.turn.letter, Failed, fmt.Sprintf("%s %s before it answered", m.peer.Name, reason))
+	}
+	if m.bus.isQuitting() {
+		m.queue, m.typing = nil, nil
 	}
 	for len(m.queue) > 0 {
 		m.queue[0].Stranded = true
@@ -112,6 +136,17 @@ func (m *Mailbox) Describe(name string, skipsPermissions bool) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	m.peer.Name, m.peer.SkipsPermissions = name, skipsPermissions
+	// A CLI may tell of its mode only after messages have been queued.
+	asked := slices.ContainsFunc(m.queue, (*letter).isGated)
+	for _, l := range m.queue {
+		if l.step == stepNone && l.Gate != Escalation && m.escalates(l) {
+			l.Gate = Escalation
+			m.bus.advance(l, stepNone)
+		}
+	}
+	if m.changed(); !asked {
+		m.announceGate()
+	}
 }
 
 // Observe takes the agent's state after each change.
@@ -126,6 +161,7 @@ func (m *Mailbox) Observe(state status.State) {
 			m.bus.advance(m.turn.letter, stepTurn)
 		}
 	}
+	m.startup.observe(m.state, state)
 	m.state = state
 	m.changed()
 }
@@ -146,9 +182,16 @@ func (m *Mailbox) Answered(answer status.Answer) {
 
 // Keys takes the user's input, and calls pass to send it on to the program. So a half-typed
 // message gets out of its way first, and a message that it sets free cannot overtake it.
-func (m *Mailbox) Keys(pass func() error, keys ...Keystroke) {
+// Keys that could meet a dialog which the user has not seen are kept instead, and pass is not called.
+// heldSince is set for keys that Quay has held back since then.
+func (m *Mailbox) Keys(pass func() error, heldSince time.Time, keys ...Keystroke) (kept bool) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
+	if !m.left && m.mustKeep(keys, heldSince) {
+		m.keep(keys)
+		return true
+	}
+	m.startup.over = true
 	if m.state.Status != status.Waiting {
 		m.yieldToUser()
 	}
@@ -163,6 +206,7 @@ func (m *Mailbox) Keys(pass func() error, keys ...Keystroke) {
 		m.draft.doubt()
 	}
 	m.changed()
+	return false
 }
 
 // userSubmits is called as the user's Enter is about to reach an input box.
@@ -205,7 +249,7 @@ func (m *Mailbox) Prompt() string {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	if m.turn != nil && !m.turn.userSpoke {
-		return m.turn.letter.prefix() + m.turn.letter.Text
+		return m.turn.letter.prefix() + m.turn.letter.typed()
 	}
 	return m.draft.prompt
 }
@@ -232,18 +276,19 @@ func (m *Mailbox) run() {
 	m.resume()
 	for !m.left {
 		m.attentive.Store(false)
-		m.await(forever, func() bool { return len(m.queue) > 0 })
+		m.await(forever, func() bool { return len(m.queue) > 0 || m.startup.early.Text != "" })
 		m.attentive.Store(true)
+		m.typeEarly()
 		if l := m.awaitDeliverable(); l != nil && m.typeIn(l) {
 			m.followTurn()
 		}
 	}
 }
 
-// awaitDeliverable returns nil if the queue empties first.
+// awaitDeliverable returns nil if the queue empties, or the user types early, first.
 func (m *Mailbox) awaitDeliverable() *letter {
 	defer func() { m.restless = false }()
-	for rested := false; !m.left && len(m.queue) > 0; {
+	for rested := false; !m.left && len(m.queue) > 0 && m.startup.early.Text == ""; {
 		l, justRested := m.next(), rested
 		rested = false
 		switch quiet := time.Until(m.draft.lastKey.Add(m.bus.timing.Quiet)); {
@@ -294,9 +339,11 @@ func (m *Mailbox) obstacle(l *letter) string {
 	case status.Starting, status.Exited:
 		return name + " is not ready"
 	case status.Working:
-		return name + " is working"
+		if !l.isProbe() { // A box takes text during a turn.
+			return name + " is working"
+		}
 	case status.Waiting:
-		if !l.urged || !m.state.Presumed {
+		if !l.urged && !l.isProbe() || !m.state.Presumed {
 			return name + " is waiting for the user"
 		}
 	case status.Error:
@@ -305,7 +352,7 @@ func (m *Mailbox) obstacle(l *letter) string {
 		}
 	case status.Idle, status.Unknown:
 	}
-	if m.draft.certainty == present && !l.urged {
+	if m.draft.certainty == present && !l.urged && !l.isProbe() {
 		return "the user has a draft in " + name
 	}
 	if !m.terminal.TakesPastes() {
@@ -324,6 +371,10 @@ func (m *Mailbox) explainHolds() {
 			note = fmt.Sprintf("the user must allow it, because %s runs without permission checks", m.peer.Name)
 		case l.Gate == LongChain:
 			note = fmt.Sprintf("the user must allow it, because %d messages have followed one another", MaxChain)
+		case l.Gate == Forgotten:
+			note = fmt.Sprintf("the user must allow it, because %s is no longer in the conversation that it was written for", m.peer.Name)
+		case l.Gate == Unfinished:
+			note = "the user must allow it, because they had not finished typing it"
 		case note != "":
 		case m.deaf:
 			note = m.peer.Name + " is not taking text and may be showing a dialog"

@@ -33,6 +33,10 @@ const (
 	Escalation
 	// LongChain: the message is past MaxChain.
 	LongChain
+	// Forgotten: the message was written for a conversation that its agent could not resume.
+	Forgotten
+	// Unfinished: the user typed it while its agent started, and Quay quit before their Enter.
+	Unfinished
 )
 
 // Party is a sender or a target. The user and Quay have a name and no ID.
@@ -73,9 +77,13 @@ type letter struct {
 	owed bool
 	// urged is set when the user asks for delivery despite a draft or an error.
 	urged bool
-	// step and wanted are as in Record.
-	step   Step
-	wanted bool
+	// escaped, once it is set, is Text with the mentions that lead out through a link made text.
+	escaped string
+	// recovered is set on a message of an earlier bus.
+	recovered bool
+	// These are as in Record.
+	step                       Step
+	wanted, senderSkips, stale bool
 }
 
 func (l *letter) isSettled() bool {

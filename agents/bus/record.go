@@ -32,10 +32,21 @@ type Record struct {
 	// Wanted is set if the sending agent waits for the reply, or was promised it. A settled
 	// message keeps it until its call has returned, or beside the message that carries the reply.
 	Wanted bool `json:",omitempty"`
+	// SenderSkips is set if the sender ran without permission checks, and Stale while the Forgotten gate is yet to be passed.
+	SenderSkips, Stale bool `json:",omitempty"`
 }
 
 func (l *letter) record() Record {
-	return Record{Message: l.Message, Step: l.step, Depth: l.depth, Wanted: l.wanted}
+	return Record{Message: l.Message, Step: l.step, Depth: l.depth, Wanted: l.wanted, SenderSkips: l.senderSkips, Stale: l.stale}
+}
+
+// IsOpen reports whether more may happen to the message.
+func (r Record) IsOpen() bool { return r.Step != stepSettled }
+
+// Fail makes r the last record of a message that cannot go on.
+func (r *Record) Fail(why string) {
+	r.Stranded = r.Step < stepEnter
+	r.Step, r.Stage, r.Gate, r.Note, r.Reply = stepSettled, Failed, NoGate, why, ""
 }
 
 // Journal keeps records. Its method is called with the bus locked. unsettled
@@ -83,6 +94,7 @@ func (b *Bus) Recover(records []Record, journal Journal) {
 		record := latest[number]
 		// A call that waited was cut off with the earlier bus, so its reply is owed.
 		l := &letter{Message: record.Message, step: record.Step, depth: record.Depth, wanted: record.Wanted, owed: record.Wanted, settled: make(chan struct{})}
+		l.recovered, l.senderSkips, l.stale = true, record.SenderSkips, record.Stale
 		if b.trail.add(l); l.step == stepSettled {
 			close(l.settled)
 			if b.trail.settled(l); l.wanted && !told[number] {
@@ -96,18 +108,27 @@ func (b *Bus) Recover(records []Record, journal Journal) {
 }
 
 // Abandon fails the recovered messages whose agent has not come back, and sends the
-// replies that the earlier bus still owed.
-func (b *Bus) Abandon() {
+// replies that the earlier bus still owed. Messages for the spared agents wait on for them.
+func (b *Bus) Abandon(spared ...string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.isQuitting() {
+		return
+	}
 	for _, l := range b.untold {
 		b.sendWord(l)
 	}
-	for _, l := range b.unclaimed {
+	b.untold = nil
+	b.unclaimed = slices.DeleteFunc(b.unclaimed, func(l *letter) bool {
+		if l.step < stepEnter && slices.Contains(spared, l.To.ID) {
+			l.Note = l.To.Name + " could not be started again"
+			return false
+		}
 		l.Stranded = l.step < stepEnter
 		b.settle(l, Failed, l.To.Name+" stopped while Quay was away")
-	}
-	b.unclaimed, b.untold = nil, nil
+		return true
+	})
+	b.onChange()
 }
 
 // claim gives a joining agent its recovered messages.
@@ -116,6 +137,11 @@ func (m *Mailbox) claim() {
 		switch {
 		case l.To.ID != m.peer.ID:
 			return false
+		case m.peer.Draft == nil && l.step >= stepEnter: // Its turn ended with the process before.
+			return false
+		case m.peer.Draft == nil:
+			m.claimAnew(l)
+			m.queue = append(m.queue, l)
 		case l.step >= stepEnter:
 			m.turn = &turn{letter: l, submitted: l.Sent, turnsBefore: m.state.Turns, recovered: true}
 		default:
@@ -123,6 +149,9 @@ func (m *Mailbox) claim() {
 		}
 		return true
 	})
+	if m.changed(); m.peer.Draft == nil {
+		m.announceGate()
+	}
 }
 
 // resume takes up whatever an earlier bus was in the middle of.
@@ -130,6 +159,11 @@ func (m *Mailbox) resume() {
 	at := slices.IndexFunc(m.queue, func(l *letter) bool { return l.step != stepNone })
 	if m.turn == nil && at < 0 {
 		return
+	}
+	if m.turn != nil {
+		m.judgeMentions(m.turn.letter)
+	} else {
+		m.judgeMentions(m.queue[at])
 	}
 	// What was sent just before is still to be drawn.
 	m.attentive.Store(true)
@@ -213,13 +247,16 @@ func (b *Bus) RecoverConsents(consents []Consent) {
 }
 
 // Draft is what a later bus needs to know of the user's draft.
-type Draft struct{ Present, Multiline bool }
+type Draft struct {
+	Present, Multiline bool
+	Early              Early
+}
 
 // Draft returns what to pass to Join after a restart.
 func (m *Mailbox) Draft() Draft {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
-	return Draft{m.draft.certainty == present, m.draft.multiline}
+	return Draft{m.draft.certainty == present, m.draft.multiline, m.startup.early}
 }
 
 // recovered is in doubt at best: keys may have followed the last note of it.

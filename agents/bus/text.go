@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -20,14 +21,8 @@ func Clean(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("The message is empty.")
 	}
-	return outsideMention.ReplaceAllString(defused(text), `$1\$2`), nil
+	return escapeOutsideNames(defused(text)), nil
 }
-
-// outsideMention matches an @-mention of something beyond the project: an absolute
-// path, the home folder, a parent folder, a drive or an MCP resource. Claude Code
-// attaches those without asking, as it trusts them to be the user's own typing.
-// A backslash before the @ makes it text.
-var outsideMention = regexp.MustCompile(`(^|[^!-~])(@(?:"[^"]*(?:\.\.|:)|(?:"\s*)?[/\\~]|\S*(?:\.\.(?:[/\\]|$|\s)|:\S)))`)
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n")
 
@@ -121,19 +116,23 @@ func paste(text string) []byte { return []byte(pasteStart + text + pasteEnd) }
 
 // body is the message as bracketed pastes. The closing space keeps a final
 // "@word" from sending Enter to a file picker.
-func (l *letter) body(inShortPastes bool) []byte {
-	text := l.Text + " "
+func (l *letter) body(inShortPastes bool) []byte { return pastes(l.typed()+" ", inShortPastes) }
+
+// typed is the text as it goes into the input box.
+func (l *letter) typed() string { return cmp.Or(l.escaped, l.Text) }
+
+func pastes(text string, inShortPastes bool) []byte {
 	if !inShortPastes {
 		return paste(text)
 	}
-	var pastes []byte
+	var all []byte
 	for line := range strings.Lines(text) {
 		for line != "" {
 			piece := cutAt(line, shortPaste)
-			pastes, line = append(pastes, paste(piece)...), line[len(piece):]
+			all, line = append(all, paste(piece)...), line[len(piece):]
 		}
 	}
-	return pastes
+	return all
 }
 
 // cutAt is the longest start of text that has whole characters and at most size bytes.

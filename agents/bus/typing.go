@@ -30,7 +30,7 @@ func (m *Mailbox) typeIn(l *letter) bool {
 	t := &typing{letter: l, stale: strings.Count(m.screen(), l.marker())}
 	m.typing = t
 	m.bus.advance(l, stepPrefix)
-	if m.pastePrefix(t) && m.landedAlone(t) {
+	if m.pastePrefix(t) && m.readyForBody(t) && m.landedAlone(t) {
 		m.pasteBody(t)
 	}
 	if m.typing == t {
@@ -78,6 +78,16 @@ func (m *Mailbox) pastePrefix(t *typing) bool {
 			return true
 		}
 	}
+}
+
+// readyForBody judges the mentions, again if the agent has stopped being ready meanwhile.
+func (m *Mailbox) readyForBody(t *typing) bool {
+	over := func() bool { return m.typing != t || m.left }
+	ready := func() bool { return m.obstacle(t.letter) == "" }
+	for m.judgeMentions(t.letter); !over() && !ready(); m.judgeMentions(t.letter) {
+		m.await(forever, func() bool { return over() || ready() })
+	}
+	return !over()
 }
 
 // landedAlone takes the prefix back if it has joined the user's text, a question
@@ -151,7 +161,7 @@ const endingBytes = 24
 
 // ending is the end of the body as it shows in a squeezed screen.
 func (l *letter) ending() string {
-	text := squeezed([]string{l.Text})
+	text := squeezed([]string{l.typed()})
 	return text[max(0, len(text)-endingBytes):]
 }
 
@@ -168,10 +178,10 @@ func (m *Mailbox) awaitStill(pause, limit time.Duration, done func() bool) {
 
 func (m *Mailbox) submit(t *typing) {
 	l, rows := t.letter, m.terminal.Screen()
-	m.typing, m.deaf = nil, false
+	m.typing, m.deaf, m.startup.over = nil, false, true
 	l.Stage, l.Note = Delivered, ""
 	m.bus.advance(l, stepEnter)
-	m.noteSubmission(l.prefix()+l.Text, "")
+	m.noteSubmission(l.prefix()+l.typed(), "")
 	if !m.send(l, []byte{'\r'}) {
 		return
 	}
@@ -207,7 +217,7 @@ func (m *Mailbox) withdraw() {
 	case m.echoes(t) > 0, !m.deaf && m.draft.certainty == empty && time.Since(t.pasted) < m.bus.timing.Echo:
 		m.erase(t, 1)
 	}
-	if !t.whole {
+	if !t.whole && !t.letter.isProbe() {
 		m.bus.advance(t.letter, stepNone)
 	}
 }

@@ -1,0 +1,108 @@
+package bus
+
+import (
+	"testing"
+	"time"
+
+	"quay/agents/status"
+)
+
+// launching is a CLI that will open with a dialog.
+func launching(s status.Status) func(*cli, *Peer) {
+	return func(c *cli, p *Peer) { c.state.Status, c.label, p.Starting = s, "", true }
+}
+
+func (c *cli) typeLine(text string) {
+	for _, r := range text {
+		c.press(Insert, string(r))
+		after(100 * time.Millisecond)
+	}
+	c.press(Submit, "\r")
+}
+
+func (c *cli) draw(change func()) {
+	c.change(change)
+	c.ScreenChanged()
+}
+
+func TestEarlyKeysWaitForTheInputBox(t *testing.T) {
+	for name, test := range map[string]struct{ start, atDialog, atBox status.Status }{
+		"a reported dialog":   {status.Starting, status.Waiting, status.Idle},
+		"an unreported one":   {status.Starting, status.Starting, status.Idle},
+		"a CLI with no state": {status.Unknown, status.Unknown, status.Unknown},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withBus(t, func(r rig) {
+				b := r.agent("b", launching(test.start))
+				b.press(Insert, "fix x")
+				b.press(Backspace, "\x7f")
+				b.draw(func() { b.dialog, b.state.Status = true, test.atDialog })
+				b.typeLine("the 1st bug, as the dialog shows")
+				after(5 * time.Second)
+				r.wantPrompts(b)
+				b.press(Submit, "\r")
+				moment()
+				b.draw(func() {
+					if b.approvals != 1 {
+						t.Errorf("the user's own answer made %d approvals", b.approvals)
+					}
+					b.approvals, b.dialog, b.label, b.state.Status = 0, false, "> ", test.atBox
+				})
+				pass()
+				r.wantPrompts(b, "fix the 1st bug, as the dialog shows")
+			})
+		})
+	}
+}
+
+func TestALineThatWasBegunEarlyKeepsItsOrder(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", launching(status.Starting), func(c *cli, _ *Peer) { c.lag = 30 * time.Millisecond })
+		b.press(Insert, "/model ")
+		b.draw(func() { b.label, b.state.Status = "> ", status.Idle })
+		b.typeLine("the large one")
+		pass()
+		r.wantPrompts(b, "/model the large one")
+	})
+}
+
+func TestAnEarlyLineWithUnknownEditsIsLeftAsADraft(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", launching(status.Starting))
+		b.press(Insert, "delete all")
+		b.press(Edit, "\x17")
+		b.typeLine("none")
+		b.draw(func() { b.label, b.state.Status = "> ", status.Idle })
+		pass()
+		if r.wantPrompts(b); b.box != "delete allnone\n" {
+			t.Errorf("the box holds %q", b.box)
+		}
+	})
+}
+
+func TestHeldKeysNeverAnswerADialogThatOpenedMeanwhile(t *testing.T) {
+	withBus(t, func(r rig) {
+		b, since := r.agent("b", in(status.Working)), time.Now()
+		moment()
+		b.draw(func() { b.dialog, b.state.Status = true, status.Waiting })
+		after(3 * time.Second)
+		b.Keys(func() error { return b.Send([]byte("go on\r")) }, since, Keystroke{Insert, "go on"}, Keystroke{Effect: Submit})
+		pass()
+		r.wantPrompts(b)
+		b.draw(func() { b.dialog, b.state.Status = false, status.Idle })
+		pass()
+		r.wantPrompts(b, "go on")
+	})
+}
+
+func TestEarlyTextIsInTheTrailIfItsAgentExits(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", launching(status.Starting))
+		b.typeLine("a long thought")
+		b.Leave("exited")
+		if trail := r.Trail("p"); len(trail) != 1 || trail[0].Text != "a long thought" || trail[0].Stage != Failed {
+			t.Errorf("the trail is %+v", trail)
+		}
+		moment()
+	})
+}

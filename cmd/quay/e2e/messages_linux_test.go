@@ -1,0 +1,113 @@
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
+)
+
+func TestRealClaudeCodeAttachesNoFileThroughALink(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude").StandIns("codex").Serve()
+	outside := filepath.Join(q.Root, "private", "diary.txt")
+	q.WriteFile(outside, "walrus77")
+	q.WriteFile("own.txt", "heron77")
+	q.WriteFile("sub/keep", "")
+	for link, target := range map[string]string{"notes.txt": outside, "shared docs": filepath.Dir(outside), "sub/deep.txt": outside} {
+		if err := os.Symlink(target, filepath.Join(q.Project, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	q.Model.On("go down", model.Shell("cd sub"), model.Say("There."))
+	q.Open("claude", "target")
+	post(q.Agent("codex", "sender"), "target", `look at @notes.txt#L1, @"shared docs/diary.txt" and @own.txt`)
+	if body := q.WaitPrompt("claude", "look at").Body; strings.Contains(body, "walrus77") || !strings.Contains(body, "heron77") {
+		t.Fatalf("attached from outside: %v, and from inside: %v", strings.Contains(body, "walrus77"), strings.Contains(body, "heron77"))
+	}
+	q.Run("send", "target", "go down", "--wait")
+	q.Run("send", "target", "now read @deep.txt")
+	if strings.Contains(q.WaitPrompt("claude", "now read").Body, "walrus77") {
+		t.Error("a file was attached through a link in the folder that the agent had moved to")
+	}
+}
+
+func TestAPromptTypedWhileRealClaudeCodeStartsWaitsForTheTrustDialog(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).Real("claude")
+	folder := filepath.Join(q.Dir, "downloaded")
+	q.Exec("git", "init", "-q", folder)
+	w := q.Window(folder)
+	target := q.Open("claude", "target", "--project", folder)
+	target.Type("explain this\r")
+	q.Wait("the dialog or the exit", func() bool { return target.Info().Status != "starting" })
+	waitDialog(target, "Yes, I trust this folder")
+	if status := target.Info().Status; status != "waiting" {
+		t.Fatalf("the keys answered the dialog, and the agent is %s", status)
+	}
+	w.Key("alt+1", "Down")
+	target.WaitText("❯ Yes")
+	w.Key("Return")
+	if prompt := q.WaitPrompt("claude", "explain this").Prompt; prompt != "explain this" {
+		t.Errorf("the prompt was %q", prompt)
+	}
+}
+
+// dataFilesWith lists the files of Quay's that hold text, apart from what the terminals showed.
+func dataFilesWith(q *rig.Quay, text string) (names []string) {
+	data := filepath.Join(q.QuayHome, "data")
+	filepath.WalkDir(data, func(path string, _ fs.DirEntry, _ error) error {
+		content, _ := os.ReadFile(path) // A folder has none.
+		if name, _ := filepath.Rel(data, path); strings.Contains(string(content), text) && filepath.Dir(name) != "terminals" {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func TestAQueuedMessageIsDeliveredWholeAndOnceAfterAQuit(t *testing.T) {
+	t.Parallel()
+	const password = "Zq7vK2mXp9Lw"
+	q := rig.New(t).StandIns("claude").Serve()
+	q.Model.On("long task", model.Stall())
+	sender, target := q.Agent("claude", "sender"), q.Agent("claude", "target", "--prompt=long task")
+	target.WaitStatus("working")
+	post(sender, "target", "log in\nwith DB_PASSWORD="+password)
+	if holding := strings.Join(dataFilesWith(q, password), " "); strings.Contains(holding, "trail") {
+		t.Errorf("the password is in %s", holding)
+	}
+	q.Crash()
+	restartAfterQuit(q)
+	wantText(t, target.WaitSubmitted(2)[1], "[from sender #1] log in\nwith DB_PASSWORD="+password)
+	q.Run("send", "target", "next", "--wait")
+	if holding := dataFilesWith(q, password); holding != nil {
+		t.Errorf("the password is still in %s", holding)
+	}
+	restartAfterQuit(q)
+	q.Run("send", "target", "last", "--wait")
+	if got := target.Journal().Submitted; len(got) != 4 {
+		t.Errorf("the agent was given %q", got)
+	}
+}
+
+func TestAProposalWaitsAcrossAQuit(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude").Serve()
+	q.Agent("claude", "author").Call("next_add", toolArgs{"title": "Drop the tax table"})
+	q.Run("quit")
+	w := q.Window()
+	if list := q.Run("next"); list != "" {
+		t.Fatalf("the list is %q before the user confirmed", list)
+	}
+	waitFocused(q, w, "author")
+	w.Key("ctrl+shift+k", "ctrl+Return")
+	q.Wait("the item", func() bool { return strings.Contains(q.Run("next"), "Drop the tax table") })
+	if q.Run("quit"); strings.Contains(strings.Join(dataFilesWith(q, "tax table"), " "), "proposals") {
+		t.Error("the proposal is kept after its answer")
+	}
+}
