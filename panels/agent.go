@@ -29,7 +29,10 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		Party: bus.Party{ID: p.id, Name: p.name}, Project: p.project.dir,
 		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
 		ShortPastes: p.cli.Kind == agents.Claude, Busy: p.cli.Busy, Draft: r.draft, OnSubmit: w.seeker.nudge,
+		Dir: p.spec.Dir, MovedTo: r.movedTo, Forgot: r.forgot, Early: p.early,
+		Starting: r.draft == nil || r.tracker.State().Status == status.Starting,
 	}
+	p.early = bus.Early{}
 	if read, store := p.cli.StoredAnswer, r.conversation.Store; read != nil {
 		peer.FindAnswer = func(prefix string, since time.Time) (string, bool) {
 			return status.StoredAnswer(store, read, prefix, since)
@@ -151,6 +154,11 @@ func (w *Workspace) ClaudeHook(ctx context.Context, id string, hook status.Claud
 	w.signal(p, r, func() {
 		if own = r.tracker.OwnsClaudeHook(hook); !own {
 			return
+		}
+		if hook.Cwd != "" && hook.AgentID == "" && hook.Cwd != r.movedTo {
+			r.movedTo = hook.Cwd
+			r.mailbox.MovedTo(hook.Cwd)
+			w.changed()
 		}
 		r.tracker.ClaudeHook(hook)
 		// The user can change mode from inside Claude Code.

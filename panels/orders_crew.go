@@ -92,7 +92,7 @@ func (c crew) Fate(to orders.Agent) orders.Fate {
 		return orders.Unposted
 	}
 	switch text, _ := bus.Clean(to.Unsent); { // What cannot be cleaned was never posted.
-	case text != message.Text:
+	case text != message.Text && c.w.Mask(text) != message.Text: // A settled message comes back masked.
 		return orders.Unposted
 	case message.Stage == bus.Queued:
 		return orders.Waiting

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"quay/agents"
+	"quay/agents/bus"
 	"quay/agents/status"
 	"quay/term"
 )
@@ -61,6 +62,9 @@ type panel struct {
 	transcript transcriptFile
 	// amnesia tells the user that the agent was not resumed, until they dismiss it.
 	amnesia string
+
+	// early is what the user has typed into a dormant panel.
+	early bus.Early
 
 	edits *editHints
 	typed typedShell

@@ -78,6 +78,7 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 		return err
 	}
 	return w.adopt(p, r, func() {
+		r.forgot = p.talked && !resume
 		p.unwoken = false
 		if p.dormant, p.cutOff, p.talked, p.amnesia = false, false, resume, amnesia; resume {
 			r.tracker.Resumed(view.SessionID, view.Task)

@@ -25,7 +25,7 @@ import (
 	"quay/term/keeper"
 )
 
-var halfWritten = regexp.MustCompile(`^(workspace\.json|terminals/term-[0-9a-f]{8})\d{5,10}$`)
+var halfWritten = regexp.MustCompile(`^(workspace\.json|proposals\.json|trail\.jsonl(\.1)?|terminals/term-[0-9a-f]{8})\d{5,10}$`)
 
 // revenant is a panel on its way back.
 type revenant struct {
@@ -48,7 +48,9 @@ func (w *Workspace) Restore() {
 	if w.saving.unreadable, w.saving.err = err != nil, err; err != nil {
 		w.restoreFailed(fmt.Errorf("%w. Until then the workspace is not saved", err))
 	}
-	w.restoreTrail()
+	w.restoreTrail(saved)
+	proposals, err := w.saving.proposals.load(filepath.Join(w.config.Folders.Data, "proposals.json"))
+	w.restoreFailed(err)
 	w.removeHalfWritten()
 	revenants := w.gather(saved)
 	var loading errgroup.Group
@@ -74,10 +76,10 @@ func (w *Workspace) Restore() {
 			w.project(project.Dir).rearrange(project)
 		}
 		w.active = cmp.Or(w.project(saved.Active), w.active)
-		w.restoreNote()
+		w.restoreNote(proposals)
 	})
-	w.bus.Abandon()
 	projectStores{w}.watch()
+	w.resumeMessages()
 	w.ending.Go(func() { w.loadDeferred(revenants) })
 	w.follow(20*time.Millisecond, w.leaveNotes)
 	w.follow(50*time.Millisecond, func() { w.save(false) })
@@ -106,9 +108,15 @@ func (w *Workspace) restoreFailed(err error) {
 	}
 }
 
-func (w *Workspace) restoreTrail() {
+func (w *Workspace) restoreTrail(saved savedWorkspace) {
+	// A trail that was written in clear is masked now, and may hold the values of the panels' variables.
+	for _, project := range saved.Projects {
+		for _, p := range project.Panels {
+			w.secrets.known.AddVariables(p.Spec.Variables)
+		}
+	}
 	// The journal fails with the bus locked, where the workspace's lock must not be taken.
-	j := &journal{path: filepath.Join(w.config.Folders.Data, "trail.jsonl"), failed: func(err error) { go w.storageFailed(err) }}
+	j := newJournal(w.config.Folders.Data, w.Mask, func(err error) { go w.storageFailed(err) })
 	records, unusable, err := j.read()
 	if w.restoreFailed(err); !unusable {
 		w.bus.Recover(records, j)
@@ -231,7 +239,7 @@ func (w *Workspace) takeUp(p *panel, note runNote) {
 	r := p.run
 	r.link, r.conversation, r.skipsPermissions, r.report = note.Link, note.Conversation, note.SkipsPermissions, term.State(note.Report)
 	r.options.SkipPermissions, r.draft = p.spec.SkipPermissions, &note.Draft
-	r.thread, p.amnesia = note.Thread, note.Amnesia
+	r.thread, p.amnesia, r.movedTo = note.Thread, note.Amnesia, note.MovedTo
 	r.seeking.Store(len(r.conversation.Unplaced) > 0)
 	w.seeker.nudge()
 	r.tracker, p.state = note.Tracker.Tracker(), note.Tracker.State
@@ -264,10 +272,13 @@ func (project *project) rearrange(saved savedProject) {
 	}
 }
 
-func (w *Workspace) restoreNote() {
+func (w *Workspace) restoreNote(proposals []Proposal) {
 	var note workspaceNote
 	_ = json.Unmarshal(w.config.Keeper.Note(), &note) // A new keeper has none.
-	for _, proposal := range note.Proposals {
+	if len(proposals) == 0 {
+		proposals = note.Proposals
+	}
+	for _, proposal := range proposals {
 		w.serial++
 		proposal.ID = w.serial
 		w.putBack(proposal)

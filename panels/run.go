@@ -55,6 +55,10 @@ type run struct {
 	conversation conversation
 	// reloading is set while a resumed agent has yet to show its conversation.
 	reloading bool
+	// forgot is set if the program did not resume the conversation that the one before it had.
+	forgot bool
+	// movedTo is the folder that the agent last said it was in.
+	movedTo string
 	// prompted is set once this program has been given a prompt.
 	prompted bool
 }
@@ -163,14 +167,7 @@ func (w *Workspace) end(p *panel, reason string) {
 
 func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
 	if input, ok := event.(term.InputEvent); ok {
-		if r.mailbox != nil {
-			before := r.mailbox.Draft()
-			if r.mailbox.Keys(input.Queue, keystrokes(input)...); r.mailbox.Draft() != before {
-				w.changed()
-			}
-		} else {
-			w.userTyped(p, keystrokes(input))
-		}
+		w.takeInput(p, r, input)
 		return
 	}
 	w.mu.Lock()

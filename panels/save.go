@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -75,25 +74,26 @@ type runNote struct {
 	SkipsPermissions bool
 	Tracker          status.Saved
 	// Report is the state of the last OSC 7501 report that Tracker has had.
-	Report string
-	Draft  bus.Draft
-	Since  time.Time
-	Unread bool
-	Typed  Typed
-	Thread thread
+	Report  string
+	Draft   bus.Draft
+	Since   time.Time
+	Unread  bool
+	Typed   Typed
+	Thread  thread
+	MovedTo string
 }
 
-// workspaceNote is the same for the workspace. Proposals are here because
-// nothing of one is stored before the user confirms it.
-// Consents are because they must end with the agents' processes.
+// workspaceNote is the same for the workspace. Consents are here because they must end with the agents' processes.
 type workspaceNote struct {
-	Proposals []Proposal
+	// Proposals are only read: the first release kept them here, and hands them over at an upgrade.
+	Proposals []Proposal `json:",omitempty"`
 	Consents  []bus.Consent
 }
 
 // saving is the state of the two writers. Each has a lock, taken before the workspace's.
 type saving struct {
 	file, notes sync.Mutex
+	proposals   proposalFile
 	// unreadable is set while the file on disk must be left as it is, and over by the last write.
 	unreadable, over bool
 	// err is why the file is out of date, if it is.
@@ -144,6 +144,7 @@ func (p *panel) saved() savedPanel {
 
 // save writes the workspace's file if it is out of date. With last, it is the last write.
 func (w *Workspace) save(last bool) {
+	w.saveProposals()
 	w.saving.file.Lock()
 	defer w.saving.file.Unlock()
 	if w.saving.unreadable = w.saving.unreadable && !isGone(w.workspaceFile()); w.saving.unreadable || w.saving.over {
@@ -227,7 +228,7 @@ func (w *Workspace) storageFailed(err error) {
 func (r *run) note(p *panel) runNote {
 	note := runNote{
 		Panel: p.saved(), Link: r.link, Conversation: r.conversation, Amnesia: p.amnesia, SkipsPermissions: r.skipsPermissions,
-		Tracker: r.tracker.Save(), Report: string(r.report), Since: p.since, Unread: p.unread, Thread: r.thread,
+		Tracker: r.tracker.Save(), Report: string(r.report), Since: p.since, Unread: p.unread, Thread: r.thread, MovedTo: r.movedTo,
 	}
 	if r.mailbox != nil {
 		note.Draft = r.mailbox.Draft()
@@ -244,9 +245,8 @@ func (w *Workspace) leaveNotes() {
 	defer w.saving.notes.Unlock()
 	notes := map[*run]runNote{}
 	w.mu.Lock()
-	own := workspaceNote{Proposals: slices.Clone(w.setAside), Consents: w.bus.Consents()}
+	own := workspaceNote{Consents: w.bus.Consents()}
 	for _, project := range w.projects {
-		own.Proposals = append(own.Proposals, project.proposals...)
 		for _, p := range project.panels {
 			if w.takeSubmissions(p); p.isRunning() {
 				notes[p.run] = p.run.note(p)

@@ -14,6 +14,7 @@ const shutdownSpread = 3 * time.Second
 // Signalled comes before a Quit that a signal asked for. The system may be shutting down, and an
 // agent or a shell that took the signal well has just exited as if the user had told it to.
 func (w *Workspace) Signalled() {
+	w.bus.Quit()
 	w.update(func() {
 		w.signalled = true
 		for p := range w.allPanels {

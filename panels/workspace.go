@@ -152,6 +152,7 @@ func (w *Workspace) changed() {
 // Quit ends every panel's processes and blocks until they are gone. The panels
 // come back at the next start.
 func (w *Workspace) Quit() {
+	w.bus.Quit()
 	w.closeDesks()
 	w.save(true)
 	w.config.Keeper.Dismiss()

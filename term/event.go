@@ -1,5 +1,7 @@
 package term
 
+import "time"
+
 // Event is something that the program told the terminal, or that the user typed.
 // Anything that can print can forge the program's events, so none may grant anything.
 type Event interface{ event() }
@@ -81,6 +83,10 @@ type InputEvent struct {
 	// Queue queues the bytes at once, for a listener that orders them among its own Sends.
 	// Otherwise they are queued when it returns.
 	Queue func() error
+	// Withhold keeps the bytes from the program, for a listener that takes them over.
+	Withhold func()
+	// HeldSince is set for input that was held back, and so was typed at some time since then.
+	HeldSince time.Time
 }
 
 func (StatusEvent) event()       {}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"quay/term/cell"
@@ -57,6 +58,7 @@ type Options struct {
 type Terminal struct {
 	onEvent func(Event)
 	queue   inputQueue
+	replay  atomic.Pointer[replay]
 
 	mu       sync.Mutex
 	parser   token.Parser

@@ -49,10 +49,17 @@ func questionFor(p *panels.Panel) question {
 	m := p.Queue[i]
 	q := question{id: questionID{message: m.Number}, detail: m.Text}
 	q.yes, q.no = messageAnswers(m)
-	if m.Gate == bus.Escalation {
+	switch m.Gate {
+	case bus.Forgotten:
+		q.lead = fmt.Sprintf("Deliver an old message from %s?", m.From.Name)
+		q.note = fmt.Sprintf("It was sent on %s, to a conversation that %s could not resume.", m.Sent.Format("2 January at 15:04"), m.To.Name)
+	case bus.Unfinished:
+		q.lead = "Deliver what you had begun to type?"
+		q.note = "Quay quit before this agent was ready for it."
+	case bus.Escalation:
 		q.lead = fmt.Sprintf("Let %s message %s?", m.From.Name, m.To.Name)
 		q.note = "The sender must ask you before it acts, and this agent need not. Your answer holds for all that it sends here."
-	} else {
+	default:
 		q.lead = fmt.Sprintf("A chain of %d messages is paused", bus.MaxChain)
 		q.note = fmt.Sprintf("Each began the turn that sent the next. This one is from %s.", m.From.Name)
 	}

@@ -85,6 +85,10 @@ func (w *Window) await(it *wait, work func() error, done func(error)) {
 func (w *Window) releaseKeys(it *wait, replay bool) {
 	if it.holdsKeys {
 		it.holdsKeys = false
+		// An agent may have opened a dialog meanwhile, which these keys were not meant for.
+		if p := w.workspace.Snapshot().Focused(); replay && w.input.HasHeld() && p != nil && p.Terminal != nil {
+			p.Terminal.ExpectHeldInput(it.since)
+		}
 		w.input.Release(replay)
 	}
 }

@@ -13,6 +13,8 @@ type ClaudeHook struct {
 	SessionID string `json:"session_id"`
 	// PID is the Claude Code that ran the hook, if that is known.
 	PID int `json:"-"`
+	// Cwd is the folder that relative paths are read from. It follows a `cd` of the agent's.
+	Cwd string `json:"cwd"`
 	// Source says how a session started, and Reason why it ended.
 	Source string `json:"source"`
 	Reason string `json:"reason"`

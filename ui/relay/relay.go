@@ -95,6 +95,9 @@ func (r *Relay) HasInput() bool { return r.queued }
 // Hold keeps what is typed from now on from the widgets, until as many calls of Release.
 func (r *Relay) Hold() { r.holds++ }
 
+// HasHeld reports whether anything that was typed is being kept from the widgets.
+func (r *Relay) HasHeld() bool { return len(r.held) > 0 }
+
 // Release ends a Hold. What was typed meanwhile is replayed in the next frame, or else dropped.
 func (r *Relay) Release(replay bool) {
 	r.holds--
