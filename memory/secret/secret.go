@@ -1,135 +1,151 @@
 // Package secret decides what a secret is, for every place that stores text or passes it on.
+//
+// A secret is known by its own shape (shapes.go), by the name that it is given (labels.go, names.go), by its place
+// in a command (commands.go), or because its value is known (known.go). Each finder reads the text once and looks
+// only a bounded way ahead, so time is linear. No pattern is compiled before it is needed.
 package secret
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // Masked stands where a secret was.
 const Masked = "[masked]"
 
-// secretRule recognises one family of secrets. The secret is the pattern's first group that matched.
-type secretRule struct {
-	// hints are lower-case strings, one of which every match contains. They spare most text the slow pattern.
-	hints   []string
-	pattern *regexp.Regexp
-	// confirms is set where only the context marks a secret, so that the value must pass it too.
-	confirms func(value string) bool
-}
+// Mask replaces each recognisable secret in text. Masking twice changes nothing.
+func Mask(text string) string { return settle(text, findByRule) }
 
-// bareValue is a value without quotes, less any punctuation that follows it.
-const bareValue = `([^\s"',;&\x60]{5,}[^\s"',;&\x60.)\]}])`
-
-// keyKinds are the words that make a key a credential, and not a map's or a table's.
-const keyKinds = `(?:api|access|secret|private|account|signing|encryption|master)`
-
-// chosenLabel ends the name of a secret that people make up, which may be any word, and
-// issuedLabel that of one that a service issues, which is long.
-const (
-	chosenLabel = `(?:passw(?:or)?d|passphrase|[_.-]p(?:ass|wd)|secret|secret[_.-]?key(?:_base)?)`
-	issuedLabel = `(?:token|` + keyKinds + `[_.-]?key)`
-	chosenHints = "pass,pwd,secret"
-)
-
-// setting matches what follows a label in YAML, JSON, TOML, an INI file or a connection string:
-// a value of at least that many characters, in quotes or as one word that ends its clause.
-func setting(length string) string {
-	return `[\\"'*\x60]* *(?:=>?|:)\** *(?:\\?"([^"\s\\][^"\n\\]{` + length + `,})\\?"|'([^'\s][^'\n]{` + length + `,})'|` +
-		`\x60?([^\s"',;&=|>\x60][^\s"',;&\x60]{` + length + `,}?)(?:[,;&}\x60"']|[.)]+(?:\s|$)| +(?:#|\w+=)| *$))`
-}
-
-var secretRules = sync.OnceValue(func() []secretRule {
-	rule := func(hints, pattern string, confirms func(string) bool) secretRule {
-		return secretRule{strings.Split(hints, ","), regexp.MustCompile(pattern), confirms}
-	}
-	return []secretRule{
-		rule("private key", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z ]+-----|(?:\s+[A-Za-z0-9+/=]{16,})+))`, nil),
-		rule("sk-", `\b(sk-(?:ant-|proj-|or-|svcacct-)[\w-]{16,}|sk-[A-Za-z0-9]{20,})`, nil),
-		rule("k_live_,k_test_,whsec_", `\b((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})`, nil),
-		rule("ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-", `\b((?:gh[pousr]_|github_pat_|glpat-)[\w-]{20,})`, nil),
-		rule("akia,asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, nil),
-		rule("aiza,ya29.,gocspx-", `\b((?:AIza|ya29\.|GOCSPX-)[\w-]{28,})`, nil),
-		rule("xox,xapp-", `\b((?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,})`, nil),
-		rule("hooks.slack.com", `hooks\.slack\.com/services/([\w/]{20,})`, nil),
-		rule("npm_,hf_,xai-,gsk_,dop_v1_,pypi-", `\b((?:npm_|hf_|xai-|gsk_|dop_v1_)[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,})`, nil),
-		rule("sg.", `\b(SG\.[\w-]{20,}\.[\w-]{30,})`, nil),
-		rule("eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`, nil),
-		rule("@", `://[^\s/:@]*:([^\s/@$<{\[][^\s/]*)@`, nil),
-		rule("bearer ,n: basic ", `(?i)(?:bearer|authorization: basic) +([\w.~+/-]{12,}=*)`, looksSecret),
-		// A variable in capitals leaves no doubt about its value, whatever that is made of.
-		rule("pass=,password=,passwd=,passphrase=,_pwd=,secret=,token=,key=,key_base=",
-			`(?:(?:\b|_)PASS|PASS(?:WORD|WD|PHRASE)|_PWD|SECRET|TOKEN|`+strings.ToUpper(keyKinds)+`_?KEY(?:_BASE)?)=`+
-				`(?:"([^"\n]{6,})"|'([^'\n]{6,})'|["']?([^\s"';\x60]{5,}[^\s"';\x60,.)\]}]))`, isLiteral),
-		// The label and the value may be dressed as code, as Markdown or as JSON inside a string.
-		rule("passw,secret,token,key", `(?i)(?:passw(?:or)?d|secret|token|`+keyKinds+`[_. -]?key(?:_base)?)[\\"'*\x60]* *(?:=>?|:=?)\** *`+
-			`(?:"([^"\s]{6,})"|'([^'\s]{6,})'|\x60([^\x60\s]{6,})\x60|\\"([^"\s]{6,})\\"|`+bareValue+`)`, looksSecret),
-		rule(chosenHints, `(?im)`+chosenLabel+setting("3"), isNoRemark),
-		rule("token,key", `(?im)`+issuedLabel+setting("11"), isNoRemark),
-		// YAML also has values with spaces, on the next line, and under a variable's name.
-		rule(chosenHints, `(?im)^(?: +[\w.-]*|\w+_\w*)`+chosenLabel+`: +([^\s"'#|>&*!][^\n#]*[^\s#])`, isNoRemark),
-		rule(chosenHints, `(?im)`+chosenLabel+`(?:: *[|>][+-]?\n +|["']?\n +value: *["']?)([^\s"'][^\n]{2,}[^\s"'])`, isNoRemark),
-		rule("token is `,secret is `,key is `", `(?i)(?:token|secret|`+keyKinds+` key) is \x60([^\x60\s]{12,})\x60`, looksSecret),
-		rule("password ,-token ,-secret ,-key ,-u ", `(?i)(?:password is |--(?:password|[a-z-]*(?:token|secret)|api-key) |curl [^\n]*-u [\w.@-]+:)["'\x60]?`+bareValue, looksSecret),
-	}
-})
-
-// Mask replaces each recognisable credential in text.
-func Mask(text string) string {
-	lower := strings.ToLower(text)
-	for _, rule := range secretRules() {
-		if slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-			text = rule.mask(text)
+func findByRule(s *scan) {
+	s.findPrivateKeys()
+	s.findURLPasswords()
+	s.findCommandPasswords()
+	for at := 0; at < len(s.text); at++ {
+		if end := skip(s.text, at, isNameByte); end > at {
+			s.findTokens(at, end)
+			s.findLabelled(at, end)
+			at = end
 		}
 	}
-	return text
 }
 
-func (r secretRule) mask(text string) string {
+// settle masks until nothing more is found, as a mask can change how the text beside it reads.
+// Only text that was made for it needs more than a few rounds, and that is masked whole.
+func settle(text string, find func(*scan)) string {
+	const rounds = 8
+	for range rounds {
+		s := scan{text: text}
+		find(&s)
+		masked := s.masked()
+		if masked == text {
+			return text
+		}
+		text = masked
+	}
+	return Masked
+}
+
+// scan collects the places of the secrets in one text.
+type scan struct {
+	text  string
+	found []span
+	// judged is where the last labelled value ends. A name inside a value labels nothing.
+	judged int
+}
+
+type span struct{ start, end int }
+
+func (s *scan) add(start, end int) {
+	if start < end {
+		s.found = append(s.found, span{start, end})
+	}
+}
+
+func (s *scan) masked() string {
+	if len(s.found) == 0 {
+		return s.text
+	}
+	// A find that overlaps an earlier mask merges with it.
+	for at := range occurrences(s.text, Masked) {
+		s.add(at, at+len(Masked))
+	}
+	slices.SortFunc(s.found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	copied := 0
-	for _, match := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
-		groups := match[2:]
-		for groups[0] < 0 {
-			groups = groups[2:]
+	for _, found := range s.found {
+		if found.start >= copied {
+			out.WriteString(s.text[copied:found.start])
+			out.WriteString(Masked)
 		}
-		if r.confirms != nil && !r.confirms(text[groups[0]:groups[1]]) {
-			continue
-		}
-		out.WriteString(text[copied:groups[0]])
-		out.WriteString(Masked)
-		copied = groups[1]
+		copied = max(copied, found.end)
 	}
-	if copied == 0 {
-		return text
-	}
-	return out.String() + text[copied:]
+	out.WriteString(s.text[copied:])
+	return out.String()
 }
 
-// reference matches what stands where a secret could and is none: a variable or placeholder, a path, a call, a
-// lookup in the environment, a count, or an earlier mask.
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[$<{%~(\[]|\.+/|[\w.-]*/[\w./-]+\.[a-z]{1,4}$|[\w.:]+[(\[]|(?:\w+\.)*env\.|\d{1,7}$)|\[masked`)
-})
+// line is the rest of the line from at, up to limit bytes.
+func (s *scan) line(at, limit int) string {
+	rest := s.text[at:min(len(s.text), at+limit)]
+	if end := strings.IndexByte(rest, '\n'); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.TrimSuffix(rest, "\r")
+}
 
-func isLiteral(value string) bool { return !reference().MatchString(value) }
+// lineBefore is the end of what precedes at in its line.
+func (s *scan) lineBefore(at int) string {
+	before := s.text[max(0, at-48):at]
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}
 
-// remark matches what people and programs write after "password:" other than one: its type or
-// state, or the name of a variable that holds it.
-var remark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?i:true|false|null|none|undefined|empty|blank|unset|same|optional|mandatory|string|text|bytes|varchar|` +
-		`wrong|invalid|incorrect|valid|unknown|random|plaintext|bcrypt|scrypt|argon|todo|missing|` +
-		`(?:requir|need|expir|rotat|revok|reject|hash|salt|encrypt|encod|stor|generat|redact|mask|omitt|remov|updat|unchang|ignor|leak)ed)(?:$|[ |?,;])|` +
-		`[a-z]\w*(?:Password|Secret|Token|Key|Hash)$|[\w.]+\.\w*(?i:pass|pwd|secret|token|key)\w*$|[A-Z]+(?:_[A-Z]+)+$|[*x.…]+$)`)
-})
+func occurrences(text, part string) func(func(int) bool) {
+	return func(yield func(int) bool) {
+		for at := 0; ; at += len(part) {
+			next := strings.Index(text[at:], part)
+			if at += next; next < 0 || !yield(at) {
+				return
+			}
+		}
+	}
+}
 
-func isNoRemark(value string) bool { return isLiteral(value) && !remark().MatchString(value) }
+func skip(text string, at int, over func(byte) bool) int {
+	for at < len(text) && over(text[at]) {
+		at++
+	}
+	return at
+}
 
-// looksSecret also tells a credential from a word that follows "token:" in prose.
-func looksSecret(value string) bool {
-	return isLiteral(value) && strings.ContainsFunc(value, unicode.IsLetter) &&
-		strings.ContainsFunc(value, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("!#@^*+", r) })
+func isDigit(b byte) bool    { return '0' <= b && b <= '9' }
+func isLower(b byte) bool    { return 'a' <= b && b <= 'z' }
+func isUpper(b byte) bool    { return 'A' <= b && b <= 'Z' }
+func isLetter(b byte) bool   { return isLower(b) || isUpper(b) }
+func isAlnum(b byte) bool    { return isLetter(b) || isDigit(b) }
+func isNameByte(b byte) bool { return isAlnum(b) || b == '_' || b == '-' || b == '.' }
+func isBlank(b byte) bool    { return b == ' ' || b == '\t' }
+func isQuote(b byte) bool    { return b == '"' || b == '\'' || b == '`' }
+
+func all(text string, is func(byte) bool) bool { return skip(text, 0, is) == len(text) }
+
+func some(text string, is func(byte) bool) bool {
+	return !all(text, func(b byte) bool { return !is(b) })
+}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// wordSet tells whether a word is in a list that spaces separate.
+func wordSet(list string) func(string) bool {
+	set := sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			set[word] = true
+		}
+		return set
+	})
+	return func(word string) bool { return set()[word] }
 }
