@@ -2,12 +2,17 @@ package memory
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"quay/memory/secret"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 // The made-up secrets are assembled here so that no scanner takes this file for a leak.
@@ -40,4 +45,25 @@ func FuzzCleanTwiceChangesNothing(f *testing.F) {
 			t.Errorf("%q became %q: %v", card.Notes, again.Notes, err)
 		}
 	})
+}
+
+func TestACardThatWasStoredInClearIsNotPassedOn(t *testing.T) {
+	store := openStore(t, t.TempDir())
+	old := Card{SessionID: "a", Repo: "shop", SavedAt: time.Now().UTC(), Notes: Notes{Title: "login mysql -pZq7vK2mXp9Lw", Next: "DB_PASSWORD_PROD=Zq7vK2mXp9Lw"}}
+	err := store.update(func(tx *bolt.Tx) error {
+		w := writer{tx: tx}
+		return errors.Join(w.add(nil, old), w.finish())
+	})
+	card, readErr := store.Read("a")
+	hits, searchErr := store.Search(Query{Repo: "shop", Text: "login"})
+	var export bytes.Buffer
+	if err := errors.Join(err, readErr, searchErr, store.Export(&export, true), store.Export(&export, false)); err != nil || len(hits) != 1 {
+		t.Fatal(hits, err)
+	}
+	if told := fmt.Sprint(card, hits, &export); strings.Contains(told, "Zq7") {
+		t.Errorf("in clear: %s", told)
+	}
+	if imported, err := store.Import(&export); err != nil || imported.Added != 0 {
+		t.Errorf("its own export added %d cards: %v", imported.Added, err)
+	}
 }

@@ -109,7 +109,7 @@ func (p *Panel) AsSeenBy(agent string) (title, address string) {
 	address = p.Page.URL
 	switch {
 	case p.Page.Driver.Agent() == agent:
-		return cmp.Or(p.Page.Title, p.Name), address
+		return p.Browser.Mask(cmp.Or(p.Page.Title, p.Name)), p.Browser.Mask(address)
 	case p.Opener == agent && address == p.asked:
 		return p.Name, address
 	}

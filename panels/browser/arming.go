@@ -140,6 +140,7 @@ func (a *arming) playwright() (*playwright.Server, error) {
 type drivenPage struct{ page *page }
 
 func (d drivenPage) CheckURL(url string) error { return checkURL(url, d.page.pinned) }
+func (d drivenPage) Mask(text string) string   { return d.page.panel.Mask(text) }
 func (d drivenPage) NoteRefusal(reason error)  { d.page.refusal.Store(&reason) }
 func (d drivenPage) NoteAgentActed()           { d.page.userActedAt.Store(nil) }
 func (d drivenPage) UserActedLast() bool       { return d.page.userJustActed() }

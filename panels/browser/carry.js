@@ -13,8 +13,6 @@
   const isEditor = element => element.isContentEditable && !element.parentElement?.isContentEditable;
   const isToggle = field => field.type === "checkbox" || field.type === "radio";
   const isChoice = field => isToggle(field) || ["range", "color"].includes(field.type) || field.localName === "select";
-  const isSecret = field => quaySecret.has(field) ||
-    field.localName === "input" && /passw|passphrase/i.test(["type", "autocomplete", "name", "id"].map(name => field.getAttribute(name)).join());
   const valueOf = field => isEditor(field) ? field.innerText : isToggle(field) ? field.checked : field.value;
   const isChanged = field => quayEdited.has(field) || "defaultValue" in field && !isToggle(field) && field.value !== field.defaultValue;
 
@@ -41,7 +39,6 @@
       for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {bubbles: true, composed: true}));
     }
     quayEdited.add(field);
-    if (field.type === "password") quaySecret.add(field);
   };
 
   const storedInSession = () => {
@@ -54,7 +51,7 @@
 
   return {
     read: () => ({
-      typed: [...fieldsUnder(document)].filter(field => isChanged(field) && !isChoice(field) && !isSecret(field)).map(valueOf).filter(text => text.trim()),
+      typed: [...fieldsUnder(document)].filter(field => isChanged(field) && !isChoice(field) && !quayIsPassword(field)).map(valueOf).filter(text => text.trim()),
       state: window !== top ? "" : JSON.stringify({
         origin, href: location.href, scroll: [scrollX, scrollY], session: storedInSession(),
         // Outside a form a choice usually acts at once, and must not act twice.

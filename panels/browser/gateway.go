@@ -48,7 +48,10 @@ func (a *arming) call(ctx context.Context, request playwright.Request, project s
 	var result playwright.Result
 	earlier := a.page.refusal.Load()
 	if err == nil {
+		a.page.readPasswords(a.ctx, request.Tool)
 		result, err = server.Call(ctx, request, project)
+		a.page.readPasswords(a.ctx, "")
+		result, err = server.Mask(result, err, a.page.panel.Mask)
 	}
 	// Whatever was read as the arming ended stays here.
 	if a.ctx.Err() != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
+	"quay/memory/secret"
 	"quay/panels/browser/browsertest"
 	"quay/panels/browser/chrome"
 	"quay/panels/browser/playwright"
@@ -63,6 +64,7 @@ func newWorld(dir string) *world {
 		Dir: filepath.Join(dir, "identities"), Downloads: filepath.Join(dir, "downloads"),
 		Program:    func() (string, []string) { return "", browsertest.Flags() },
 		Playwright: &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: findIfWanted},
+		Mask:       secret.Mask,
 		Notify: func(e Event) {
 			w.mu.Lock()
 			defer w.mu.Unlock()

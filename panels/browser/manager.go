@@ -26,6 +26,8 @@ type Options struct {
 	Program func() (program string, flags []string)
 	// Playwright serves agents' tool calls.
 	Playwright *playwright.Installation
+	// Mask replaces the secrets in what an agent is told of a page.
+	Mask func(string) string
 	// Notify is called with one event at a time, in order, with no lock held.
 	Notify func(Event)
 }
@@ -101,7 +103,7 @@ func (m *Manager) NewPanel() *Panel {
 }
 
 func (m *Manager) newPanel(identity *identity, pinned bool) *Panel {
-	p := &Panel{m: m, identity: identity, zoom: 1}
+	p := &Panel{m: m, passwords: &passwords{}, identity: identity, zoom: 1}
 	p.page = newPage(p, pinned)
 	m.panels[p] = true
 	return p

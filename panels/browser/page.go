@@ -49,7 +49,8 @@ type page struct {
 	circle         *circle
 	problem        string
 	recoveredAt    time.Time
-	tabAskedAt     time.Time // the user's last click or Enter of a kind that opens a link apart
+	tabAskedAt     time.Time                // the user's last click or Enter of a kind that opens a link apart
+	contexts       map[string]scriptContext // of every frame, by unique id
 	navigation
 	display
 	widgets
@@ -57,7 +58,7 @@ type page struct {
 
 func newPage(panel *Panel, pinned bool) *page {
 	return &page{
-		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}), circle: &circle{},
+		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}), circle: &circle{}, contexts: map[string]scriptContext{},
 		navigation: navigation{url: Blank, progress: 1, frames: map[cdp.FrameID]bool{}},
 	}
 }

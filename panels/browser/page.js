@@ -19,13 +19,9 @@
 
   // For carry.js: the fields that have been typed in, which their values alone do not show.
   globalThis.quayEdited = new WeakSet();
-  // And those that have held a password, which stays one when the page shows it as text.
-  globalThis.quaySecret = new WeakSet();
   let edited = window === top;
   listen("input", e => {
-    const field = e.composedPath()[0];
-    quayEdited.add(field);
-    if (field.type === "password") quaySecret.add(field);
+    quayEdited.add(e.composedPath()[0]);
     if (!edited) report({kind: "edited"});
     edited = true;
   });

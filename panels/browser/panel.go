@@ -15,8 +15,9 @@ import (
 // Panel is a place for a page. It lasts while pages come and go: another
 // identity, another outcome or a crash each give it a fresh one.
 type Panel struct {
-	m     *Manager
-	frame atomic.Pointer[image.RGBA]
+	m         *Manager
+	frame     atomic.Pointer[image.RGBA]
+	passwords *passwords
 
 	// Guarded by the Manager's lock.
 	page     *page
@@ -32,6 +33,7 @@ type Panel struct {
 type State struct {
 	URL, Title string
 	// Lasting is the address at which to open the page again: URL, unless that is one such as blob:.
+	// It is saved, so it holds no password that was typed in the panel.
 	Lasting  string
 	Identity string
 	Pinned   bool
@@ -72,7 +74,7 @@ func (p *Panel) State() State {
 	defer p.m.mu.Unlock()
 	page := p.page
 	state := State{
-		URL: page.url, Lasting: page.lasting(), Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
+		URL: page.url, Lasting: p.passwords.maskQuery(page.lasting()), Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
 		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
 		Zoom: p.zoom, AgentSize: page.agentSize, offers: p.offers,
 		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link,

@@ -37,6 +37,7 @@ func (in *instance) adoptPopup(info *target.Info, opened tab) bool {
 	}
 	// A popup shares its opener's cookies and its pin, but never its arming.
 	panel := in.m.newPanel(opener.panel.identity, opener.pinned)
+	panel.passwords = opener.panel.passwords
 	popup := panel.page
 	popup.started, popup.opener, popup.jar = true, opener, opener.jar
 	popup.lastSite = opener.lastSite

@@ -95,6 +95,7 @@ func (p *page) askPassword(session *chrome.Session, e fetch.EventAuthRequired) {
 	p.ask(&Prompt{Kind: AskPassword, Host: Host(e.AuthChallenge.Origin), answer: func(a Answer) {
 		response := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 		if a.OK {
+			p.panel.passwords.add(a.Password, true)
 			response = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: a.Text, Password: a.Password}
 		}
 		chrome.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})

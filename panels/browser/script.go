@@ -80,10 +80,11 @@ func (p *page) installScript(session *chrome.Session) {
 			p.heard(r, scriptContext{session, e.ExecutionContextID})
 		}
 	})
+	p.watchContexts(session)
 	chrome.Post(session, runtime.Enable, cdp.Empty{})
 	chrome.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: "quayReport", ExecutionContextName: scriptWorld})
-	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript, WorldName: scriptWorld, RunImmediately: new(true)})
-	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: copyButtonScript})
+	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript + passwordsScript, WorldName: scriptWorld, RunImmediately: new(true)})
+	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: copyButtonScript + passwordValueScript, RunImmediately: new(true)})
 }
 
 func (p *page) heard(r report, from scriptContext) {
@@ -96,6 +97,9 @@ func (p *page) heard(r report, from scriptContext) {
 		return
 	case r.Kind == "edited":
 		p.editedFrames = append(p.editedFrames, from)
+		return
+	case r.Kind == "password", r.Kind == "passwordSoFar":
+		p.panel.passwords.add(r.Text, r.Kind == "password")
 		return
 	case r.Kind == "title":
 		p.title = oneLine(r.Text, maxTitle)

@@ -15,6 +15,9 @@ import (
 // maxUpload is Playwright's own limit for the files of one call.
 const maxUpload = 50 << 20
 
+// uploadPrefix begins the name of each folder that holds a copy to upload.
+const uploadPrefix = "upload-"
+
 // folder is the private working folder of a server, the only place it writes
 // and the only place it is told to read. It never holds a link.
 type folder string
@@ -57,7 +60,7 @@ func (f folder) copyIn(project, path string, room *int64) (string, error) {
 		return "", err
 	}
 	defer source.Close()
-	dir, err := os.MkdirTemp(string(f), "upload-")
+	dir, err := os.MkdirTemp(string(f), uploadPrefix)
 	if err != nil {
 		return "", err
 	}

@@ -21,6 +21,9 @@ type Server struct {
 	// lastWords is the end of its error output, set before exited closes.
 	lastWords string
 
+	masking sync.Mutex
+	masked  map[string]version // by path
+
 	writing sync.Mutex
 	input   *json.Encoder
 
@@ -60,7 +63,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 		"PWTEST_SOCKETS_DIR="+filepath.Join(private, "s"),
 		"PWTEST_SERVER_REGISTRY="+filepath.Join(private, "registry"),
 		"TMPDIR="+private, "TEMP="+private, "TMP="+private)
-	s := &Server{files: folder(cmd.Dir), exited: make(chan struct{}), waiting: map[int]chan reply{}}
+	s := &Server{files: folder(cmd.Dir), exited: make(chan struct{}), waiting: map[int]chan reply{}, masked: map[string]version{}}
 	logPath := filepath.Join(private, logName)
 	output, err := s.spawn(cmd, logPath)
 	if err != nil {

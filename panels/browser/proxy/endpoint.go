@@ -34,6 +34,8 @@ type Page interface {
 	Screenshot(context.Context, page.CaptureScreenshotParams) (page.CaptureScreenshotResult, error)
 	// Resize gives the page the size in CSS pixels that the agent asked for.
 	Resize(width, height int)
+	// Mask replaces the secrets in text from the page.
+	Mask(text string) string
 	// NoteRefusal passes on the reason for a command that was dropped without an error.
 	NoteRefusal(error)
 	// NoteAgentActed and UserActedLast tell whose action a file chooser belongs to.

@@ -49,6 +49,7 @@ func relay(e *Endpoint, socket *websocket.Conn) {
 		if ctx.Err() != nil || !c.passes(msg) {
 			return
 		}
+		maskConsole(msg, e.target.Page.Mask)
 		if socket.Write(ctx, websocket.MessageText, chrome.Encode(msg)) != nil {
 			hangUp()
 		}
