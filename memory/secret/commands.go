@@ -6,7 +6,7 @@ import "strings"
 type program struct {
 	// flags take the password as their value, and pairs take user:password or user%password.
 	flags, pairs string
-	// joined is set if a value after a space is something else, such as mysql's database.
+	// joined is set if a value after a space is something else, such as mysql's database, unless it looks made up.
 	joined bool
 	// after is a word that must come first, since the flag means something else without it.
 	after string
@@ -55,15 +55,12 @@ func programNamed(name string) (program, bool) {
 // piped matches a password that is echoed into a command that reads one.
 var piped = pattern(`\becho (?:-n )?(?:"([^"\n]+)"|'([^'\n]+)'|(\S+)) *\| *(?:sudo -S|(?:sudo )?(chpasswd)|[^|\n]*(?:--password-stdin|--with-token|passwd --stdin))`)
 
-func (s *scan) findCommandPasswords() {
-	for at := 0; at < len(s.text); at++ {
-		end := skip(s.text, at, isNameByte)
-		if name := strings.TrimSuffix(s.text[at:end], ".exe"); name == "echo" {
-			s.findPiped(at)
-		} else if command, known := programNamed(name); known && end < len(s.text) && isBlank(s.text[end]) {
-			s.findArguments(command, name, end)
-		}
-		at = end
+// findInCommand looks at the arguments of the program, if it is one, at text[start:end].
+func (s *scan) findInCommand(start, end int) {
+	if name := strings.TrimSuffix(s.text[start:end], ".exe"); name == "echo" {
+		s.findPiped(start)
+	} else if command, known := programNamed(name); known && end < len(s.text) && isBlank(s.text[end]) {
+		s.findArguments(command, name, end)
 	}
 }
 
@@ -98,7 +95,7 @@ func (s *scan) findArguments(command program, name string, at int) {
 			break
 		}
 		flag, argument := previous, word
-		if !among(command.flags, flag) && !among(command.pairs, flag) || command.joined {
+		if !among(command.flags, flag) && !among(command.pairs, flag) || command.joined && !isMadeUp(text) {
 			flag = ""
 			if name, _, found := strings.Cut(text, "="); found && strings.HasPrefix(text, "--") {
 				flag, argument.start = name, word.start+len(name)+1

@@ -35,6 +35,7 @@ func TestHardPasswordsInEveryForm(t *testing.T) {
 		"<password>%s</password>", `<add key="DbPassword" value="%s"/>`, `{"name": "DB_PASSWORD", "value": "%s"}`, "password: %s", `password = "%s"`,
 		"Server=db;User Id=sa;Password=%s;Encrypt=true", "CREATE USER a IDENTIFIED BY '%s';", "ALTER ROLE a WITH PASSWORD '%s';", "| Password | %s |",
 		"machine example.com login me password %s", "the password is %s", "My password for the staging box is %s, try it", "log in with password %s please",
+		"%s is the admin password", `process.env.DB_PASS || "%s"`, "pass: %s",
 	}, []string{"Zq7vK2mXp9Lw", "Zq7vK2(x9", "hunter2x9", "p@ss#W0rd!", "Tr0ub4dor&3", "$uper5ecret!", "a1;b2,c3"})
 }
 
@@ -42,12 +43,12 @@ func TestIssuedKeysInEveryForm(t *testing.T) {
 	expect(t, []string{
 		"MAPS_KEY=%s", "GITHUB_TOKEN_CI=%s", "X-Api-Key: %s", "curl -H 'Authorization: Token %s' x", "https://example.com/a?access_token=%s&b=1",
 		`{"auth": "%s"}`, "//example.com/:_authToken=%s", "Cookie: theme=dark; sid=%s", "use the API key %s for it", "https://%s@example.com/a.git",
-	}, []string{strings.Repeat("9f3c07be", 4), random36, "0b1f6c1e-52d7-4c3a-9e84-7a1d2c9b3f60"})
+	}, []string{strings.Repeat("9f3c07be", 4), strings.Repeat("0123456789abcdef", 2), random36, "0b1f6c1e-52d7-4c3a-9e84-7a1d2c9b3f60"})
 }
 
 func TestCodeHashesAndPlaceholdersAreKept(t *testing.T) {
 	for _, text := range []string{
-		"api_token: Vec<u8>", "password: Option<String>,", "secret: &[u8; 32],", "token := lexer.Next2()", "Password: cfg.DB.Password,", "\tsecret  []byte",
+		"api_token: Vec<u8>", "session 0b1f6c1e-52d7-4c3a-9e84-7a1d2c9b3f60", "connect(password=password, token=t)", "password: Option<String>,", "secret: &[u8; 32],", "token := lexer.Next2()", "secret := make([]byte, 48)", "Password: cfg.DB.Password,", "\tsecret  []byte",
 		"commit=3f786850e387550fdab836ed7e6dc881de23001b id: 0b1f6c1e-52d7-4c3a-9e84-7a1d2c9b3f60", "PASSWORD_MIN_LENGTH=12 TOKEN_URL=https://example.com/t1",
 		"SSH_PRIVATE_KEY=~/.ssh/id_ed25519 API_KEY=your-api-key-here", "mysql -u root -p shop; docker run -p 8080:80 x; mkdir -p a1/b2", "the --password flag",
 		`<label for="password">Password</label>`, `{"password": "Enter your password"}`, "The password is wrong. The password is checked.",
@@ -135,4 +136,21 @@ func BenchmarkHostile(b *testing.B) {
 			})
 		}
 	}
+}
+
+func BenchmarkOrdinary(b *testing.B) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(len(page)))
+	for text := string(page); b.Loop(); {
+		Mask(text)
+	}
+}
+
+func TestLongLinesAndLongValues(t *testing.T) {
+	padding := strings.Repeat(`"n":1,`, 100)
+	expect(t, []string{`{"password":null,"token":1,` + padding + `"secret":"%s",` + padding + "}", "API_TOKEN=%s next", `{"key":"` + strings.Repeat("a ", 200) + `password=%s"}`},
+		[]string{"hunter2x9", strings.Repeat(random36, 30)})
 }

@@ -15,7 +15,7 @@ var (
 	// paired is a name and a value side by side: in Kubernetes' env, XML, a call's arguments or a table.
 	paired = pattern(`^(?:\\?["']?,?\s+|\\?["'],)\\?["']?(?i:value)\\?["']? *[:=] *|^["']?>\s*(?:<!\[CDATA\[)?|^</\w+>\s*<(?:value|string)>|^(?:["'], *|\()(?:["'])|^[*\x60]* +\| +`)
 	// said is the words that lead from a name to its value in a sentence.
-	said = pattern(`^(?i:(?: (?:for|of|on|to|in|at)(?: [\w@.'/-]+){1,4}?)?(?: (?:is|was|to|should be|will be|as)(?: (?:now|still|just|set to|changed to|reset to))*:?|:)) +`)
+	said = pattern(`^(?i:(?:(?:'s)? value)?(?: (?:for|of|on|to|in|at)(?: [\w@.'/-]+){1,4}?)?(?: (?:is|are|was|to|should be|will be|as)(?: (?:now|still|just|set to|changed to|reset to))*:?|:)) +`)
 	// declares matches the words after which a space alone parts a name from its value.
 	declares = pattern(`(?:\b(?:ENV|ARG|setenv|setx|define|set(?: -\w+)*|login \S+)|^\s*)\s*$`)
 	// nextSetting matches the start of the next pair in a connection string, a query or a list.
@@ -52,15 +52,21 @@ func (s *scan) findLabelled(start, end int) {
 		l.kind = kindOf(words[len(words)-1] + " key")
 	}
 	ahead := s.text[end:min(len(s.text), end+80)]
-	if strings.HasSuffix(strings.ToLower(name), "cookie") && strings.HasPrefix(ahead, ": ") {
+	if isIdentifying(strings.ToLower(name)) && uuid().MatchString(ahead) {
+		return
+	}
+	if strings.HasSuffix(name, "ookie") && strings.HasPrefix(ahead, ": ") {
 		s.findCookies(end + 2)
 	}
 	if way := assigned().FindString(ahead); way != "" {
 		s.judgeAssigned(l, way, end+len(way))
 	} else if way := paired().FindString(ahead); way != "" {
 		s.judgePaired(l, way, end+len(way))
-	} else if isBlank(ahead[0]) {
+	} else if isBlank(ahead[0]) || ahead[0] == '\'' {
 		s.judgeSpaced(l, ahead, end)
+	}
+	if l.kind >= issued || l.name == "auth" {
+		s.findNearby(l, start, ahead, end)
 	}
 }
 
@@ -77,12 +83,14 @@ func (s *scan) valueIn(start, end int, quoted bool) value {
 }
 
 func (s *scan) take(v value, isSecret bool) {
-	if isSecret {
-		s.add(v.start, v.end)
+	if !isSecret {
+		return
 	}
-	if isSecret || v.end-v.start > maxValue {
-		s.judged = v.end
+	if !v.quoted && len(v.text) == maxValue {
+		v.end += len(trimPunctuation(s.text[v.end:skip(s.text, v.end, func(b byte) bool { return b > ' ' && !isQuote(b) })]))
 	}
+	s.add(v.start, v.end)
+	s.judged = v.end
 }
 
 var openingQuote = pattern(`^(?:[bruL@$]?(?:"""|'''|"|')|\\+"|\x60|“|‘|&quot;)`)
@@ -105,12 +113,11 @@ func (s *scan) valueAt(at int) value {
 			}
 		}
 	}
-	end := skip(s.text, at, func(b byte) bool { return b > ' ' })
-	if end-at > maxValue {
-		s.judged = end // So that no other name in it reads it again.
-	}
-	if next := nextSetting().FindStringIndex(s.text[at:min(end, at+maxValue)]); next != nil {
+	end := skip(s.text[:min(len(s.text), at+maxValue)], at, func(b byte) bool { return b > ' ' })
+	if next := nextSetting().FindStringIndex(s.text[at:end]); next != nil {
 		end = at + next[0]
+	} else if end-at == maxValue {
+		return s.valueIn(at, end, false) // take finds its end.
 	}
 	return s.valueIn(at, at+len(trimPunctuation(s.text[at:end])), false)
 }
@@ -131,7 +138,7 @@ func trimPunctuation(word string) string {
 // cutAt ends a value at the first of those characters.
 func (s *scan) cutAt(v value, stops string) value {
 	if end := strings.IndexAny(v.text, stops); end >= 0 {
-		return s.valueIn(v.start, v.start+end, v.quoted)
+		return s.valueIn(v.start, v.start+len(trimPunctuation(v.text[:end])), v.quoted)
 	}
 	return v
 }
@@ -186,8 +193,8 @@ func isVariableSecret(l label, v value) bool {
 	if v.isCode() && (kindOf(v.text) != ordinary || strings.Contains(strings.ToLower(v.text), "env") || strings.HasSuffix(v.text, "()")) {
 		return false
 	}
-	if l.kind == issued {
-		return len(v.text) >= 6 && (!all(v.text, isDigit) || len(v.text) >= 8)
+	if l.kind == issued || l.name == "PASS" {
+		return len(v.text) >= 4 && (!all(v.text, isDigit) || len(v.text) >= 8)
 	}
 	return fits(l.kind, v.text) || len(v.text) >= 10 && isMadeUp(v.text)
 }
@@ -226,6 +233,8 @@ func (s *scan) judgeBare(l label, way string, v value) {
 	named := identifier && kindOf(v.text) != ordinary && !isVariable(l.name) && (!some(v.text, isDigit) || some(v.text[1:], isUpper) && !isMadeUp(v.text)) ||
 		identifier && isVariable(v.text) && strings.Contains(v.text, "_")
 	switch {
+	case way == "=" && l.kind == chosen && (l.name[0] == '-' || !named || strings.Trim(l.before, " \t") == "" && v.after == "") && !strings.HasPrefix(v.after, ", "):
+		s.take(v, len(v.text) >= 3) // Code seldom has no space around its equals sign.
 	case named:
 	case isHard(v.text):
 		s.take(v, fits(l.kind, v.text))
@@ -293,7 +302,7 @@ func (s *scan) judgeSpaced(l label, ahead string, end int) {
 		// A sentence about a flag has a word in the place of its value.
 		option := v.text[0] == '-' || isVariable(v.text) && !some(v.text, isDigit) || isFlagTalk(v.text) || strings.Contains(l.name, "-no-") || strings.Contains(l.name, "-ask-")
 		s.take(v, !option && (l.name[1] == '-' && fits(l.kind, v.text) || isHard(v.text) && fits(l.kind, v.text)))
-	case isHard(v.text):
+	case isHard(v.text), l.kind == chosen && len(v.text) >= 6 && all(v.text, isDigit):
 		typeName := way == "" && !v.quoted && !isMadeUp(v.text) && strings.TrimSpace(l.before) == "" && strings.HasPrefix(l.before, "\t")
 		s.take(v, !typeName && (l.kind == chosen && !strings.Contains(v.text, " ") || fits(l.kind, v.text) && (way != "" || len(v.text) >= 12)))
 	case l.kind != chosen:
@@ -311,12 +320,38 @@ func (s *scan) judgeSpaced(l label, ahead string, end int) {
 }
 
 var (
-	isFlagTalk  = wordSet(`flag flags option options argument arguments parameter switch with for from that which when instead takes was are to if as value`)
-	describes   = pattern(`(?:ed|ing|ly|ble|ive|ous|ent|ant|ful|less|ary|al|ic|en|ect)$`)
-	sentenceEnd = pattern(`^(?:[.!]*\s*$|[.,;)"]| (?:and|for|but|so|on) )`)
-	sqlPassword = pattern(`^(?i: (?:with \w+ )?by )`)
-	cookie      = pattern(`[\w.-]+=([^;\s"']+)`)
+	// isIdentifying tells the names under which a UUID is only an id.
+	isIdentifying = wordSet(`key keys session`)
+	uuid          = pattern(`^\W{1,6}[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-`)
+	isFlagTalk    = wordSet(`flag flags option options argument arguments parameter switch with for from that which when instead takes was are to if as value`)
+	describes     = pattern(`(?:ed|ing|ly|ble|ive|ous|ent|ant|ful|less|ary|al|ic|en|ect)$`)
+	sentenceEnd   = pattern(`^(?:[.!]*\s*$|[.,;)"]| (?:and|for|but|so|on) )`)
+	sqlPassword   = pattern(`^(?i: (?:with \w+ )?by )`)
+	cookie        = pattern(`[\w.-]+=([^;\s"']+)`)
 )
+
+var (
+	// fallback is a default for a variable, or the second of a pair of credentials.
+	fallback = pattern(`^["'\])]* *(?:\|\||\?\?|or) *["']([^"']+)["']|^:-([^}]+)\}|^ *= *\(["'][^"']*["'], *["']([^"']+)["']\)`)
+	// namedAfter is a value that a sentence gives before its name.
+	namedAfter = pattern(`(?:^|\s)["'\x60]?([^\s"'\x60]+)["'\x60]? (?:is|as) (?:(?:the|my|our|your) (?:\w+ )?)?$`)
+)
+
+// findNearby looks for a value that is near its name and not straight after it.
+func (s *scan) findNearby(l label, start int, ahead string, end int) {
+	from, match := end, fallback().FindStringSubmatchIndex(ahead)
+	if match == nil {
+		from, match = start-len(l.before), namedAfter().FindStringSubmatchIndex(l.before)
+	}
+	for group := 2; group < len(match); group += 2 {
+		if match[group] >= 0 {
+			v := s.valueIn(from+match[group], from+match[group+1], false)
+			if isLiteral(v.text) && isHard(v.text) && !v.isCode() && (from == end || l.kind == chosen || isRandom(v.text)) {
+				s.add(v.start, v.end)
+			}
+		}
+	}
+}
 
 func (s *scan) findSQLPassword(at int) {
 	if way := sqlPassword().FindString(s.line(at, 60)); way != "" {
@@ -326,15 +361,11 @@ func (s *scan) findSQLPassword(at int) {
 }
 
 func (s *scan) findCookies(at int) {
-	line := s.line(at, maxQuote)
+	line, _, _ := strings.Cut(s.line(at, maxQuote), "ookie: ")
 	for _, match := range cookie().FindAllStringSubmatchIndex(line, -1) {
 		name, text := line[match[0]:match[2]], line[match[2]:match[3]]
 		if isRandom(text) || kindOf(name) != ordinary && fits(issued, text) {
 			s.add(at+match[2], at+match[3])
 		}
-		s.judged = at + match[3]
-	}
-	if len(line) > maxValue {
-		s.judged = at + len(line)
 	}
 }

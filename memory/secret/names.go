@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // kind is what a name says about its value. The higher it is, the less the value itself has to show.
@@ -14,18 +15,46 @@ const (
 	possible
 	// issued is a token or a key from a service, which is long.
 	issued
+	// loose is "pass" or "pwd", which is also a compiler's pass or the shell's folder.
+	loose
 	// chosen is a password, which people make up and which may be any word.
 	chosen
 )
 
 const maxName = 100
 
+const (
+	passwordWords = `pass pwd pw pswd passw pword psw psk dbpass dbpwd pgpass sshpass storepass keypass rootpass rootpw bindpw
+		adminpass userpass smtppass mailpass ftppass requirepass masterauth mnemonic passwort kennwort senha contrasena`
+	tokenWords = `apikey accesskey secretkey privatekey privkey authkey appkey masterkey licensekey accountkey
+		credential credentials creds authorization bearer jwt sessionid jsessionid phpsessid`
+	possibleWords = `key keys auth pat salt pepper sig cookie session sid secrets tokens passwords hmac license dsn webhook`
+)
+
+// openings has the first three letters of each word that kindOf looks for. It spares most names the search.
+var openings = sync.OnceValue(func() *[1 << 15]bool {
+	var set [1 << 15]bool
+	for word := range strings.FieldsSeq(passwordWords + " " + tokenWords + " " + possibleWords + " pin") {
+		if len(word) >= 3 {
+			set[int(word[0]&31)<<10|int(word[1]&31)<<5|int(word[2]&31)] = true
+		}
+	}
+	return &set
+})
+
+func hasOpening(name string) bool {
+	set, last := openings(), 0
+	for i := range len(name) {
+		last = (last<<5 | int(name[i]&31)) & (len(set) - 1)
+		if set[last] || last&(1<<10-1) == 'p'&31<<5|'w'&31 {
+			return true
+		}
+	}
+	return false
+}
+
 var (
-	isPasswordWord = wordSet(`pass pwd pw pswd passw pword psw psk dbpass dbpwd pgpass sshpass storepass keypass rootpass rootpw bindpw
-		adminpass userpass smtppass mailpass ftppass requirepass masterauth passwort kennwort senha contrasena`)
-	isTokenWord = wordSet(`apikey accesskey secretkey privatekey privkey authkey appkey masterkey licensekey accountkey
-		credential credentials creds authorization bearer jwt sessionid jsessionid phpsessid`)
-	isPossibleWord = wordSet(`key keys auth pat salt pepper sig cookie session sid secrets tokens passwords hmac license dsn webhook`)
+	isPasswordWord, isTokenWord, isPossibleWord = wordSet(passwordWords), wordSet(tokenWords), wordSet(possibleWords)
 	// isKeyKind tells the words that make a key a credential, and not a map's or a table's.
 	isKeyKind = wordSet(`api access secret private priv account signing sign encryption encrypt crypt crypto master auth app application
 		client license licence subscription service admin shared deploy consumer hmac jwt aes session write server role`)
@@ -46,7 +75,7 @@ var (
 
 // kindOf judges a name in any style, such as DB_PASSWORD_PROD, clientSecret or --api-key.
 func kindOf(name string) kind {
-	if len(name) > maxName {
+	if len(name) > maxName || !hasOpening(name) {
 		return ordinary
 	}
 	var room [12]string
@@ -61,16 +90,25 @@ func kindOf(name string) kind {
 			found = chosen
 		}
 		after := words[i+1:]
+		if cut := slices.IndexFunc(after, func(word string) bool { return word == "for" || word == "of" }); cut >= 0 {
+			after = after[:cut]
+		}
 		switch {
 		case slices.ContainsFunc(after, isAbout), found != chosen && i > 0 && isOpenKind(words[i-1]):
 			continue
 		case word == "key" && i > 0 && isKeyKind(words[i-1]):
 			found = issued
+		case word == "auth" && i > 0 && len(after) == 0 && isVariable(name):
+			found = loose
 		case len(words) == 1 && (word == "pass" || word == "pwd" && name != "Pwd" || word == "pw"):
-			found = issued // a compiler's pass, or the shell's folder
+			found = loose
 		}
 		if !isVariable(name) && slices.ContainsFunc(after, func(word string) bool { return !isVariant(word) }) {
-			found = max(possible, found-1)
+			if found == chosen {
+				found = issued
+			} else {
+				found = possible
+			}
 		}
 		best = max(best, found)
 	}
@@ -84,7 +122,7 @@ func kindOfWord(word string) kind {
 		return chosen
 	case ends("token"), ends("apikey"), isTokenWord(word):
 		return issued
-	case isPossibleWord(word):
+	case ends("key"), isPossibleWord(word):
 		return possible
 	}
 	return ordinary

@@ -22,9 +22,9 @@ func Mask(text string) string { return settle(text, findByRule) }
 func findByRule(s *scan) {
 	s.findPrivateKeys()
 	s.findURLPasswords()
-	s.findCommandPasswords()
 	for at := 0; at < len(s.text); at++ {
 		if end := skip(s.text, at, isNameByte); end > at {
+			s.findInCommand(at, end)
 			s.findTokens(at, end)
 			s.findLabelled(at, end)
 			at = end
@@ -52,7 +52,7 @@ func settle(text string, find func(*scan)) string {
 type scan struct {
 	text  string
 	found []span
-	// judged is where the last labelled value ends. A name inside a value labels nothing.
+	// judged is where the last labelled secret ends. A name inside a secret labels nothing.
 	judged int
 }
 

@@ -30,7 +30,7 @@ type tokenPrefix struct {
 
 // tokenForm matches the tokens that a prefix does not describe: AWS's key ids, JSON web tokens, and those of
 // Twilio, Discord, Terraform and Airtable.
-var tokenForm = pattern(`^(?:(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]{7,}[\w-]|SK[0-9a-f]{32}\b|` +
+var tokenForm = pattern(`^(?:(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|eyJ[\w-]{8,}\.[\w-]{8,}\.(?:[\w.-]{7,}[\w-])?|SK[0-9a-f]{32}\b|` +
 	`[MNO][A-Za-z0-9]{23,25}\.[\w-]{6}\.[\w-]{27,38}\b|\w{14}\.atlasv1\.[\w-]{60,}|pat\w{14}\.[0-9a-f]{64}\b)`)
 
 var (
@@ -45,6 +45,10 @@ var (
 // findTokens looks at the word text[start:end] for a token that its own form gives away.
 func (s *scan) findTokens(start, end int) {
 	word := s.text[start:end]
+	const shortest = 14
+	if len(word) < shortest && (end == len(s.text) || strings.IndexByte("/:~", s.text[end]) < 0) {
+		return
+	}
 	if end < len(s.text) {
 		var match []int
 		from := start

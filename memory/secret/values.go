@@ -21,8 +21,14 @@ var isRemark = wordSet(`true false yes no on off null nil none undefined empty b
 	necessary sensitive visible unavailable mismatch error n/a`)
 
 func isLiteral(value string) bool {
-	return value != "" && !strings.Contains(value, Masked) && !standIn().MatchString(value) && !isRemark(strings.ToLower(value)) &&
-		(!location().MatchString(value) || value[0] == '/' && strings.Count(value, "/") < 4 && isRandom(value))
+	if value == "" || strings.Contains(value, Masked) || isRemark(strings.ToLower(value)) {
+		return false
+	}
+	if location().MatchString(value) {
+		slashes := strings.Count(value, "/")
+		return value[0] == '/' && (slashes == 1 && isMadeUp(value) || slashes < 4 && isRandom(value) && some(value, isUpper))
+	}
+	return !standIn().MatchString(value) || value[0] == '{' && isMadeUp(value)
 }
 
 // isRandom reports whether a machine seems to have made the value. Words change between capitals,
@@ -31,7 +37,7 @@ func isRandom(value string) bool {
 	if len(value) < 12 || strings.ContainsAny(value, " \t") {
 		return false
 	}
-	changes, vowels := 0, 0
+	changes, vowels, capitals := 0, 0, 0
 	for i := 1; i < len(value); i++ {
 		before, b := value[i-1], value[i]
 		if isAlnum(before) && isAlnum(b) && (isDigit(before) != isDigit(b) || isLower(before) && isUpper(b)) {
@@ -40,12 +46,19 @@ func isRandom(value string) bool {
 		if strings.IndexByte("aeiouyAEIOUY", b) >= 0 {
 			vowels++
 		}
+		if isUpper(b) {
+			capitals++
+		}
 	}
 	if !some(value, isDigit) {
-		return len(value) >= 16 && all(value, isLetter) && vowels*4 < len(value)
+		unspeakable := vowels*5 < len(value) || vowels*4 < len(value) && capitals == 0
+		return len(value) >= 16 && all(value, isLetter) && (unspeakable || capitals*3 > len(value) && changes*7 > len(value))
 	}
-	return changes*9 >= len(value)*2 || changes >= 8
+	return changes*9 >= len(value)*2 || changes >= 8 || unbroken().MatchString(value)
 }
+
+// unbroken matches hexadecimal, and a run of letters with more digits than a name has.
+var unbroken = pattern(`^(?:[0-9a-fA-F]{24,}|[A-Za-z]{6,}\d{8,}[A-Za-z0-9]*)$`)
 
 // isHard reports whether a value is no word of a sentence: it mixes letters with digits or signs.
 func isHard(value string) bool {
@@ -58,18 +71,23 @@ var term = pattern(`^(?i:(?:sha|md|base|utf|u?int|float|[rhe]s|aes|rsa|argon|pbk
 
 var (
 	// operation matches the start of a call, an index, a generic type or a literal of a type.
-	operation = pattern(`^[&*!@]*(?:\[\w*\])*([A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)!?[(\[<{]`)
+	operation      = pattern(`^[&*!@]*(?:\[\w*\])*([A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)!?[(\[<{]`)
+	wordsAndNumber = pattern(`^[A-Za-z]{4,}\.[a-z]{3,}\d+!?$`)
+	trailing       = pattern(`[)\]>}]\w+$`)
 	// reference matches a field of something, a pointer to it, a slice type, or a number in hexadecimal.
-	reference = pattern(`^(?:[&*!@]*(?:\[\w*\])*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?]?|(?:[&*@:]|\[\w*\])+[A-Za-z_]+\d{0,2}|0x[0-9a-fA-F]{1,16})$`)
+	reference = pattern(`^(?:[&*!@]*(?:\[\w*\])*[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?]?|(?:[&*@:]|\[\w*\])+[A-Za-z_]+\d{0,2}|-?0x[0-9a-fA-F]{1,16})$`)
 )
 
 // isCode reports whether a value without quotes is an expression or a type. after is the rest of its line.
 func isCode(value, after string) bool {
 	if call := operation().FindStringSubmatch(value); call != nil {
 		closed := strings.ContainsAny(value[len(call[0]):]+after, ")]>}") || len(call[0]) == len(value)
-		return closed && !isMadeUp(call[1]) && (!isAlnum(value[len(value)-1]) || !strings.ContainsAny(value, ")]>}") || strings.Contains(value, "."))
+		// Nothing but an operator or a field follows a bracket in code.
+		trails := trailing().MatchString(value) && !strings.ContainsAny(after, ")}")
+		return closed && !trails && !isMadeUp(call[1])
 	}
-	return reference().MatchString(value) && !isMadeUp(value) || strings.IndexAny(strings.TrimLeft(value, "&*"), "([{") == 0 && !isMadeUp(value)
+	// A field's name seldom ends in a digit, and a password often does.
+	return reference().MatchString(value) && !isMadeUp(value) && !wordsAndNumber().MatchString(value) || strings.IndexAny(strings.TrimLeft(value, "&*"), "([{") == 0 && !isMadeUp(value)
 }
 
 // isMadeUp reports whether no programmer would choose that name: it has digits in several places.
@@ -88,6 +106,8 @@ func fits(name kind, value string) bool {
 	switch name {
 	case chosen:
 		return len(value) >= 3
+	case loose:
+		return isHard(value) && !strings.ContainsAny(value, " \t")
 	case issued:
 		return isRandom(value) || len(value) >= 8 && isHard(value) && !strings.ContainsAny(value, " \t")
 	default:
