@@ -36,7 +36,7 @@ type label struct {
 
 // findLabelled looks for a secret after the name at text[start:end].
 func (s *scan) findLabelled(start, end int) {
-	if start < s.judged || end == len(s.text) {
+	if start < s.judged {
 		return
 	}
 	name := s.text[start:end]
@@ -52,7 +52,7 @@ func (s *scan) findLabelled(start, end int) {
 		l.kind = kindOf(words[len(words)-1] + " key")
 	}
 	ahead := s.text[end:min(len(s.text), end+80)]
-	if isIdentifying(strings.ToLower(name)) && uuid().MatchString(ahead) {
+	if l.kind == possible && isIdentifying(strings.ToLower(name)) && uuid().MatchString(ahead) {
 		return
 	}
 	if strings.HasSuffix(name, "ookie") && strings.HasPrefix(ahead, ": ") {
@@ -62,7 +62,7 @@ func (s *scan) findLabelled(start, end int) {
 		s.judgeAssigned(l, way, end+len(way))
 	} else if way := paired().FindString(ahead); way != "" {
 		s.judgePaired(l, way, end+len(way))
-	} else if isBlank(ahead[0]) || ahead[0] == '\'' {
+	} else if strings.IndexAny(ahead, " \t'") == 0 {
 		s.judgeSpaced(l, ahead, end)
 	}
 	if l.kind >= issued || l.name == "auth" {
