@@ -70,6 +70,7 @@ func (s *Store) Search(query Query) ([]Hit, error) {
 				func(sessionID string) (search.Document, bool) {
 					// A thread can be deleted between catching up and here.
 					card, err := currentCard(tx, sessionID)
+					card = s.masked(card)
 					cards[sessionID] = card
 					return card.document(), err == nil
 				})

@@ -23,7 +23,7 @@ func (s *Store) Read(sessionID string) (card Card, err error) {
 		card, err = currentCard(tx, sessionID)
 		return err
 	})
-	return card, err
+	return s.masked(card), err
 }
 
 // History returns every card of a thread, the current one last.
@@ -34,7 +34,7 @@ func (s *Store) History(sessionID string) (cards []Card, err error) {
 		}
 		return err
 	})
-	return cards, err
+	return s.allMasked(cards), err
 }
 
 // Latest returns the current cards of the repository's most recently written threads, newest first.
@@ -54,7 +54,7 @@ func (s *Store) Latest(repo string, limit int) (cards []Card, err error) {
 		}
 		return nil
 	})
-	return cards, err
+	return s.allMasked(cards), err
 }
 
 const timeBytes = 8

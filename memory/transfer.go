@@ -75,7 +75,7 @@ func (s *Store) Import(in io.Reader) (Imported, error) {
 	var added int
 	if err == nil {
 		err = s.update(func(tx *bolt.Tx) error {
-			added, err = addRecords(tx, records)
+			added, err = s.addRecords(tx, records)
 			return err
 		})
 	}
@@ -148,7 +148,7 @@ func parseRecord(line []byte) (r record, err error) {
 	return r, nil
 }
 
-func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
+func (s *Store) addRecords(tx *bolt.Tx, records []record) (added int, err error) {
 	names, err := localNames(tx, records)
 	if err != nil {
 		return 0, err
@@ -172,7 +172,7 @@ func addRecords(tx *bolt.Tx, records []record) (added int, err error) {
 		if err != nil {
 			return 0, err
 		}
-		cards, err := newCards(history, threads[sessionID], now)
+		cards, err := newCards(s.allMasked(history), threads[sessionID], now)
 		if err == nil && len(cards) > 0 {
 			err = w.add(history, cards...)
 		}

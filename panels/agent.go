@@ -43,6 +43,7 @@ func (w *Workspace) beginAgent(p *panel, r *run) {
 		go w.notify(held.To.Name+" needs you", "A message from "+held.From.Name+" is held: "+held.Note, func() bool { return !p.closed })
 	}
 	r.mailbox = w.bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
+	r.tracker.Mask = w.Mask
 	r.tracker.OnAnswer = func(answer status.Answer) {
 		r.mailbox.Answered(answer)
 		w.changed() // It can come after its turn's end, and the session's record must have it.

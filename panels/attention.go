@@ -98,7 +98,7 @@ func (w *Workspace) rang(p *panel, text string) {
 		w.changed()
 	}
 	if text != "" {
-		w.notifySoon(p, p.name, status.Headline(text))
+		w.notifySoon(p, p.name, w.headline(text))
 	}
 }
 
@@ -119,6 +119,6 @@ func (w *Workspace) notify(title, body string, stillTrue func() bool) {
 	due := stillTrue() && !w.quitting && !w.inFront
 	w.mu.Unlock()
 	if due && w.config.Notify != nil && w.config.Settings.Current().Notifications {
-		w.config.Notify(title, body)
+		w.config.Notify(w.Mask(title), w.Mask(body))
 	}
 }

@@ -36,6 +36,7 @@ func (w *Workspace) newBrowsers() *browser.Manager {
 			return current.BrowserProgram, current.BrowserFlags
 		},
 		Playwright: installation,
+		Mask:       w.Mask,
 		Notify:     w.browserEvent,
 	})
 }

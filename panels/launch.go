@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"net"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -85,6 +84,7 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	w.secrets.known.AddVariables(spec.Variables)
 	spec.Name = strings.TrimSpace(spec.Name)
 	if err := checkName(spec.Name); err != nil {
 		return "", err
@@ -109,19 +109,9 @@ func (w *Workspace) NewPanel(spec Spec) (string, error) {
 		return "", err
 	}
 	return p.id, w.adopt(p, r, func() {
-		p.project, p.name = w.openProject(root), cmp.Or(spec.Name, w.unusedName(defaultName(spec)))
+		p.project, p.name = w.openProject(root), cmp.Or(spec.Name, w.unusedName(w.defaultName(spec)))
 		w.add(p, spec.Place, spec.Focus && w.stillAwaited(spec.asked))
 	})
-}
-
-func defaultName(spec Spec) string {
-	if spec.task != "" {
-		return git.Slug(spec.task)
-	}
-	if len(spec.Argv) > 0 {
-		return status.Headline(filepath.Base(spec.Argv[0]))
-	}
-	return cmp.Or(status.Headline(spec.Command), string(spec.Kind))
 }
 
 func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {

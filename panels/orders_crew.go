@@ -36,7 +36,7 @@ func (c crew) Announce(o orders.Order) {
 	if from := w.panel(o.Proposer.Panel); o.State == orders.Proposed && from != nil {
 		w.notifySoon(from, o.ID+" "+news, o.Title) // which paces an agent's burst
 	} else if news != "" && !w.inFront && w.config.Notify != nil && w.config.Settings.Current().Notifications {
-		go w.config.Notify(o.ID+" "+news, o.Title)
+		go w.config.Notify(w.Mask(o.ID+" "+news), w.Mask(o.Title))
 	}
 }
 
@@ -44,7 +44,7 @@ func (c crew) MakeWorktree(o orders.Order) (git.Worktree, error) {
 	w, ctx := c.w, context.Background()
 	w.worktrees.Lock()
 	defer w.worktrees.Unlock()
-	plan, err := w.WorktreePlanner(c.project).PlanFrom(ctx, o.Base, o.ID+" "+o.Title)
+	plan, err := w.WorktreePlanner(c.project).PlanFrom(ctx, o.Base, o.ID+" "+w.Mask(o.Title))
 	if err != nil {
 		return git.Worktree{}, err
 	}

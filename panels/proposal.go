@@ -38,9 +38,11 @@ type Proposal struct {
 }
 
 // Headline is the proposal in one line.
-func (p Proposal) Headline() string {
+func (p Proposal) Headline() string { return status.Headline(p.subject()) }
+
+func (p Proposal) subject() string {
 	if p.Agent != nil {
-		return status.Headline(p.Agent.Prompt)
+		return p.Agent.Prompt
 	}
 	return p.Item.Title
 }
@@ -107,7 +109,7 @@ func (w *Workspace) propose(caller string, build func(from *panel) (Proposal, er
 		return fmt.Errorf("%d proposals already wait for the user, so this one was not added. Mention it in your reply instead.", maxProposals)
 	}
 	from.project.proposals = append(from.project.proposals, proposal)
-	w.notifySoon(from, from.name+" has a proposal", proposal.Headline())
+	w.notifySoon(from, from.name+" has a proposal", w.headline(proposal.subject()))
 	w.changed()
 	return nil
 }

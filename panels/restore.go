@@ -156,6 +156,11 @@ func (saved savedWorkspace) shows(id string) bool {
 
 // prepare does the slow part of a panel's return, without the lock.
 func (w *Workspace) prepare(r *revenant, located func() Spec, shown bool) error {
+	w.secrets.known.AddVariables(r.saved.Spec.Variables)
+	// An earlier Quay may have saved these in clear.
+	for _, text := range []*string{&r.saved.Name, &r.saved.Spec.Name, &r.saved.Task, &r.note.Tracker.State.Task} {
+		*text = w.Mask(*text)
+	}
 	saved := r.saved
 	p := &panel{id: saved.ID, name: saved.Name, spec: saved.Spec, folder: saved.Folder, since: r.note.Since, unread: r.note.Unread}
 	p.talked, p.transcript = saved.Talked, transcriptFile{saved.Session, saved.Transcript}
@@ -208,7 +213,7 @@ func (w *Workspace) readmit(r *revenant) {
 	p := r.panel
 	p.project = w.openProject(cmp.Or(r.project, p.spec.place.Root))
 	if p.name == "" {
-		p.name = cmp.Or(p.spec.Name, w.unusedName(defaultName(p.spec)))
+		p.name = cmp.Or(p.spec.Name, w.unusedName(w.defaultName(p.spec)))
 	}
 	if r.project == "" {
 		w.add(p, WhereRoom, false)

@@ -1,9 +1,14 @@
 package panels
 
 import (
+	"cmp"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 
+	"quay/agents/status"
 	"quay/memory/secret"
+	"quay/panels/git"
 	"quay/panels/settings"
 )
 
@@ -26,4 +31,31 @@ func (w *Workspace) Mask(text string) string {
 		w.secrets.learned.Store(current)
 	}
 	return w.secrets.known.Mask(text)
+}
+
+// headline is the masked first line of text.
+func (w *Workspace) headline(text string) string { return status.MaskedHeadline(text, w.Mask) }
+
+// Task is the masked text that a panel's worktree is named after.
+func (w *Workspace) Task(spec Spec) string {
+	// A dialog asks at every key, so the values of a spec that has not started are not kept.
+	var own secret.Known
+	own.AddVariables(spec.Variables)
+	task := cmp.Or(strings.TrimSpace(spec.Name), spec.task, strings.TrimSpace(spec.Prompt), commandName(spec))
+	return status.MaskedHeadline(task, func(text string) string { return w.Mask(own.MaskValues(text)) })
+}
+
+// defaultName is the name of a panel that was given none.
+func (w *Workspace) defaultName(spec Spec) string {
+	if spec.task != "" {
+		return git.Slug(w.headline(spec.task))
+	}
+	return w.headline(commandName(spec))
+}
+
+func commandName(spec Spec) string {
+	if len(spec.Argv) > 0 {
+		return filepath.Base(spec.Argv[0])
+	}
+	return cmp.Or(strings.TrimSpace(spec.Command), string(spec.Kind))
 }

@@ -12,7 +12,6 @@ import (
 
 	"quay/agents"
 	"quay/agents/bus"
-	"quay/agents/status"
 )
 
 const (
@@ -128,7 +127,7 @@ func (w *Workspace) reserveShell(caller, command string) (*panel, Spec, error) {
 	from.openingShells++
 	spec := Spec{Kind: agents.Shell, Dir: from.spec.Dir, Variables: from.spec.Variables}
 	if command != "" {
-		spec.Name = w.unusedName(status.Headline(command))
+		spec.Name = w.unusedName(w.headline(command))
 	}
 	return from, spec, nil
 }

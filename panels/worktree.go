@@ -1,7 +1,6 @@
 package panels
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,11 +21,6 @@ import (
 // WorktreePlanner tells a dialog where a new worktree of dir would go. It blocks.
 func (w *Workspace) WorktreePlanner(dir string) *git.Planner {
 	return git.NewPlanner(context.Background(), dir, filepath.Join(w.config.Folders.Data, "worktrees"))
-}
-
-// Task is the text that a panel's worktree is named after.
-func (s Spec) Task() string {
-	return cmp.Or(strings.TrimSpace(s.Name), s.task, strings.TrimSpace(s.Prompt), defaultName(s))
 }
 
 // locate finds the checkout of a spec's folder, and its port if it is a worktree.
@@ -86,7 +80,7 @@ func (w *Workspace) makeWorktree(spec Spec, environment []string) (git.Place, er
 	if spec.newBranch {
 		planner = planner.Fresh()
 	}
-	plan := planner.Plan(spec.Task())
+	plan := planner.Plan(w.Task(spec))
 	if plan.Dir == "" {
 		w.update(func() { w.notice(plan.Explanation) })
 		return git.Place{}, nil

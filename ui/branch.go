@@ -89,7 +89,7 @@ func (o *worktreeOption) control(spec panels.Spec) layout.Widget {
 			about = k.Label("Reading the repository…").Small().Muted()
 		}
 		if o.check.Checked && o.planner != nil {
-			plan := o.planner.Plan(spec.Task())
+			plan := o.planner.Plan(o.w.workspace.Task(spec))
 			about = k.Label(plan.Explanation).Small().Muted()
 			if plan.Dir == "" || plan.Reused {
 				about = about.In(k.Warning)

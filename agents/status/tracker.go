@@ -19,6 +19,8 @@ const maxSessionFiles = 500
 type Tracker struct {
 	OnAnswer     func(Answer)
 	OnSessionEnd func(Session)
+	// Mask, if set, replaces the secrets in the task and the reason, which are saved and shown to other agents.
+	Mask func(string) string
 
 	// Approvals is set at launch, and follows a CLI that reports its mode.
 	Approvals Approvals
@@ -147,7 +149,7 @@ func (t *Tracker) Prompted(prompt string) {
 		t.session.Task = prompt
 	}
 	// Only now is there a conversation to resume.
-	t.state.Task, t.state.SessionID = Headline(prompt), t.session.ID
+	t.state.Task, t.state.SessionID = MaskedHeadline(prompt, t.Mask), t.session.ID
 }
 
 // Answered passes on an answer.
@@ -164,7 +166,7 @@ func (t *Tracker) set(status Status, reason string) {
 	if t.state.Status == Exited {
 		return
 	}
-	t.state.Status, t.state.Reason = status, Headline(reason)
+	t.state.Status, t.state.Reason = status, MaskedHeadline(reason, t.Mask)
 	t.state.Presumed, t.state.Finished = false, false
 	if status != Working && status != Waiting {
 		t.state.Tool = ""
@@ -242,6 +244,15 @@ func Headline(text string) string {
 		runes = append(runes, r)
 	}
 	return strings.TrimSpace(string(runes))
+}
+
+// MaskedHeadline is Headline after mask, if there is one, since a secret that has been cut short is not recognised.
+func MaskedHeadline(text string, mask func(string) string) string {
+	const enough = 16 << 10
+	if text = strings.TrimSpace(text); mask != nil {
+		text = mask(text[:min(len(text), enough)])
+	}
+	return Headline(text)
 }
 
 // Resumed names the conversation that the program was started to go on with.

@@ -90,6 +90,6 @@ func HandleNext(server *Server, w *panels.Workspace) {
 		return w.RunNext(root, item, in.Spec)
 	})
 	ExplainWorktree.Handle(server, func(_ context.Context, spec panels.Spec) (string, error) {
-		return w.WorktreePlanner(spec.Dir).Plan(spec.Task()).Explanation, nil
+		return w.WorktreePlanner(spec.Dir).Plan(w.Task(spec)).Explanation, nil
 	})
 }

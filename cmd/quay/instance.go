@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -17,6 +16,7 @@ import (
 
 	"quay/bridge"
 	"quay/bridge/control"
+	"quay/memory/secret"
 	"quay/panels"
 	"quay/panels/settings"
 	"quay/term/keeper"
@@ -61,7 +61,7 @@ func startInstance() (*instance, error) {
 	}
 	spareTheStart()
 	logFile := &lumberjack.Logger{Filename: filepath.Join(folders.Data, "quay.log"), MaxSize: 2, MaxBackups: 2}
-	slog.SetDefault(slog.New(slog.NewMultiHandler(textLog(logFile), textLog(os.Stderr))))
+	logTo(secret.Mask, logFile, os.Stderr)
 	if len(os.Args) > 1 && os.Args[1] == reviveVerb {
 		keepCrashReports(folders.Data)
 	}
@@ -75,6 +75,7 @@ func startInstance() (*instance, error) {
 		Environment: os.Environ(), Executable: executable, Version: version,
 		Notify: notify, Mark: control.MarkAgent,
 	})
+	logTo(q.workspace.Mask, logFile, os.Stderr)
 	q.workspace.Restore()
 	go q.keepRevivalCurrent()
 	q.window = newWindow(q.workspace, func() error { return q.askToRestart(context.Background()) })
@@ -90,8 +91,6 @@ func startInstance() (*instance, error) {
 	trimHeapAfterBursts(trimDelay)
 	return q, nil
 }
-
-func textLog(to io.Writer) slog.Handler { return slog.NewTextHandler(to, nil) }
 
 // keepCrashReports is for a Quay whose standard error goes nowhere.
 func keepCrashReports(dir string) {
