@@ -110,7 +110,7 @@ func (x *Index) Stale() bool {
 	if x.scorch == nil || !x.writable {
 		return x.scorch == nil || listing(x.dir) != x.files
 	}
-	root, err := os.Stat(filepath.Join(x.dir, "root.bolt"))
+	root, err := os.Stat(filepath.Join(x.dir, rootFile))
 	if err != nil || x.root != nil && root.Size() < x.root.Size() {
 		return true
 	}

@@ -9,19 +9,46 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 // Bleve trusts its files: given damaged ones it answers wrongly, hangs, or faults in goroutines of its own. So it is
 // only ever given files that have the checksums which were written to the seal when it last closed them.
 const sealFile = "seal"
 
+// rootFile is the bbolt file in which Bleve lists its segments.
+const rootFile = "root.bolt"
+
 func seal(dir string) error {
+	if err := checkRoot(filepath.Join(dir, rootFile)); err != nil {
+		return err
+	}
 	sums, err := checksums(dir)
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, sealFile), sums, 0o600)
+}
+
+// checkRoot visits every page in use, as bolt panics at one that is not what it should be.
+func checkRoot(path string) (err error) {
+	defer guard(&err, debug.SetPanicOnFault(true))
+	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true, PreLoadFreelist: true, Timeout: time.Second})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.View(func(tx *bolt.Tx) error {
+		if info, err := os.Stat(path); err != nil || info.Size() < tx.Size() {
+			return errors.New("its root file is cut short")
+		}
+		tx.Inspect()
+		return nil
+	})
 }
 
 func checkSeal(dir string) error {
