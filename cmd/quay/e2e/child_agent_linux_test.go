@@ -41,6 +41,10 @@ func TestAnAgentRunAsAToolIsNotThePanels(t *testing.T) {
 		}
 		wantText(t, q.WaitResult("delegate"), "the heron is said")
 		waitAnswer(q, p, "the parent has finished")
+		if kind == "codex" {
+			// Quay knows the child's file by this. The parent's began first, so it is listed first.
+			wantText(t, q.Exec("head", "-n1", filesHolding(q, "the heron is said")[1]), `"source":"exec"`)
+		}
 		restartAfterQuit(q)
 		wantMemory(t, q, p, []string{"walrus"}, "walrus")
 	})
