@@ -9,6 +9,7 @@ import (
 
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
+	"quay/cmd/quay/e2e/rig/peer"
 )
 
 func TestRealClaudeCodeAttachesNoFileThroughALink(t *testing.T) {
@@ -109,5 +110,41 @@ func TestAProposalWaitsAcrossAQuit(t *testing.T) {
 	q.Wait("the item", func() bool { return strings.Contains(q.Run("next"), "Drop the tax table") })
 	if q.Run("quit"); strings.Contains(strings.Join(dataFilesWith(q, "tax table"), " "), "proposals") {
 		t.Error("the proposal is kept after its answer")
+	}
+}
+
+func TestAPromptTypedAsARealCLIStartsIsSubmittedAsTyped(t *testing.T) {
+	eachKind(t, []string{"codex", "opencode", "gemini", "pi", "copilot"}, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).Serve()
+		q.Open(kind, "target").Type("explain this\r")
+		if prompt := q.WaitPrompt(kind, "explain this").Prompt; strings.Contains(prompt, "[from") {
+			t.Errorf("the prompt was %q", prompt)
+		}
+	})
+}
+
+func TestKeysTypedIntoARestoredPaneWaitForItsInputBox(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	// The login shell takes a moment, during which the restored pane has no program.
+	q.Serve().Open("claude", "target", "--flags="+peer.TrustDialog)
+	q.Run("quit")
+	release := filepath.Join(q.Root, "release")
+	for _, name := range []string{".profile", ".bashrc"} {
+		q.WriteFile(filepath.Join(q.Dir, name), "until [ -e "+release+" ]; do sleep 0.05; done\n")
+	}
+	w := q.Window()
+	waitFocused(q, w, "target")
+	w.Type("try 1")
+	w.Key("Return")
+	q.WriteFile(release, "")
+	q.Wait("the agent to wake", func() bool { return q.Find("target").Info().PID != 0 })
+	target := q.Find("target").WaitStatus("waiting").Agent()
+	if accepted := target.Journal().Accepted; accepted != nil {
+		t.Fatalf("the keys answered %q", accepted)
+	}
+	w.Key("Return")
+	if prompt := target.WaitSubmitted(1)[0]; prompt != "try 1" {
+		t.Errorf("the prompt was %q", prompt)
 	}
 }
