@@ -18,6 +18,8 @@ import (
 	"quay/panels/settings"
 )
 
+const maxSwarmBytes = 1 << 20
+
 // The methods of this file block.
 
 // SavedSwarm is a swarm that can be chosen.
@@ -57,8 +59,7 @@ func Swarms(config string) []SavedSwarm {
 }
 
 func readSwarm(path, name string) (swarm.Swarm, error) {
-	const maxFileSize = 1 << 20
-	text, err := settings.ReadText(path, maxFileSize)
+	text, err := settings.ReadText(path, maxSwarmBytes)
 	if err != nil {
 		return swarm.Swarm{}, err
 	}
@@ -82,6 +83,10 @@ func (w *Workspace) SaveSwarm(s swarm.Swarm, replacing string) error {
 	path := swarmFile(w.config.Folders.Config, s.Name)
 	if _, err := os.Lstat(path); s.Name != replacing && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("You have a swarm named %s already. Choose another name.", s.Name)
+	}
+	if swarm.CheckName(replacing) == nil {
+		old, _ := settings.ReadText(swarmFile(w.config.Folders.Config, replacing), maxSwarmBytes) // A shipped swarm has no file.
+		text = settings.WithComments(text, old)
 	}
 	return settings.WritePrivate(path, text)
 }
