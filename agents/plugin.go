@@ -52,7 +52,12 @@ func WriteClaudePlugin(parent, executable string) (string, error) {
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(path, []byte(fill.Replace(string(template))), 0o600)
+		// Writing empties a file first: for a moment under an agent that is reading it, and for good on a full disk.
+		text := fill.Replace(string(template))
+		if present, err := os.ReadFile(path); err == nil && string(present) == text {
+			return nil
+		}
+		return os.WriteFile(path, []byte(text), 0o600)
 	})
 	if err != nil {
 		return "", fmt.Errorf("cannot write the Claude Code plugin, so Claude Code will report no turns: %w", err)

@@ -33,9 +33,9 @@ func openQuay(t testing.TB, home string) (workspace *panels.Workspace, quit func
 	program := "#!/bin/sh\nprintf '\\033[?2004h\\033]7501;state=idle\\a'; seq 300; exec cat\n"
 	executable, err := os.Executable()
 	must(t, err)
-	must(t, os.MkdirAll(folders.Runtime, 0o700))
+	must(t, os.MkdirAll(folders.Data, 0o700))
 	must(t, os.WriteFile(filepath.Join(home, "claude"), []byte(program), 0o700))
-	programs, err := keeper.Connect(folders.Runtime, executable)
+	programs, err := keeper.Connect(folders.Data, "", executable)
 	must(t, err)
 	bridge := Listen("", "test", programs)
 	workspace = panels.Open(panels.Config{

@@ -26,6 +26,10 @@ func newMachine(config Config) *machine {
 			return environment
 		}),
 		pluginDir: func() (string, error) {
+			// Claude Code goes on using the folder, so the one that a logout deletes is only for a full disk.
+			if dir, err := agents.WriteClaudePlugin(config.Folders.Data, config.Executable); err == nil {
+				return dir, nil
+			}
 			return agents.WriteClaudePlugin(config.Folders.Runtime, config.Executable)
 		},
 	}

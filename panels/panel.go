@@ -53,7 +53,7 @@ type panel struct {
 	unwoken bool
 	// cutOff is set if the program's end was not its own choice or the user's.
 	cutOff bool
-	// endedAt is when the program last ended by itself.
+	// endedAt is when the program last ended without the user's asking.
 	endedAt time.Time
 	// folder is where a shell was last seen to be.
 	folder string

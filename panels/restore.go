@@ -2,7 +2,6 @@ package panels
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -22,6 +21,7 @@ import (
 	"quay/panels/layout"
 	"quay/panels/settings"
 	"quay/term"
+	"quay/term/exactjson"
 	"quay/term/keeper"
 )
 
@@ -136,7 +136,7 @@ func (w *Workspace) gather(saved savedWorkspace) (revenants []*revenant) {
 	}
 	for _, program := range w.config.Keeper.Inherited() {
 		var note runNote
-		if json.Unmarshal(program.Note(), &note) != nil {
+		if exactjson.Unmarshal(program.Note(), &note) != nil {
 			w.ending.Go(func() { program.Close() }) // Its panel was being closed.
 			continue
 		}
@@ -279,7 +279,7 @@ func (project *project) rearrange(saved savedProject) {
 
 func (w *Workspace) restoreNote(proposals []Proposal) {
 	var note workspaceNote
-	_ = json.Unmarshal(w.config.Keeper.Note(), &note) // A new keeper has none.
+	_ = exactjson.Unmarshal(w.config.Keeper.Note(), &note) // A new keeper has none.
 	if len(proposals) == 0 {
 		proposals = note.Proposals
 	}

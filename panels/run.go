@@ -16,6 +16,7 @@ import (
 	"quay/assets"
 	"quay/term"
 	"quay/term/keeper"
+	"quay/term/pty"
 )
 
 // A terminal has this size until a pane gives it one.
@@ -43,7 +44,8 @@ type run struct {
 	// lastOutput is in Unix nanoseconds.
 	lastOutput atomic.Int64
 	// seeking is set while the conversation has unplaced prompts.
-	seeking atomic.Bool
+	seeking  atomic.Bool
+	quitKeys quitKeys
 
 	// The rest is guarded by the workspace's lock.
 	tracker          *status.Tracker
@@ -122,17 +124,16 @@ func (w *Workspace) pump(p *panel, r *run) {
 	if err := r.terminal.Run(r.process); err != nil {
 		slog.Error("a terminal failed", "panel", p.id, "error", err)
 		reason = "was stopped because its terminal failed"
-	} else if code = r.process.Wait(); code != 0 {
+	} else if code = r.process.Wait(); code == pty.UnknownExit {
+		reason = "exited with an unknown status"
+	} else if code != 0 {
 		reason = fmt.Sprintf("exited with status %d", code)
 	} else {
 		reason = "exited"
 	}
 	w.update(func() {
 		if p.run == r && p.isRunning() {
-			// A shutdown sends these to everything, and may reach the program before Quay.
-			const hangUp, kill, terminate = 128 + 1, 128 + 9, 128 + 15
-			p.endedAt = time.Now()
-			p.cutOff = w.signalled || code == hangUp || code == kill || code == terminate
+			p.noteExit(code, w.signalled)
 			if w.takeSubmissions(p); r.options.Resume != "" && code != 0 && !p.cutOff && !r.prompted && time.Since(r.started) < 2*startLimit {
 				// The CLI's own words on why are on its screen.
 				reason = "could not resume its conversation, and " + reason
@@ -167,6 +168,7 @@ func (w *Workspace) end(p *panel, reason string) {
 
 func (w *Workspace) terminalEvent(p *panel, r *run, event term.Event) {
 	if input, ok := event.(term.InputEvent); ok {
+		r.quitKeys.press(time.Now(), keystrokes(input)...)
 		w.takeInput(p, r, input)
 		return
 	}

@@ -3,7 +3,6 @@ package panels
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,6 +19,7 @@ import (
 	"quay/agents/status"
 	"quay/panels/layout"
 	"quay/panels/settings"
+	"quay/term/exactjson"
 )
 
 const (
@@ -273,7 +273,7 @@ func (w *Workspace) withdrawNote(r *run) {
 }
 
 func encodeNote[T runNote | workspaceNote](note T) []byte {
-	data, _ := json.Marshal(note) // These types always encode.
+	data, _ := exactjson.Marshal(note) // These types always encode.
 	return data
 }
 

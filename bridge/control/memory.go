@@ -8,6 +8,7 @@ import (
 
 	"quay/memory"
 	"quay/panels"
+	"quay/panels/settings"
 )
 
 // MemoryVerb is a verb that needs only the cards, and so works with no Quay running too.
@@ -63,9 +64,9 @@ var (
 		}}
 )
 
-// Call asks the Quay whose runtime folder is dir, and if there is none uses own.
-func (v MemoryVerb[In, Out]) Call(dir string, own *panels.Memory, in In) (Out, error) {
-	out, err := v.verb.Call(dir, in)
+// Call asks the Quay of these folders, and if there is none uses own.
+func (v MemoryVerb[In, Out]) Call(folders settings.Dirs, own *panels.Memory, in In) (Out, error) {
+	out, err := v.verb.Call(folders, in)
 	if errors.Is(err, ErrNotRunning) {
 		return v.run(context.Background(), own, in)
 	}

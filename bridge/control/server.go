@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"quay/term/keeper/socket"
 )
 
 const (
@@ -25,61 +27,61 @@ const (
 	maxAncestors = 1024
 )
 
-// ErrRunning means that another Quay owns the runtime folder.
-var ErrRunning = errors.New("Quay is already running. Use `quay` to open its window, or `quay quit` to stop it.")
-
 // connection is the server's end of one call.
 type connection interface {
 	io.ReadWriteCloser
 	syscall.Conn
 }
 
-// Server owns a runtime folder: holding one is what makes a process the Quay.
+// Server owns a data folder: holding one is what makes a process the Quay.
 type Server struct {
 	dir      string
 	lock     *flock.Flock
 	listener *listener
 	handlers map[string]func(context.Context, json.RawMessage) (json.RawMessage, error)
 	calls    sync.WaitGroup
-	closed   chan struct{}
+	// isAgent is set, and the handlers are complete, once serving is closed.
+	isAgent         func(pid int) bool
+	serving, closed chan struct{}
 }
 
-// Listen claims dir, or returns ErrRunning. Callers wait until Serve.
+// Listen claims the data folder dir, or returns ErrRunning. Callers wait until Serve.
+//
+// The lock and the socket are in that folder, and not in the runtime folder, which a logout
+// deletes and another login may not share.
 func Listen(dir string) (*Server, error) {
-	// The folder's mode protects the socket from the moment that it exists.
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
-		return nil, fmt.Errorf("Quay cannot use the folder %s (%w). Set QUAY_HOME to one that you can write to.", dir, err)
+	lock, err := own(dir)
+	if err != nil {
+		return nil, err
 	}
-	s := &Server{dir: dir, lock: flock.New(filepath.Join(dir, "quay.lock")), closed: make(chan struct{})}
+	s := &Server{dir: dir, lock: lock, serving: make(chan struct{}), closed: make(chan struct{})}
 	s.handlers = map[string]func(context.Context, json.RawMessage) (json.RawMessage, error){}
-	if locked, err := s.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("Quay cannot lock %s: %w", s.lock.Path(), err)
-	} else if !locked {
-		return nil, ErrRunning
-	}
-	var err error
 	if s.listener, err = listen(dir); err != nil {
-		return nil, errors.Join(fmt.Errorf("Quay cannot open its control socket in %s: %w", dir, err), s.lock.Unlock())
+		return nil, errors.Join(fmt.Errorf("Quay cannot open its control socket in %s (%w). Set QUAY_HOME to a folder on a local disk.", dir, err), lock.Unlock())
 	}
+	s.calls.Go(s.accept)
 	return s, nil
 }
 
 // Serve answers in the background until Close. isAgent says whether a process
 // is the program of an agent's panel.
 func (s *Server) Serve(isAgent func(pid int) bool) {
-	s.calls.Go(func() {
-		for {
-			connection, err := s.listener.accept()
-			if errors.Is(err, net.ErrClosed) {
-				return
-			} else if err != nil {
-				slog.Warn("the control socket cannot accept", "error", err)
-				time.Sleep(100 * time.Millisecond)
-				continue
-			}
-			s.calls.Go(func() { s.answer(connection, isAgent) })
+	s.isAgent = isAgent
+	close(s.serving)
+}
+
+func (s *Server) accept() {
+	for {
+		connection, err := s.listener.accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			slog.Warn("the control socket cannot accept", "error", err)
+			time.Sleep(100 * time.Millisecond)
+			continue
 		}
-	})
+		s.calls.Go(func() { s.answer(connection) })
+	}
 }
 
 // Close gives up the folder, and then lets calls that are under way answer, so
@@ -103,18 +105,43 @@ func (s *Server) Close() error {
 // Closed is closed once the folder has been given up.
 func (s *Server) Closed() <-chan struct{} { return s.closed }
 
-func (s *Server) answer(connection connection, isAgent func(int) bool) {
+func (s *Server) answer(connection connection) {
 	defer connection.Close()
 	var answer response
 	var err error
-	if answer.Result, err = s.run(connection, isAgent); err != nil {
+	stop := beat(connection)
+	if answer.Result, err = s.run(connection); err != nil {
 		answer.Error = err.Error()
 	}
+	stop()
 	_ = json.NewEncoder(connection).Encode(answer) // A caller that has gone needs no answer.
 }
 
-func (s *Server) run(connection connection, isAgent func(int) bool) (json.RawMessage, error) {
-	if err := admit(connection, isAgent); err != nil {
+var heartbeat = []byte("\n")
+
+// beat shows a caller that Quay is alive, however long its verb takes, until stop returns.
+func beat(caller io.Writer) (stop func()) {
+	stopped := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(socket.Patience / 6):
+				_, _ = caller.Write(heartbeat) // The verb's context tells of a caller that has gone.
+			}
+		}
+	}()
+	return func() { stopped <- struct{}{} }
+}
+
+func (s *Server) run(connection connection) (json.RawMessage, error) {
+	select {
+	case <-s.serving:
+	case <-s.closed:
+		return nil, errors.New("Quay stopped before it answered.")
+	}
+	if err := admit(connection, s.isAgent); err != nil {
 		return nil, err
 	}
 	var asked request
@@ -125,6 +152,10 @@ func (s *Server) run(connection connection, isAgent func(int) bool) (json.RawMes
 	// These two are the way out of a mismatch, so they never change.
 	if timeless := asked.Verb == "restart" || asked.Verb == "quit"; handler == nil || asked.Protocol != protocol && !timeless {
 		return nil, errors.New("The running Quay is another version than this command. Run `quay restart`, which keeps your agents.")
+	}
+	// A caller that gave up while Quay was stopped has told the user that nothing was done.
+	if _, err := connection.Write(heartbeat); err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

@@ -3,6 +3,7 @@ package control
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"quay/agents/bus"
 	"quay/panels"
@@ -54,7 +55,11 @@ type SendArguments struct {
 
 // HandlePanels has the server answer the verbs above from a workspace.
 func HandlePanels(server *Server, workspace *panels.Workspace) {
-	New.Handle(server, func(_ context.Context, spec panels.Spec) (string, error) { return workspace.NewPanel(spec) })
+	New.Handle(server, func(_ context.Context, spec panels.Spec) (string, error) {
+		// Only paths, commands and variables are bytes.
+		spec.Name, spec.Prompt = strings.ToValidUTF8(spec.Name, "\uFFFD"), strings.ToValidUTF8(spec.Prompt, "\uFFFD")
+		return workspace.NewPanel(spec)
+	})
 	List.Handle(server, func(context.Context, None) ([]Entry, error) { return entries(workspace.Snapshot()), nil })
 	Read.Handle(server, func(_ context.Context, in ReadArguments) ([]string, error) {
 		return workspace.Read(in.Panel, in.History)
@@ -63,7 +68,7 @@ func HandlePanels(server *Server, workspace *panels.Workspace) {
 		return None{}, workspace.Type(in.Panel, in.Keys)
 	})
 	Send.Handle(server, func(ctx context.Context, in SendArguments) (string, error) {
-		result, err := workspace.Send(ctx, panels.ByUser, in.Panel, in.Text, in.Wait)
+		result, err := workspace.Send(ctx, panels.ByUser, in.Panel, strings.ToValidUTF8(in.Text, "\uFFFD"), in.Wait)
 		switch {
 		case err != nil:
 			return "", err

@@ -33,6 +33,13 @@ const versionVerb = control.Verb[control.None, string]("version")
 
 func tellVersion(context.Context, control.None) (string, error) { return version, nil }
 
+// keeperVerb fails if the running Quay's keeper does not answer.
+const keeperVerb = control.Verb[control.None, control.None]("keeper")
+
+func (q *instance) pingKeeper(context.Context, control.None) (control.None, error) {
+	return control.None{}, q.keeper.Ping()
+}
+
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Say what is installed, what is missing and how to get it", Args: takes(0),
@@ -54,11 +61,13 @@ func doctorCommand() *cobra.Command {
 // examine looks where a launch would, and runs nothing but the login shell and Node.
 func examine() []finding {
 	folders := settings.Folders()
+	running := make(chan finding, 1)
+	go func() { running <- examineRunning() }() // It and the login shell may each take seconds.
 	store := settings.Open(folders.Config)
 	environment, loginErr := agents.LoginEnvironment(os.Environ(), agents.LoginTimeout)
 	host := agents.ThisHost(environment, "", "")
 	findings := []finding{
-		examineRunning(),
+		<-running,
 		{"Display", cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"), "available"), checkDisplay()},
 		{"Settings", folders.Config, store.Problem()},
 		{"Data", folders.Data, checkWritable(folders.Data)},
@@ -107,6 +116,8 @@ func examineRunning() finding {
 	running, err := call(versionVerb, control.None{})
 	if err == nil && running != version {
 		err = fmt.Errorf("Version %s is running. After an upgrade, `quay restart` replaces it and keeps its agents.", running)
+	} else if err == nil {
+		_, err = call(keeperVerb, control.None{})
 	}
 	return finding{"Running", "this version", err}
 }

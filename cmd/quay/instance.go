@@ -11,7 +11,6 @@ import (
 	"runtime/debug"
 	"syscall"
 
-	"github.com/gofrs/flock"
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"quay/bridge"
@@ -22,10 +21,9 @@ import (
 	"quay/term/keeper"
 )
 
-// instance is the one process for a user and QUAY_HOME that owns the workspace.
+// instance is the one process that owns a data folder and its workspace.
 type instance struct {
 	control   *control.Server
-	data      *flock.Flock
 	bridge    *bridge.Bridge
 	workspace *panels.Workspace
 	window    *window
@@ -53,11 +51,8 @@ func startInstance() (*instance, error) {
 		return nil, err
 	}
 	q := &instance{executable: executable, restart: make(chan struct{}, 1)}
-	if q.control, err = control.Listen(folders.Runtime); err != nil {
+	if q.control, err = control.Listen(folders.Data); err != nil {
 		return nil, err
-	}
-	if q.data, err = ownData(folders.Data); err != nil {
-		return nil, errors.Join(err, q.control.Close())
 	}
 	spareTheStart()
 	logFile := &lumberjack.Logger{Filename: filepath.Join(folders.Data, "quay.log"), MaxSize: 2, MaxBackups: 2}
@@ -66,8 +61,8 @@ func startInstance() (*instance, error) {
 		keepCrashReports(folders.Data)
 	}
 
-	if q.keeper, err = keeper.Connect(folders.Runtime, executable); err != nil {
-		return nil, err
+	if q.keeper, err = keeper.Connect(folders.Data, control.FormerFolder(folders), executable); err != nil {
+		return nil, errors.Join(err, q.control.Close())
 	}
 	q.bridge = bridge.Listen(os.Getenv(bridge.PortVariable), version, q.keeper)
 	q.workspace = panels.Open(panels.Config{
@@ -86,6 +81,7 @@ func startInstance() (*instance, error) {
 	control.HandleMemory(q.control, q.workspace.Memory())
 	showVerb.Handle(q.control, q.handleShow)
 	versionVerb.Handle(q.control, tellVersion)
+	keeperVerb.Handle(q.control, q.pingKeeper)
 	restartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace)
 	trimHeapAfterBursts(trimDelay)
@@ -142,5 +138,5 @@ func (q *instance) stop() error {
 	q.workspace.Quit()
 	err := q.bridge.Close()
 	q.keeper.Close()
-	return errors.Join(err, q.leave())
+	return errors.Join(err, q.control.Close())
 }

@@ -49,13 +49,13 @@ func askMemory[In, Out any](verb control.MemoryVerb[In, Out], in In) (Out, error
 			case <-answered:
 				return
 			case <-ticker.C:
-				if progress, _ := control.MemoryIndexing.Call(folders.Runtime, own, control.None{}); progress.Done < progress.Total {
+				if progress, _ := control.MemoryIndexing.Call(folders, own, control.None{}); progress.Done < progress.Total {
 					fmt.Fprintln(os.Stderr, progress)
 				}
 			}
 		}
 	}()
-	return verb.Call(folders.Runtime, own, in)
+	return verb.Call(folders, own, in)
 }
 
 func memorySearchCommand() *cobra.Command {

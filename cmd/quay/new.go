@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -38,7 +39,9 @@ func newCommand() *cobra.Command {
 			if spec.Dir, err = panels.ExistingFolder(spec.Dir); err != nil {
 				return err
 			}
-			explainWorktree(command, spec)
+			if err := explainWorktree(command, spec); errors.Is(err, control.ErrSilent) {
+				return err
+			}
 			id, err := call(control.New, spec)
 			if err == nil {
 				warnOfUnused(command, spec.Kind)
@@ -81,11 +84,13 @@ func warnOfUnused(command *cobra.Command, kind agents.Kind) {
 
 // explainWorktree says how --worktree is about to be resolved, as the window's
 // dialog does. Standard output is kept for the id.
-func explainWorktree(command *cobra.Command, spec panels.Spec) {
+func explainWorktree(command *cobra.Command, spec panels.Spec) error {
 	if !spec.Worktree {
-		return
+		return nil
 	}
-	if explanation, err := call(control.ExplainWorktree, spec); err == nil {
+	explanation, err := call(control.ExplainWorktree, spec)
+	if err == nil {
 		fmt.Fprintln(command.ErrOrStderr(), explanation)
 	}
+	return err
 }

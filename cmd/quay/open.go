@@ -12,6 +12,7 @@ import (
 	"quay/agents"
 	"quay/bridge/control"
 	"quay/panels"
+	"quay/panels/settings"
 )
 
 // showVerb is how a second `quay` hands its arguments to the first.
@@ -62,7 +63,7 @@ func useDisplay(variables map[string]string) (err error) {
 	for _, name := range displayVariables {
 		if value := variables[name]; value != "" {
 			err = errors.Join(err, os.Setenv(name, value))
-		} else if name != "XDG_RUNTIME_DIR" { // The next Quay finds the keeper by it.
+		} else if name != "XDG_RUNTIME_DIR" { // More than the display is found by it.
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}
@@ -98,6 +99,11 @@ func (q *instance) handleShow(_ context.Context, asked opening) (showing, error)
 	return answer, q.show(asked)
 }
 
+// unreachable explains a data folder that is locked by a Quay with no socket here.
+func unreachable() error {
+	return fmt.Errorf("Quay is already running on %s, and cannot be reached from here. It may be on another computer. Quit it there, or set QUAY_HOME for a separate Quay.", settings.Folders().Data)
+}
+
 func serveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "serve [DIR]",
@@ -109,6 +115,13 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			quay, err := startInstance()
+			if errors.Is(err, control.ErrRunning) {
+				if _, why := call(versionVerb, control.None{}); errors.Is(why, control.ErrNotRunning) {
+					return unreachable()
+				} else if errors.Is(why, control.ErrSilent) {
+					return why
+				}
+			}
 			if err != nil {
 				return err
 			}

@@ -66,7 +66,7 @@ func showInBackground(asked opening) error {
 
 	var exited chan error // of the Quay that was started here, until it exits
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		_, err := showVerb.Call(settings.Folders().Runtime, asked)
+		_, err := showVerb.Call(settings.Folders(), asked)
 		select {
 		case failure := <-exited: // With no error, another Quay had the lock: it may be starting or stopping.
 			if exited = nil; failure != nil {

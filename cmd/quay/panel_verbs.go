@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,11 +13,12 @@ import (
 	"quay/agents/bus"
 	"quay/bridge/control"
 	"quay/panels/settings"
+	"quay/term/exactjson"
 )
 
 // call asks the running Quay.
 func call[In, Out any](verb control.Verb[In, Out], in In) (Out, error) {
-	return verb.Call(settings.Folders().Runtime, in)
+	return verb.Call(settings.Folders(), in)
 }
 
 // printLines prints a call's result, unless the call failed.
@@ -40,7 +40,8 @@ func listCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				return json.NewEncoder(command.OutOrStdout()).Encode(entries)
+				text, err := exactjson.Marshal(entries)
+				return printLines(command, err, string(text))
 			}
 			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "ID\tKIND\tSTATUS\tLEVEL\tNAME\tPROJECT")
@@ -123,8 +124,8 @@ func quitCommand() *cobra.Command {
 			if unsaved != "" {
 				fmt.Fprintf(os.Stderr, "quay: Quay has stopped, and its workspace was not saved: %s.\n", unsaved)
 			}
-			if errors.Is(err, control.ErrNotRunning) && endAbandoned() {
-				return nil
+			if errors.Is(err, control.ErrNotRunning) {
+				return endAbandoned()
 			}
 			return err
 		},

@@ -41,6 +41,7 @@ func reviveCommand() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
+			quay.keeper.EndUnreachable()
 			return quay.run(func() error {
 				if withWindow {
 					go quay.reopenWindow()
@@ -86,24 +87,27 @@ func (q *instance) keepRevivalCurrent() {
 	}
 }
 
-// endAbandoned is the quit of a Quay that has crashed and is not back. It reports whether it ended anything.
-func endAbandoned() bool {
-	dir := settings.Folders().Runtime
+// endAbandoned is the quit of a Quay that has crashed and is not back. With nothing to end, it gives control.ErrNotRunning.
+func endAbandoned() error {
+	folders := settings.Folders()
 	executable, err := os.Executable()
-	if _, missing := os.Stat(dir); err != nil || missing != nil {
-		return false
+	if _, missing := os.Stat(folders.Data); err != nil || missing != nil {
+		return control.ErrNotRunning
 	}
 	// Holding Quay's place keeps the keeper from reviving one meanwhile.
-	place, err := control.Listen(dir)
+	place, err := control.Listen(folders.Data)
 	if errors.Is(err, control.ErrRunning) {
 		_, err = call(control.Quit, control.None{}) // It just has.
-		return err == nil
+		return err
 	} else if err != nil {
-		return false
+		return control.ErrNotRunning
 	}
 	defer place.Close()
-	programs, err := keeper.Connect(dir, executable)
-	return err == nil && panels.EndAbandoned(programs)
+	programs, err := keeper.Connect(folders.Data, control.FormerFolder(folders), executable)
+	if err == nil && !panels.EndAbandoned(programs) {
+		return control.ErrNotRunning
+	}
+	return err
 }
 
 func restartCommand() *cobra.Command {
@@ -130,6 +134,9 @@ func (q *instance) handleRestart(ctx context.Context, _ control.None) (control.N
 func (q *instance) askToRestart(ctx context.Context) error {
 	if err := exec.CommandContext(ctx, q.executable, "--version").Run(); err != nil {
 		return fmt.Errorf("%s does not run (%w), so Quay stays as it is.", q.executable, err)
+	}
+	if err := q.keeper.Ping(); err != nil {
+		return fmt.Errorf("%w Quay stays as it is.", err)
 	}
 	select {
 	case q.restart <- struct{}{}:

@@ -14,5 +14,5 @@ func (q *instance) replace() error {
 	err := q.bridge.Close()
 	q.workspace.HandOver()
 	q.keeper.ExpectRestart()
-	return errors.Join(err, q.leave(), syscall.Exec(next.Path, next.Args, next.Env))
+	return errors.Join(err, q.control.Close(), syscall.Exec(next.Path, next.Args, next.Env))
 }

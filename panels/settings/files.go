@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"quay/term/exactjson"
 )
 
 // WritePrivate replaces a file with one that only the user can read, making
@@ -38,9 +41,13 @@ type versioned[T any] struct {
 
 // SaveJSON stores value with WritePrivate, under a format version.
 func SaveJSON[T any](path string, version int, value T) error {
-	data, err := json.MarshalIndent(versioned[T]{version, value}, "", "  ")
+	var indented bytes.Buffer
+	data, err := exactjson.Marshal(versioned[T]{version, value})
 	if err == nil {
-		err = WritePrivate(path, append(data, '\n'))
+		err = json.Indent(&indented, data, "", "  ")
+	}
+	if err == nil {
+		err = WritePrivate(path, append(indented.Bytes(), '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
@@ -58,7 +65,7 @@ func LoadJSON[T any](path string, version int) (T, error) {
 		return stored.Data, nil
 	}
 	if err == nil {
-		err = json.Unmarshal(data, &stored)
+		err = exactjson.Unmarshal(data, &stored)
 	}
 	var zero T
 	switch {

@@ -12,7 +12,7 @@ type Dirs struct {
 	Config  string // settings that the user may edit
 	Data    string // what must last: the workspace, memory, worktrees
 	Cache   string // what can be made or fetched again
-	Runtime string // sockets, and files that mean nothing once Quay has stopped
+	Runtime string // brief files; it may vanish at any time, and differs between logins
 }
 
 // Folders returns the folders under QUAY_HOME, or else the platform's.

@@ -3,12 +3,12 @@
 package keeper
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"os"
-	"os/exec"
 	"sync"
 	"syscall"
 	"time"
@@ -17,8 +17,8 @@ import (
 	"quay/term/pty"
 )
 
-// answerTime is how long a keeper may take over anything.
-const answerTime = 20 * time.Second
+// leaveTime is how long a dismissed keeper may take to go, beyond ending its programs.
+const leaveTime = 2 * time.Second
 
 // Client is Quay's end of the keeper. The zero Client has no keeper, and starts
 // programs as children of this process.
@@ -26,116 +26,28 @@ type Client struct {
 	dir, executable string
 	inherited       []*Program
 	gone            chan struct{}
+	// tookOver is set if there was a keeper before this Quay.
+	tookOver bool
+	// tagPrefixes has dir, and whatever else the tags of the programs began with in an earlier Quay.
+	tagPrefixes []string
 
 	mu       sync.Mutex
 	wire     *wire
 	programs map[string]*Program
-	starting map[string]chan message
+	// asked has, by name, the messages that await an answer.
+	asked map[string]chan message
+	// pid is the keeper's, or 0 while there is none.
+	pid      int
 	listener net.Listener
 	revival  *Revival
 	note     []byte
 	closing  bool
 }
 
-// Connect takes over from the last Quay that used the runtime folder dir, or
-// starts a keeper from executable. The caller must be that folder's only Quay.
-func Connect(dir, executable string) (*Client, error) {
-	c := &Client{dir: dir, executable: executable, gone: make(chan struct{}), programs: map[string]*Program{}, starting: map[string]chan message{}}
-	found, err := c.takeOver()
-	if err == nil && !found {
-		err = c.launch()
-	}
-	if err != nil {
-		return nil, err
-	}
-	go c.follow()
-	return c, nil
-}
-
-func (c *Client) takeOver() (found bool, err error) {
-	connection, err := socket.Dial(c.dir, socketName)
-	if socket.IsUnattended(err) {
-		return false, nil
-	} else if err != nil {
-		return false, fmt.Errorf("Quay cannot reach its keeper in %s: %w", c.dir, err)
-	}
-	c.wire = &wire{UnixConn: connection}
-	defer time.AfterFunc(answerTime, func() { connection.Close() }).Stop()
-	for {
-		m, err := c.wire.receive()
-		switch {
-		case errors.Is(err, net.ErrClosed):
-			return false, fmt.Errorf("The keeper that holds your agents does not answer. End the process `quay %s`, which ends them too, and start Quay again.", Verb)
-		case err != nil:
-			// It had nothing to keep and was on its way out, or has died.
-			connection.Close()
-			return false, nil
-		case m.Kind == kindHello && m.Protocol != protocol:
-			connection.Close()
-			return false, errors.New("Your agents are held by another version of Quay. Run `quay quit` with that version, and start this one again.")
-		case m.Kind == kindReady:
-			c.note = m.Note
-			return true, nil
-		case m.Kind == kindProgram:
-			program, err := c.attach(m)
-			if err != nil {
-				return false, err
-			}
-			c.inherited = append(c.inherited, program)
-		case m.Kind == kindListener:
-			c.listener, err = net.FileListener(m.files[0])
-			if m.closeFiles(); err != nil {
-				return false, err
-			}
-		default:
-			c.dispatch(m)
-		}
-	}
-}
-
-// launch starts a keeper and gives it all that is to be held. The socket is made
-// here, so there is no need to wait for the keeper to come up.
-func (c *Client) launch() error {
-	fail := func(err error) error { return fmt.Errorf("Quay cannot start its keeper: %w", err) }
-	listener, err := socket.Listen(c.dir, socketName)
-	if err != nil {
-		return fail(err)
-	}
-	defer listener.Close()
-	file, err := listener.File()
-	if err != nil {
-		return fail(err)
-	}
-	defer file.Close()
-	connection, err := socket.Dial(c.dir, socketName)
-	if err != nil {
-		return fail(err)
-	}
-	command := exec.Command(c.executable, Verb)
-	command.Dir, command.ExtraFiles, command.SysProcAttr = "/", []*os.File{file}, &syscall.SysProcAttr{Setsid: true}
-	if err := command.Start(); err != nil {
-		return fail(errors.Join(err, connection.Close()))
-	}
-	go command.Wait() //nolint:errcheck // follow notices its end.
-	c.wire = &wire{UnixConn: connection}
-	if c.listener != nil {
-		c.tellListener()
-	}
-	if c.revival != nil {
-		c.tell(message{Kind: kindRevival, Revival: c.revival})
-	}
-	c.tell(message{Kind: kindNote, Note: c.note})
-	for name, program := range c.programs {
-		master, handle := program.Handover()
-		c.tell(message{Kind: kindProgram, Name: name, Handle: handle, Note: program.note}, master, program.ring.file)
-	}
-	return nil
-}
-
 // tell is called with mu held. A keeper that has died is told again by launch.
 func (c *Client) tell(m message, files ...*os.File) {
 	if c.wire != nil {
-		_ = c.wire.send(m, files...)
+		c.wire.post(m, files...)
 	}
 }
 
@@ -156,9 +68,10 @@ func (c *Client) follow() {
 		began := time.Now()
 		c.relay(c.wire)
 		c.mu.Lock()
-		for name, answer := range c.starting {
-			answer <- message{Kind: kindFailed, Error: "Quay's keeper stopped while the program was starting. Try again."}
-			delete(c.starting, name)
+		c.pid = 0
+		for name, answer := range c.asked {
+			answer <- message{Kind: kindFailed, Error: errKeeperDied.Error()}
+			delete(c.asked, name)
 		}
 		closing := c.closing
 		c.mu.Unlock()
@@ -168,7 +81,10 @@ func (c *Client) follow() {
 		slog.Warn("the keeper has died; starting another")
 		time.Sleep(time.Until(began.Add(time.Second)))
 		c.mu.Lock()
-		if err := c.launch(); err != nil {
+		if c.closing {
+			c.mu.Unlock()
+			return
+		} else if err := c.launch(); err != nil {
 			slog.Error("agents will not survive a crash", "error", err)
 		}
 		c.mu.Unlock()
@@ -185,7 +101,9 @@ func (c *Client) relay(from *wire) {
 	close(previous)
 	for {
 		m, err := from.receive()
-		if err != nil {
+		if errors.Is(err, errDescriptors) {
+			m = message{Kind: kindFailed, Name: m.Name, Error: err.Error()}
+		} else if err != nil {
 			return
 		}
 		turn, done := previous, make(chan struct{})
@@ -201,9 +119,9 @@ func (c *Client) relay(from *wire) {
 func (c *Client) dispatch(m message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch answer, program := c.starting[m.Name], c.programs[m.Name]; {
-	case answer != nil && (m.Kind == kindProgram || m.Kind == kindFailed):
-		delete(c.starting, m.Name)
+	switch answer, program := c.asked[m.Name], c.programs[m.Name]; {
+	case answer != nil && (m.Kind == kindProgram || m.Kind == kindFailed || m.Kind == kindPing):
+		delete(c.asked, m.Name)
 		if m.Kind == kindProgram {
 			if _, err := c.attach(m); err != nil {
 				m.Error = err.Error()
@@ -223,42 +141,79 @@ func (c *Client) dispatch(m message) {
 // Start starts a program with a first note. It blocks.
 func (c *Client) Start(name string, command pty.Command, columns, rows int, note []byte) (*Program, error) {
 	if command.Tag != "" {
-		command.Tag = c.ownTag(command.Tag)
+		command.Tag = c.dir + command.Tag // A Quay on a copy of the data has the same tags.
 	}
 	if c.dir == "" {
 		return startHere(name, command, columns, rows)
+	}
+	if err := checkDescriptors(); err != nil {
+		return nil, err
 	}
 	ring, err := newRingFile()
 	if err != nil {
 		return nil, fmt.Errorf("There is no memory for a terminal: %w", err)
 	}
 	defer ring.Close()
-	answer := make(chan message, 1)
-	c.mu.Lock()
-	err = c.wire.send(message{Kind: kindStart, Name: name, Command: &command, Columns: columns, Rows: rows, Note: note}, ring)
-	if err == nil {
-		c.starting[name] = answer
-	}
-	c.mu.Unlock()
-	if err != nil {
-		return nil, fmt.Errorf("Quay's keeper is being started again (%w). Try again in a moment.", err)
-	}
-	if m := <-answer; m.Error != "" {
-		return nil, errors.New(m.Error)
-	}
+	start := message{Kind: kindStart, Name: name, Command: &command, Columns: columns, Rows: rows, Note: note, Expires: time.Now().Add(socket.Patience)}
+	err = c.ask(start, ring)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if err != nil {
+		c.tell(message{Kind: kindEnd, Name: name}) // It may have started all the same.
+		return nil, err
+	}
 	return c.programs[name], nil
 }
 
-// ownTag sets a tag apart from the same one in another Quay, as on a copy of this one's folders.
-func (c *Client) ownTag(tag string) string { return c.dir + tag }
+// Ping says why the keeper cannot be relied on just now, or is nil. It blocks.
+func (c *Client) Ping() error { return c.ask(message{Kind: kindPing, Name: rand.Text()}) }
+
+// ask sends a message and waits for the one that answers it.
+func (c *Client) ask(m message, files ...*os.File) error {
+	watchdog, answer := socket.Watch(), make(chan message, 1)
+	defer watchdog.Stop()
+	c.mu.Lock()
+	if c.pid == 0 {
+		c.mu.Unlock()
+		return errKeeperDied
+	}
+	c.asked[m.Name] = answer
+	c.tell(m, files...)
+	c.mu.Unlock()
+	select {
+	case m = <-answer:
+	case <-watchdog.Done():
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if delete(c.asked, m.Name); len(answer) == 0 {
+			return c.silence()
+		}
+		m = <-answer
+	}
+	if m.Error != "" {
+		return errors.New(m.Error)
+	}
+	return nil
+}
+
+var errKeeperDied = errors.New("Quay's keeper has died and is being started again. Try again in a moment.")
+
+func (c *Client) silence() error {
+	process := fmt.Sprintf("the process `quay %s`", Verb)
+	if c.pid > 0 {
+		process = fmt.Sprintf("process %d", c.pid)
+	}
+	return fmt.Errorf("The keeper that holds your agents, %s, does not answer. If it was stopped, `kill -CONT` lets it go on; then try again.", process)
+}
 
 // EndTagged is pty.EndTagged for the tags that were given to Start, in this Quay or an earlier one.
 func (c *Client) EndTagged(tags ...string) {
 	var own []string
 	for _, tag := range tags {
-		own = append(own, c.ownTag(tag))
+		own = append(own, c.dir+tag)
+		for _, prefix := range c.tagPrefixes {
+			own = append(own, prefix+tag)
+		}
 	}
 	pty.EndTagged(pty.CloseGrace, own...)
 }
@@ -309,8 +264,9 @@ func (c *Client) SetRevival(revival Revival) {
 // ExpectRestart keeps the keeper from reviving a Quay beside this one's successor.
 func (c *Client) ExpectRestart() {
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.tell(message{Kind: kindRestart})
+	c.mu.Unlock()
+	_ = c.Ping() // Once it has answered, it has every note.
 }
 
 // Dismiss says that Quay is quitting: when it goes, however that happens, the
@@ -322,16 +278,25 @@ func (c *Client) Dismiss() {
 	c.tell(message{Kind: kindRevival})
 }
 
-// Close follows Dismiss, and returns when the keeper has gone.
+// Close follows Dismiss, and returns when the keeper has gone. One that has been stopped is killed.
 func (c *Client) Close() {
 	if c.dir == "" {
 		return
 	}
 	c.mu.Lock()
-	_ = c.wire.CloseWrite() // It fails if the keeper has gone already.
+	patience := leaveTime
+	if len(c.programs) > 0 {
+		patience += 2 * pty.CloseGrace
+	}
+	c.tell(hangUp)
 	c.mu.Unlock()
 	select {
 	case <-c.gone:
-	case <-time.After(answerTime):
+	case <-time.After(patience):
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.pid > 0 {
+			_ = syscall.Kill(c.pid, syscall.SIGKILL) // It fails if the keeper has just gone.
+		}
 	}
 }

@@ -15,7 +15,7 @@ type kept struct{}
 
 func Serve() error { return errors.New("There is no keeper on Windows.") }
 
-func Connect(string, string) (*Client, error) { return &Client{}, nil }
+func Connect(_, _, _ string) (*Client, error) { return &Client{}, nil }
 
 func (*Client) Start(name string, command pty.Command, columns, rows int, _ []byte) (*Program, error) {
 	return startHere(name, command, columns, rows)
@@ -26,6 +26,8 @@ func (*Client) Listener() net.Listener     { return nil }
 func (*Client) KeepListener(net.Listener)  {}
 func (*Client) SetRevival(Revival)         {}
 func (*Client) EndTagged(...string)        {}
+func (*Client) Ping() error                { return nil }
+func (*Client) EndUnreachable()            {}
 func (*Client) Dismiss()                   {}
 func (*Client) Close()                     {}
 func (*Program) Note() []byte              { return nil }

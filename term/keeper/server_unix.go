@@ -22,11 +22,12 @@ type server struct {
 	reviver
 
 	// mu is also held across each fork, so that the reaper knows every child.
-	mu       sync.Mutex
-	programs map[string]*held
-	bridge   *os.File
-	note     []byte
-	quay     *wire // nil while Quay is away
+	mu          sync.Mutex
+	programs    map[string]*held
+	bridge      *os.File
+	note        []byte
+	tagPrefixes []string
+	quay        *wire // nil while Quay is away
 }
 
 // held is a program in the keeper's care.
@@ -90,7 +91,10 @@ func (s *server) serve(quay *wire) (dismissed bool) {
 	s.attend(quay)
 	for {
 		m, err := quay.receive()
-		if err != nil {
+		if errors.Is(err, errDescriptors) {
+			_ = quay.send(message{Kind: kindFailed, Name: m.Name, Error: err.Error()}) // The next receive notices a Quay that has gone.
+			continue
+		} else if err != nil {
 			break
 		}
 		if m.Kind == kindRevival {
@@ -114,7 +118,7 @@ func (s *server) attend(quay *wire) {
 	defer s.mu.Unlock()
 	s.quay = quay
 	s.attached()
-	s.tell(message{Kind: kindHello, Protocol: protocol})
+	s.tell(message{Kind: kindHello, Protocol: protocol, Pid: os.Getpid(), TagPrefixes: s.tagPrefixes})
 	if s.bridge != nil {
 		s.tell(message{Kind: kindListener}, s.bridge)
 	}
@@ -142,6 +146,17 @@ func (s *server) handle(m message) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch h := s.programs[m.Name]; {
+	case m.Kind == kindPing:
+		s.tell(m)
+	case m.Kind == kindTags:
+		s.tagPrefixes = m.TagPrefixes
+	case m.Kind == kindStart && !m.Expires.IsZero() && time.Now().After(m.Expires):
+		m.closeFiles()
+		s.tell(message{Kind: kindFailed, Name: m.Name, Error: "Quay's keeper was held up, so nothing was started. Try again."})
+	case m.Kind == kindEnd && h != nil:
+		delete(s.programs, m.Name)
+		h.ring.Close()
+		go h.process.Close()
 	case m.Kind == kindStart:
 		process, err := pty.Start(*m.Command, m.Columns, m.Rows)
 		if err != nil {
@@ -151,8 +166,8 @@ func (s *server) handle(m message) {
 		}
 		s.offer(m.Name, s.hold(m, process, m.files[0]))
 	case m.Kind == kindProgram:
-		// It was a child of a keeper that died, so its exit code is lost.
-		process, err := pty.Attach(m.files[0], m.Handle, func() int { awaitStranger(m.Handle.Pid); return 0 })
+		// It was a child of another keeper.
+		process, err := pty.Attach(m.files[0], m.Handle, func() int { return awaitStranger(m.Handle.Pid) })
 		if err != nil {
 			m.closeFiles() // It runs on for as long as this Quay does.
 			return

@@ -1,6 +1,10 @@
 package keeper
 
-import "os"
+import (
+	"os"
+
+	"quay/term/pty"
+)
 
 func memoryFile() (*os.File, error) {
 	file, err := os.CreateTemp("", "quay-output")
@@ -18,4 +22,7 @@ func adoptOrphans() error { return nil }
 
 func children() []int { return nil }
 
-func awaitStranger(pid int) { pollForExit(pid) }
+func awaitStranger(pid int) int {
+	pollForExit(pid)
+	return pty.UnknownExit
+}

@@ -6,8 +6,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"quay/term/pty"
 )
 
 func memoryFile() (*os.File, error) {
@@ -36,15 +39,30 @@ func children() (pids []int) {
 	return pids
 }
 
-// awaitStranger blocks until a process that is not a child exits.
-func awaitStranger(pid int) {
+// awaitStranger blocks until a process that is not a child exits, and returns its exit code if Linux tells.
+func awaitStranger(pid int) int {
 	fd, err := unix.PidfdOpen(pid, 0)
 	if err != nil {
 		pollForExit(pid)
-		return
+		return pty.UnknownExit
 	}
 	defer unix.Close(fd)
 	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
 		_, err = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, -1)
 	}
+	// Until its parent has waited for it, the status is in /proc, for those who may signal it. See proc_pid_stat(5).
+	const state, exitStatus = 0, 49
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	if len(fields) > exitStatus && fields[state] == "Z" && unix.PidfdSendSignal(fd, 0, nil, 0) == nil {
+		if status, err := strconv.Atoi(fields[exitStatus]); err == nil {
+			return pty.ExitCode(syscall.WaitStatus(status))
+		}
+	}
+	// Afterwards Linux 6.15 and later keep it with the descriptor.
+	info := unix.PidfdInfo{Mask: unix.PIDFD_INFO_EXIT}
+	if unix.IoctlPidfdInfo(fd, &info) == nil && info.Mask&unix.PIDFD_INFO_EXIT != 0 {
+		return pty.ExitCode(syscall.WaitStatus(info.Exit_code))
+	}
+	return pty.UnknownExit
 }

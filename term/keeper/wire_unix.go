@@ -4,15 +4,16 @@ package keeper
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
+	"quay/term/exactjson"
 	"quay/term/pty"
 )
 
@@ -31,12 +32,15 @@ const (
 	kindRelease kind = "release" // the program is gone
 	kindRevival kind = "revival" // with no Revival, the keeper is to end with this Quay
 	kindRestart kind = "restart" // this Quay is about to become the next
+	kindEnd     kind = "end"     // Quay has no use for a program that it asked for
+	kindTags    kind = "tags"    // has the TagPrefixes, which each hello gives back
 	// From the keeper.
 	kindHello  kind = "hello"
 	kindReady  kind = "ready"  // all that it holds has been sent; has Quay's own note
 	kindFailed kind = "failed" // answers a start
 	kindExited kind = "exited"
 	// From either.
+	kindPing     kind = "ping"     // the keeper sends it back
 	kindProgram  kind = "program"  // with the master and the ring; also answers a start
 	kindListener kind = "listener" // with the bridge's socket
 )
@@ -55,6 +59,11 @@ type message struct {
 	ExitCode int          `json:"exit_code,omitempty"`
 	Error    string       `json:"error,omitempty"`
 	Revival  *Revival     `json:"revival,omitempty"`
+	// Pid is the keeper's own.
+	Pid         int      `json:"pid,omitempty"`
+	TagPrefixes []string `json:"tag_prefixes,omitempty"`
+	// Expires is when Quay stops waiting for a start.
+	Expires time.Time `json:"expires,omitzero"`
 
 	files []*os.File
 }
@@ -70,10 +79,11 @@ var fileCount = map[kind]int{kindStart: 1, kindProgram: 2, kindListener: 1}
 type wire struct {
 	*net.UnixConn
 	sending sync.Mutex
+	outbox  outbox
 }
 
 func (w *wire) send(m message, files ...*os.File) error {
-	body, err := json.Marshal(m)
+	body, err := exactjson.Marshal(m)
 	if err != nil {
 		return err
 	}
@@ -101,6 +111,8 @@ func withDescriptors(files []*os.File, descriptors []int, use func([]int) error)
 	return pty.WithDescriptor(files[0], func(fd int) error { return withDescriptors(files[1:], append(descriptors, fd), use) })
 }
 
+// receive fails with errDescriptors if there was no room for a message's files. It then gives
+// the rest of that message, and the wire is still good.
 func (w *wire) receive() (m message, err error) {
 	defer func() {
 		if err != nil {
@@ -130,11 +142,14 @@ func (w *wire) receive() (m message, err error) {
 	if _, err := io.ReadFull(w, body); err != nil {
 		return m, err
 	}
-	if err := json.Unmarshal(body, &m); err != nil {
+	if err := exactjson.Unmarshal(body, &m); err != nil {
 		return m, err
 	}
-	if len(m.files) < fileCount[m.Kind] || m.Kind == kindStart && m.Command == nil {
+	if m.Kind == kindStart && m.Command == nil {
 		return m, fmt.Errorf("a %s message is incomplete", m.Kind)
+	}
+	if len(m.files) < fileCount[m.Kind] {
+		return m, errDescriptors
 	}
 	return m, nil
 }

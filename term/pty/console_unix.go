@@ -61,10 +61,18 @@ func setUTF8(fd int) error {
 
 func wait(cmd *exec.Cmd) int {
 	_ = cmd.Wait() // the state says how it ended
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	if cmd.ProcessState == nil {
+		return UnknownExit
+	}
+	return ExitCode(cmd.ProcessState.Sys().(syscall.WaitStatus))
+}
+
+// ExitCode is what Wait gives for a program that ended with this status.
+func ExitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
 		return 128 + int(status.Signal())
 	}
-	return cmd.ProcessState.ExitCode()
+	return status.ExitStatus()
 }
 
 // finishOutput wakes a Read that began before the exit.

@@ -4,6 +4,7 @@ package pty
 
 import (
 	"fmt"
+	"math"
 	"os/exec"
 	"sync"
 	"time"
@@ -11,6 +12,9 @@ import (
 
 // CloseGrace is how long Close lets a program tidy up.
 const CloseGrace = 2 * time.Second
+
+// UnknownExit is the exit code of a program whose own could not be learnt.
+const UnknownExit = math.MinInt32
 
 // Command is a program to start.
 type Command struct {

@@ -31,21 +31,6 @@ func TestAQuayWithNoProgramDoesNotOutliveItsDisplay(t *testing.T) {
 	q.Wait("Quay and its keeper to go", func() bool { return len(q.Processes()) == 0 })
 }
 
-// Each would resume the other's agents, and save over its workspace.
-func TestLoginsWithDifferentRuntimeFoldersMakeNoSecondQuay(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t)
-	delete(q.Env, "QUAY_HOME")
-	q.Env["XDG_RUNTIME_DIR"] = q.Env["TMPDIR"]
-	q.Serve()
-	q.Env["XDG_RUNTIME_DIR"] = filepath.Join(q.Root, "missing")
-	wantText(t, q.Refused("serve"), "Another Quay", "XDG_RUNTIME_DIR")
-	q.Env["XDG_RUNTIME_DIR"] = q.Env["TMPDIR"]
-	q.Run("quit")
-	q.Env["XDG_RUNTIME_DIR"] = filepath.Join(q.Root, "missing")
-	q.Serve()
-}
-
 func TestAnOpenWindowKeepsItsDisplay(t *testing.T) {
 	t.Parallel()
 	rig.Slow(t)

@@ -1,4 +1,4 @@
-// Package socket opens the Unix sockets in Quay's runtime folder.
+// Package socket opens the Unix sockets in Quay's data folder, and tells when their other end has stopped.
 package socket
 
 import (
@@ -39,20 +39,31 @@ func Dial(dir, name string) (connection *net.UnixConn, err error) {
 
 // IsUnattended reports whether Dial failed because nothing listens there.
 func IsUnattended(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ECONNREFUSED)
 }
 
+// withAddress gives the socket a short path: an address holds about 100 bytes, and dir may be longer.
 func withAddress(dir, name string, use func(*net.UnixAddr) error) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	// An address holds about 100 bytes, and QUAY_HOME may be longer.
-	if runtime.GOOS == "linux" {
+	switch fits := len(dir)+len(name)+2 <= len(syscall.RawSockaddrUnix{}.Path); {
+	case fits:
+	case runtime.GOOS == "linux":
+		folder, err := os.Open(dir)
+		if err != nil {
+			return err
+		}
+		defer folder.Close()
 		dir = fmt.Sprintf("/proc/self/fd/%d", folder.Fd())
-	} else if room := len(syscall.RawSockaddrUnix{}.Path) - len(name) - 2; len(dir) > room {
-		return fmt.Errorf("a socket's folder may have a path of %d bytes here; set QUAY_HOME to a shorter one", room)
+	default:
+		private, err := os.MkdirTemp("/tmp", "quay")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(private)
+		link := filepath.Join(private, "data")
+		if err := os.Symlink(dir, link); err != nil {
+			return err
+		}
+		dir = link
 	}
 	return use(&net.UnixAddr{Net: "unix", Name: filepath.Join(dir, name)})
 }

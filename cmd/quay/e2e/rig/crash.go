@@ -10,7 +10,7 @@ import (
 // QuayPID returns the id of the process that owns the workspace, or 0 if there is none just now.
 func (q *Quay) QuayPID() int {
 	for _, pid := range q.Processes() {
-		if q.holds(pid, "quay.lock") {
+		if q.holds(pid, "owner.lock") {
 			return pid
 		}
 	}

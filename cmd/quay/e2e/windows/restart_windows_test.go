@@ -57,7 +57,7 @@ func TestWhyTheBackgroundQuayFailedIsShown(t *testing.T) {
 func TestASocketThatWasLeftBehindMeansNotRunning(t *testing.T) {
 	h := newHome(t)
 	for _, left := range []string{"", "GONE", "\x00\x00\x00"} {
-		h.write(h.in(`quay\run\control.sock`), left)
+		h.write(h.in(`quay\data\control.sock`), left)
 		_, err := h.try("list")
 		h.wantText(err, "Quay is not running")
 	}
