@@ -49,6 +49,10 @@ func codexStore(l *launch) transcript.Store {
 // last -c for a key wins.
 func codexArguments(l *launch) []string {
 	overrides, prompt := codexOverrides(l), l.promptArguments()
+	if l.Moved && l.Resume != "" {
+		// Codex would ask which folder to use, and offer first the one that is gone.
+		overrides = append(overrides, "-c", `tui.resume_cwd="current"`)
+	}
 	if len(overrides) == 0 && len(prompt) == 1 {
 		// Nothing else ends a multi-value flag such as --image.
 		prompt = []string{"--", prompt[0]}

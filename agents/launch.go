@@ -26,6 +26,8 @@ type Options struct {
 	Prompt             string
 	// Resume is the id of a session to reopen.
 	Resume string
+	// Moved is set if Dir may not be the folder in which that conversation began.
+	Moved bool
 	// NewSession is an unused id, for a CLI whose sessions Quay names.
 	NewSession string
 	// Command is the shell text that a Custom Command terminal runs.

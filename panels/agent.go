@@ -209,6 +209,9 @@ func (w *Workspace) followOpenCode(p *panel, r *run, busy string) {
 		}
 	}
 	handle := func(event status.OpenCodeEvent) {
+		if event.Type == "server.connected" {
+			projectStores{w}.moveOpenCodeSession(p, r, server)
+		}
 		w.signal(p, r, func() {
 			r.tracker.OpenCodeEvent(event)
 			switch {

@@ -45,6 +45,9 @@ type Spec struct {
 	// Worktree starts the program in a new worktree of Dir's repository, if it can have one.
 	Worktree bool `json:"worktree,omitempty"`
 
+	// Former lists what Dir was before its project moved. A CLI may have noted one in its conversation.
+	Former []string `json:"former,omitempty"`
+
 	Place Place `json:"place,omitempty"`
 	// Focus gives the new panel the keyboard. Only the user's own action may set it.
 	Focus bool `json:"focus,omitempty"`
@@ -118,7 +121,7 @@ func (w *Workspace) launchOptions(spec Spec, project string) agents.Options {
 	saved := w.config.Settings.Current().Projects[project]
 	options := agents.Options{
 		Dir: spec.Dir, SkipPermissions: spec.SkipPermissions, Model: spec.Model, Flags: spec.Flags,
-		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv,
+		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv, Moved: len(spec.Former) > 0,
 		DefaultClaudeFlags: saved.DefaultClaudeFlags, DefaultFlags: saved.DefaultFlags,
 		Variables: map[string]string{}, QuayVariables: map[string]string{},
 	}

@@ -2,6 +2,7 @@ package panels
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"maps"
@@ -248,6 +249,9 @@ func (s projectStores) movePanel(p *panel, m identity.Move, located map[string]S
 	if spec, found := located[p.spec.Dir]; found {
 		p.spec.place, p.spec.port = spec.place, spec.port
 	}
+	if m.Path(p.spec.Dir) != p.spec.Dir {
+		p.spec.Former = append(slices.Clip(p.spec.Former), p.spec.Dir)
+	}
 	p.spec.Dir, p.folder, p.transcript.path = m.Path(p.spec.Dir), m.Path(p.folder), m.Path(p.transcript.path)
 	// One that could not be started while its folder was away comes back as it would at the next start.
 	if p.unwoken && !p.isRunning() {
@@ -280,5 +284,20 @@ func (s projectStores) rename(moved *project, dir string) {
 		if p.isRunning() {
 			s.followCheckout(p, p.run)
 		}
+	}
+}
+
+// moveOpenCodeSession comes before the agent counts as ready, so that no prompt runs in the old folder.
+func (s projectStores) moveOpenCodeSession(p *panel, r *run, server status.OpenCodeServer) {
+	s.mu.Lock()
+	spec, session := p.spec, r.tracker.State().SessionID
+	s.mu.Unlock()
+	if len(spec.Former) == 0 || session == "" {
+		return
+	}
+	if err := server.MoveSession(r.alive, session, spec.Former, spec.Dir); err != nil && r.alive.Err() == nil {
+		s.update(func() {
+			s.notice(fmt.Sprintf("OpenCode could not move the conversation of %s to %s (%v). Begin a new one with /new.", p.name, spec.Dir, err))
+		})
 	}
 }

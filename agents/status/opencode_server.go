@@ -66,8 +66,7 @@ func (s OpenCodeServer) Follow(ctx context.Context, busy string, handle func(Ope
 	}
 }
 
-// Decide passes on the user's answer to a permission request. It is the only
-// call that changes anything in OpenCode.
+// Decide passes on the user's answer to a permission request.
 func (s OpenCodeServer) Decide(ctx context.Context, requestID string, decision Decision) error {
 	word := map[Decision]string{Allow: "once", AllowAlways: "always", Deny: "reject"}[decision]
 	var accepted json.RawMessage
@@ -117,7 +116,7 @@ func (s OpenCodeServer) open(ctx context.Context, method, path, payload string) 
 	if err != nil {
 		return nil, err
 	}
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNoContent {
 		response.Body.Close()
 		return nil, fmt.Errorf("OpenCode's server answered %s", response.Status)
 	}

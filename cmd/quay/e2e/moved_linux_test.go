@@ -98,13 +98,12 @@ func TestQuayAsksAboutAFolderThatMayHaveMoved(t *testing.T) {
 
 func TestAgentsResumeInAMovedRepository(t *testing.T) {
 	rig.Slow(t)
-	eachKind(t, []string{"claude", "codex", "opencode"}, func(t *testing.T, kind string) {
+	eachKind(t, rig.RealKinds, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind)
 		q.Exec("git", "init", "-q")
 		q.Exec("git", "commit", "-q", "--allow-empty", "-m", "first")
 		p := q.Serve().Open(kind, "one")
 		converse(q, p, "walrus")
-		p.WaitStatus("idle")
 		q.Run("quit")
 		moveProject(q, "far/away/shop")
 		q.Real(kind).Serve() // The user has told the CLI to trust the new folder.
@@ -113,7 +112,6 @@ func TestAgentsResumeInAMovedRepository(t *testing.T) {
 			t.Errorf("the model was not told of %s", q.Project)
 		}
 		converse(q, p, "heron")
-		p.WaitStatus("idle")
 		restartAfterQuit(q)
 		wantMemory(t, q, p, []string{"walrus", "heron"}, "walrus", "heron")
 	})
