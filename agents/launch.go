@@ -28,6 +28,8 @@ type Options struct {
 	Resume string
 	// Moved is set if Dir may not be the folder in which that conversation began.
 	Moved bool
+	// LeftBehind is the conversation's file, if it surely began in another folder.
+	LeftBehind string
 	// NewSession is an unused id, for a CLI whose sessions Quay names.
 	NewSession string
 	// Command is the shell text that a Custom Command terminal runs.

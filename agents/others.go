@@ -38,7 +38,7 @@ func pi() CLI {
 		throughCmd: true,
 		resume: resumption{
 			reopen: []string{"--session", idMark}, pickers: []string{"-c", "--continue", "-r", "--resume", "--session", "--fork"},
-			store: piStore,
+			store: piStore, carryOver: "--fork",
 		},
 		// Pi has no "--". A leading space keeps a prompt from being read as a
 		// flag, a file to attach or a subcommand.
@@ -65,8 +65,9 @@ func gemini() CLI {
 		prompt:     flagged("-i", "--prompt-interactive"),
 		resume: resumption{
 			reopen: []string{"--resume", idMark}, pickers: []string{"-r", "--resume", "--session-id", "--session-file"},
-			store: storeIn("GEMINI_CLI_HOME", "", ".gemini/tmp/*/chats/session-*.jsonl"),
-			guard: guardGeminiConversation, loaded: geminiShowsTurns, loaders: []string{"-r", "--resume", "--session-file"},
+			store:     storeIn("GEMINI_CLI_HOME", "", ".gemini/tmp/*/chats/session-*.jsonl"),
+			carryOver: "--session-file",
+			guard:     guardGeminiConversation, loaded: geminiShowsTurns, loaders: []string{"-r", "--resume", "--session-file"},
 		},
 	}
 }

@@ -15,6 +15,8 @@ const idMark = transcript.IDMark
 type resumption struct {
 	// reopen is nil for a CLI that cannot.
 	reopen []string
+	// carryOver is the flag by which a CLI that ties conversations to folders goes on from one's file, under a new id.
+	carryOver string
 	// begin is for a CLI whose conversations Quay names.
 	begin []string
 	// store is where a CLI that names them itself keeps them.
@@ -44,6 +46,9 @@ func (c CLI) GuardConversation(path string) error {
 
 // sessionArguments reopen a conversation, or name a new one.
 func (l *launch) sessionArguments() []string {
+	if l.LeftBehind != "" && l.cli.resume.carryOver != "" {
+		return []string{l.cli.resume.carryOver, l.LeftBehind}
+	}
 	template, id := l.cli.resume.reopen, l.Resume
 	if id == "" {
 		template, id = l.cli.resume.begin, l.NewSession

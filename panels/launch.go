@@ -47,6 +47,8 @@ type Spec struct {
 
 	// Former lists what Dir was before its project moved. A CLI may have noted one in its conversation.
 	Former []string `json:"former,omitempty"`
+	// LeftBehind is the id of the conversation that it had at the last move.
+	LeftBehind string `json:"left_behind,omitempty"`
 
 	Place Place `json:"place,omitempty"`
 	// Focus gives the new panel the keyboard. Only the user's own action may set it.

@@ -250,7 +250,7 @@ func (s projectStores) movePanel(p *panel, m identity.Move, located map[string]S
 		p.spec.place, p.spec.port = spec.place, spec.port
 	}
 	if m.Path(p.spec.Dir) != p.spec.Dir {
-		p.spec.Former = append(slices.Clip(p.spec.Former), p.spec.Dir)
+		p.spec.Former, p.spec.LeftBehind = append(slices.Clip(p.spec.Former), p.spec.Dir), p.state.SessionID
 	}
 	p.spec.Dir, p.folder, p.transcript.path = m.Path(p.spec.Dir), m.Path(p.folder), m.Path(p.transcript.path)
 	// One that could not be started while its folder was away comes back as it would at the next start.

@@ -48,7 +48,7 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 	if p.dormant {
 		amnesia = amnesiaOf(p)
 	}
-	options := w.launchOptions(p.spec, p.project.dir)
+	options, leftBehind := w.launchOptions(p.spec, p.project.dir), p.spec.LeftBehind
 	w.mu.Unlock()
 	resume, err := decide(view)
 	if err != nil {
@@ -62,7 +62,9 @@ func (w *Workspace) startAgain(p *panel, decide func(*Panel) (resume bool, err e
 		if err := p.cli.GuardConversation(transcript); err != nil {
 			slog.Warn("a conversation is resumed unguarded", "panel", p.id, "error", err)
 		}
-		options.Resume = view.SessionID
+		if options.Resume = view.SessionID; options.Resume == leftBehind {
+			options.LeftBehind = transcript
+		}
 	}
 	if _, err := w.Catalog().Lookup(p.cli.Kind); err != nil {
 		return err

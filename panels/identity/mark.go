@@ -98,6 +98,9 @@ const maxNeighbours = 2000
 // searchNear looks for the original where a rename of path or of a folder above it, or a move
 // into a folder beside it, would have put it.
 func (m mark) searchNear(path string) string {
+	if m.isZero() {
+		return ""
+	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && m.isOriginal(readMark(resolved)) {
 		return resolved
 	}

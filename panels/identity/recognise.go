@@ -14,6 +14,8 @@ import (
 type record struct {
 	// The mark is zero for a project that was gone before Quay kept marks.
 	mark
+	// Missed is when Quay found such a project gone, in nanoseconds.
+	Missed int64 `json:"missed,omitempty"`
 	// Commit is one that the repository had, which its clones are likely to share.
 	Commit string `json:"commit,omitempty"`
 	// Origin is the path that it had first, if it has moved.
@@ -41,7 +43,7 @@ func (s *state) recognise(root string, now mark) (sure string, maybe []string) {
 		case rec.isOriginal(now):
 			return path, nil
 		case rec.isZero():
-			if unmarked := judgeUnmarked(path, root, now); unmarked == surely {
+			if unmarked := rec.judgeUnmarked(path, root, now); unmarked == surely {
 				likely = append(likely, path)
 			} else if unmarked == perhaps {
 				maybe = append(maybe, path)
@@ -84,7 +86,7 @@ const (
 )
 
 // judgeUnmarked goes by the traces of a project that Quay knew only by its path.
-func judgeUnmarked(path, root string, now mark) verdict {
+func (rec record) judgeUnmarked(path, root string, now mark) verdict {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && resolved == root {
 		return surely
 	}
@@ -99,7 +101,8 @@ func judgeUnmarked(path, root string, now mark) verdict {
 			}
 		}
 	}
-	if filepath.Base(path) == filepath.Base(root) || filepath.Dir(path) == filepath.Dir(root) {
+	// A folder that was made after the project had gone is no rename of it.
+	if filepath.Base(path) == filepath.Base(root) || filepath.Dir(path) == filepath.Dir(root) && now.Folder.Born <= rec.Missed {
 		return perhaps
 	}
 	return result

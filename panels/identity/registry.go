@@ -109,7 +109,11 @@ func (r *Registry) census() *state {
 		}
 		for _, path := range store.Paths() {
 			if filepath.IsAbs(path) {
-				s.Projects[path] = record{mark: readMark(path)}
+				rec := record{mark: readMark(path)}
+				if rec.isZero() {
+					rec.Missed = time.Now().UnixNano()
+				}
+				s.Projects[path] = rec
 			}
 		}
 	}

@@ -222,3 +222,11 @@ func TestAMoveThatFailsOrIsCutShortIsFinishedLater(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyAnOlderNeighbourMayBeAnUnmarkedProject(t *testing.T) {
+	w := newWorld(t)
+	w.sh("rm -rf code/demo; git init -q code/older")
+	w.start().want("code/older", "asks")
+	w.sh("sleep .02; git init -q code/newer")
+	w.start().want("code/newer", "")
+}
