@@ -92,7 +92,7 @@ func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) 
 	if allowed, asked := b.consents[pair{from.ID, to}]; asked && !allowed {
 		return Result{}, fmt.Errorf("The user does not allow you to message %s, which runs without permission checks.", target.peer.Name)
 	}
-	sent := &letter{Message: Message{From: from, Text: text}, depth: 1, wanted: wait && sender != nil && target.peer.Replies}
+	sent := &letter{Message: Message{From: from, Text: text}, depth: 1, awaited: wait, wanted: wait && sender != nil && target.peer.Replies}
 	if sender != nil {
 		sent.depth += sender.turnDepth()
 		sent.senderSkips = sender.peer.SkipsPermissions

@@ -93,6 +93,7 @@ func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.mailboxes[peer.ID] = m
+	m.forgetStranded()
 	m.claim()
 	go m.run()
 	if !m.startup.over {
@@ -125,8 +126,7 @@ func (m *Mailbox) Leave(reason string) {
 		m.queue, m.typing = nil, nil
 	}
 	for len(m.queue) > 0 {
-		m.queue[0].Stranded = true
-		m.discard(m.queue[0], fmt.Sprintf("%s %s before it was delivered", m.peer.Name, reason))
+		m.strand(m.queue[0], reason)
 	}
 	m.changed()
 }

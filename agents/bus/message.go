@@ -79,6 +79,10 @@ type letter struct {
 	urged bool
 	// escaped, once it is set, is Text with the mentions that lead out through a link made text.
 	escaped string
+	// awaited is set if its sender waited to hear what became of it.
+	awaited bool
+	// requeued is the record that would undo its failure, should its agent's end prove part of a shutdown.
+	requeued *Record
 	// recovered is set on a message of an earlier bus.
 	recovered bool
 	// These are as in Record.

@@ -7,11 +7,20 @@ import (
 
 // Quit comes before the agents leave because Quay is quitting. From then on their queued messages
 // stay as they are in the journal, for the next bus, and those who wait for one are released.
-func (b *Bus) Quit() {
+//
+// cutOff are agents that the same shutdown has ended already. The messages that failed with them are
+// queued again in the journal, but for those whose sender has been told, and may have acted on that.
+func (b *Bus) Quit(cutOff ...string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !b.isQuitting() {
 		close(b.quitting)
+	}
+	for _, l := range b.trail.letters {
+		if l.requeued != nil && slices.Contains(cutOff, l.To.ID) {
+			b.append(*l.requeued)
+			l.requeued = nil
+		}
 	}
 }
 
@@ -26,6 +35,24 @@ func (b *Bus) isQuitting() bool {
 
 func errKept(m Message) error {
 	return fmt.Errorf("Quay is quitting. Message #%d stays queued, and reaches %s when Quay starts again.", m.Number, m.To.Name)
+}
+
+// strand fails a queued message because its agent has stopped. The sender of Quay's own sends them again.
+func (m *Mailbox) strand(l *letter, reason string) {
+	if !l.awaited && l.From != Quay {
+		l.requeued = new(l.record())
+	}
+	l.Stranded = true
+	m.discard(l, fmt.Sprintf("%s %s before it was delivered", m.peer.Name, reason))
+}
+
+// forgetStranded leaves the messages that failed with an agent's earlier process failed for good.
+func (m *Mailbox) forgetStranded() {
+	for _, l := range m.bus.trail.letters {
+		if l.To.ID == m.peer.ID {
+			l.requeued = nil
+		}
+	}
 }
 
 // Expected lists the agents that recovered messages wait for: their targets, and the senders that are owed a reply.

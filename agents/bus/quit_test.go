@@ -100,3 +100,23 @@ func TestAMessageWaitsForAnAgentThatCouldNotBeStarted(t *testing.T) {
 		})
 	}
 }
+
+func TestAMessageOutlivesAShutdownThatReachedItsAgentFirst(t *testing.T) {
+	var journal recorder
+	withBus(t, func(r rig) {
+		r.Recover(nil, &journal)
+		b := r.agent("b", in(status.Working))
+		r.post(User, b, "unheard of")
+		told := r.ask(User, b, "reported as failed")
+		b.Leave("exited")
+		r.wantSentence(<-told, Failed, "exited")
+		r.Quit(b.peer.ID)
+	})
+	withBus(t, func(r rig) {
+		r.Recover(journal.records, &recorder{})
+		b := r.agent("b", echoing)
+		r.Abandon()
+		pass()
+		r.wantPrompts(b, "[from the user #1] unheard of ")
+	})
+}

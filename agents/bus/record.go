@@ -94,7 +94,7 @@ func (b *Bus) Recover(records []Record, journal Journal) {
 		record := latest[number]
 		// A call that waited was cut off with the earlier bus, so its reply is owed.
 		l := &letter{Message: record.Message, step: record.Step, depth: record.Depth, wanted: record.Wanted, owed: record.Wanted, settled: make(chan struct{})}
-		l.recovered, l.senderSkips, l.stale = true, record.SenderSkips, record.Stale
+		l.recovered, l.awaited, l.senderSkips, l.stale = true, record.Wanted, record.SenderSkips, record.Stale
 		if b.trail.add(l); l.step == stepSettled {
 			close(l.settled)
 			if b.trail.settled(l); l.wanted && !told[number] {
