@@ -128,7 +128,7 @@ func (w *Workspace) report(p *panel, event term.StatusEvent) {
 	}
 	w.observe(p)
 	if event.State == term.StateDone && p.cli.Signals.Has(agents.AnswerInOSC7501) {
-		r.tracker.Answered(status.Answer{Anonymous: true, Text: event.Message})
+		r.tracker.Answered(status.AnswerInReport(event.Message))
 	}
 }
 

@@ -88,12 +88,16 @@ func (p *panel) noteExit(code int, signalled bool) {
 // Signalled comes before a Quit that a signal asked for. The system may be shutting down, so an
 // agent or a shell that has lately exited without the user's asking is taken to have been signalled too.
 func (w *Workspace) Signalled() {
-	w.bus.Quit()
 	w.update(func() {
 		w.signalled = true
+		var ended []string
 		for p := range w.allPanels {
 			p.cutOff = p.cutOff || p.cli.Kind != agents.CustomCommand && time.Since(p.endedAt) < shutdownSpread
+			if p.cutOff && time.Since(p.endedAt) < shutdownSpread {
+				ended = append(ended, p.id)
+			}
 		}
+		w.bus.Quit(ended...)
 	})
 }
 
