@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
+
+	"quay/term/exactjson"
 )
 
 // Repo is a repository that memory knows.
@@ -144,7 +146,7 @@ func folderName(path string) string {
 func allRepos(tx *bolt.Tx) (repos []Repo, err error) {
 	err = tx.Bucket(reposBucket).ForEach(func(name, stored []byte) error {
 		var record repoRecord
-		if err := json.Unmarshal(stored, &record); err != nil {
+		if err := exactjson.Unmarshal(stored, &record); err != nil {
 			return fmt.Errorf("The record of the repo %q in cards.db is damaged: %w.", name, err)
 		}
 		repos = append(repos, Repo{string(name), record.Path, record.Cards})
@@ -156,12 +158,12 @@ func allRepos(tx *bolt.Tx) (repos []Repo, err error) {
 func updateRepo(tx *bolt.Tx, name string, change func(*repoRecord)) error {
 	var record repoRecord
 	if stored := tx.Bucket(reposBucket).Get([]byte(name)); stored != nil {
-		if err := json.Unmarshal(stored, &record); err != nil {
+		if err := exactjson.Unmarshal(stored, &record); err != nil {
 			return err
 		}
 	}
 	change(&record)
-	stored, err := json.Marshal(record)
+	stored, err := exactjson.Marshal(record)
 	if err != nil {
 		return err
 	}

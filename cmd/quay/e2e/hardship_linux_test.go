@@ -14,6 +14,7 @@ import (
 
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
+	"quay/panels/git/gittest"
 )
 
 // logIn gives what follows the folders of a desktop login, with a runtime folder of that name.
@@ -188,11 +189,13 @@ func TestWithFewDescriptorsEveryProgramHasAPanel(t *testing.T) {
 
 func TestAFolderWhoseNameIsNotUTF8(t *testing.T) {
 	t.Parallel()
-	q := rig.New(t)
+	q := rig.New(t).StandIns("claude")
 	dir := filepath.Join(q.Dir, "caf\xe9")
 	q.Env["QUAY_HOME"] = filepath.Join(q.Root, "qu\xe4y")
 	q.WriteFile(filepath.Join(dir, "marker\xff"), "")
-	shell := q.Serve().Open("shell", "s", "--project", dir, "--env", "FILE=marker\xff")
+	gittest.Init(t, dir)
+	q.Serve().Agent("claude", "a", "--project", dir, "--worktree").Call("memory_capture", map[string]string{"title": "Totals round per line"})
+	shell := q.Open("shell", "s", "--project", dir, "--env", "FILE=marker\xff")
 	q.Run("next", "add", "Retry webhooks", "--project", dir)
 	for i, interrupt := range []func(){func() {}, q.Crash, func() { q.Run("restart") }, func() { restartAfterQuit(q) }} {
 		interrupt()
@@ -200,6 +203,8 @@ func TestAFolderWhoseNameIsNotUTF8(t *testing.T) {
 		shell.WaitText(fmt.Sprint("found-", i))
 		wantText(t, q.Run("list"), dir)
 		wantText(t, q.Run("next", "--project", dir), "Retry webhooks")
+		wantText(t, q.Exec("env", "-C", dir, q.Binary, "memory", "search", "totals"), "Totals round per line")
+		wantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
 	}
 }
 
