@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -28,6 +30,14 @@ type Repo struct {
 type repoRecord struct {
 	Path  string `json:"path,omitempty"`
 	Cards int    `json:"cards"`
+	// ExactPath is set beside a Path that is not UTF-8, which JSON would alter.
+	ExactPath []byte `json:"exact_path,omitempty"`
+}
+
+func (r *repoRecord) setPath(path string) {
+	if r.Path, r.ExactPath = path, nil; !utf8.ValidString(path) {
+		r.ExactPath = []byte(path)
+	}
 }
 
 // UnknownRepoError reports a repository that has no cards, and lists those that have.
@@ -96,7 +106,7 @@ func (s *Store) Claim(path string) (Repo, error) {
 			return err
 		}
 		repo.Path = path
-		return updateRepo(tx, repo.Name, func(record *repoRecord) { record.Path = path })
+		return updateRepo(tx, repo.Name, func(record *repoRecord) { record.setPath(path) })
 	})
 	return repo, err
 }
@@ -149,7 +159,7 @@ func allRepos(tx *bolt.Tx) (repos []Repo, err error) {
 		if err := exactjson.Unmarshal(stored, &record); err != nil {
 			return fmt.Errorf("The record of the repo %q in cards.db is damaged: %w.", name, err)
 		}
-		repos = append(repos, Repo{string(name), record.Path, record.Cards})
+		repos = append(repos, Repo{string(name), cmp.Or(string(record.ExactPath), record.Path), record.Cards})
 		return nil
 	})
 	return repos, err
@@ -200,7 +210,7 @@ func (s *Store) MoveRepo(from, to string) error {
 				return err
 			}
 		}
-		return updateRepo(tx, moved.Name, func(record *repoRecord) { record.Path = to })
+		return updateRepo(tx, moved.Name, func(record *repoRecord) { record.setPath(to) })
 	})
 }
 
@@ -231,5 +241,5 @@ func mergeRepo(tx *bolt.Tx, from, into string) error {
 			leaving.replaced, joining.current = append(leaving.replaced, card), append(joining.current, moved)
 		}
 	}
-	return errors.Join(leaving.finish(), joining.finish(), updateRepo(tx, from, func(record *repoRecord) { record.Path = "" }))
+	return errors.Join(leaving.finish(), joining.finish(), updateRepo(tx, from, func(record *repoRecord) { record.setPath("") }))
 }

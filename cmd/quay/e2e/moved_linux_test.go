@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,7 +12,7 @@ import (
 	"quay/memory"
 )
 
-// furnish gives the project a repository, a Next item, a variable, a card, a message and an agent in a worktree.
+// furnish gives the project a repository, a Next item, a variable, a card, an order and an agent in a worktree.
 func furnish(t *testing.T, q *rig.Quay) (worktree string) {
 	t.Helper()
 	q.Exec("git", "init", "-q")
@@ -18,11 +20,18 @@ func furnish(t *testing.T, q *rig.Quay) (worktree string) {
 	q.WriteFile(filepath.Join(q.QuayHome, "config/projects.toml"), "version = 1\n[projects.\"~/demo/\".env] # mine\nFLAVOUR = \"quince\"\n")
 	q.Serve()
 	q.Run("next", "add", "Mend the walrus")
-	q.Agent("claude", "main").Call("memory_capture", memory.Notes{Title: "Herons round per line"})
+	main := q.Agent("claude", "main")
+	main.Call("memory_capture", memory.Notes{Title: "Herons round per line"})
+	main.Call("machina_submit_work_order", orderArgs{"title": "Count the otters", "objective": "Count them.", "allowed_output_paths": []string{"."}})
 	q.Agent("codex", "side", "--worktree")
 	wantText(t, q.Run("memory", "search", "herons"), "Herons round")
 	found, _ := filepath.Glob(filepath.Join(q.QuayHome, "data/worktrees/*/side"))
 	return found[0]
+}
+
+func commentsOn(q *rig.Quay, checkout string) string {
+	hash := sha256.Sum256([]byte(checkout))
+	return filepath.Join(q.QuayHome, fmt.Sprintf("data/comments/%x.json", hash[:8]))
 }
 
 func moveProject(q *rig.Quay, to string) {
@@ -42,6 +51,9 @@ func wantFurnished(t *testing.T, q *rig.Quay, worktree string) {
 			t.Errorf("%s is in the project %s, not %s", p.Name, p.Project, q.Project)
 		}
 	}
+	asker := q.Agent("codex", "asker")
+	wantText(t, asker.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-1"}).Text, "Count the otters")
+	q.Run("close", asker.ID)
 	shell := q.Open("shell", "probe")
 	shell.Submit("echo is-$FLAVOUR")
 	q.Run("close", shell.WaitText("is-quince").ID)
@@ -50,12 +62,23 @@ func wantFurnished(t *testing.T, q *rig.Quay, worktree string) {
 func TestAMovedRepositoryKeepsEverything(t *testing.T) {
 	q := rig.New(t).StandIns("claude", "codex")
 	worktree, first := furnish(t, q), q.Project
+	// A worktree inside the project moves with it.
+	q.Exec("git", "worktree", "add", "-q", "inner")
+	inner := q.Open("shell", "inner", "--project", first+"/inner")
+	inner.Submit("echo $QUAY_PORT >../port; echo noted-$?")
+	inner.WaitText("noted-0")
+	q.Run("send", "side", "the first message")
 	q.Run("quit")
+	q.WriteFile(commentsOn(q, first+"/inner"), fmt.Sprintf(`{"version":1,"data":{"checkout":%q,"comments":[{"path":"a","text":"Why ibises?"}]}}`, first+"/inner"))
 	moveProject(q, "far/away/shop")
 	wantText(t, q.Run("memory", "search", "herons"), "Herons round")
 	q.Serve()
 	wantFurnished(t, q, worktree)
 	q.Run("send", "main", "are you there?")
+	inner.Submit("grep -qx $QUAY_PORT ../port; echo same-$?")
+	inner.WaitText("same-0")
+	wantText(t, q.Exec("cat", commentsOn(q, q.Project+"/inner")), "Why ibises?")
+	wantText(t, q.Exec("grep", "the first message", filepath.Join(q.QuayHome, "data/trail.jsonl")), q.Project)
 
 	// While Quay runs, and with another repository put in its place.
 	second := q.Project
