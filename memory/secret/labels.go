@@ -346,7 +346,7 @@ func (s *scan) findNearby(l label, start int, ahead string, end int) {
 	for group := 2; group < len(match); group += 2 {
 		if match[group] >= 0 {
 			v := s.valueIn(from+match[group], from+match[group+1], false)
-			if isLiteral(v.text) && isHard(v.text) && !v.isCode() && (from == end || l.kind == chosen || isRandom(v.text)) {
+			if isLiteral(v.text) && isHard(v.text) && !v.isCode() && (from == end || strings.HasPrefix(strings.ToLower(l.name), "pass") || isMadeUp(v.text)) {
 				s.add(v.start, v.end)
 			}
 		}

@@ -81,7 +81,7 @@ var (
 // isCode reports whether a value without quotes is an expression or a type. after is the rest of its line.
 func isCode(value, after string) bool {
 	if call := operation().FindStringSubmatch(value); call != nil {
-		closed := strings.ContainsAny(value[len(call[0]):]+after, ")]>}") || len(call[0]) == len(value)
+		closed := strings.ContainsAny(value[len(call[0]):]+after, ")]>}") || len(call[0]) == len(value) || strings.HasPrefix(after, ", ") && strings.HasSuffix(after, ",")
 		// Nothing but an operator or a field follows a bracket in code.
 		trails := trailing().MatchString(value) && !strings.ContainsAny(after, ")}")
 		return closed && !trails && !isMadeUp(call[1])
@@ -98,7 +98,7 @@ func isMadeUp(name string) bool {
 			runs++
 		}
 	}
-	return runs >= 2 && runs*7 >= len(name) && !strings.HasPrefix(name, "0x") || isRandom(name) && runs >= 3
+	return runs >= 2 && runs*7 >= len(name) && !strings.HasPrefix(strings.TrimPrefix(name, "-"), "0x") || isRandom(name) && runs >= 3
 }
 
 // fits reports whether a literal is a secret under a name of that kind.

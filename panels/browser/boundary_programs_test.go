@@ -37,3 +37,11 @@ func TestLinkForAnotherProgramLeavesThePageUsable(t *testing.T) {
 	click(t, p, "#next")
 	becomes(t, p, "window.clicked", "true")
 }
+
+func TestRedirectToAnotherProgramLeavesThePageUsable(t *testing.T) {
+	p := inView(t, fmt.Sprintf(`<a id=app href=%q>app</a> <button id=next onclick="clicked = true">next</button>`, sites.Redirect("madeup://open")))
+	click(t, p, "#app")
+	eventually(t, "the user is told", func() bool { return strings.HasSuffix(p.State().Notice.Text, "did not open madeup://open") })
+	click(t, p, "#next")
+	becomes(t, p, "window.clicked", "true")
+}

@@ -1,6 +1,8 @@
 package browser
 
 import (
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -20,6 +22,12 @@ func (p *page) guardRequests(session *chrome.Session) {
 			chrome.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		}
 		switch {
+		case e.ResponseStatusCode != 0 || e.ResponseErrorReason != "":
+			if link := redirectToProgram(e); link == "" {
+				proceed()
+			} else {
+				p.refuseProgram(session, e, link)
+			}
 		case !p.pinned:
 			proceed()
 		case IsLoopback(e.Request.URL):
@@ -33,9 +41,36 @@ func (p *page) guardRequests(session *chrome.Session) {
 	})
 	on(p, session, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.askPassword(session, e) })
 	chrome.Post(session, fetch.Enable, fetch.EnableParams{
-		Patterns:           []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}},
+		Patterns: []*fetch.RequestPattern{
+			{ResourceType: network.ResourceTypeDocument},
+			{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse},
+		},
 		HandleAuthRequests: new(true),
 	})
+}
+
+// redirectToProgram returns where a response redirects to, if that is another program's link. Chrome would ask
+// about it in a dialog that nobody can see. It asks nothing about mailto:, which its block list stops.
+func redirectToProgram(e fetch.EventRequestPaused) string {
+	for _, header := range e.ResponseHeaders {
+		if e.ResponseStatusCode/100 == 3 && strings.EqualFold(header.Name, "Location") {
+			if to, err := url.Parse(header.Value); err == nil && !slices.Contains([]string{"", "http", "https", "mailto"}, to.Scheme) {
+				return header.Value
+			}
+		}
+	}
+	return ""
+}
+
+func (p *page) refuseProgram(session *chrome.Session, e fetch.EventRequestPaused, link string) {
+	if p.isTop(e.FrameID) {
+		p.tell(programNotice(link))
+	}
+	chrome.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+}
+
+func programNotice(link string) Notice {
+	return Notice{Text: "A panel starts no other program, so it did not open " + oneLine(link, maxTitle)}
 }
 
 func (p *page) stopNavigation(session *chrome.Session, e fetch.EventRequestPaused) {

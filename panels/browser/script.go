@@ -110,7 +110,7 @@ func (p *page) heard(r report, from scriptContext) {
 	case r.Kind == "copy" && r.Text != "":
 		p.panel.copied = r.Text
 	case r.Kind == "external":
-		p.notice = Notice{Text: "A panel starts no other program, so it did not open " + oneLine(r.Link, maxTitle)}
+		p.notice = programNotice(r.Link)
 	case r.Kind == "select":
 		p.menu = p.selectMenu(r, from)
 	case r.Kind == "context":
