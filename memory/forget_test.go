@@ -67,7 +67,7 @@ func TestTheEndOfItsSessionDoesNotBringADeletedThreadBack(t *testing.T) {
 }
 
 func TestWhatTheFirstReleaseLeftInClearGoes(t *testing.T) {
-	dir, token := t.TempDir(), "ghp_"+strings.Repeat("aB3", 12)
+	dir, token := t.TempDir(), "Zq7vK2mXp9Lw"
 	store := openStore(t, dir)
 	save(t, store, "gone", Notes{Title: "qzgone", Status: strings.Repeat("qzgone ", 30_000)})
 	card := save(t, store, "kept", Notes{Title: "walrus"})
@@ -80,7 +80,7 @@ func TestWhatTheFirstReleaseLeftInClearGoes(t *testing.T) {
 	}
 	err = db.Update(func(tx *bolt.Tx) error {
 		older := card
-		older.Status, older.SavedAt = "uses "+token, card.SavedAt.Add(-time.Hour)
+		older.Status, older.SavedAt = "mysql -u root -p"+token, card.SavedAt.Add(-time.Hour)
 		stored, _ := json.Marshal(older)
 		gone, _ := currentCard(tx, "gone")
 		w := writer{tx: tx, replaced: []Card{gone}}
@@ -92,7 +92,7 @@ func TestWhatTheFirstReleaseLeftInClearGoes(t *testing.T) {
 	}
 
 	store = openStore(t, dir)
-	if cards, err := store.History("kept"); len(cards) != 2 || cards[0].Status != "uses [masked]" || cards[1] != card {
+	if cards, err := store.History("kept"); len(cards) != 2 || cards[0].Status != "mysql -u root -p[masked]" || cards[1] != card {
 		t.Errorf("the thread is %+v: %v", cards, err)
 	}
 	wantOnNoFile(t, dir, token, "qzgone")
