@@ -216,9 +216,11 @@ func TestAShellComesBackFromAPowerCutWithItsLastOutputAndFolder(t *testing.T) {
 func TestAnAgentThatAShutdownReachedFirstComesBack(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
-	// It ends Quay itself, so that the two are close together however busy the machine is.
-	q.WriteFile(filepath.Join(q.Bin, "aider"), "#!/bin/sh\ntrap '' HUP TERM; echo up; read quay; (sleep 0.3; kill $quay) &\n")
-	q.Serve().Open("aider", "a").WaitText("up").Type(strconv.Itoa(q.QuayPID()) + "\r")
+	q.WriteFile(filepath.Join(q.Bin, "aider"), "#!/bin/sh\ntrap 'exit 1' HUP; echo up; while :; do sleep 0.05; done\n")
+	a := q.Serve().Open("aider", "a").WaitText("up")
+	sendSignal(t, a.Info().PID, syscall.SIGHUP)
+	a.WaitStatus("exited")
+	sendSignal(t, q.QuayPID(), syscall.SIGTERM)
 	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
 	if got := q.Serve().Find("a").Info().Status; got != "idle" {
 		t.Errorf("it is %s", got)
