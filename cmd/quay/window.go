@@ -5,12 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"gioui.org/app"
-
 	"quay/panels"
 	"quay/panels/settings"
 	"quay/ui"
-	"quay/ui/macfix"
+	"quay/ui/platform"
 )
 
 // showPatience is how long show waits for a window that neither draws nor fails, as one that opens on
@@ -102,6 +100,5 @@ func (w *window) failure() error {
 // holdMainThread never returns. macOS draws windows on the main thread only.
 // quit is called, and must not block, when the desktop asks Quay itself to quit.
 func (w *window) holdMainThread(quit func()) {
-	macfix.Mend(quit)
-	app.Main()
+	platform.Main(quit)
 }

@@ -15,7 +15,7 @@ func pixelsPerScrollUnit(goos string, metric unit.Metric) float32 {
 	switch {
 	case goos == "windows":
 		return float32(metric.Dp(Notch)) / 120
-	case goos == "darwin", os.Getenv("WAYLAND_DISPLAY") != "": // Gio prefers Wayland, where waylandfix converts.
+	case goos == "darwin", os.Getenv("WAYLAND_DISPLAY") != "": // Gio prefers Wayland, where package platform converts.
 		return 1
 	}
 	return float32(metric.Dp(Notch)) / 20 // On X11, 10 for the press of the wheel's button and 10 for its release.

@@ -11,7 +11,7 @@ import (
 	"quay/term"
 	"quay/term/input"
 	"quay/ui/kit"
-	"quay/ui/termview/xkbfix"
+	"quay/ui/platform"
 )
 
 var namedKeys = map[key.Name]input.Key{
@@ -86,7 +86,7 @@ func (v *View) handleKey(gtx layout.Context, e key.Event) {
 
 func translateKey(e key.Event) (translated input.KeyEvent, ok bool) {
 	translated = input.KeyEvent{Mods: translateMods(e.Modifiers), Release: e.State == key.Release}
-	if xkbfix.IsInsert(e.Name) {
+	if platform.IsInsert(e.Name) {
 		translated.Key, ok = input.Insert, true
 	} else if translated.Key, ok = namedKeys[e.Name]; !ok {
 		r, size := utf8.DecodeRuneInString(string(e.Name))

@@ -1,0 +1,100 @@
+// Package browser shows browser panels, and asks before an agent may drive one.
+package browser
+
+import (
+	"cmp"
+	"runtime"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"quay/panels"
+	"quay/panels/browser"
+	"quay/ui/kit"
+	"quay/ui/parts/launcher"
+	"quay/ui/shell"
+)
+
+func Feature(w shell.Host) shell.Feature {
+	inBrowser := func() bool { return focusedBrowser(w) != nil }
+	onPage := func(action func(*browser.Panel)) func(layout.Context) {
+		return shell.Act(func() { action(focusedBrowser(w).page()) })
+	}
+	onPanel := func(action func(*panels.Panel)) func(layout.Context) {
+		return shell.Act(func() { action(w.FocusedPanel()) })
+	}
+	// Each system's browsers have their own keys, and terminals need them too.
+	own := func(id, title, chord, macChord string, run func(layout.Context)) shell.Command {
+		if runtime.GOOS == "darwin" {
+			chord = macChord
+		}
+		return shell.Command{ID: id, Title: title, Key: chord, When: inBrowser, Run: run, SharesKey: true}
+	}
+	return shell.Feature{
+		Commands: []shell.Command{
+			{ID: "new_browser", Title: "New browser", Key: "Ctrl+Shift+B", When: w.HasProject, Run: shell.Act(func() { startBrowser(w, "") })},
+			{ID: "arm", Title: "Arm or disarm this browser panel…", Key: "Ctrl+Shift+A", When: inBrowser, Run: onPanel(func(p *panels.Panel) { armOrDisarm(w, p) }), OfPanel: true},
+			{ID: "browser_identity", Title: "Switch browser identity…", Key: "Ctrl+Alt+Shift+B", When: inBrowser, Run: onPanel(func(p *panels.Panel) { openIdentities(w, p) }), OfPanel: true},
+			{ID: "browser_sign_in", Title: "Sign in with an ordinary browser window", When: inBrowser, Run: onPage((*browser.Panel).SignInWithWindow), OfPanel: true},
+			{ID: "browser_answer", Title: "Answer the page's question or notice", Key: "F6", SharesKey: true, OfPanel: true,
+				When: func() bool { return inBrowser() && focusedBrowser(w).answerer(w.FocusedPanel().Page) != nil },
+				Run: func(gtx layout.Context) {
+					gtx.Execute(key.FocusCmd{Tag: focusedBrowser(w).answerer(w.FocusedPanel().Page)})
+				}},
+			own("browser_address", "Go to an address", "Ctrl+L", "Ctrl+L", func(gtx layout.Context) { focusedBrowser(w).editAddress(gtx, w.FocusedPanel().Page) }),
+			own("browser_back", "Go back a page", "Alt+Left", "Cmd+[", onPage((*browser.Panel).Back)),
+			own("browser_forward", "Go forward a page", "Alt+Right", "Cmd+]", onPage((*browser.Panel).Forward)),
+			own("browser_reload", "Reload the page", "Ctrl+R", "Ctrl+R", onPage(func(page *browser.Panel) { page.Reload(false) })),
+			own("browser_reload_fresh", "Reload the page without the cache", "Ctrl+F5", "Ctrl+F5", onPage(func(page *browser.Panel) { page.Reload(true) })),
+			own("browser_stop", "Stop loading the page", "Ctrl+.", "Ctrl+.", onPage((*browser.Panel).Stop)),
+		},
+		Kinds: []shell.PanelKind{{
+			Kind: panels.BrowserKind, Icon: icons.ActionLanguage, Opens: "new_browser",
+			Describe: func(p *panels.Panel, look *shell.PanelLook) { describeBrowser(w, p, look) },
+			NewBody:  func(panel string) shell.PaneBody { return &browserBody{w: w, panel: panel} },
+		}},
+		OpenURL: func(address string) bool { return openLoopback(w, address) },
+	}
+}
+
+// focusedBrowser is the inside of the focused pane if that is a browser's, and else nil.
+func focusedBrowser(w shell.Host) *browserBody {
+	body, _ := w.FocusedBody().(*browserBody)
+	return body
+}
+
+func startBrowser(w shell.Host, address string) {
+	launcher.Start(w, panels.Spec{Kind: panels.BrowserKind, Dir: w.Project().ID, URL: address})
+}
+
+// openLoopback shows a dev server's link in a panel: the one that has it already, or a new one.
+func openLoopback(w shell.Host, address string) bool {
+	if !browser.IsLoopback(address) {
+		return false
+	}
+	for _, p := range w.Project().Panels {
+		if p.Kind == panels.BrowserKind && !p.Page.Pinned && (p.Page.URL == address || p.Page.URL == address+"/") {
+			shell.ShowPanel(w, p.ID)
+			return true
+		}
+	}
+	startBrowser(w, address)
+	return true
+}
+
+func describeBrowser(w shell.Host, p *panels.Panel, look *shell.PanelLook) {
+	k, page := w.Kit(), p.Page
+	look.Mark, look.Subject, look.Facts = kit.MarkGlobe, "", []string{cmp.Or(browser.Host(page.URL), p.KindTitle)}
+	switch driver := w.Snapshot().Panel(page.Driver.Agent()); {
+	case driver != nil:
+		look.Mark, look.Color, look.Edge = kit.MarkPointer, k.Armed, k.Armed
+		// In a narrow rail the host is what gets cut.
+		look.Counts = []shell.ColoredText{{Text: "· armed to " + driver.Name, Color: k.Armed}}
+	case page.Prompt != nil:
+		look.Mark, look.Color, look.FactColor = kit.MarkTriangle, k.Warning, k.Warning
+		look.Facts = append(look.Facts, "asks you")
+	case page.Identity != browser.DefaultIdentity:
+		look.Facts = append(look.Facts, page.Identity)
+	}
+}

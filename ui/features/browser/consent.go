@@ -1,0 +1,121 @@
+package browser
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/agents"
+	"quay/panels"
+	"quay/panels/browser"
+	"quay/ui/kit"
+	"quay/ui/shell"
+)
+
+func armOrDisarm(w shell.Host, p *panels.Panel) {
+	if p.Page.Driver.Agent() != "" {
+		w.Browser(p.ID).Disarm()
+		return
+	}
+	d := &armDialog{w: w, panel: p.ID, shown: p.Page}
+	for _, agent := range w.Project().Panels {
+		if agent.CanDrive() {
+			if agent.ID == p.Opener {
+				d.choice.Index = len(d.agents)
+			}
+			d.agents, d.choice.Options = append(d.agents, agent), append(d.choice.Options, kit.Option{Text: agent.Name})
+		}
+	}
+	if len(d.agents) == 0 {
+		w.Kit().Report(errors.New("No agent here can drive a page. Start " + drivingCLIs(w.Workspace().Catalog()) + " in this project first."))
+		return
+	}
+	d.modal = kit.Modal{Title: "Let an agent drive this page?", Confirm: "Arm", Tint: w.Kit().Armed, Focus: &d.choice}
+	w.OpenDialog(d)
+}
+
+// armDialog says what arming grants, and to whom.
+type armDialog struct {
+	w      shell.Host
+	modal  kit.Modal
+	panel  string
+	shown  browser.State
+	agents []*panels.Panel
+	choice kit.Choice
+}
+
+func (d *armDialog) Layout(gtx layout.Context) {
+	w, k := d.w, d.w.Kit()
+	d.choice.Changed(gtx)
+	agent := d.agents[d.choice.Index]
+	grant := agent.Name + " will read this page and click and type in it, signed in as you. It can also take the panel to any other site, " +
+		"including those you are signed in to in the identity “" + d.shown.Identity + "”."
+	if d.shown.Pinned {
+		grant = agent.Name + " will read this page and click and type in it, with your sign-ins on localhost. " +
+			"The panel is pinned to loopback, and holds no other site's sign-in."
+	}
+	body := kit.Column(12,
+		k.Code(cmp.Or(browser.Host(d.shown.URL), "A blank page")),
+		k.Labelled("Agent", k.Choice(&d.choice)),
+		k.Label(grant).Wrap().Layout,
+		k.Label("It ends when you disarm or close the panel or switch its identity, and when the agent or Quay quits. An agent drives one page at a time.").Small().Muted().Wrap().Layout,
+	)
+	if w.Form(gtx, d, &d.modal, body) {
+		w.CloseDialog(d)
+		k.Report(w.Workspace().ArmBrowser(d.panel, agent.ID, d.shown))
+	}
+}
+
+func openIdentities(w shell.Host, p *panels.Panel) {
+	page := w.Browser(p.ID)
+	shell.FetchThen(w, "Listing the identities", func() ([]string, error) { return w.Workspace().Identities(), nil }, func(names []string) {
+		var choices []shell.Choice
+		for _, name := range names {
+			entry := kit.Entry{Title: name}
+			if name == p.Page.Identity {
+				entry.Hint = "in use"
+			}
+			choices = append(choices, shell.Choice{Entry: entry, Run: shell.Act(func() { w.Kit().Report(page.SwitchIdentity(name)) })})
+		}
+		w.OpenMenu("Each has its own cookies. Switching disarms.", append(choices,
+			shell.Choice{Entry: kit.Entry{Title: "New identity…"}, Run: shell.Act(func() { openNewIdentity(w, page) })},
+			shell.Choice{Entry: kit.Entry{Title: "Sign in with an ordinary window", Detail: "if a site refuses this one"}, Run: shell.Act(page.SignInWithWindow)},
+		))
+	})
+}
+
+type identityDialog struct {
+	w     shell.Host
+	modal kit.Modal
+	page  *browser.Panel
+	name  kit.Field
+}
+
+func openNewIdentity(w shell.Host, page *browser.Panel) {
+	d := &identityDialog{w: w, page: page}
+	d.modal = kit.Modal{Title: "New identity", Confirm: "Create and switch", Width: 420, Focus: d.name.Tag()}
+	w.OpenDialog(d)
+}
+
+func (d *identityDialog) Layout(gtx layout.Context) {
+	w, k := d.w, d.w.Kit()
+	if w.Form(gtx, d, &d.modal, k.Labelled("It starts signed out of everything, and keeps its own sign-ins", k.Field(&d.name, "Work"))) {
+		if d.modal.Err = d.page.SwitchIdentity(strings.TrimSpace(d.name.Text())); d.modal.Err == nil {
+			w.CloseDialog(d)
+		}
+	}
+}
+
+// drivingCLIs names the CLIs that have the browser's tools: "A, B or C".
+func drivingCLIs(catalog agents.Catalog) string {
+	var titles []string
+	for _, cli := range catalog {
+		if cli.Level == agents.FullPeer {
+			titles = append(titles, cli.Title)
+		}
+	}
+	last := len(titles) - 1
+	return strings.Join(titles[:last], ", ") + " or " + titles[last]
+}

@@ -1,0 +1,118 @@
+package changes
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gioui.org/io/key"
+
+	"quay/panels/git/diff"
+	"quay/panels/git/gittest"
+	"quay/ui/uitest"
+)
+
+// reviewing shows the Changes view of a repository whose branch conflicts with main, and has uncommitted work.
+func reviewing(t *testing.T) (*uitest.Window, *View) {
+	o := uitest.New(t)
+	dir := o.Project().ID
+	gittest.Init(t, dir)
+	gittest.Commit(t, dir, ".gitignore", "*/\n")
+	gittest.Git(t, dir, "config", "user.name", "User")
+	gittest.Git(t, dir, "config", "user.email", "user@example.com")
+	gittest.Git(t, dir, "branch", "topic")
+	gittest.Commit(t, dir, "a.txt", "main's\n")
+	gittest.Git(t, dir, "switch", "topic")
+	gittest.Commit(t, dir, "a.txt", "topic's\n")
+	gittest.Write(t, dir, "b.txt", "new\n")
+	c := New(o.Window)
+	c.show(changesSubject{dir, dir, "main"})
+	o.ShowView(c.view)
+	o.DrawUntil(func() bool { return c.review.Uncommitted > 0 })
+	return o, c
+}
+
+func TestAHiddenCommitThatFailsKeepsItsMessage(t *testing.T) {
+	o, c := reviewing(t)
+	hook := filepath.Join(o.Project().ID, ".git", "hooks", "pre-commit")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(hook), 0o700), os.WriteFile(hook, []byte("#!/bin/sh\nuntil [ -e .git/go ]; do sleep 0.02; done\nexit 1\n"), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	c.openCommit()
+	o.TypeText("A long story")
+	o.Press(key.NameReturn, key.ModShortcut)
+	o.LeaveWork()
+	gittest.Write(t, o.Project().ID, ".git/go", "")
+	if o.DrawUntil(func() bool { return true }); o.Dialog() != nil {
+		t.Fatal("the failure took the keyboard")
+	}
+	if err := os.Remove(hook); err != nil {
+		t.Fatal(err)
+	}
+	if o.Press("J", key.ModCtrl|key.ModAlt|key.ModShift); o.Dialog() == nil {
+		t.Fatal("the dialog, and the message in it, are gone")
+	}
+	o.TypeText(", mended")
+	// It outlasts a Cancel as well, to mend what the hook found, but not its commit.
+	o.Press(key.NameEscape, 0)
+	c.openCommit()
+	o.ConfirmUntil(func() bool { return o.Dialog() == nil || o.Dialog().(*workDialog).modal.Err != nil })
+	if got := gittest.Git(t, o.Project().ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story, mended") || len(c.unsent) > 0 {
+		t.Errorf("the last commit is %q, and %d drafts are kept", got, len(c.unsent))
+	}
+}
+
+func TestAHiddenMergeThatConflictsWaitsForTheUser(t *testing.T) {
+	o, c := reviewing(t)
+	c.openMerge()
+	merge, gate := o.Dialog().(*workDialog), make(chan struct{})
+	work := merge.work()
+	merge.work = func() func() error { return func() error { <-gate; return work() } }
+	o.Press(key.NameReturn, 0)
+	o.LeaveWork()
+	close(gate)
+	if o.DrawUntil(func() bool { return true }); o.Dialog() != nil {
+		t.Fatal("the hand-over took the keyboard")
+	}
+	o.Press("J", key.ModCtrl|key.ModAlt|key.ModShift)
+	if handOver, ok := o.Dialog().(*workDialog); !ok || handOver.modal.Title != "Hand it to an agent?" {
+		t.Errorf("the banner leads to %+v", o.Dialog())
+	}
+}
+
+func TestSendingCommentsLeavesAnotherProjectsAlone(t *testing.T) {
+	o, c := reviewing(t)
+	first := o.Project().ID
+	o.OpenListener(first, "ours")
+	c.diff.SetComments([]diff.Comment{{Path: "a.txt", Text: "ours"}})
+	o.Draw()
+	c.openSend()
+	o.Draw()
+	second := o.OpenOtherProject()
+	gittest.Init(t, second)
+	gittest.Commit(t, second, "a.txt", "one\n")
+	if err := o.Workspace().KeepComments(second, []diff.Comment{{Path: "a.txt", Text: "theirs"}}); err != nil {
+		t.Fatal(err)
+	}
+	o.DrawUntil(func() bool { return c.review.Checkout == second })
+	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
+	if kept, err := o.Workspace().Comments(second); len(kept) != 1 || len(o.Workspace().Trail(first)) != 1 {
+		t.Errorf("the other project's comments are %+v (%v), and the messages %+v", kept, err, o.Workspace().Trail(first))
+	}
+}
+
+func TestAHandOverIsOfferedToTheAgentsOfTheMergesProject(t *testing.T) {
+	o, c := reviewing(t)
+	first := o.Project().ID
+	o.OpenListener(first, "ours")
+	c.openMerge()
+	o.Draw()
+	o.OpenListener(o.OpenOtherProject(), "theirs")
+	o.ConfirmUntil(func() bool { return strings.HasPrefix(o.Dialog().(*workDialog).modal.Title, "Hand it") })
+	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
+	if trail := o.Workspace().Trail(first); len(trail) != 1 {
+		t.Errorf("the merge's project got %+v", trail)
+	}
+}

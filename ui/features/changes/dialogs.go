@@ -1,0 +1,285 @@
+package changes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/panels"
+	"quay/panels/git"
+	"quay/panels/git/diff"
+	"quay/panels/links"
+	"quay/panels/orders"
+	"quay/ui/kit"
+	"quay/ui/shell"
+)
+
+// workDialog is a dialog that does one thing off the frame loop. A push or a merge is of the commit that
+// was on screen when it opened, whatever an agent has done since.
+type workDialog struct {
+	w     shell.Host
+	modal kit.Modal
+	body  func() layout.Widget
+	// work is called on the frame loop when the dialog is confirmed, and what it returns off it.
+	work func() func() error
+}
+
+func (t *workDialog) Layout(gtx layout.Context) {
+	if t.w.Form(gtx, t, &t.modal, t.body()) {
+		t.w.Submit(t, &t.modal, t.work())
+	}
+}
+
+// finished is the end of a task's work: on success it tells the user, and reads the checkout again.
+func (c *View) finished(err error, news string) error {
+	c.w.Post(func() {
+		if c.refresh(); err == nil {
+			c.w.Kit().Toast(news)
+		}
+	})
+	return err
+}
+
+type draftKey struct{ checkout, branch, field string }
+
+// draft is a field of the reviewed branch as the user left it, or else a new one. spent forgets it, from any goroutine.
+func (c *View) draft(field string, rows int) (_ *kit.Field, spent func()) {
+	key := draftKey{c.review.Checkout, c.review.Branch, field}
+	if c.unsent[key] == nil {
+		c.unsent[key] = &kit.Field{Rows: rows}
+	}
+	return c.unsent[key], func() { c.w.Post(func() { delete(c.unsent, key) }) }
+}
+
+func (c *View) openCommit() {
+	w, k, seen := c.w, c.w.Kit(), c.review
+	message, spent := c.draft("commit", 5)
+	unseen := seen.Uncommitted - len(seen.Pending)
+	t := &workDialog{w: w, modal: kit.Modal{Title: "Commit " + kit.Counted(len(seen.Pending), "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
+	t.body = func() layout.Widget {
+		return kit.Column(10, k.Field(message, "What changed, and why"),
+			k.Label("The uncommitted files go in as you were shown them, new ones too. Git's hooks run.").Small().Muted().Wrap().Layout,
+			kit.If(len(seen.Copied) > 0, k.Label("Left out, as copied in by .worktreeinclude: "+git.SomeOf(seen.Copied)+".").Small().Muted().Wrap().Layout),
+			kit.If(unseen > 0, k.Label("Left out, as not shown: "+kit.Counted(unseen, "file")+".").In(k.Warning).Wrap().Layout))
+	}
+	t.work = func() func() error {
+		text := message.Text()
+		return func() error {
+			err := w.Workspace().Commit(seen, text)
+			if err == nil {
+				spent()
+			}
+			return c.finished(err, "Committed.")
+		}
+	}
+	w.OpenDialog(t)
+}
+
+// uncommittedWarning warns of uncommitted work, which no push or merge takes along.
+func (c *View) uncommittedWarning(seen panels.Review) layout.Widget {
+	k := c.w.Kit()
+	return kit.If(seen.Uncommitted > 0, k.Label("Left out, as not committed: "+kit.Counted(seen.Uncommitted, "file")+".").In(k.Warning).Wrap().Layout)
+}
+
+func (c *View) openPush() {
+	w, k, seen := c.w, c.w.Kit(), c.review
+	t := &workDialog{w: w, modal: kit.Modal{Title: "Push " + seen.Branch + "?", Confirm: "Push"}}
+	t.body = func() layout.Widget {
+		return kit.Column(10, k.Label("Its commits go to the branch of that name on its remote, never by force.").Muted().Wrap().Layout, c.uncommittedWarning(seen))
+	}
+	t.work = func() func() error {
+		return func() error {
+			remote, err := w.Workspace().Push(seen)
+			return c.finished(err, "Pushed "+seen.Branch+" to "+remote+".")
+		}
+	}
+	w.OpenDialog(t)
+}
+
+func (c *View) openPullRequest() {
+	w, k, seen := c.w, c.w.Kit(), c.review
+	title, draft := &kit.Field{}, &kit.Checkbox{}
+	body, spent := c.draft("pull request", 8)
+	if o, found := c.order(); found {
+		title.SetText(o.Title)
+		if body.Len() == 0 {
+			body.SetText(o.Objective)
+		}
+	} else if len(seen.Commits) > 0 {
+		title.SetText(seen.Commits[len(seen.Commits)-1])
+	}
+	t := &workDialog{w: w, modal: kit.Modal{Title: "Pull request for " + seen.Branch, Confirm: "Push and open", Width: 620, Focus: title.Tag()}}
+	if seen.Base != git.LastCommit {
+		t.modal.Title += " into " + seen.Base
+	}
+	t.body = func() layout.Widget {
+		return kit.Column(12, k.Labelled("Title", k.Field(title, "")), k.Labelled(kit.LengthCaption("Description", body.Text(), 8), k.Field(body, "Optional")),
+			k.Checkbox(draft, "Open it as a draft"), c.uncommittedWarning(seen))
+	}
+	t.work = func() func() error {
+		title, body, draft := title.Text(), body.Text(), draft.Checked
+		return func() error {
+			address, err := w.Workspace().OpenPullRequest(seen, title, body, draft)
+			if err == nil {
+				spent()
+				w.Post(func() {
+					news := shell.Notice{Project: seen.Project, Title: "The pull request is open", Headline: address, Mark: kit.MarkCheck, Tint: k.Success}
+					w.FollowWith(t, news, func() { openAddress(w, news.Title, address) })
+				})
+			}
+			return err
+		}
+	}
+	w.OpenDialog(t)
+}
+
+func (c *View) openMerge() {
+	w, k, seen := c.w, c.w.Kit(), c.review
+	if !k.Report(seen.CanMerge()) {
+		return
+	}
+	const listed = 8
+	commits := strings.Join(seen.Commits[:min(len(seen.Commits), listed)], "\n")
+	if len(seen.Commits) > listed {
+		commits += "\n…"
+	}
+	t := &workDialog{w: w, modal: kit.Modal{Title: "Merge " + seen.Branch + " into " + seen.Base + "?", Confirm: "Merge", Width: 560}}
+	again := c.redeliver() // By the time of a hand-over the view may show another checkout.
+	var verdict layout.Widget
+	if o, found := c.order(); found && o.Verdict != nil && o.Verdict.Passed && o.Verdict.Commit == seen.Head {
+		verdict = k.Label(o.Verdict.Summary).In(k.Success).Wrap().Layout
+	} else if found {
+		verdict = k.Label("This commit has not passed the checks of " + o.ID + ".").In(k.Warning).Wrap().Layout
+		t.modal.Confirm, t.modal.Tint = "Merge unchecked", k.Warning
+	}
+	t.body = func() layout.Widget {
+		return kit.Column(10, k.Labelled(fmt.Sprintf("%s, up to %.10s", kit.Counted(len(seen.Commits), "commit"), seen.Head), k.Code(commits)), verdict, c.uncommittedWarning(seen))
+	}
+	t.work = func() func() error {
+		return func() error {
+			err := w.Workspace().Merge(seen)
+			if obstacle, ok := errors.AsType[*git.Obstacle](err); ok {
+				w.Post(func() {
+					news := shell.Notice{Project: seen.Project, Title: "Failed: Merge", Headline: obstacle.Error(), Mark: kit.MarkCross, Tint: k.Danger}
+					w.FollowWith(t, news, func() { c.openHandOver(seen.Project, obstacle, again) })
+				})
+				return nil
+			}
+			return c.finished(err, "Merged "+seen.Branch+" into "+seen.Base+".")
+		}
+	}
+	w.OpenDialog(t)
+}
+
+// redeliver ends a message to the author of an order that can be delivered again.
+func (c *View) redeliver() string {
+	if o, found := c.order(); found && slices.Contains([]orders.State{orders.Working, orders.Checking, orders.Passed}, o.State) {
+		return "\n\nThen deliver " + o.ID + " again with machina_submit_deliverable."
+	}
+	return ""
+}
+
+func (c *View) openHandOver(project string, obstacle *git.Obstacle, redeliver string) {
+	job, where := obstacle.Job(), obstacle.Dirty
+	if where == "" {
+		job, where = job+redeliver, obstacle.Checkout
+	}
+	c.openMessage(kit.Modal{Title: "Hand it to an agent?", Confirm: "Send", Cancel: "Not now"}, obstacle.Error(), job, project, where, func() {})
+}
+
+func (c *View) openSend() {
+	shown, checkout := c.diff, c.review.Checkout
+	shown.KeepDraft()
+	text := diff.Review(checkout, shown.Comments()) + c.redeliver()
+	c.openMessage(kit.Modal{Title: "Send " + kit.Counted(len(shown.Comments()), "comment"), Confirm: "Send"}, "", text, c.review.Project, checkout, func() {
+		if c.review.Checkout == checkout { // The view may have left the checkout and come back.
+			c.diff.SetComments(nil)
+		}
+		c.keepComments(checkout, nil)
+	})
+}
+
+// openMessage offers an editable message for one of the project's agents: at first, one that works in checkout.
+func (c *View) openMessage(modal kit.Modal, why, text, projectID, checkout string, sent func()) {
+	w, k, project := c.w, c.w.Kit(), c.w.ProjectByID(projectID)
+	live := slices.DeleteFunc(slices.Clone(project.Panels), func(p *panels.Panel) bool { return !shell.IsLiveAgent(p) })
+	to, message := &kit.Choice{}, &kit.Field{Rows: 12}
+	message.SetText(text)
+	order, _ := project.Orders.At(checkout)
+	best := 0
+	for i, p := range live {
+		claim := 0
+		if worksIn(p, checkout) {
+			switch p.ID {
+			case order.Author.Panel:
+				claim = 3
+			case project.Focused:
+				claim = 2
+			default:
+				claim = 1
+			}
+		}
+		if to.Options = append(to.Options, kit.Option{Text: p.Name, Dim: claim == 0}); claim > best {
+			to.Index, best = i, claim
+		}
+	}
+	t := &workDialog{w: w, modal: modal}
+	if t.modal.Width, t.modal.Focus = 680, message.Tag(); len(live) == 0 {
+		t.modal.Confirm, t.modal.Err = "", errors.New("No agent is running in this project. Start one, then come back.")
+	}
+	t.body = func() layout.Widget {
+		return kit.Column(12, kit.If(why != "", k.Label(why).In(k.Warning).Wrap().Layout),
+			kit.If(len(live) > 0, k.Labelled("To", k.Choice(to))),
+			kit.If(len(live) > 0 && to.Options[to.Index].Dim, k.Label("That agent works in another checkout.").Small().In(k.Warning).Layout),
+			k.Labelled(kit.LengthCaption("Message", message.Text(), 12), k.Field(message, "")))
+	}
+	t.work = func() func() error {
+		if len(live) == 0 {
+			problem := t.modal.Err
+			return func() error { return problem }
+		}
+		target, text := live[to.Index], message.Text()
+		return func() error {
+			_, err := w.Workspace().Send(context.Background(), panels.ByUser, target.ID, text, false)
+			if err == nil {
+				w.Post(sent)
+			}
+			return c.finished(err, "Sent to "+target.Name+".")
+		}
+	}
+	w.OpenDialog(t)
+}
+
+// addressDialog shows an address that some work ended with.
+type addressDialog struct {
+	w       shell.Host
+	modal   kit.Modal
+	address string
+	copy    kit.Button
+}
+
+func openAddress(w shell.Host, title, address string) {
+	d := &addressDialog{w: w, address: address}
+	d.modal = kit.Modal{Title: title, Cancel: "Close", Width: 620, Footer: w.Kit().Button(&d.copy, "Copy")}
+	if links.CanOpen(address) {
+		d.modal.Confirm = "Open in your browser"
+	}
+	w.OpenDialog(d)
+}
+
+func (d *addressDialog) Layout(gtx layout.Context) {
+	w := d.w
+	if d.copy.Clicked(gtx) {
+		kit.CopyText(gtx, d.address)
+		w.Kit().Toast("Copied.")
+	}
+	if w.Form(gtx, d, &d.modal, w.Kit().Code(d.address)) {
+		if w.CloseDialog(d); d.modal.Confirm != "" {
+			w.OpenURL(d.address)
+		}
+	}
+}

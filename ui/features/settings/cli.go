@@ -1,0 +1,104 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/agents"
+	"quay/panels/settings"
+	"quay/ui/kit"
+	"quay/ui/shell"
+)
+
+// cliEditor edits one [[cli]] of the settings.
+type cliEditor struct {
+	w     shell.Host
+	modal kit.Modal
+	// saved has no kind if the CLI is new.
+	saved agents.Custom
+
+	kind, title, program, arguments, skipFlag, prompt, models kit.Field
+	resume, newSession, transcripts                           kit.Field
+	remove                                                    kit.Button
+}
+
+func openCLIEditor(w shell.Host, saved agents.Custom) {
+	e := &cliEditor{w: w, saved: saved}
+	e.modal = kit.Modal{Title: "Add an agent CLI", Confirm: "Save", Width: 620, Focus: e.kind.Tag()}
+	if saved.Kind != "" {
+		e.modal.Title, e.modal.Footer = "Edit "+cmp.Or(saved.Title, string(saved.Kind)), w.Kit().Button(&e.remove, "Remove…")
+		e.program.SetText(saved.Command[0])
+	}
+	for _, field := range []*kit.Field{&e.kind, &e.program, &e.arguments, &e.skipFlag, &e.prompt, &e.models, &e.resume, &e.newSession, &e.transcripts} {
+		field.Mono = true
+	}
+	e.arguments.Rows, e.models.Rows, e.resume.Rows, e.newSession.Rows = 2, 2, 2, 2
+	e.kind.SetText(string(saved.Kind))
+	e.title.SetText(saved.Title)
+	e.arguments.SetText(strings.Join(argumentsOf(saved), "\n"))
+	e.skipFlag.SetText(saved.SkipFlag)
+	e.prompt.SetText(saved.Prompt)
+	e.models.SetText(strings.Join(saved.Models, "\n"))
+	e.resume.SetText(strings.Join(saved.Resume, "\n"))
+	e.newSession.SetText(strings.Join(saved.NewSession, "\n"))
+	e.transcripts.SetText(saved.Transcripts)
+	w.OpenDialog(e)
+}
+
+func argumentsOf(cli agents.Custom) []string { return cli.Command[min(1, len(cli.Command)):] }
+
+func (e *cliEditor) value() agents.Custom {
+	cli := e.saved
+	cli.Kind, cli.Title, cli.SkipFlag, cli.Prompt = agents.Kind(kit.Trimmed(&e.kind)), kit.Trimmed(&e.title), kit.Trimmed(&e.skipFlag), kit.Trimmed(&e.prompt)
+	cli.Command = append([]string{cmp.Or(kit.Trimmed(&e.program), string(cli.Kind))}, kit.EditedLines(argumentsOf(e.saved), e.arguments.Text())...)
+	cli.Models = kit.EditedLines(e.saved.Models, e.models.Text())
+	cli.Resume, cli.NewSession = kit.EditedLines(e.saved.Resume, e.resume.Text()), kit.EditedLines(e.saved.NewSession, e.newSession.Text())
+	cli.Transcripts = kit.Trimmed(&e.transcripts)
+	return cli
+}
+
+func (e *cliEditor) Layout(gtx layout.Context) {
+	w, k := e.w, e.w.Kit()
+	if e.remove.Clicked(gtx) {
+		shell.Confirm(w, "Remove "+string(e.saved.Kind)+"?", "Quay forgets how to start it. The program stays installed, and its panels go on running.", "Remove", func() { e.replace() })
+	}
+	body := kit.Column(12,
+		kit.SideBySide(k.Labelled("Kind, as “quay new” takes it", k.Field(&e.kind, "my-agent")), k.Labelled("Title", k.Field(&e.title, "Optional"))),
+		kit.SideBySide(k.Labelled("Program, by name or path", k.Field(&e.program, cmp.Or(kit.Trimmed(&e.kind), "my-agent"))),
+			k.Labelled("Arguments that it always gets, one a line", k.Field(&e.arguments, "None"))),
+		kit.SideBySide(k.Labelled("Flag that skips permissions", k.Field(&e.skipFlag, "None")),
+			k.Labelled("Flag that takes a prompt, or “positional”", k.Field(&e.prompt, "None"))),
+		kit.SideBySide(k.Labelled("Models for --model, one a line", k.Field(&e.models, "None")),
+			k.Labelled("Arguments that resume {id}, one a line", k.Field(&e.resume, "None: it always starts afresh"))),
+		kit.If(e.resume.Len()+e.newSession.Len()+e.transcripts.Len() > 0, kit.SideBySide(
+			k.Labelled("Arguments that give a new session its {id}", k.Field(&e.newSession, "--session-id\n{id}")),
+			k.Labelled("Or the files in which to find the {id}", k.Field(&e.transcripts, "~/.name/*/{id}.jsonl")))),
+	)
+	if !w.Form(gtx, e, &e.modal, body) {
+		return
+	}
+	if cli := e.value(); cli.Kind == "" {
+		e.modal.Err = errors.New("Give it a kind: one word of lower-case letters, digits and hyphens.")
+	} else {
+		e.replace(cli)
+	}
+}
+
+// replace saves the settings with these CLIs where the edited one was. The store checks them.
+func (e *cliEditor) replace(with ...agents.Custom) {
+	workspace, kind := e.w.Workspace(), e.saved.Kind
+	e.w.Submit(e, &e.modal, func() error {
+		defer func() { go workspace.FindCLIs() }()
+		return workspace.Settings().Update(func(s *settings.Settings) {
+			if at := slices.IndexFunc(s.CLIs, func(cli agents.Custom) bool { return cli.Kind == kind }); at >= 0 {
+				s.CLIs = slices.Replace(s.CLIs, at, at+1, with...)
+			} else {
+				s.CLIs = append(s.CLIs, with...)
+			}
+		})
+	})
+}

@@ -1,0 +1,123 @@
+// Package terminal shows a program in its pane. It is the kind of every panel that has no other.
+package terminal
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"gioui.org/layout"
+	"gioui.org/unit"
+	"golang.org/x/exp/shiny/materialdesign/icons"
+
+	"quay/panels"
+	"quay/panels/links"
+	"quay/term"
+	"quay/ui/shell"
+	"quay/ui/termview"
+)
+
+func Feature(w shell.Host) shell.Feature {
+	inTerminal := func() bool { return terminalView(w) != nil }
+	hasClipboard := func() bool { _, ok := w.FocusedBody().(shell.PaneClipboard); return ok }
+	onView := func(action func(*termview.View)) func(layout.Context) {
+		return shell.Act(func() { action(terminalView(w)) })
+	}
+	toPrompt := func(direction int) func(layout.Context) {
+		return onView(func(v *termview.View) { v.JumpToPrompt(direction) })
+	}
+	kind := shell.PanelKind{Icon: icons.ContentAdd, Opens: "new_terminal", NewBody: func(panel string) shell.PaneBody { return &terminalBody{w: w, panel: panel} }}
+	return shell.Feature{Kinds: []shell.PanelKind{kind}, Commands: []shell.Command{
+		{ID: "copy", Title: "Copy", Key: "Ctrl+Shift+C", When: hasClipboard, Run: func(gtx layout.Context) { w.FocusedBody().(shell.PaneClipboard).Copy(gtx) }, OfPanel: true},
+		{ID: "paste", Title: "Paste", Key: "Ctrl+Shift+V", When: hasClipboard, Run: func(gtx layout.Context) { w.FocusedBody().(shell.PaneClipboard).Paste(gtx) }, OfPanel: true},
+		{ID: "find", Title: "Find in terminal", Key: "Ctrl+Shift+F", When: inTerminal, Run: func(gtx layout.Context) { terminalView(w).Find(gtx) }, OfPanel: true},
+		{ID: "select_all", Title: "Select all text", When: inTerminal, Run: onView((*termview.View).SelectAll), OfPanel: true},
+		{ID: "previous_prompt", Title: "Scroll to the previous prompt", Key: "Ctrl+Shift+PageUp", When: inTerminal, Run: toPrompt(-1)},
+		{ID: "next_prompt", Title: "Scroll to the next prompt", Key: "Ctrl+Shift+PageDown", When: inTerminal, Run: toPrompt(1)},
+		{ID: "page_up", Title: "Scroll up a page", Key: "Shift+PageUp", When: inTerminal, Run: onView(func(v *termview.View) { v.ScrollPages(-1) })},
+		{ID: "page_down", Title: "Scroll down a page", Key: "Shift+PageDown", When: inTerminal, Run: onView(func(v *termview.View) { v.ScrollPages(1) })},
+		{ID: "scroll_top", Title: "Scroll to the top", Key: "Ctrl+Shift+Home", When: inTerminal, Run: onView((*termview.View).ScrollToTop)},
+		{ID: "scroll_bottom", Title: "Scroll to the bottom", Key: "Ctrl+Shift+End", When: inTerminal, Run: onView((*termview.View).ScrollToBottom)},
+		{ID: "clear_history", Title: "Clear history", When: inTerminal, Run: onView(func(v *termview.View) { v.Terminal.ClearHistory() }), OfPanel: true},
+	}}
+}
+
+// terminalView is the focused pane's terminal widget, or nil.
+func terminalView(w shell.Host) *termview.View {
+	if body, ok := w.FocusedBody().(*terminalBody); ok {
+		return body.current()
+	}
+	return nil
+}
+
+// terminalBody is the inside of a terminal's pane.
+type terminalBody struct {
+	w     shell.Host
+	panel string
+	view  *termview.View
+}
+
+// current returns the widget for the panel's terminal, which a relaunch replaces. It is nil if there is none.
+func (b *terminalBody) current() *termview.View {
+	terminal := b.w.Terminal(b.panel)
+	if terminal == nil {
+		return nil
+	}
+	if b.view == nil || b.view.Terminal != terminal {
+		b.Release()
+		dir := b.w.Snapshot().Panel(b.panel).Dir
+		b.view = &termview.View{
+			Terminal: terminal, Invalidate: b.w.Invalidate, ImageDir: filepath.Join(b.w.CacheDir(), "pasted"),
+			OnLink: func(link term.Link) { b.openLink(link, dir) },
+		}
+	}
+	return b.view
+}
+
+func (b *terminalBody) Layout(gtx layout.Context, _ *panels.Panel) {
+	if view := b.current(); view != nil {
+		view.Layout(gtx, b.w.Kit(), unit.Sp(b.w.Settings().FontSize))
+	}
+}
+
+func (b *terminalBody) Focus(gtx layout.Context) {
+	if view := b.current(); view != nil {
+		view.Focus(gtx)
+	}
+}
+
+func (b *terminalBody) TakesKeys(gtx layout.Context) bool {
+	view := b.current()
+	return view != nil && view.Focused(gtx)
+}
+
+func (b *terminalBody) Copy(gtx layout.Context) {
+	if view := b.current(); view != nil {
+		view.Copy(gtx)
+	}
+}
+
+func (b *terminalBody) Paste(gtx layout.Context) {
+	if view := b.current(); view != nil {
+		view.Paste(gtx)
+	}
+}
+
+func (b *terminalBody) Release() {
+	if b.view != nil {
+		b.view.Release()
+	}
+}
+
+// openLink follows a Ctrl+click in the terminal of a panel that started in dir.
+func (b *terminalBody) openLink(link term.Link, dir string) {
+	w := b.w
+	link, err := links.Resolve(link, cmp.Or(b.view.Terminal.Directory(), dir))
+	switch {
+	case err != nil:
+		w.Kit().Warn(err.Error())
+	case link.URL != "":
+		w.OpenURL(link.URL)
+	default:
+		w.DoThenType("Starting your editor", func() error { return w.EditFile(link.Path, link.Line, link.Column, dir) }, w.Report)
+	}
+}

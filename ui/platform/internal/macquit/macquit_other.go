@@ -1,0 +1,6 @@
+//go:build !darwin
+
+package macquit
+
+// Patch does nothing: this is not macOS.
+func Patch(func()) {}

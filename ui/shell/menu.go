@@ -1,0 +1,56 @@
+package shell
+
+import (
+	"gioui.org/layout"
+
+	"quay/ui/kit"
+)
+
+// Choice is one row of a menu, and what choosing it does.
+type Choice struct {
+	kit.Entry
+	Run func(gtx layout.Context)
+}
+
+// menu is a list of choices that typing narrows. The choices stay as they were when it opened, so that
+// nothing moves under the selection.
+type menu struct {
+	w       Host
+	modal   kit.Modal
+	picker  kit.Picker
+	hint    string
+	choices []Choice
+}
+
+// OpenPicker is OpenMenu for a long list, which is searched more than pointed at.
+func OpenPicker(w Host, hint string, choices []Choice) *menu {
+	m := &menu{w: w, hint: hint, choices: choices}
+	m.modal = kit.Modal{Width: 580, Focus: m.picker.Query.Tag()}
+	for _, c := range choices {
+		m.picker.Entries = append(m.picker.Entries, c.Entry)
+	}
+	w.OpenDialog(m)
+	return m
+}
+
+func (m *menu) Layout(gtx layout.Context) {
+	w := m.w
+	if i, picked := m.picker.Picked(gtx); picked {
+		w.CloseDialog(m)
+		m.choices[i].Run(gtx)
+		return
+	}
+	if w.Kit().Popup(gtx, &m.modal, w.Kit().Picker(&m.picker, m.hint, "Nothing matches. Try fewer letters.")) == kit.Cancelled {
+		w.CloseDialog(m)
+	}
+}
+
+func CommandChoices(w Host, wanted func(*Command) bool) []Choice {
+	var choices []Choice
+	for _, c := range w.Commands().All {
+		if wanted(c) && c.Available() {
+			choices = append(choices, Choice{kit.Entry{Title: c.Title, Hint: w.Shortcut(c.ID)}, func(gtx layout.Context) { w.Run(gtx, c.ID) }})
+		}
+	}
+	return choices
+}

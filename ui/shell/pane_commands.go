@@ -1,0 +1,136 @@
+package shell
+
+import (
+	"fmt"
+	"strconv"
+
+	"gioui.org/layout"
+
+	"quay/agents/status"
+	"quay/panels"
+	splits "quay/panels/layout"
+	"quay/ui/kit"
+)
+
+// numberedPanels is how many of the rail's panels have a key of their own.
+const numberedPanels = 9
+
+func panelCommandID(position int) string { return "panel_" + strconv.Itoa(position+1) }
+
+func Panes(w Host) Feature {
+	focused := func() bool { return w.FocusedPanel() != nil }
+	split := func() bool { return focused() && !w.Project().Layout.IsPane() }
+	several := func() bool { return len(w.Project().Panels) > 1 }
+	exited := func() bool { return focused() && w.FocusedPanel().Status == status.Exited }
+	onPanel := func(action func(*panels.Panel)) func(layout.Context) {
+		return Act(func() { action(w.FocusedPanel()) })
+	}
+	step := func(by int) func(layout.Context) {
+		return Act(func() { w.CloseView(); w.Workspace().FocusStep(by) })
+	}
+	toward := func(direction splits.Direction) func(layout.Context) {
+		return Act(func() { w.Workspace().FocusToward(direction) })
+	}
+	relaunch := func(resume bool) func(layout.Context) {
+		return onPanel(func(p *panels.Panel) {
+			w.Do("Starting "+p.Name, func() error { return w.Workspace().Relaunch(p.ID, resume) })
+		})
+	}
+	commands := []Command{
+		{ID: "next_waiting", Title: "Go to whoever has waited longest", Key: "Ctrl+Shift+J", Run: Act(func() { jumpToWaiting(w) })},
+		{ID: "zoom", Title: "Zoom or unzoom pane", Key: "Ctrl+Shift+Z", When: split, Run: Act(w.Workspace().ToggleZoom), OfPanel: true},
+		{ID: "rename", Title: "Rename panel…", When: focused, Run: onPanel(func(p *panels.Panel) { openRename(w, p) }), OfPanel: true},
+		{ID: "hide_pane", Title: "Hide pane and keep it running", When: split, Run: onPanel(func(p *panels.Panel) { w.Workspace().Hide(p.ID) }), OfPanel: true},
+		{ID: "show_beside", Title: "Show another panel beside this one…", When: func() bool { return focused() && several() }, Run: Act(func() { openShowBeside(w) }), OfPanel: true},
+		{ID: "resume", Title: "Resume the conversation", Key: "Ctrl+Shift+R", When: func() bool { return exited() && w.FocusedPanel().CanResume }, Run: relaunch(true), OfPanel: true},
+		{ID: "relaunch", Title: "Relaunch afresh", Key: "Ctrl+Shift+L", When: exited, Run: relaunch(false), OfPanel: true},
+		{ID: "dismiss_not_resumed", Title: "Dismiss the note that it was not resumed", When: func() bool { return focused() && w.FocusedPanel().Amnesia != "" },
+			Run: onPanel(func(p *panels.Panel) { w.Workspace().DismissAmnesia(p.ID) }), OfPanel: true},
+		{ID: "close", Title: "Close panel", Key: "Ctrl+Shift+W", When: focused, Run: onPanel(func(p *panels.Panel) { closePanel(w, p) }), OfPanel: true},
+		{ID: "next_panel", Title: "Next panel", Key: "Ctrl+Tab", When: several, Run: step(1)},
+		{ID: "previous_panel", Title: "Previous panel", Key: "Ctrl+Shift+Tab", When: several, Run: step(-1)},
+		{ID: "pane_left", Title: "Go to the pane on the left", Key: "Ctrl+Shift+Left", When: split, Run: toward(splits.Left)},
+		{ID: "pane_right", Title: "Go to the pane on the right", Key: "Ctrl+Shift+Right", When: split, Run: toward(splits.Right)},
+		{ID: "pane_up", Title: "Go to the pane above", Key: "Ctrl+Shift+Up", When: split, Run: toward(splits.Up)},
+		{ID: "pane_down", Title: "Go to the pane below", Key: "Ctrl+Shift+Down", When: split, Run: toward(splits.Down)},
+		{ID: "grow_pane", Title: "Make pane larger", When: split, Run: Act(func() { resizePane(w, resizeStep) }), OfPanel: true},
+		{ID: "shrink_pane", Title: "Make pane smaller", When: split, Run: Act(func() { resizePane(w, -resizeStep) }), OfPanel: true},
+	}
+	for position := range numberedPanels {
+		commands = append(commands, Command{
+			ID: panelCommandID(position), Title: fmt.Sprintf("Go to panel %d", position+1), Key: fmt.Sprintf("Alt+%d", position+1),
+			When: func() bool { return position < len(w.Project().Panels) },
+			Run:  Act(func() { ShowPanel(w, w.Project().Panels[position].ID) }),
+		})
+	}
+	return Feature{Commands: commands}
+}
+
+func jumpToWaiting(w Host) {
+	if w.Workspace().FocusLongestWaiting() {
+		w.CloseView()
+	} else {
+		w.Kit().Toast("Nobody is waiting on you.")
+	}
+}
+
+// resizeStep is the share of its split that a pane gains or loses by one command.
+const resizeStep = 0.1
+
+// resizePane moves the divider between the focused pane and its sibling.
+func resizePane(w Host, gain float64) {
+	node, path := w.Project().Layout, splits.Path("")
+	for {
+		half, step, ratio := node.First, splits.Path("0"), node.Ratio+gain
+		if !half.Shows(w.Project().Focused) {
+			half, step, ratio = node.Second, "1", node.Ratio-gain
+		}
+		if half.IsPane() {
+			w.Workspace().SetRatio(path, ratio)
+			return
+		}
+		node, path = half, path+step
+	}
+}
+
+func closePanel(w Host, p *panels.Panel) {
+	closeIt := func() { w.Kit().Report(w.Workspace().Close(p.ID)) }
+	if !w.Workspace().Busy(p.ID) {
+		closeIt()
+		return
+	}
+	Confirm(w, "Close "+p.Name+"?", "It is still running. Closing ends it, and everything that it started.", "Close", closeIt)
+}
+
+func openShowBeside(w Host) {
+	var choices []Choice
+	for _, p := range w.Project().Panels {
+		if p.ID != w.Project().Focused {
+			choices = append(choices, Choice{panelEntry(w, p), Act(func() { w.Workspace().ShowBeside(p.ID, splits.SideBySide) })})
+		}
+	}
+	w.OpenMenu("Show which panel?", choices)
+}
+
+type renameDialog struct {
+	w     Host
+	modal kit.Modal
+	panel string
+	name  kit.Field
+}
+
+func openRename(w Host, p *panels.Panel) {
+	d := &renameDialog{w: w, panel: p.ID}
+	d.modal = kit.Modal{Title: "Rename panel", Confirm: "Rename", Width: 420, Focus: d.name.Tag()}
+	d.name.SetSelected(p.Name)
+	w.OpenDialog(d)
+}
+
+func (d *renameDialog) Layout(gtx layout.Context) {
+	w, k := d.w, d.w.Kit()
+	if w.Form(gtx, d, &d.modal, k.Labelled("Agents and scripts can call it by this name", k.Field(&d.name, "Name"))) {
+		if d.modal.Err = w.Workspace().Rename(d.panel, d.name.Text()); d.modal.Err == nil {
+			w.CloseDialog(d)
+		}
+	}
+}

@@ -1,2 +1,0 @@
-// Package winfix mends Gio's keyboard on Windows, by seeing the window's messages first.
-package winfix
