@@ -16,19 +16,21 @@ import (
 	"time"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/bridge/tools"
+	"quay/panels/api"
 	"quay/term/keeper"
 )
 
 // PortVariable pins the bridge's port.
 const PortVariable = "QUAY_BRIDGE_PORT"
 
-// Bridge implements panels.Bridge. One that could not start says why from
+// Bridge implements terminal.Bridge. One that could not start says why from
 // Port, and grants nothing.
 type Bridge struct {
 	listener net.Listener
 	err      error
 	version  string
+	agent    func(panelID string) api.Agent
 	tokens   tokens
 	server   http.Server
 }
@@ -85,8 +87,8 @@ func (b *Bridge) Grant(panelID string) agents.Link {
 	link.BridgePort, _ = b.Port()
 	link.Token = rand.Text()
 	b.tokens.grant(panelID, link.Token)
-	for _, server := range mcpServers {
-		link.Servers = append(link.Servers, agents.Server{Name: server.name, Path: server.path})
+	for _, server := range tools.Servers {
+		link.Servers = append(link.Servers, agents.Server{Name: server.Name, Path: server.Path})
 	}
 	return link
 }
@@ -97,15 +99,16 @@ func (b *Bridge) Regrant(panelID, token string) { b.tokens.grant(panelID, token)
 // Revoke ends a panel's token and cancels its requests.
 func (b *Bridge) Revoke(panelID string) { b.tokens.revoke(panelID) }
 
-// Serve answers requests in the background until Close.
-func (b *Bridge) Serve(workspace *panels.Workspace) {
+// Serve answers requests in the background until Close. agent gives the role of a panel's token.
+func (b *Bridge) Serve(agent func(panelID string) api.Agent) {
+	b.agent = agent
 	if b.err != nil {
 		return
 	}
 	routes := http.NewServeMux()
-	routes.Handle("POST /v1/events", eventHandler(workspace))
-	for _, server := range mcpServers {
-		routes.Handle(server.path, server.handler(workspace, b.version))
+	routes.Handle("POST /v1/events", http.HandlerFunc(b.takeEvent))
+	for _, server := range tools.Servers {
+		routes.Handle(server.Path, b.mcpHandler(server))
 	}
 	b.server.Handler = b.guard(routes)
 	b.server.ReadHeaderTimeout, b.server.IdleTimeout, b.server.MaxHeaderBytes = 10*time.Second, 5*time.Minute, 64<<10
@@ -148,7 +151,7 @@ func (b *Bridge) guard(next http.Handler) http.Handler {
 		ctx, cancel := context.WithCancel(context.WithValue(request.Context(), grantKey{}, holder))
 		defer cancel()
 		defer context.AfterFunc(holder.alive, cancel)()
-		next.ServeHTTP(response, request.WithContext(context.WithValue(ctx, requestKey{}, ctx)))
+		next.ServeHTTP(response, request.WithContext(tools.WithRequest(ctx)))
 	})
 }
 

@@ -2,53 +2,40 @@ package bridge
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strconv"
 
-	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 )
 
 // MaxEventBytes is large because a hook carries a tool's whole input and output.
 const MaxEventBytes = 16 << 20
 
-// event is a Claude Code hook or a Codex notify call. Their fields do not overlap.
-type event struct {
-	status.ClaudeHook
-	status.CodexNotice
-}
-
-func eventHandler(workspace *panels.Workspace) http.HandlerFunc {
-	return func(response http.ResponseWriter, request *http.Request) {
-		// Reading to the end is what lets the server notice a caller that hangs up.
-		body, err := io.ReadAll(http.MaxBytesReader(response, request.Body, MaxEventBytes))
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			http.Error(response, fmt.Sprintf("An event may have at most %d bytes.", MaxEventBytes), http.StatusRequestEntityTooLarge)
-			return
-		}
-		var posted event
-		if err := errors.Join(err, json.Unmarshal(body, &posted)); err != nil {
-			http.Error(response, "The event is not a JSON object of the expected form: "+err.Error(), http.StatusBadRequest)
-			return
-		}
-		posted.PID, _ = strconv.Atoi(request.URL.Query().Get(processParameter)) // Without one it is 0.
-		caller := grantOf(request).panelID
-		var reply status.ClaudeReply
-		if posted.Event != "" {
-			reply = workspace.ClaudeHook(request.Context(), caller, posted.ClaudeHook)
-		} else {
-			workspace.CodexNotice(caller, posted.CodexNotice)
-		}
-		if posted.PID != 0 && posted.Event == status.HookSessionStart {
-			grantOf(request).listings.wait(request.Context())
-		}
-		response.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(response).Encode(reply) // A caller that has gone needs no reply.
+func (b *Bridge) takeEvent(response http.ResponseWriter, request *http.Request) {
+	// Reading to the end is what lets the server notice a caller that hangs up.
+	body, err := io.ReadAll(http.MaxBytesReader(response, request.Body, MaxEventBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		http.Error(response, fmt.Sprintf("An event may have at most %d bytes.", MaxEventBytes), http.StatusRequestEntityTooLarge)
+		return
 	}
+	holder := grantOf(request)
+	var reply api.SignalReply
+	if err == nil {
+		pid, _ := strconv.Atoi(request.URL.Query().Get(processParameter)) // Without one it is 0.
+		reply, err = b.agent(holder.panelID).Signals.Post(request.Context(), api.Signal{Payload: body, PID: pid})
+	}
+	if err != nil {
+		http.Error(response, "The event is not a JSON object of the expected form: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	if reply.AwaitTools {
+		holder.listings.wait(request.Context())
+	}
+	response.Header().Set("Content-Type", "application/json")
+	_, _ = response.Write(append(reply.Body, '\n')) // A caller that has gone needs no reply.
 }
 
 // processParameter names, in the query, the process that an event is from.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"quay/bridge/tools"
 )
 
 // Claude Code sends a launch prompt to its model while its MCP servers are still
@@ -44,7 +46,7 @@ func (l *listings) note(path, method string) {
 	if method != "tools/list" || l.listed[path] {
 		return
 	}
-	if l.listed[path] = true; len(l.listed) == len(mcpServers) {
+	if l.listed[path] = true; len(l.listed) == len(tools.Servers) {
 		close(l.all)
 	}
 }

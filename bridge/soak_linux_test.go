@@ -11,6 +11,7 @@ import (
 
 	"quay/agents"
 	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/term/keeper"
 )
@@ -39,11 +40,11 @@ func openQuay(t testing.TB, home string) (workspace *panels.Workspace, quit func
 	must(t, err)
 	bridge := Listen("", "test", programs)
 	workspace = panels.Open(panels.Config{
-		Folders: folders, Settings: settings.Open(folders.Config), Bridge: bridge, Keeper: programs, Executable: executable,
+		Folders: folders, Settings: settings.Open(folders.Config), Bridge: bridge, Keeper: programs, Executable: executable, Notify: func(string, string) {}, Mark: func(int) {},
 		Environment: []string{"HOME=" + home, "SHELL=/bin/sh", "PATH=/usr/bin:/bin"},
 	})
 	workspace.Restore()
-	bridge.Serve(workspace)
+	bridge.Serve(workspace.Agent)
 	return workspace, func() {
 		workspace.Quit()
 		bridge.Close()
@@ -82,14 +83,14 @@ func TestAThousandOpensAndClosesLeakNothing(t *testing.T) {
 	workspace, quit := openQuay(t, home)
 	defer quit()
 	open := func(i int) string {
-		spec := panels.Spec{Kind: agents.Shell, Dir: home}
+		spec := api.Spec{Kind: agents.Shell, Dir: home}
 		if i%2 == 0 {
 			spec.Kind, spec.Variables = agents.Claude, map[string]string{"PATH": home + ":/usr/bin:/bin"}
 		}
-		id, err := workspace.NewPanel(spec)
+		id, err := workspace.Script().Panels.New(spec)
 		must(t, err)
 		if i%10 == 0 {
-			_, err = workspace.Send(context.Background(), panels.ByUser, id, "hello", false)
+			_, err = workspace.Script().Messages.Send(context.Background(), id, "hello", false)
 			must(t, err)
 		}
 		return id
@@ -100,7 +101,7 @@ func TestAThousandOpensAndClosesLeakNothing(t *testing.T) {
 	}
 	start := measure()
 	for i := range 1000 {
-		must(t, workspace.Close(ids[i%50]))
+		must(t, workspace.Script().Panels.Close(ids[i%50]))
 		ids[i%50] = open(i)
 	}
 	eventually(t, func() string {

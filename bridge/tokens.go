@@ -27,14 +27,6 @@ type grant struct {
 	listings *listings
 }
 
-type requestKey struct{}
-
-// untilAnswered gives the context of a tool's HTTP request, which ends once the result has been
-// written or can no longer be. The tool's own ends as the tool returns, and not with the connection.
-func untilAnswered(tool context.Context) context.Context {
-	return tool.Value(requestKey{}).(context.Context)
-}
-
 type grantKey struct{}
 
 // grantOf is the grant that guard admitted the request with.

@@ -11,7 +11,7 @@ import (
 
 	"quay/agents"
 	"quay/memory/memorytest"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/ui/uitest"
 )
@@ -27,31 +27,31 @@ func BenchmarkBusyWindow(b *testing.B) {
 	for _, size := range []int{1, 10} {
 		b.Run(fmt.Sprint("size-", size), func(b *testing.B) {
 			o := uitest.NewWith(b, features)
-			w, project := o.Workspace(), o.Project().ID
+			w, project := o.User(), o.Project().ID
 			for i := range 5*size - 1 {
 				dir := filepath.Join(project, fmt.Sprint("project", i))
 				check(nil, os.Mkdir(dir, 0o700))
-				check(w.OpenProject(dir))
+				check(w.Projects.Open(dir))
 			}
-			w.SwitchProject(project)
+			w.View.ShowProject(project)
 			var first string
 			for range 10*size - 1 {
 				first = o.OpenCat(b)
 			}
 			for i := range 50 * size {
-				check(w.AddNext(project, fmt.Sprint("Repair the clock, part ", i), strings.Repeat("some words. ", 50)))
+				check(w.Next.Add(project, fmt.Sprint("Repair the clock, part ", i), strings.Repeat("some words. ", 50)))
 			}
-			check(nil, w.Settings().Update(func(s *settings.Settings) { s.CLIs = []agents.Custom{{Kind: "cat", Command: []string{"cat"}}} }))
-			check(w.NewPanel(panels.Spec{Kind: "cat", Name: "listener", Dir: project}))
+			check(nil, w.Settings.Update(func(s *settings.Settings) { s.CLIs = []agents.Custom{{Kind: "cat", Command: []string{"cat"}}} }))
+			check(w.Panels.New(api.Spec{Kind: "cat", Name: "listener", Dir: project}))
 			for range 200 * size {
-				check(w.Send(b.Context(), panels.ByUser, "listener", strings.Repeat("some words. ", 50), false))
-				trail := w.Trail(project)
-				_ = w.DropMessage(trail[len(trail)-1].Number) // It may have been typed already.
+				check(w.Messages.Send(b.Context(), "listener", strings.Repeat("some words. ", 50), false))
+				trail := w.Messages.Trail(project)
+				_ = w.Messages.Drop(trail[len(trail)-1].Number) // It may have been typed already.
 			}
 			frames := func(name string, each func(round int)) {
 				b.Run(name, func(b *testing.B) {
 					memorytest.Latency(b, func(round int) {
-						check(nil, w.Rename(first, fmt.Sprint("name ", round)))
+						check(nil, w.Panels.Rename(first, fmt.Sprint("name ", round)))
 						each(round)
 						o.Draw()
 					})
@@ -86,7 +86,7 @@ func BenchmarkFrame(b *testing.B) {
 	})
 	b.Run("switch panel", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
-			o.Workspace().Focus(ids[i%len(ids)])
+			o.User().View.Focus(ids[i%len(ids)])
 			o.Draw()
 		}
 	})

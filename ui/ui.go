@@ -7,7 +7,7 @@ import (
 	"os"
 	"runtime"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/shell"
 )
 
@@ -24,6 +24,6 @@ type Options = shell.Options
 
 // Run shows the workspace in a window until that closes, and reports whether the workspace is to go on
 // without it. It may be called again afterwards. On macOS the main goroutine must be in platform.Main.
-func Run(workspace *panels.Workspace, options Options) (keepRunning bool, err error) {
-	return shell.Run(workspace, options, features)
+func Run(user *api.User, options Options) (keepRunning bool, err error) {
+	return shell.Run(user, options, features)
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/identity"
 )
 
@@ -27,15 +27,15 @@ type ProjectState struct {
 }
 
 // HandleProjects has the server answer the verbs above from a workspace.
-func HandleProjects(server *Server, w *panels.Workspace) {
-	registry := w.Moves()
+func HandleProjects(server *Server, script api.Script) {
+	registry := script.Projects
 	ProjectShow.Handle(server, func(_ context.Context, in ProjectArguments) (ProjectState, error) {
-		root := w.ProjectOf(in.Dir)
+		root := script.Projects.Of(in.Dir)
 		return ProjectState{root, registry.Question(root), registry.Lost()}, nil
 	})
 	answer := func(verb Verb[ProjectArguments, None], give func(root, lost string) error, advice error) {
 		verb.Handle(server, func(_ context.Context, in ProjectArguments) (None, error) {
-			root := w.ProjectOf(in.Dir)
+			root := script.Projects.Of(in.Dir)
 			if question := registry.Question(root); in.Lost == "" && question != nil {
 				in.Lost = question.Lost
 			} else if in.Lost == "" {

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"quay/agents/bus"
-	"quay/panels"
+	"quay/panels/api"
 )
 
 // The verbs that act on panels. None arms a panel, confirms a proposal, answers
 // an approval or lets a held message through: those take the window.
 const (
-	New   = Verb[panels.Spec, string]("new")
+	New   = Verb[api.Spec, string]("new")
 	List  = Verb[None, []Entry]("list")
 	Read  = Verb[ReadArguments, []string]("read")
 	Type  = Verb[TypeArguments, None]("type")
@@ -54,21 +54,21 @@ type SendArguments struct {
 }
 
 // HandlePanels has the server answer the verbs above from a workspace.
-func HandlePanels(server *Server, workspace *panels.Workspace) {
-	New.Handle(server, func(_ context.Context, spec panels.Spec) (string, error) {
+func HandlePanels(server *Server, script api.Script) {
+	New.Handle(server, func(_ context.Context, spec api.Spec) (string, error) {
 		// Only paths, commands and variables are bytes.
 		spec.Name, spec.Prompt = strings.ToValidUTF8(spec.Name, "\uFFFD"), strings.ToValidUTF8(spec.Prompt, "\uFFFD")
-		return workspace.NewPanel(spec)
+		return script.Panels.New(spec)
 	})
-	List.Handle(server, func(context.Context, None) ([]Entry, error) { return entries(workspace.Snapshot()), nil })
+	List.Handle(server, func(context.Context, None) ([]Entry, error) { return entries(script.Snapshot()), nil })
 	Read.Handle(server, func(_ context.Context, in ReadArguments) ([]string, error) {
-		return workspace.Read(in.Panel, in.History)
+		return script.Terminals.Read(in.Panel, in.History)
 	})
 	Type.Handle(server, func(_ context.Context, in TypeArguments) (None, error) {
-		return None{}, workspace.Type(in.Panel, in.Keys)
+		return None{}, script.Terminals.Type(in.Panel, in.Keys)
 	})
 	Send.Handle(server, func(ctx context.Context, in SendArguments) (string, error) {
-		result, err := workspace.Send(ctx, panels.ByUser, in.Panel, strings.ToValidUTF8(in.Text, "\uFFFD"), in.Wait)
+		result, err := script.Messages.Send(ctx, in.Panel, strings.ToValidUTF8(in.Text, "\uFFFD"), in.Wait)
 		switch {
 		case err != nil:
 			return "", err
@@ -79,10 +79,10 @@ func HandlePanels(server *Server, workspace *panels.Workspace) {
 		}
 		return result.Sentence(), nil
 	})
-	Close.Handle(server, func(_ context.Context, panel string) (None, error) { return None{}, workspace.Close(panel) })
+	Close.Handle(server, func(_ context.Context, panel string) (None, error) { return None{}, script.Panels.Close(panel) })
 	Quit.Handle(server, func(context.Context, None) (unsaved string, _ error) {
-		workspace.Quit()
-		if err := workspace.Unsaved(); err != nil {
+		script.Process.Quit()
+		if err := script.Process.Unsaved(); err != nil {
 			unsaved = err.Error()
 		}
 		<-server.Closed()
@@ -90,14 +90,14 @@ func HandlePanels(server *Server, workspace *panels.Workspace) {
 	})
 }
 
-func entries(snapshot *panels.Snapshot) []Entry {
+func entries(snapshot *api.Snapshot) []Entry {
 	list := []Entry{}
 	for _, project := range snapshot.Projects {
 		for _, p := range project.Panels {
 			list = append(list, Entry{
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
-				URL: p.Page.URL, Driver: p.Page.Driver.Agent(),
+				URL: p.URL, Driver: p.Driver,
 			})
 		}
 	}

@@ -11,8 +11,10 @@ import (
 
 	"quay/agents"
 	"quay/bridge/control"
-	"quay/panels"
+	"quay/panels/api"
+	"quay/panels/folder"
 	"quay/panels/settings"
+	"quay/panels/swarms"
 )
 
 // choices lists what a word may be. With no Quay running, or on any other failure, there is nothing to offer.
@@ -23,12 +25,12 @@ func addCompletions(root *cobra.Command) {
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	files := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
-	isTerminal := func(e control.Entry) bool { return e.Kind != string(panels.BrowserKind) }
+	isTerminal := func(e control.Entry) bool { return e.Kind != string(api.BrowserKind) }
 	arguments := map[string]cobra.CompletionFunc{
 		"serve": folders, "replay": files, "memory import": files,
 		"memory read": firstArgument(latestCards), "memory delete": firstArgument(latestCards),
 		"new":   firstArgument(kinds),
-		"swarm": firstArgument(swarms),
+		"swarm": firstArgument(swarmNames),
 		"read":  firstArgument(panelsThat(isTerminal)), "type": firstArgument(panelsThat(isTerminal)),
 		"send":  firstArgument(panelsThat(func(e control.Entry) bool { return e.Level != "" })),
 		"close": firstArgument(panelsThat(func(control.Entry) bool { return true })),
@@ -102,7 +104,7 @@ func panelsThat(fits func(control.Entry) bool) choices {
 }
 
 func kinds(*cobra.Command) []cobra.Completion {
-	return append(kindsThat(func(agents.CLI) bool { return true }), described(string(panels.BrowserKind), "A Chrome panel"))
+	return append(kindsThat(func(agents.CLI) bool { return true }), described(string(api.BrowserKind), "A Chrome panel"))
 }
 
 func kindsThat(fits func(agents.CLI) bool) (offered []cobra.Completion) {
@@ -114,9 +116,9 @@ func kindsThat(fits func(agents.CLI) bool) (offered []cobra.Completion) {
 	return offered
 }
 
-func swarms(*cobra.Command) (offered []cobra.Completion) {
-	for _, s := range panels.Swarms(settings.Folders().Config) {
-		if s.Err == nil && plainWord.MatchString(s.Name) {
+func swarmNames(*cobra.Command) (offered []cobra.Completion) {
+	for _, s := range swarms.Saved(settings.Folders().Config).List() {
+		if s.Problem == "" && plainWord.MatchString(s.Name) {
 			offered = append(offered, described(s.Name, s.Description))
 		}
 	}
@@ -124,8 +126,8 @@ func swarms(*cobra.Command) (offered []cobra.Completion) {
 }
 
 func nextItems(command *cobra.Command) (offered []cobra.Completion) {
-	dir, _ := panels.ExistingFolder(command.Flag("project").Value.String())
-	items, _ := call(control.NextList, control.NextArguments{Spec: panels.Spec{Dir: dir}})
+	dir, _ := folder.Existing(command.Flag("project").Value.String())
+	items, _ := call(control.NextList, control.NextArguments{Spec: api.Spec{Dir: dir}})
 	for i, item := range items {
 		offered = append(offered, described(strconv.Itoa(i+1), item.Title))
 	}

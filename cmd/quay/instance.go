@@ -17,6 +17,7 @@ import (
 	"quay/bridge/control"
 	"quay/memory/secret"
 	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/term/keeper"
 )
@@ -25,7 +26,9 @@ import (
 type instance struct {
 	control   *control.Server
 	bridge    *bridge.Bridge
+	settings  *settings.Store
 	workspace *panels.Workspace
+	user      api.User
 	window    *window
 	keeper    *keeper.Client
 	// executable is a path, and after an upgrade names the new program.
@@ -65,25 +68,28 @@ func startInstance() (*instance, error) {
 		return nil, errors.Join(err, q.control.Close())
 	}
 	q.bridge = bridge.Listen(os.Getenv(bridge.PortVariable), version, q.keeper)
+	q.settings = settings.Open(folders.Config)
 	q.workspace = panels.Open(panels.Config{
-		Folders: folders, Settings: settings.Open(folders.Config), Bridge: q.bridge, Keeper: q.keeper,
+		Folders: folders, Settings: q.settings, Bridge: q.bridge, Keeper: q.keeper,
 		Environment: os.Environ(), Executable: executable, Version: version,
 		Notify: notify, Mark: control.MarkAgent,
 	})
 	logTo(q.workspace.Mask, logFile, os.Stderr)
 	q.workspace.Restore()
+	q.user = q.workspace.User()
+	script := q.workspace.Script()
 	go q.keepRevivalCurrent()
-	q.window = newWindow(q.workspace, func() error { return q.askToRestart(context.Background()) })
-	control.HandlePanels(q.control, q.workspace)
-	control.HandleNext(q.control, q.workspace)
-	control.HandleProjects(q.control, q.workspace)
-	control.HandleSwarms(q.control, q.workspace)
-	control.HandleMemory(q.control, q.workspace.Memory())
+	q.window = newWindow(&q.user, func() error { return q.askToRestart(context.Background()) })
+	control.HandlePanels(q.control, script)
+	control.HandleNext(q.control, script)
+	control.HandleProjects(q.control, script)
+	control.HandleSwarms(q.control, script)
+	control.HandleMemory(q.control, script.Memory)
 	showVerb.Handle(q.control, q.handleShow)
 	versionVerb.Handle(q.control, tellVersion)
 	keeperVerb.Handle(q.control, q.pingKeeper)
 	restartVerb.Handle(q.control, q.handleRestart)
-	q.bridge.Serve(q.workspace)
+	q.bridge.Serve(q.workspace.Agent)
 	trimHeapAfterBursts(trimDelay)
 	return q, nil
 }
@@ -117,7 +123,7 @@ func (q *instance) run(begin func() error) error {
 		} else if err != nil {
 			exit(errors.Join(err, q.stop()))
 		}
-		if _, err := q.workspace.Settings().Watch(q.workspace.SettingsChanged); err != nil {
+		if _, err := q.settings.Watch(q.workspace.SettingsChanged); err != nil {
 			slog.Warn("edits to the settings files will not be noticed", "error", err)
 		}
 		select {

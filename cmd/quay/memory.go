@@ -16,7 +16,8 @@ import (
 
 	"quay/bridge/control"
 	"quay/memory"
-	"quay/panels"
+	"quay/panels/cards"
+	"quay/panels/folder"
 	"quay/panels/settings"
 )
 
@@ -38,7 +39,7 @@ func askMemory[In, Out any](verb control.MemoryVerb[In, Out], in In) (Out, error
 	if err := folders.Protect(); err != nil {
 		return *new(Out), err
 	}
-	own := panels.OpenMemory(folders, func() {})
+	own := cards.OpenAlone(folders, func() {})
 	defer own.Close()
 	ticker, answered := time.NewTicker(time.Second), make(chan struct{})
 	defer ticker.Stop()
@@ -67,7 +68,7 @@ func memorySearchCommand() *cobra.Command {
 			if query.Limit < 1 {
 				return errors.New("The limit must be at least 1.")
 			}
-			dir, err := panels.ExistingFolder(".")
+			dir, err := folder.Existing(".")
 			if err != nil && query.Repo == "" {
 				return err
 			}

@@ -9,16 +9,17 @@ import (
 
 	"quay/agents"
 	"quay/bridge/control"
-	"quay/panels"
+	"quay/panels/api"
+	"quay/panels/folder"
 )
 
 func newCommand() *cobra.Command {
-	var spec panels.Spec
+	var spec api.Spec
 	var variables, kinds []string
 	for _, cli := range agents.BuiltIn() {
 		kinds = append(kinds, string(cli.Kind))
 	}
-	kinds = append(kinds, string(panels.BrowserKind))
+	kinds = append(kinds, string(api.BrowserKind))
 	command := &cobra.Command{
 		Use:   "new KIND",
 		Short: "Open a panel and print its id",
@@ -36,7 +37,7 @@ func newCommand() *cobra.Command {
 				}
 				spec.Variables[name] = value
 			}
-			if spec.Dir, err = panels.ExistingFolder(spec.Dir); err != nil {
+			if spec.Dir, err = folder.Existing(spec.Dir); err != nil {
 				return err
 			}
 			if err := explainWorktree(command, spec); errors.Is(err, control.ErrSilent) {
@@ -84,7 +85,7 @@ func warnOfUnused(command *cobra.Command, kind agents.Kind) {
 
 // explainWorktree says how --worktree is about to be resolved, as the window's
 // dialog does. Standard output is kept for the id.
-func explainWorktree(command *cobra.Command, spec panels.Spec) error {
+func explainWorktree(command *cobra.Command, spec api.Spec) error {
 	if !spec.Worktree {
 		return nil
 	}

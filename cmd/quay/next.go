@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/bridge/control"
-	"quay/panels"
+	"quay/panels/api"
+	"quay/panels/folder"
 )
 
 func nextCommand() *cobra.Command {
@@ -19,7 +20,7 @@ func nextCommand() *cobra.Command {
 		Example: `  quay next add "Retry webhooks with backoff" --content="See hooks/send.go"
   quay next run 1 --worktree`,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			in.Spec.Dir, err = panels.ExistingFolder(in.Spec.Dir)
+			in.Spec.Dir, err = folder.Existing(in.Spec.Dir)
 			return err
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -71,7 +72,7 @@ func readNumbers(args []string, numbers ...*int) (err error) {
 	return nil
 }
 
-func printNextJSON(command *cobra.Command, items []panels.NextItem) error {
+func printNextJSON(command *cobra.Command, items []api.NextItem) error {
 	type entry struct {
 		Number  int    `json:"number"`
 		Title   string `json:"title"`

@@ -11,7 +11,8 @@ import (
 
 	"quay/agents"
 	"quay/bridge/control"
-	"quay/panels"
+	"quay/panels/api"
+	"quay/panels/folder"
 	"quay/panels/settings"
 )
 
@@ -39,13 +40,13 @@ type opening struct {
 var displayVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"}
 
 func folderArgument(args []string) (string, error) {
-	return panels.ExistingFolder(append(args, ".")[0])
+	return folder.Existing(append(args, ".")[0])
 }
 
 // open shows the window, in the Quay that is running or else a new one.
 func open(dir string, named bool, program []string) error {
 	asked := opening{Dir: dir, Program: program, Display: map[string]string{}}
-	home, _ := panels.ExistingFolder(xdg.Home) // Without one, no folder is it.
+	home, _ := folder.Existing(xdg.Home) // Without one, no folder is it.
 	asked.Anywhere = !named && len(program) == 0 && (dir == home || dir == "/")
 	for _, name := range displayVariables {
 		if value := os.Getenv(name); value != "" {
@@ -83,9 +84,9 @@ func (q *instance) show(asked opening) error {
 	var err error
 	if len(asked.Program) > 0 {
 		// A focused panel opens its project and switches to it.
-		_, err = q.workspace.NewPanel(panels.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true})
+		_, err = q.user.Panels.New(api.Spec{Kind: agents.CustomCommand, Dir: asked.Dir, Argv: asked.Program, Focus: true})
 	} else if !asked.Anywhere {
-		_, err = q.workspace.OpenProject(asked.Dir)
+		_, err = q.user.Projects.Open(asked.Dir)
 	}
 	close(ready)
 	if err != nil {
@@ -126,7 +127,7 @@ func serveCommand() *cobra.Command {
 				return err
 			}
 			return quay.run(func() error {
-				project, err := quay.workspace.OpenProject(dir)
+				project, err := quay.user.Projects.Open(dir)
 				if err == nil {
 					fmt.Printf("Quay is serving %s. Stop it with `quay quit` or Ctrl+C.\n", project)
 				}

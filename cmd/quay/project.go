@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/bridge/control"
-	"quay/panels"
+	"quay/panels/folder"
 )
 
 func projectCommand() *cobra.Command {
@@ -15,7 +15,7 @@ func projectCommand() *cobra.Command {
 		Use: "project", Short: "Show this folder's project, and settle whether it is one that has moved", Args: cobra.NoArgs,
 		Example: "  quay project adopt ~/old/shop",
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			in.Dir, err = panels.ExistingFolder(in.Dir)
+			in.Dir, err = folder.Existing(in.Dir)
 			return err
 		},
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/bridge/control"
-	"quay/panels"
 	"quay/panels/settings"
+	"quay/panels/terminal"
 	"quay/term/keeper"
 )
 
@@ -76,7 +76,7 @@ func (q *instance) revival(withWindow bool) keeper.Revival {
 
 // keepRevivalCurrent follows the window, which comes back only if it was open.
 func (q *instance) keepRevivalCurrent() {
-	changes, _ := q.workspace.Subscribe()
+	changes, _ := q.user.Subscribe()
 	for told, first := false, true; ; first = false {
 		if open := q.workspace.Snapshot().WindowOpen; open != told || first {
 			told = open
@@ -104,7 +104,7 @@ func endAbandoned() error {
 	}
 	defer place.Close()
 	programs, err := keeper.Connect(folders.Data, control.FormerFolder(folders), executable)
-	if err == nil && !panels.EndAbandoned(programs) {
+	if err == nil && !terminal.EndAbandoned(programs) {
 		return control.ErrNotRunning
 	}
 	return err

@@ -8,12 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/bridge/control"
-	"quay/panels"
+	"quay/panels/api"
+	"quay/panels/folder"
 	"quay/panels/settings"
+	"quay/panels/swarms"
 )
 
 func swarmCommand() *cobra.Command {
-	var launch panels.SwarmLaunch
+	var launch api.SwarmLaunch
 	command := &cobra.Command{
 		Use:     "swarm [NAME GOAL]",
 		Short:   "Start a saved team of agents on a goal",
@@ -26,7 +28,7 @@ func swarmCommand() *cobra.Command {
 				return err
 			}
 			launch.Name, launch.Goal = args[0], args[1]
-			if launch.Dir, err = panels.ExistingFolder(launch.Dir); err != nil {
+			if launch.Dir, err = folder.Existing(launch.Dir); err != nil {
 				return err
 			}
 			ids, err := call(control.Swarm, launch)
@@ -41,8 +43,9 @@ func swarmCommand() *cobra.Command {
 func listSwarms(command *cobra.Command) error {
 	var lines []string
 	var problems []error
-	for _, s := range panels.Swarms(settings.Folders().Config) {
-		if problems = append(problems, s.Err); s.Err != nil {
+	for _, s := range swarms.Saved(settings.Folders().Config).List() {
+		if s.Problem != "" {
+			problems = append(problems, errors.New(s.Problem))
 			continue
 		}
 		var members []string

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/ui"
 	"quay/ui/platform"
@@ -17,17 +17,17 @@ const showPatience = 3 * time.Second
 
 // window is the workspace's view on a display. It can close, and open again, while the workspace goes on.
 type window struct {
-	workspace *panels.Workspace
-	restart   func() error
-	raise     chan struct{}
+	user    *api.User
+	restart func() error
+	raise   chan struct{}
 
 	mu     sync.Mutex
 	isOpen bool
 	err    error
 }
 
-func newWindow(workspace *panels.Workspace, restart func() error) *window {
-	return &window{workspace: workspace, restart: restart, raise: make(chan struct{}, 1)}
+func newWindow(user *api.User, restart func() error) *window {
+	return &window{user: user, restart: restart, raise: make(chan struct{}, 1)}
 }
 
 // checkDisplay says what to do if there is plainly nowhere to open a window.
@@ -74,7 +74,7 @@ func (w *window) opened() bool {
 
 // run has the window until it closes. tell passes the outcome of opening it to show, if that still waits.
 func (w *window) run(ready <-chan struct{}, tell func(error) bool) {
-	keepRunning, err := ui.Run(w.workspace, ui.Options{
+	keepRunning, err := ui.Run(w.user, ui.Options{
 		CacheDir: settings.Folders().Cache, Raise: w.raise, Ready: ready, Shown: func() { tell(nil) }, Restart: w.restart,
 	})
 	w.mu.Lock()
@@ -84,7 +84,7 @@ func (w *window) run(ready <-chan struct{}, tell func(error) bool) {
 	case tell(err) && err != nil: // Whoever asked for the window has the error.
 	case !keepRunning:
 		w.err = err
-		go w.workspace.Quit()
+		go w.user.Process.Quit()
 	case err != nil:
 		slog.Error("the window was lost; the agents go on", "error", err)
 	}

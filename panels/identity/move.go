@@ -117,3 +117,10 @@ func (r *Registry) finish() (failure error) {
 	r.retryAt = time.Now().Add(retryPause)
 	return failure
 }
+
+// Union is what a Store keeps after a move: those of old that present lacks, and then present.
+func Union[T any](old, present []T, same func(a, b T) bool) []T {
+	return append(slices.DeleteFunc(slices.Clone(old), func(a T) bool {
+		return slices.ContainsFunc(present, func(b T) bool { return same(a, b) })
+	}), present...)
+}

@@ -40,12 +40,12 @@ func (c Checks) All() []string {
 var unattended = []string{"CI=true", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0"}
 
 // scratch is the same for each delivery of an order, so that build caches keyed by path stay warm.
-func (d *Desk) scratch(o Order) string { return filepath.Join(d.folder, "checks", o.ID) }
+func (m *Manager) scratch(o Order) string { return filepath.Join(m.folder, "checks", o.ID) }
 
 // judge runs the checks on a fresh checkout of the delivered commit: in the
 // author's worktree, an ignored file or a later edit could decide them. An error
 // means that they could not be run, which is not the author's failure.
-func (d *Desk) judge(ctx context.Context, o Order) (Verdict, error) {
+func (m *Manager) judge(ctx context.Context, o Order) (Verdict, error) {
 	verdict := Verdict{Delivery: o.Deliveries, Commit: o.Commit}
 	if len(o.Checks.Commands) == 0 {
 		verdict.Passed, verdict.Summary = true, "It stays within the allowed paths. The order has no checks."
@@ -53,19 +53,19 @@ func (d *Desk) judge(ctx context.Context, o Order) (Verdict, error) {
 	}
 	// One order at a time: checks share the machine's cores, ports and databases.
 	select {
-	case d.bench <- struct{}{}:
-		defer func() { <-d.bench }()
+	case m.bench <- struct{}{}:
+		defer func() { <-m.bench }()
 	case <-ctx.Done():
 		return verdict, ctx.Err()
 	}
-	dir := d.scratch(o)
+	dir := m.scratch(o)
 	pty.EndTagged(pty.CloseGrace, dir)    // what a Quay that was killed left running
 	defer git.DropScratch(o.Project, dir) //nolint:errcheck // The next Scratch tries again, and reports it.
-	if err := git.Scratch(ctx, o.Project, dir, o.Commit, d.crew.Environment()); err != nil {
+	if err := git.Scratch(ctx, o.Project, dir, o.Commit, m.runner.Environment()); err != nil {
 		return verdict, err
 	}
 	for _, text := range o.Checks.All() {
-		failure, output, err := d.run(ctx, o, dir, text)
+		failure, output, err := m.run(ctx, o, dir, text)
 		if err != nil || failure != "" {
 			verdict.Summary, verdict.Output = fmt.Sprintf("`%s` %s.", text, failure), output
 			return verdict, err
@@ -77,9 +77,9 @@ func (d *Desk) judge(ctx context.Context, o Order) (Verdict, error) {
 
 // run runs one command on a terminal of its own, whose whole process tree can be
 // ended, and which turns progress bars and colours into plain rows.
-func (d *Desk) run(ctx context.Context, o Order, dir, text string) (failure, output string, err error) {
+func (m *Manager) run(ctx context.Context, o Order, dir, text string) (failure, output string, err error) {
 	const columns, rows, keptRows = 400, 40, 200
-	env, err := d.crew.CheckEnvironment(dir)
+	env, err := m.runner.CheckEnvironment(dir)
 	if err != nil {
 		return "", "", err
 	}
@@ -92,7 +92,7 @@ func (d *Desk) run(ctx context.Context, o Order, dir, text string) (failure, out
 	if err != nil {
 		return "", "", err
 	}
-	d.crew.Distrust(process.Pid())
+	m.runner.Distrust(process.Pid())
 	screen, drained := term.New(term.Options{Cols: columns, Rows: rows, HistoryLines: keptRows}), make(chan error, 1)
 	go func() { drained <- screen.Run(process) }()
 

@@ -10,9 +10,9 @@ import (
 
 // Deliver commits an order's work and has it checked. by is the calling panel,
 // or "" for the user. An error means that nothing was delivered, and costs no correction.
-func (d *Desk) Deliver(id, by string) (Order, error) {
-	defer d.Advance()
-	o, done, err := d.takeTurn(id)
+func (m *Manager) Deliver(id, by string) (Order, error) {
+	defer m.Advance()
+	o, done, err := m.takeTurn(id)
 	defer done()
 	switch {
 	case err != nil:
@@ -24,7 +24,7 @@ func (d *Desk) Deliver(id, by string) (Order, error) {
 	case o.State != Working && o.State != Passed && (by != "" || o.State != Failed || o.Worktree == ""):
 		return o, fmt.Errorf("%s is %s, so it takes no delivery. What happens next is for the user to decide.", o.ID, o.State)
 	}
-	staged, err := git.Stage(d.open, o.Project, o.Worktree, o.Branch, o.Base, d.crew.Environment())
+	staged, err := git.Stage(m.open, o.Project, o.Worktree, o.Branch, o.Base, m.runner.Environment())
 	if err != nil {
 		return o, fmt.Errorf("Nothing was delivered: %s", sentence(err))
 	}
@@ -33,7 +33,7 @@ func (d *Desk) Deliver(id, by string) (Order, error) {
 	}
 	// Refused work is not committed: undoing it later would leave it in the history.
 	if refusals := o.Paths.refuse(staged); len(refusals) > 0 {
-		return d.change(id, func(o *Order) error {
+		return m.change(id, func(o *Order) error {
 			o.Deliveries++
 			o.conclude(refusal(*o, refusals))
 			return nil
@@ -43,7 +43,7 @@ func (d *Desk) Deliver(id, by string) (Order, error) {
 	if err != nil {
 		return o, fmt.Errorf("Nothing was delivered: %s", sentence(err))
 	}
-	return d.change(id, func(o *Order) error {
+	return m.change(id, func(o *Order) error {
 		o.State, o.Commit, o.Deliveries, o.Note = Checking, commit, o.Deliveries+1, ""
 		return nil
 	})
@@ -60,10 +60,10 @@ func refusal(o Order, refusals []string) Verdict {
 	}
 }
 
-func (d *Desk) check(ctx context.Context, delivered Order) {
-	verdict, err := d.judge(ctx, delivered)
-	o, done, _ := d.takeTurn(delivered.ID)
-	saved := ctx.Err() == nil && o.State == Checking && d.record(o.ID, func(o *Order) {
+func (m *Manager) check(ctx context.Context, delivered Order) {
+	verdict, err := m.judge(ctx, delivered)
+	o, done, _ := m.takeTurn(delivered.ID)
+	saved := ctx.Err() == nil && o.State == Checking && m.record(o.ID, func(o *Order) {
 		if err == nil {
 			o.conclude(verdict)
 			return
@@ -71,12 +71,12 @@ func (d *Desk) check(ctx context.Context, delivered Order) {
 		o.State, o.Note = Failed, "Its checks could not be run: "+sentence(err)
 		o.Author.Unsent = fmt.Sprintf("%s: %s Stop working on it: the user has been asked what to do.", o.ID, o.Note)
 	})
-	d.mu.Lock()
-	d.checking[o.ID]()
-	delete(d.checking, o.ID)
-	d.mu.Unlock()
+	m.mu.Lock()
+	m.checking[o.ID]()
+	delete(m.checking, o.ID)
+	m.mu.Unlock()
 	if done(); saved {
-		d.Advance()
+		m.Advance()
 	}
 }
 
@@ -90,5 +90,5 @@ func (o *Order) conclude(verdict Verdict) {
 	default:
 		o.State = Working
 	}
-	o.Author.Unsent = verdictLetter(*o)
+	o.Author.Unsent = verdictMessage(*o)
 }

@@ -10,22 +10,22 @@ import (
 
 // ProjectIn says whose orders a folder holds, or "".
 func ProjectIn(folder string) string {
-	d := &Desk{folder: folder}
-	if d.load(); len(d.board.Orders) == 0 {
+	m := &Manager{folder: folder}
+	if m.load(); len(m.board.Orders) == 0 {
 		return ""
 	}
-	return d.board.Orders[0].Project
+	return m.board.Orders[0].Project
 }
 
-// Move adds the orders in one folder to those in another, which are project's. No desk may be open on
+// Move adds the orders in one folder to those in another, which are project's. No manager may be open on
 // either. An order keeps its number unless that is taken. If Move is cut short, it can be called again.
 func Move(from, to, project string, moved func(path string) string) error {
-	source, target := &Desk{folder: from}, &Desk{folder: to}
+	source, target := &Manager{folder: from}, &Manager{folder: to}
 	source.load()
 	if target.load(); len(source.board.Orders) == 0 {
-		return source.board.Err
-	} else if target.board.Err != nil {
-		return target.board.Err
+		return source.board.Err()
+	} else if target.board.Err() != nil {
+		return target.board.Err()
 	}
 	ids, last := map[string]string{}, max(source.numbered, target.numbered)
 	var missing []Order
@@ -58,5 +58,5 @@ func Move(from, to, project string, moved func(path string) string) error {
 		}
 	}
 	_ = os.Remove(from) // It stays while it holds a damaged order.
-	return source.board.Err
+	return source.board.Err()
 }

@@ -10,8 +10,8 @@ import (
 )
 
 func TestMovedOrdersJoinThoseThatAreThereOnce(t *testing.T) {
-	from, to := &Desk{folder: t.TempDir()}, &Desk{folder: t.TempDir()}
-	file := func(d *Desk, n, title, worktree string, after ...string) {
+	from, to := &Manager{folder: t.TempDir()}, &Manager{folder: t.TempDir()}
+	file := func(d *Manager, n, title, worktree string, after ...string) {
 		o := Order{ID: idPrefix + n, Project: "/old", Brief: Brief{Title: title, DependsOn: after}, Worktree: worktree, Since: time.Unix(1, 0)}
 		if err := settings.SaveJSON(d.path(o.ID), formatVersion, o); err != nil {
 			t.Fatal(err)

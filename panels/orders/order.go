@@ -1,5 +1,5 @@
 // Package orders carries a work order from an agent's proposal to merged work.
-// It decides what happens next and stores it; panels and worktrees come from a Crew.
+// It decides what happens next and stores it; panels and worktrees come from a Runner.
 package orders
 
 import (
@@ -134,8 +134,8 @@ func number(id string) int {
 // Board is a project's orders, oldest first. It is replaced, never changed.
 type Board struct {
 	Orders []Order
-	// Err says what could not be read or saved. A file that cannot be read is left alone.
-	Err error
+	// Problem says what could not be read or saved. A file that cannot be read is left alone.
+	Problem string
 }
 
 // Find returns the order with an id.
@@ -214,4 +214,12 @@ func (b Board) tidy(id string, brief Brief) (Brief, error) {
 	}
 	brief.DependsOn = needs
 	return brief, nil
+}
+
+// Err is Problem as an error, or nil.
+func (b Board) Err() error {
+	if b.Problem == "" {
+		return nil
+	}
+	return errors.New(b.Problem)
 }

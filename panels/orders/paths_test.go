@@ -52,7 +52,7 @@ func TestRefusals(t *testing.T) {
 		"git clone -q . src/sub":        "src/sub is a repository",
 	} {
 		t.Run(script, func(t *testing.T) {
-			c := newCrew(t)
+			c := newRunner(t)
 			gittest.Write(t, c.repo, "src/kept", "k\n")
 			c.must(os.Symlink("..", filepath.Join(c.repo, "src", "up")))
 			gittest.Git(t, c.repo, "add", "--all")

@@ -17,86 +17,88 @@ import (
 // formatVersion is that of an order's file.
 const formatVersion = 1
 
-func (d *Desk) path(id string) string { return filepath.Join(d.folder, id+".json") }
+func (m *Manager) path(id string) string { return filepath.Join(m.folder, id+".json") }
 
 // load reads a file for each order, so one that is damaged costs only itself.
 // Its number stays taken.
-func (d *Desk) load() {
-	entries, err := os.ReadDir(d.folder)
+func (m *Manager) load() {
+	entries, err := os.ReadDir(m.folder)
 	if !errors.Is(err, fs.ErrNotExist) {
-		d.unreadable = err
+		m.unreadable = err
 	}
 	for _, entry := range entries {
 		id, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		if !isJSON || number(id) == 0 {
 			continue
 		}
-		d.numbered = max(d.numbered, number(id))
-		o, err := settings.LoadJSON[Order](d.path(id), formatVersion)
+		m.numbered = max(m.numbered, number(id))
+		o, err := settings.LoadJSON[Order](m.path(id), formatVersion)
 		if err == nil && o.ID != id {
-			err = fmt.Errorf("%s does not hold the order %s; repair it or move it away", d.path(id), id)
+			err = fmt.Errorf("%s does not hold the order %s; repair it or move it away", m.path(id), id)
 		}
 		if err != nil {
-			d.board.Err = cmp.Or(d.board.Err, err)
+			m.board.Problem = cmp.Or(m.board.Problem, err.Error())
 			continue
 		}
-		d.board.Orders = append(d.board.Orders, o)
+		m.board.Orders = append(m.board.Orders, o)
 	}
-	d.board.Err = cmp.Or(d.unreadable, d.board.Err)
-	slices.SortFunc(d.board.Orders, func(a, b Order) int { return cmp.Compare(number(a.ID), number(b.ID)) })
+	if m.unreadable != nil {
+		m.board.Problem = m.unreadable.Error()
+	}
+	slices.SortFunc(m.board.Orders, func(a, b Order) int { return cmp.Compare(number(a.ID), number(b.ID)) })
 }
 
 // save puts an order on disk and only then on the board, so nothing is ever
-// done for a state that a crash could take back. The caller holds d.mu.
-func (d *Desk) save(o Order) error {
-	before, _ := d.board.Find(o.ID)
+// done for a state that a crash could take back. The caller holds m.mu.
+func (m *Manager) save(o Order) error {
+	before, _ := m.board.Find(o.ID)
 	if o.State != before.State {
 		o.Since = time.Now()
 		if news := outcome(o); news != "" && o.Proposer.Panel != o.Author.Panel {
 			o.Proposer.Unsent = news
 		}
 	}
-	if err := settings.SaveJSON(d.path(o.ID), formatVersion, o); err != nil {
+	if err := settings.SaveJSON(m.path(o.ID), formatVersion, o); err != nil {
 		return err
 	}
-	orders := slices.Clone(d.board.Orders)
-	if at, found := d.board.index(o.ID); found {
+	orders := slices.Clone(m.board.Orders)
+	if at, found := m.board.index(o.ID); found {
 		orders[at] = o
 	} else {
 		orders = append(orders, o)
 	}
-	d.board.Orders = orders
-	d.crew.Show(d.board)
+	m.board.Orders = orders
+	m.runner.Show(m.board)
 	if o.State != before.State {
-		d.crew.Announce(o)
+		m.runner.Announce(o)
 	}
 	return nil
 }
 
 // change applies edit to an order as it stands, and saves the result unless edit refuses.
-func (d *Desk) change(id string, edit func(*Order) error) (Order, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	o, err := d.board.Find(id)
+func (m *Manager) change(id string, edit func(*Order) error) (Order, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	o, err := m.board.Find(id)
 	if err == nil {
 		err = edit(&o)
 	}
 	if err == nil {
-		err = d.save(o)
+		err = m.save(o)
 	}
 	return o, err
 }
 
 // record is change for work that has no caller to tell of a full disk.
-func (d *Desk) record(id string, edit func(*Order)) bool {
-	_, err := d.change(id, func(o *Order) error {
+func (m *Manager) record(id string, edit func(*Order)) bool {
+	_, err := m.change(id, func(o *Order) error {
 		edit(o)
 		return nil
 	})
 	if err != nil {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.crew.Show(Board{d.board.Orders, err})
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.runner.Show(Board{m.board.Orders, err.Error()})
 	}
 	return err == nil
 }

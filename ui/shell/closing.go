@@ -8,8 +8,8 @@ import (
 )
 
 func quit(w *Window) {
-	quit := func() { w.Do("Quitting", func() error { w.workspace.Quit(); return nil }) }
-	if !w.workspace.InUse() {
+	quit := func() { w.Do("Quitting", func() error { w.user.Process.Quit(); return nil }) }
+	if !w.user.Process.InUse() {
 		quit()
 		return
 	}
@@ -20,7 +20,7 @@ func quit(w *Window) {
 func (w *Window) mayClose() bool {
 	switch {
 	case w.onClose != "":
-	case !w.workspace.InUse():
+	case !w.user.Process.InUse():
 		w.onClose = settings.StopOnClose
 	case w.settings.OnClose != settings.AskOnClose:
 		w.onClose = w.settings.OnClose
@@ -62,7 +62,7 @@ func (d *closeDialog) Layout(gtx layout.Context) {
 	}
 	w.Submit(d, &d.modal, func() error {
 		if remember {
-			if err := w.workspace.Settings().Update(func(s *settings.Settings) { s.OnClose = answer }); err != nil {
+			if err := w.user.Settings.Update(func(s *settings.Settings) { s.OnClose = answer }); err != nil {
 				return err
 			}
 		}

@@ -74,7 +74,7 @@ func (w *Window) Shortcut(id string) string { return w.commands.labels[id] }
 // button in a pane first makes sure that this is its own.
 func (w *Window) Run(gtx layout.Context, id string) {
 	if panel := w.panes.current; panel != "" && panel != w.project.Focused {
-		w.workspace.Focus(panel)
+		w.user.View.Focus(panel)
 		if w.Reread(); panel != w.project.Focused {
 			return
 		}

@@ -30,5 +30,5 @@ func (d *confirmation) Layout(gtx layout.Context) {
 
 // SaveSettings is submit for a dialog that changes the settings.
 func SaveSettings(w Host, d Dialog, modal *kit.Modal, change func(*settings.Settings)) {
-	w.Submit(d, modal, func() error { return w.Workspace().Settings().Update(change) })
+	w.Submit(d, modal, func() error { return w.User().Settings.Update(change) })
 }

@@ -4,7 +4,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 )
 
@@ -22,9 +22,9 @@ type Feature struct {
 	// Kinds are the kinds of panel that it shows.
 	Kinds []PanelKind
 	// Describe amends how a panel shows in the rail, the palette and its pane's frame.
-	Describe func(p *panels.Panel, look *PanelLook)
+	Describe func(p *api.Panel, look *PanelLook)
 	// PaneBar is a strip at the foot of a running panel's pane, or nil.
-	PaneBar func(p *panels.Panel) layout.Widget
+	PaneBar func(p *api.Panel) layout.Widget
 	// PaneHidden says that a panel's pane has left the screen, so that its bar's state can go.
 	PaneHidden func(panel string)
 	// Home fills the window while the project has no panes. Only its Focus and Content are used.
@@ -46,7 +46,7 @@ type PanelKind struct {
 	// NewBody makes the inside of a panel's pane. A body that is a PaneToolbar draws the header too.
 	NewBody func(panel string) PaneBody
 	// Describe, if set, is Feature.Describe for this kind alone, and is called first.
-	Describe func(p *panels.Panel, look *PanelLook)
+	Describe func(p *api.Panel, look *PanelLook)
 	// Icon, if set, is a button above the rail's panels, which runs the command with the id Opens.
 	Icon  kit.Icon
 	Opens string
@@ -94,7 +94,7 @@ type Dialog interface {
 // A PaneBody is the inside of one panel's pane. It lives as long as its panel.
 type PaneBody interface {
 	// Layout fills gtx.Constraints.Max.
-	Layout(gtx layout.Context, p *panels.Panel)
+	Layout(gtx layout.Context, p *api.Panel)
 	// Focus gives the body the keyboard. Its layout follows in the same frame.
 	Focus(gtx layout.Context)
 	// Release is called when the pane leaves the screen: hidden, closed, or gone with the window.
@@ -103,7 +103,7 @@ type PaneBody interface {
 
 // A PaneToolbar is a PaneBody that draws its own header, left of the pane's buttons.
 type PaneToolbar interface {
-	Toolbar(gtx layout.Context, p *panels.Panel) layout.Dimensions
+	Toolbar(gtx layout.Context, p *api.Panel) layout.Dimensions
 }
 
 // A PaneClipboard is a PaneBody that the copy and paste commands work on.

@@ -29,7 +29,7 @@ func HiddenWork(w *Window) Feature {
 		Commands: []Command{
 			{ID: "open_outcome", Title: "Open the outcome of hidden work…", Key: "Ctrl+Alt+Shift+J", When: waits, Run: Act(func() {
 				first := take()
-				w.workspace.SwitchProject(first.news.Project)
+				w.user.View.ShowProject(first.news.Project)
 				w.Reread()
 				first.open()
 			})},

@@ -3,14 +3,14 @@ package shell
 import (
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/settings"
 	"quay/term"
 	"quay/ui/kit"
 )
 
-// Host is all that a feature sees of the window. Only Post, Invalidate, Workspace and EditFile may be called
+// Host is all that a feature sees of the window. Only Post, Invalidate, User and EditFile may be called
 // off the frame loop. What can be built from a Host, such as Confirm or TextButton, is a function that takes one.
 type Host interface {
 	State
@@ -22,23 +22,25 @@ type Host interface {
 
 // State is what is being drawn, and the way to change it.
 type State interface {
-	// Workspace takes the user's changes. They show in Snapshot from the next layout, or after Reread.
-	Workspace() *panels.Workspace
-	Snapshot() *panels.Snapshot
+	// User takes the user's changes. They show in Snapshot from the next layout, or after Reread.
+	User() *api.User
+	Snapshot() *api.Snapshot
 	Reread()
 	// Revision changes whenever Snapshot may have.
 	Revision() int
 	// Project is the shown one. With none open it is empty, and never nil.
-	Project() *panels.Project
+	Project() *api.Project
 	HasProject() bool
-	ProjectByID(id string) *panels.Project
-	FocusedPanel() *panels.Panel
+	ProjectByID(id string) *api.Project
+	FocusedPanel() *api.Panel
 	FocusedBody() PaneBody
-	// Terminal and Browser are the live parts of a panel, or nil. A relaunch replaces a terminal.
+	// Surface is the live part of a panel of Snapshot, and nil for any other. Terminal and Browser
+	// give it by the types of those two kinds. A relaunch replaces a terminal.
+	Surface(panel string) api.Surface
 	Terminal(panel string) *term.Terminal
 	Browser(panel string) *browser.Panel
 	// Look is a panel's state as its kind and every feature describe it.
-	Look(p *panels.Panel) PanelLook
+	Look(p *api.Panel) PanelLook
 	Settings() *settings.Settings
 	Kit() *kit.Kit
 	InFront() bool

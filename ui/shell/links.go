@@ -5,7 +5,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/editor"
 	"quay/panels/links"
 )
@@ -25,8 +25,8 @@ func (w *Window) EditFile(path string, line, column int, dir string) error {
 	if err != nil {
 		return err
 	}
-	spec := panels.Spec{Kind: agents.CustomCommand, Dir: dir, Name: "edit", Focus: true, Argv: launch.Argv, Command: launch.Command, Variables: launch.Variables}
-	id, err := w.workspace.NewPanel(spec)
+	spec := api.Spec{Kind: agents.CustomCommand, Dir: dir, Name: "edit", Focus: true, Argv: launch.Argv, Command: launch.Command, Variables: launch.Variables}
+	id, err := w.user.Panels.New(spec)
 	w.Post(func() { w.editors = append(w.editors, id) })
 	return err
 }
@@ -34,9 +34,9 @@ func (w *Window) EditFile(path string, line, column int, dir string) error {
 // closeFinishedEditors leaves a panel whose editor failed, since its screen says why.
 func (w *Window) closeFinishedEditors() {
 	w.editors = slices.DeleteFunc(w.editors, func(id string) bool {
-		p := w.workspace.Snapshot().Panel(id)
+		p := w.user.Snapshot().Panel(id)
 		if p != nil && p.Status == status.Exited && p.Reason == "exited" {
-			w.kit.Report(w.workspace.Close(id))
+			w.kit.Report(w.user.Panels.Close(id))
 		}
 		return p == nil || p.Status == status.Exited
 	})

@@ -9,7 +9,7 @@ import (
 	"quay/agents/bus"
 	"quay/agents/status"
 	"quay/assets"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 )
 
@@ -42,7 +42,7 @@ type ColoredText struct {
 
 func (l PanelLook) summary() string { return strings.Join(l.Facts, " · ") }
 
-func statusLook(p *panels.Panel, c assets.UIColors) PanelLook {
+func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
 	look := PanelLook{Color: c.Muted, FactColor: c.Muted, Facts: []string{p.KindTitle}, Subject: cmp.Or(p.Task, p.Title)}
 	if p.Kind == agents.CustomCommand {
 		look.Facts[0] = "Command"
@@ -95,15 +95,15 @@ func shortToolName(tool string) string {
 }
 
 // panelEntry is a panel as a row of a menu.
-func panelEntry(w Host, p *panels.Panel) kit.Entry {
+func panelEntry(w Host, p *api.Panel) kit.Entry {
 	look := w.Look(p)
 	if look.Subject != "" {
 		look.Facts = append(look.Facts, look.Subject)
 	}
-	return kit.Entry{Title: p.Label(), Detail: look.summary(), Mark: w.Kit().Mark(look.Mark, look.Color)}
+	return kit.Entry{Title: p.Label, Detail: look.summary(), Mark: w.Kit().Mark(look.Mark, look.Color)}
 }
 
-func IsLiveAgent(p *panels.Panel) bool { return p.Level != agents.OffBus && p.Status != status.Exited }
+func IsLiveAgent(p *api.Panel) bool { return p.Level != agents.OffBus && p.Status != status.Exited }
 
 // MessageAnswers names what delivering and dropping a queued message do.
 func MessageAnswers(m bus.Message) (deliver, drop string) {

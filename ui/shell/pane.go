@@ -12,7 +12,7 @@ import (
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/term"
 	"quay/ui/kit"
 )
@@ -32,7 +32,7 @@ type pane struct {
 	drawn, showing              bool // in this layout, and in the last
 }
 
-func (a *paneArea) widget(p *panels.Panel) layout.Widget {
+func (a *paneArea) widget(p *api.Panel) layout.Widget {
 	w := a.w
 	return func(gtx layout.Context) layout.Dimensions {
 		pane, look := a.of(p), w.Look(p)
@@ -40,7 +40,7 @@ func (a *paneArea) widget(p *panels.Panel) layout.Widget {
 		defer func() { a.current = "" }()
 		if kit.PointerPressed(gtx, pane) && p.ID != w.Project().Focused {
 			// The body gets the keyboard before it sees the press, so a field of its own that was pressed keeps it.
-			w.Workspace().Focus(p.ID)
+			w.User().View.Focus(p.ID)
 			a.onPressed(p.ID)
 			pane.body.Focus(gtx)
 		}
@@ -66,7 +66,7 @@ func (a *paneArea) widget(p *panels.Panel) layout.Widget {
 }
 
 // layoutBody keeps a panic to the one pane: the other agents must not lose their window to it.
-func (a *paneArea) layoutBody(gtx layout.Context, pane *pane, p *panels.Panel) {
+func (a *paneArea) layoutBody(gtx layout.Context, pane *pane, p *api.Panel) {
 	w := a.w
 	if pane.faulted && pane.faultedOn == w.Terminal(p.ID) {
 		w.Kit().Empty("This pane could not be drawn", "That is a fault in Quay, and its log has the details. The other panels are not affected.")(gtx)
@@ -75,7 +75,7 @@ func (a *paneArea) layoutBody(gtx layout.Context, pane *pane, p *panels.Panel) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			pane.faulted, pane.faultedOn = true, w.Terminal(p.ID)
-			w.Workspace().Fault(p.ID, fault)
+			w.User().Panels.Fault(p.ID, fault)
 			kit.Refresh(gtx)
 		}
 	}()
@@ -87,7 +87,7 @@ func (a *paneArea) layoutBody(gtx layout.Context, pane *pane, p *panels.Panel) {
 	recording.Stop().Add(gtx.Ops)
 }
 
-func (a *paneArea) header(pane *pane, p *panels.Panel, look PanelLook) layout.Widget {
+func (a *paneArea) header(pane *pane, p *api.Panel, look PanelLook) layout.Widget {
 	w, k := a.w, a.w.Kit()
 	return func(gtx layout.Context) layout.Dimensions {
 		if pane.title.Clicks(gtx) == 2 {
@@ -129,11 +129,11 @@ func (a *paneArea) header(pane *pane, p *panels.Panel, look PanelLook) layout.Wi
 }
 
 // bar is the strip at a pane's foot: what the features have to say, or what can follow an exit.
-func (a *paneArea) bar(pane *pane, p *panels.Panel) layout.Widget {
+func (a *paneArea) bar(pane *pane, p *api.Panel) layout.Widget {
 	w := a.w
 	if p.Status != status.Exited {
 		var bars []layout.Widget
-		if p.Amnesia != "" {
+		if p.ResumeWarning != "" {
 			bars = append(bars, resumeWarning(w, &pane.dismiss, p))
 		}
 		for _, f := range a.features {
@@ -156,7 +156,7 @@ func (a *paneArea) bar(pane *pane, p *panels.Panel) layout.Widget {
 }
 
 // resumeWarning says that an agent was not resumed. A line in its terminal would be drawn over.
-func resumeWarning(w Host, dismiss *kit.Button, p *panels.Panel) layout.Widget {
+func resumeWarning(w Host, dismiss *kit.Button, p *api.Panel) layout.Widget {
 	k := w.Kit()
-	return k.Strip(k.Surface, k.Warning, kit.BesideOrAbove(k.Label(p.Amnesia).Lines(2).Layout, TextButton(w, dismiss, "Dismiss", "dismiss_not_resumed", kit.PlainButton)))
+	return k.Strip(k.Surface, k.Warning, kit.BesideOrAbove(k.Label(p.ResumeWarning).Lines(2).Layout, TextButton(w, dismiss, "Dismiss", "dismiss_not_resumed", kit.PlainButton)))
 }

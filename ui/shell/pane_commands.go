@@ -7,7 +7,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 	splits "quay/panels/layout"
 	"quay/ui/kit"
 )
@@ -22,31 +22,31 @@ func Panes(w Host) Feature {
 	split := func() bool { return focused() && !w.Project().Layout.IsPane() }
 	several := func() bool { return len(w.Project().Panels) > 1 }
 	exited := func() bool { return focused() && w.FocusedPanel().Status == status.Exited }
-	onPanel := func(action func(*panels.Panel)) func(layout.Context) {
+	onPanel := func(action func(*api.Panel)) func(layout.Context) {
 		return Act(func() { action(w.FocusedPanel()) })
 	}
 	step := func(by int) func(layout.Context) {
-		return Act(func() { w.CloseView(); w.Workspace().FocusStep(by) })
+		return Act(func() { w.CloseView(); w.User().View.FocusStep(by) })
 	}
 	toward := func(direction splits.Direction) func(layout.Context) {
-		return Act(func() { w.Workspace().FocusToward(direction) })
+		return Act(func() { w.User().View.FocusToward(direction) })
 	}
 	relaunch := func(resume bool) func(layout.Context) {
-		return onPanel(func(p *panels.Panel) {
-			w.Do("Starting "+p.Name, func() error { return w.Workspace().Relaunch(p.ID, resume) })
+		return onPanel(func(p *api.Panel) {
+			w.Do("Starting "+p.Name, func() error { return w.User().Terminals.Relaunch(p.ID, resume) })
 		})
 	}
 	commands := []Command{
 		{ID: "next_waiting", Title: "Go to whoever has waited longest", Key: "Ctrl+Shift+J", Run: Act(func() { jumpToWaiting(w) })},
-		{ID: "zoom", Title: "Zoom or unzoom pane", Key: "Ctrl+Shift+Z", When: split, Run: Act(w.Workspace().ToggleZoom), OfPanel: true},
-		{ID: "rename", Title: "Rename panel…", When: focused, Run: onPanel(func(p *panels.Panel) { openRename(w, p) }), OfPanel: true},
-		{ID: "hide_pane", Title: "Hide pane and keep it running", When: split, Run: onPanel(func(p *panels.Panel) { w.Workspace().Hide(p.ID) }), OfPanel: true},
+		{ID: "zoom", Title: "Zoom or unzoom pane", Key: "Ctrl+Shift+Z", When: split, Run: Act(w.User().View.ToggleZoom), OfPanel: true},
+		{ID: "rename", Title: "Rename panel…", When: focused, Run: onPanel(func(p *api.Panel) { openRename(w, p) }), OfPanel: true},
+		{ID: "hide_pane", Title: "Hide pane and keep it running", When: split, Run: onPanel(func(p *api.Panel) { w.User().View.Hide(p.ID) }), OfPanel: true},
 		{ID: "show_beside", Title: "Show another panel beside this one…", When: func() bool { return focused() && several() }, Run: Act(func() { openShowBeside(w) }), OfPanel: true},
 		{ID: "resume", Title: "Resume the conversation", Key: "Ctrl+Shift+R", When: func() bool { return exited() && w.FocusedPanel().CanResume }, Run: relaunch(true), OfPanel: true},
 		{ID: "relaunch", Title: "Relaunch afresh", Key: "Ctrl+Shift+L", When: exited, Run: relaunch(false), OfPanel: true},
-		{ID: "dismiss_not_resumed", Title: "Dismiss the note that it was not resumed", When: func() bool { return focused() && w.FocusedPanel().Amnesia != "" },
-			Run: onPanel(func(p *panels.Panel) { w.Workspace().DismissAmnesia(p.ID) }), OfPanel: true},
-		{ID: "close", Title: "Close panel", Key: "Ctrl+Shift+W", When: focused, Run: onPanel(func(p *panels.Panel) { closePanel(w, p) }), OfPanel: true},
+		{ID: "dismiss_not_resumed", Title: "Dismiss the note that it was not resumed", When: func() bool { return focused() && w.FocusedPanel().ResumeWarning != "" },
+			Run: onPanel(func(p *api.Panel) { w.User().Terminals.DismissResumeWarning(p.ID) }), OfPanel: true},
+		{ID: "close", Title: "Close panel", Key: "Ctrl+Shift+W", When: focused, Run: onPanel(func(p *api.Panel) { closePanel(w, p) }), OfPanel: true},
 		{ID: "next_panel", Title: "Next panel", Key: "Ctrl+Tab", When: several, Run: step(1)},
 		{ID: "previous_panel", Title: "Previous panel", Key: "Ctrl+Shift+Tab", When: several, Run: step(-1)},
 		{ID: "pane_left", Title: "Go to the pane on the left", Key: "Ctrl+Shift+Left", When: split, Run: toward(splits.Left)},
@@ -67,7 +67,7 @@ func Panes(w Host) Feature {
 }
 
 func jumpToWaiting(w Host) {
-	if w.Workspace().FocusLongestWaiting() {
+	if w.User().View.FocusAfter(w.User().Snapshot().Attention) {
 		w.CloseView()
 	} else {
 		w.Kit().Toast("Nobody is waiting on you.")
@@ -86,16 +86,16 @@ func resizePane(w Host, gain float64) {
 			half, step, ratio = node.Second, "1", node.Ratio-gain
 		}
 		if half.IsPane() {
-			w.Workspace().SetRatio(path, ratio)
+			w.User().View.SetRatio(path, ratio)
 			return
 		}
 		node, path = half, path+step
 	}
 }
 
-func closePanel(w Host, p *panels.Panel) {
-	closeIt := func() { w.Kit().Report(w.Workspace().Close(p.ID)) }
-	if !w.Workspace().Busy(p.ID) {
+func closePanel(w Host, p *api.Panel) {
+	closeIt := func() { w.Kit().Report(w.User().Panels.Close(p.ID)) }
+	if !w.User().Panels.Busy(p.ID) {
 		closeIt()
 		return
 	}
@@ -106,7 +106,7 @@ func openShowBeside(w Host) {
 	var choices []Choice
 	for _, p := range w.Project().Panels {
 		if p.ID != w.Project().Focused {
-			choices = append(choices, Choice{panelEntry(w, p), Act(func() { w.Workspace().ShowBeside(p.ID, splits.SideBySide) })})
+			choices = append(choices, Choice{panelEntry(w, p), Act(func() { w.User().View.ShowBeside(p.ID, splits.SideBySide) })})
 		}
 	}
 	w.OpenMenu("Show which panel?", choices)
@@ -119,7 +119,7 @@ type renameDialog struct {
 	name  kit.Field
 }
 
-func openRename(w Host, p *panels.Panel) {
+func openRename(w Host, p *api.Panel) {
 	d := &renameDialog{w: w, panel: p.ID}
 	d.modal = kit.Modal{Title: "Rename panel", Confirm: "Rename", Width: 420, Focus: d.name.Tag()}
 	d.name.SetSelected(p.Name)
@@ -129,7 +129,7 @@ func openRename(w Host, p *panels.Panel) {
 func (d *renameDialog) Layout(gtx layout.Context) {
 	w, k := d.w, d.w.Kit()
 	if w.Form(gtx, d, &d.modal, k.Labelled("Agents and scripts can call it by this name", k.Field(&d.name, "Name"))) {
-		if d.modal.Err = w.Workspace().Rename(d.panel, d.name.Text()); d.modal.Err == nil {
+		if d.modal.Err = w.User().Panels.Rename(d.panel, d.name.Text()); d.modal.Err == nil {
 			w.CloseDialog(d)
 		}
 	}

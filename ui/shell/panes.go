@@ -10,7 +10,7 @@ import (
 	"gioui.org/op"
 	"gioui.org/op/clip"
 
-	"quay/panels"
+	"quay/panels/api"
 	splits "quay/panels/layout"
 	"quay/ui/kit"
 )
@@ -37,7 +37,7 @@ type paneArea struct {
 
 type divider struct{ click gesture.Click }
 
-func (a *paneArea) of(p *panels.Panel) *pane {
+func (a *paneArea) of(p *api.Panel) *pane {
 	if known := a.panes[p.ID]; known != nil {
 		return known
 	}
@@ -78,7 +78,7 @@ func (a *paneArea) layoutDivider(gtx layout.Context, at placedDivider) {
 			break
 		}
 		if e, ok := e.(pointer.Event); ok && e.Kind == pointer.Drag {
-			w.Workspace().SetRatio(at.path, at.ratioAt(e.Position.Round(), gtx.Dp(leastPane)))
+			w.User().View.SetRatio(at.path, at.ratioAt(e.Position.Round(), gtx.Dp(leastPane)))
 		}
 	}
 	for {
@@ -87,7 +87,7 @@ func (a *paneArea) layoutDivider(gtx layout.Context, at placedDivider) {
 			break
 		}
 		if e.Kind == gesture.KindPress && e.NumClicks == 2 {
-			w.Workspace().SetRatio(at.path, 0.5)
+			w.User().View.SetRatio(at.path, 0.5)
 		}
 	}
 	cursor, line := pointer.CursorColResize, at.bounds.Inset(gtx.Dp(2))
@@ -105,7 +105,7 @@ func (a *paneArea) layoutDivider(gtx layout.Context, at placedDivider) {
 
 // releaseUndrawn ends a layout: a pane that was left out lets go of its images, and is forgotten if its
 // panel has closed.
-func (a *paneArea) releaseUndrawn(snapshot *panels.Snapshot) {
+func (a *paneArea) releaseUndrawn(snapshot *api.Snapshot) {
 	for id, p := range a.panes {
 		if p.showing && !p.drawn {
 			p.body.Release()

@@ -6,11 +6,11 @@ import (
 
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 )
 
-func (r *rail) panelRow(position int, p *panels.Panel) layout.Widget {
+func (r *rail) panelRow(position int, p *api.Panel) layout.Widget {
 	w := r.w
 	return func(gtx layout.Context) layout.Dimensions {
 		k, look, row := w.Kit(), w.Look(p), r.rows.Get(p.ID)
@@ -40,12 +40,12 @@ func (r *rail) panelRow(position int, p *panels.Panel) layout.Widget {
 			link = k.Tip(b, look.Link.Tip, w.Shortcut(look.Link.Command), b.Area(k.Label(look.Link.Text).Small().In(k.Accent).Lines(2).Layout))
 		}
 		key := w.Shortcut(panelCommandID(position))
-		item := RailItem(w, row, w.View() == nil && p.ID == w.Project().Focused, k.Mark(look.Mark, look.Color), p.Label(), key,
+		item := RailItem(w, row, w.View() == nil && p.ID == w.Project().Focused, k.Mark(look.Mark, look.Color), p.Label, key,
 			facts, kit.If(look.Subject != "", k.Label(look.Subject).Small().In(k.Faint).Layout), link)
 		// The rail cuts every line short, so the tooltip has them whole.
 		whole := ""
 		if row.Hovered() {
-			whole = strings.TrimSpace(p.Label() + "\n" + look.summary() + "\n" + kit.Excerpt(look.Subject))
+			whole = strings.TrimSpace(p.Label + "\n" + look.summary() + "\n" + kit.Excerpt(look.Subject))
 		}
 		return k.Tip(row, whole, "", item)(gtx)
 	}

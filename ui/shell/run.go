@@ -9,7 +9,7 @@ import (
 	"gioui.org/op"
 	"golang.org/x/time/rate"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/ui/platform"
 )
@@ -33,11 +33,11 @@ type Options struct {
 const afterStartup = 300 * time.Millisecond
 
 // Run is the event loop of a window that is made of these features. ui.Run describes its results.
-func Run(workspace *panels.Workspace, options Options, features func(*Window) []Feature) (keepRunning bool, err error) {
+func Run(user *api.User, options Options, features func(*Window) []Feature) (keepRunning bool, err error) {
 	native := platform.NewWindow(app.Size(1280, 800), app.MinSize(560, 360))
-	w := NewWindow(workspace, options.CacheDir, native.Invalidate, features)
+	w := NewWindow(user, options.CacheDir, native.Invalidate, features)
 	w.restart, w.titleBar.onClose = options.Restart, func() { w.closeNow = true }
-	w.workspace.SetWindowOpen(true)
+	w.user.View.SetWindowOpen(true)
 	defer w.release()
 	native.SetTitle(w.title())
 
@@ -90,7 +90,7 @@ func Run(workspace *panels.Workspace, options Options, features func(*Window) []
 // ended gives the results of Run.
 func ended(w *Window, e app.DestroyEvent) (keepRunning bool, err error) {
 	if e.Err != nil {
-		return w.workspace.InUse(), fmt.Errorf("The window could not be shown (%w). Check that the display is running and has OpenGL, or run `quay serve`, which needs no window.", e.Err)
+		return w.user.Process.InUse(), fmt.Errorf("The window could not be shown (%w). Check that the display is running and has OpenGL, or run `quay serve`, which needs no window.", e.Err)
 	}
 	return w.onClose == settings.KeepOnClose, nil
 }
@@ -99,7 +99,7 @@ const changeFramesASecond, changeFramesAtOnce = 20, 5
 
 // watch wakes the frame loop for what happens outside the window, until closed is.
 func watch(w *Window, raises <-chan struct{}, raise *atomic.Bool, closed <-chan struct{}) {
-	changes, cancel := w.workspace.Subscribe()
+	changes, cancel := w.user.Subscribe()
 	defer cancel()
 	// A program can change the workspace with every line that it prints, by its title or its status.
 	pace := rate.NewLimiter(changeFramesASecond, changeFramesAtOnce)

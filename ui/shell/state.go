@@ -3,7 +3,7 @@ package shell
 import (
 	"cmp"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/settings"
 	"quay/term"
@@ -18,25 +18,37 @@ func (w *Window) Reread() {
 		w.revision++
 	default:
 	}
-	w.snapshot = w.workspace.Snapshot()
-	w.project = cmp.Or(w.snapshot.Active, &noProject)
+	for snapshot := w.user.Snapshot(); snapshot != w.snapshot; snapshot = w.user.Snapshot() {
+		if w.readSurfaces(snapshot) {
+			w.snapshot, w.project = snapshot, cmp.Or(snapshot.Shown(), &noProject)
+			return
+		}
+	}
 }
 
-var noProject panels.Project
+// readSurfaces reports whether every panel of a snapshot still has its surface. One that has
+// closed since is not in the next snapshot, so no pane is ever drawn without a surface.
+func (w *Window) readSurfaces(snapshot *api.Snapshot) bool {
+	surfaces := map[string]api.Surface{}
+	for _, p := range snapshot.AllPanels() {
+		if surfaces[p.ID] = w.user.Panels.Surface(p.ID); surfaces[p.ID] == nil {
+			return false
+		}
+	}
+	w.surfaces = surfaces
+	return true
+}
+
+var noProject api.Project
 
 // ProjectByID is an open project, or an empty one. A dialog uses it for the project that it was opened in,
 // since a second `quay` can show another meanwhile.
-func (w *Window) ProjectByID(id string) *panels.Project {
-	for _, project := range w.snapshot.Projects {
-		if project.ID == id {
-			return project
-		}
-	}
-	return &noProject
+func (w *Window) ProjectByID(id string) *api.Project {
+	return cmp.Or(w.snapshot.Project(id), &noProject)
 }
 
 // FocusedPanel is the panel in front of the user, or nil if there is none or a view covers it.
-func (w *Window) FocusedPanel() *panels.Panel {
+func (w *Window) FocusedPanel() *api.Panel {
 	if w.view != nil {
 		return nil
 	}
@@ -51,7 +63,7 @@ func (w *Window) FocusedBody() PaneBody {
 	return nil
 }
 
-func (w *Window) Look(p *panels.Panel) PanelLook {
+func (w *Window) Look(p *api.Panel) PanelLook {
 	look := statusLook(p, w.kit.UIColors)
 	if describe := w.features.kind(p.Kind).Describe; describe != nil {
 		describe(p, &look)
@@ -64,26 +76,24 @@ func (w *Window) Look(p *panels.Panel) PanelLook {
 	return look
 }
 
+func (w *Window) Surface(panel string) api.Surface { return w.surfaces[panel] }
+
 func (w *Window) Terminal(panel string) *term.Terminal {
-	if p := w.snapshot.Panel(panel); p != nil {
-		return p.Terminal
-	}
-	return nil
+	terminal, _ := w.surfaces[panel].(*term.Terminal)
+	return terminal
 }
 
 func (w *Window) Browser(panel string) *browser.Panel {
-	if p := w.snapshot.Panel(panel); p != nil {
-		return p.Browser
-	}
-	return nil
+	page, _ := w.surfaces[panel].(*browser.Panel)
+	return page
 }
 
 // These are described in host.go.
 
-func (w *Window) Workspace() *panels.Workspace { return w.workspace }
-func (w *Window) Snapshot() *panels.Snapshot   { return w.snapshot }
+func (w *Window) User() *api.User              { return w.user }
+func (w *Window) Snapshot() *api.Snapshot      { return w.snapshot }
 func (w *Window) Revision() int                { return w.revision }
-func (w *Window) Project() *panels.Project     { return w.project }
+func (w *Window) Project() *api.Project        { return w.project }
 func (w *Window) Settings() *settings.Settings { return w.settings }
 func (w *Window) Kit() *kit.Kit                { return w.kit }
 func (w *Window) InFront() bool                { return w.inFront }

@@ -9,7 +9,7 @@ import (
 	"gioui.org/unit"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 )
 
@@ -36,7 +36,7 @@ func (s *statusBar) layout(gtx layout.Context, news layout.Widget) layout.Dimens
 	kit.Fill(gtx, image.Rect(0, line, size.X, size.Y), k.Rail)
 
 	var items []layout.FlexChild
-	if text, mark, c := AttentionSummary(w.Snapshot().Attention, k); text != "" {
+	if text, mark, c := AttentionSummary(w.Snapshot().AllPanels(), k); text != "" {
 		items = append(items, kit.Fit(s.item("next_waiting", k.Mark(mark, c), text, c)))
 	}
 	// What is wrong or under way needs the room of the hints.
@@ -89,7 +89,7 @@ func (s *statusBar) item(id string, mark layout.Widget, text string, c color.NRG
 }
 
 // AttentionSummary counts the panels that need the user and those with something unread. It is "" for none.
-func AttentionSummary(attention []*panels.Panel, k *kit.Kit) (string, kit.Mark, color.NRGBA) {
+func AttentionSummary(attention []*api.Panel, k *kit.Kit) (string, kit.Mark, color.NRGBA) {
 	needy, unread := 0, 0
 	for _, p := range attention {
 		if p.NeedsUser {

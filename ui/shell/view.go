@@ -76,5 +76,5 @@ const headerHeight = 30
 // ShowPanel puts a panel in front of the user, with the keyboard.
 func ShowPanel(w Host, id string) {
 	w.CloseView()
-	w.Workspace().Focus(id)
+	w.User().View.Focus(id)
 }

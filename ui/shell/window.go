@@ -13,7 +13,7 @@ import (
 	"gioui.org/op/paint"
 
 	"quay/assets"
-	"quay/panels"
+	"quay/panels/api"
 	splits "quay/panels/layout"
 	"quay/panels/settings"
 	"quay/term"
@@ -24,16 +24,18 @@ import (
 
 // Window is the state of one window. It belongs to the frame loop: other goroutines reach it through post.
 type Window struct {
-	workspace *panels.Workspace
-	kit       *kit.Kit
+	user *api.User
+	// surfaces are those of the snapshot's panels, by id.
+	surfaces map[string]api.Surface
+	kit      *kit.Kit
 	// invalidate asks for a frame, from any goroutine.
 	invalidate func()
 	cacheDir   string
 	restart    func() error
 
 	// What is being drawn. With no project open, project is an empty one.
-	snapshot *panels.Snapshot
-	project  *panels.Project
+	snapshot *api.Snapshot
+	project  *api.Project
 	settings *settings.Settings
 	// changes has a value while the snapshot is behind the workspace, and revision counts those that were read.
 	changes     <-chan struct{}
@@ -92,9 +94,9 @@ type keyboardOwner struct {
 }
 
 // NewWindow returns a window with no native one: Run, or a test, calls its Frame.
-func NewWindow(workspace *panels.Workspace, cacheDir string, invalidate func(), features func(*Window) []Feature) *Window {
-	w := &Window{workspace: workspace, cacheDir: cacheDir, invalidate: invalidate}
-	w.changes, w.unsubscribe = workspace.Subscribe()
+func NewWindow(user *api.User, cacheDir string, invalidate func(), features func(*Window) []Feature) *Window {
+	w := &Window{user: user, cacheDir: cacheDir, invalidate: invalidate}
+	w.changes, w.unsubscribe = user.Subscribe()
 	w.Reread()
 	// What a program copied while no window was open must not replace what the user has copied since.
 	w.lastCopied = w.snapshot.Clipboard.Serial
@@ -109,7 +111,7 @@ func NewWindow(workspace *panels.Workspace, cacheDir string, invalidate func(), 
 
 func (w *Window) release() {
 	w.setInFront(false)
-	w.workspace.SetWindowOpen(false)
+	w.user.View.SetWindowOpen(false)
 	w.panes.releaseAll()
 	w.unsubscribe()
 }
@@ -117,10 +119,10 @@ func (w *Window) release() {
 func (w *Window) setInFront(inFront bool) {
 	if inFront != w.inFront {
 		w.inFront = inFront
-		w.workspace.SetInFront(inFront)
+		w.user.View.SetInFront(inFront)
 		// The user may be back from installing an agent.
 		if inFront && w.project.Layout == nil && w.snapshot.CLIs != nil {
-			go w.workspace.FindCLIs()
+			go w.user.CLIs.Search()
 		}
 	}
 }
@@ -161,7 +163,7 @@ func (w *Window) Frame(gtx layout.Context) {
 	for _, f := range posted {
 		f()
 	}
-	w.workspace.SetScale(float64(gtx.Metric.PxPerDp))
+	w.user.Browsers.SetScale(float64(gtx.Metric.PxPerDp))
 	w.input.Frame(gtx, w.layout)
 }
 
@@ -287,7 +289,7 @@ func (w *Window) takeNotices(gtx layout.Context) {
 
 // applySettings brings the theme, the fonts and the keys up to date.
 func (w *Window) applySettings() {
-	before, now := w.settings, w.workspace.Settings().Current()
+	before, now := w.settings, w.user.Settings.Current()
 	if now == before {
 		return
 	}

@@ -7,7 +7,7 @@ import (
 	"gioui.org/op/clip"
 
 	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/shell"
 	"quay/ui/uitest"
 )
@@ -18,14 +18,14 @@ type testBody struct {
 	layouts, toolbars int
 }
 
-func (b *testBody) Layout(gtx layout.Context, _ *panels.Panel) {
+func (b *testBody) Layout(gtx layout.Context, _ *api.Panel) {
 	if b.layouts++; b.faulty {
 		clip.Rect{}.Push(gtx.Ops)
 		panic("a bug, with a clip still pushed")
 	}
 }
 
-func (b *testBody) Toolbar(layout.Context, *panels.Panel) layout.Dimensions {
+func (b *testBody) Toolbar(layout.Context, *api.Panel) layout.Dimensions {
 	b.toolbars++
 	return layout.Dimensions{}
 }
@@ -39,7 +39,7 @@ func withTestKind(t *testing.T, body *testBody) (*uitest.Window, string) {
 		return shell.Feature{Kinds: []shell.PanelKind{{
 			Kind:     "cat",
 			NewBody:  func(string) shell.PaneBody { return body },
-			Describe: func(_ *panels.Panel, look *shell.PanelLook) { look.Subject = "purring" },
+			Describe: func(_ *api.Panel, look *shell.PanelLook) { look.Subject = "purring" },
 		}}}
 	})
 	o.OpenListener(o.Project().ID, "tom")
@@ -76,12 +76,12 @@ func TestHiddenPanesLetGoAndClosedOnesAreForgotten(t *testing.T) {
 	o := uitest.New(t)
 	shown, hidden := o.OpenCat(t), o.OpenCat(t)
 	o.Draw()
-	o.Workspace().ToggleZoom()
+	o.User().View.ToggleZoom()
 	o.Draw()
 	if kept := shell.KeptPanes(o.Window); !kept[shown] || kept[hidden] {
 		t.Error("with one pane zoomed, it alone should be showing")
 	}
-	if err := o.Workspace().Close(hidden); err != nil {
+	if err := o.User().Panels.Close(hidden); err != nil {
 		t.Fatal(err)
 	}
 	if o.Draw(); len(shell.KeptPanes(o.Window)) != 1 {
@@ -98,7 +98,7 @@ func TestTheRailScrollsToTheFocusedPanel(t *testing.T) {
 	}
 	o.Draw()
 	for _, position := range []int{11, 0, 7, 2} {
-		o.Workspace().Focus(ids[position])
+		o.User().View.Focus(ids[position])
 		o.Draw()
 		if at, row := shell.RailPosition(o.Window), position+1; row < at.First || row >= at.First+at.Count {
 			t.Errorf("row %d has the focus while %d rows from %d are in view", row, at.Count, at.First)

@@ -112,7 +112,7 @@ func (w *Window) leaveStuckWaits(now time.Time) {
 // leave gives the keyboard back for good: a panel that the work goes on to open does not take it.
 func (w *Window) leave(it *wait) {
 	if it.holdsKeys {
-		w.workspace.KeepFocus()
+		w.user.View.KeepFocus()
 	}
 	w.releaseKeys(it, false)
 }

@@ -18,6 +18,7 @@ import (
 
 	"quay/agents"
 	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/term/keeper"
 	"quay/ui/features/terminal"
@@ -145,16 +146,17 @@ func NewWith(t testing.TB, features func(*shell.Window) []shell.Feature) *Window
 	workspace := panels.Open(panels.Config{
 		Folders: folders, Settings: settings.Open(folders.Config), Bridge: noBridge{}, Keeper: new(keeper.Client),
 		Environment: []string{"HOME=" + home, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"},
-	})
-	t.Cleanup(workspace.Quit)
-	if _, err := workspace.OpenProject(home); err != nil {
+		Notify:      func(string, string) {}, Mark: func(int) {},
+	}).User()
+	t.Cleanup(workspace.Process.Quit)
+	if _, err := workspace.Projects.Open(home); err != nil {
 		t.Fatal(err)
 	}
-	return &Window{Window: shell.NewWindow(workspace, folders.Cache, func() {}, features), t: t, Folders: folders, Size: image.Pt(1280, 800)}
+	return &Window{Window: shell.NewWindow(&workspace, folders.Cache, func() {}, features), t: t, Folders: folders, Size: image.Pt(1280, 800)}
 }
 
 func (o *Window) OpenCat(t testing.TB) string {
-	id, err := o.Workspace().NewPanel(panels.Spec{Kind: agents.CustomCommand, Dir: o.Project().ID, Argv: []string{"cat"}})
+	id, err := o.User().Panels.New(api.Spec{Kind: agents.CustomCommand, Dir: o.Project().ID, Argv: []string{"cat"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,17 +174,17 @@ func (o *Window) Draw() {
 
 // OpenOtherProject opens and shows a new project, as a second `quay` does whatever the window is doing.
 func (o *Window) OpenOtherProject() string {
-	if _, err := o.Workspace().OpenProject(o.t.TempDir()); err != nil {
+	if _, err := o.User().Projects.Open(o.t.TempDir()); err != nil {
 		o.t.Fatal(err)
 	}
-	return o.Workspace().Snapshot().Active.ID
+	return o.User().Snapshot().Shown().ID
 }
 
 // OpenListener starts an agent that takes messages.
 func (o *Window) OpenListener(project, name string) {
-	err := o.Workspace().Settings().Update(func(s *settings.Settings) { s.CLIs = []agents.Custom{{Kind: "cat", Command: []string{"cat"}}} })
+	err := o.User().Settings.Update(func(s *settings.Settings) { s.CLIs = []agents.Custom{{Kind: "cat", Command: []string{"cat"}}} })
 	if err == nil {
-		_, err = o.Workspace().NewPanel(panels.Spec{Kind: "cat", Name: name, Dir: project, Focus: true})
+		_, err = o.User().Panels.New(api.Spec{Kind: "cat", Name: name, Dir: project, Focus: true})
 	}
 	if err != nil {
 		o.t.Fatal(err)

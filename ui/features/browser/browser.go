@@ -9,7 +9,7 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
@@ -21,7 +21,7 @@ func Feature(w shell.Host) shell.Feature {
 	onPage := func(action func(*browser.Panel)) func(layout.Context) {
 		return shell.Act(func() { action(focusedBrowser(w).page()) })
 	}
-	onPanel := func(action func(*panels.Panel)) func(layout.Context) {
+	onPanel := func(action func(*api.Panel)) func(layout.Context) {
 		return shell.Act(func() { action(w.FocusedPanel()) })
 	}
 	// Each system's browsers have their own keys, and terminals need them too.
@@ -34,15 +34,15 @@ func Feature(w shell.Host) shell.Feature {
 	return shell.Feature{
 		Commands: []shell.Command{
 			{ID: "new_browser", Title: "New browser", Key: "Ctrl+Shift+B", When: w.HasProject, Run: shell.Act(func() { startBrowser(w, "") })},
-			{ID: "arm", Title: "Arm or disarm this browser panel…", Key: "Ctrl+Shift+A", When: inBrowser, Run: onPanel(func(p *panels.Panel) { armOrDisarm(w, p) }), OfPanel: true},
-			{ID: "browser_identity", Title: "Switch browser identity…", Key: "Ctrl+Alt+Shift+B", When: inBrowser, Run: onPanel(func(p *panels.Panel) { openIdentities(w, p) }), OfPanel: true},
+			{ID: "arm", Title: "Arm or disarm this browser panel…", Key: "Ctrl+Shift+A", When: inBrowser, Run: onPanel(func(p *api.Panel) { armOrDisarm(w, p) }), OfPanel: true},
+			{ID: "browser_identity", Title: "Switch browser identity…", Key: "Ctrl+Alt+Shift+B", When: inBrowser, Run: onPanel(func(p *api.Panel) { openIdentities(w, p) }), OfPanel: true},
 			{ID: "browser_sign_in", Title: "Sign in with an ordinary browser window", When: inBrowser, Run: onPage((*browser.Panel).SignInWithWindow), OfPanel: true},
 			{ID: "browser_answer", Title: "Answer the page's question or notice", Key: "F6", SharesKey: true, OfPanel: true,
-				When: func() bool { return inBrowser() && focusedBrowser(w).answerer(w.FocusedPanel().Page) != nil },
+				When: func() bool { return inBrowser() && focusedBrowser(w).answerer(pageOf(w, w.FocusedPanel())) != nil },
 				Run: func(gtx layout.Context) {
-					gtx.Execute(key.FocusCmd{Tag: focusedBrowser(w).answerer(w.FocusedPanel().Page)})
+					gtx.Execute(key.FocusCmd{Tag: focusedBrowser(w).answerer(pageOf(w, w.FocusedPanel()))})
 				}},
-			own("browser_address", "Go to an address", "Ctrl+L", "Ctrl+L", func(gtx layout.Context) { focusedBrowser(w).editAddress(gtx, w.FocusedPanel().Page) }),
+			own("browser_address", "Go to an address", "Ctrl+L", "Ctrl+L", func(gtx layout.Context) { focusedBrowser(w).editAddress(gtx, pageOf(w, w.FocusedPanel())) }),
 			own("browser_back", "Go back a page", "Alt+Left", "Cmd+[", onPage((*browser.Panel).Back)),
 			own("browser_forward", "Go forward a page", "Alt+Right", "Cmd+]", onPage((*browser.Panel).Forward)),
 			own("browser_reload", "Reload the page", "Ctrl+R", "Ctrl+R", onPage(func(page *browser.Panel) { page.Reload(false) })),
@@ -50,8 +50,8 @@ func Feature(w shell.Host) shell.Feature {
 			own("browser_stop", "Stop loading the page", "Ctrl+.", "Ctrl+.", onPage((*browser.Panel).Stop)),
 		},
 		Kinds: []shell.PanelKind{{
-			Kind: panels.BrowserKind, Icon: icons.ActionLanguage, Opens: "new_browser",
-			Describe: func(p *panels.Panel, look *shell.PanelLook) { describeBrowser(w, p, look) },
+			Kind: api.BrowserKind, Icon: icons.ActionLanguage, Opens: "new_browser",
+			Describe: func(p *api.Panel, look *shell.PanelLook) { describeBrowser(w, p, look) },
 			NewBody:  func(panel string) shell.PaneBody { return &browserBody{w: w, panel: panel} },
 		}},
 		OpenURL: func(address string) bool { return openLoopback(w, address) },
@@ -65,7 +65,7 @@ func focusedBrowser(w shell.Host) *browserBody {
 }
 
 func startBrowser(w shell.Host, address string) {
-	launcher.Start(w, panels.Spec{Kind: panels.BrowserKind, Dir: w.Project().ID, URL: address})
+	launcher.Start(w, api.Spec{Kind: api.BrowserKind, Dir: w.Project().ID, URL: address})
 }
 
 // openLoopback shows a dev server's link in a panel: the one that has it already, or a new one.
@@ -74,7 +74,7 @@ func openLoopback(w shell.Host, address string) bool {
 		return false
 	}
 	for _, p := range w.Project().Panels {
-		if p.Kind == panels.BrowserKind && !p.Page.Pinned && (p.Page.URL == address || p.Page.URL == address+"/") {
+		if p.Kind == api.BrowserKind && !pageOf(w, p).Pinned && (pageOf(w, p).URL == address || pageOf(w, p).URL == address+"/") {
 			shell.ShowPanel(w, p.ID)
 			return true
 		}
@@ -83,8 +83,8 @@ func openLoopback(w shell.Host, address string) bool {
 	return true
 }
 
-func describeBrowser(w shell.Host, p *panels.Panel, look *shell.PanelLook) {
-	k, page := w.Kit(), p.Page
+func describeBrowser(w shell.Host, p *api.Panel, look *shell.PanelLook) {
+	k, page := w.Kit(), pageOf(w, p)
 	look.Mark, look.Subject, look.Facts = kit.MarkGlobe, "", []string{cmp.Or(browser.Host(page.URL), p.KindTitle)}
 	switch driver := w.Snapshot().Panel(page.Driver.Agent()); {
 	case driver != nil:

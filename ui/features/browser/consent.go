@@ -8,18 +8,18 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
 
-func armOrDisarm(w shell.Host, p *panels.Panel) {
-	if p.Page.Driver.Agent() != "" {
+func armOrDisarm(w shell.Host, p *api.Panel) {
+	if pageOf(w, p).Driver.Agent() != "" {
 		w.Browser(p.ID).Disarm()
 		return
 	}
-	d := &armDialog{w: w, panel: p.ID, shown: p.Page}
+	d := &armDialog{w: w, panel: p.ID, shown: pageOf(w, p)}
 	for _, agent := range w.Project().Panels {
 		if agent.CanDrive() {
 			if agent.ID == p.Opener {
@@ -29,7 +29,7 @@ func armOrDisarm(w shell.Host, p *panels.Panel) {
 		}
 	}
 	if len(d.agents) == 0 {
-		w.Kit().Report(errors.New("No agent here can drive a page. Start " + drivingCLIs(w.Workspace().Catalog()) + " in this project first."))
+		w.Kit().Report(errors.New("No agent here can drive a page. Start " + drivingCLIs(w.User().CLIs.Catalog()) + " in this project first."))
 		return
 	}
 	d.modal = kit.Modal{Title: "Let an agent drive this page?", Confirm: "Arm", Tint: w.Kit().Armed, Focus: &d.choice}
@@ -42,7 +42,7 @@ type armDialog struct {
 	modal  kit.Modal
 	panel  string
 	shown  browser.State
-	agents []*panels.Panel
+	agents []*api.Panel
 	choice kit.Choice
 }
 
@@ -64,17 +64,17 @@ func (d *armDialog) Layout(gtx layout.Context) {
 	)
 	if w.Form(gtx, d, &d.modal, body) {
 		w.CloseDialog(d)
-		k.Report(w.Workspace().ArmBrowser(d.panel, agent.ID, d.shown))
+		k.Report(w.User().Browsers.Arm(d.panel, agent.ID, d.shown))
 	}
 }
 
-func openIdentities(w shell.Host, p *panels.Panel) {
+func openIdentities(w shell.Host, p *api.Panel) {
 	page := w.Browser(p.ID)
-	shell.FetchThen(w, "Listing the identities", func() ([]string, error) { return w.Workspace().Identities(), nil }, func(names []string) {
+	shell.FetchThen(w, "Listing the identities", func() ([]string, error) { return w.User().Browsers.Identities(), nil }, func(names []string) {
 		var choices []shell.Choice
 		for _, name := range names {
 			entry := kit.Entry{Title: name}
-			if name == p.Page.Identity {
+			if name == pageOf(w, p).Identity {
 				entry.Hint = "in use"
 			}
 			choices = append(choices, shell.Choice{Entry: entry, Run: shell.Act(func() { w.Kit().Report(page.SwitchIdentity(name)) })})

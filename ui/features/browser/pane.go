@@ -8,7 +8,7 @@ import (
 	"gioui.org/op/clip"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/ui/browserview"
 	"quay/ui/kit"
@@ -62,8 +62,8 @@ func (b *browserBody) Release() {
 	}
 }
 
-func (b *browserBody) Layout(gtx layout.Context, p *panels.Panel) {
-	k, page := b.w.Kit(), p.Page
+func (b *browserBody) Layout(gtx layout.Context, p *api.Panel) {
+	k, page := b.w.Kit(), pageOf(b.w, p)
 	b.view.Panel, b.view.Invalidate = b.page(), b.w.Invalidate
 	b.view.Layout(gtx, k, page)
 	size := gtx.Constraints.Max
@@ -91,24 +91,24 @@ func (b *browserBody) Layout(gtx layout.Context, p *panels.Panel) {
 	b.layoutPrompt(gtx, p)
 }
 
-func (b *browserBody) layoutProblem(gtx layout.Context, p *panels.Panel) {
+func (b *browserBody) layoutProblem(gtx layout.Context, p *api.Panel) {
 	k := b.w.Kit()
 	verb, action := "Try again", func() { b.page().Reload(false) }
-	if p.Page.Problem == browser.ErrSigningIn.Error() {
+	if pageOf(b.w, p).Problem == browser.ErrSigningIn.Error() {
 		verb, action = "Close that window", b.page().EndSignIn
 	}
 	if b.retry.Clicked(gtx) {
 		action()
 	}
 	kit.Align(layout.Center, kit.Width(420, kit.Pad(16, 0, kit.Column(14,
-		k.Label(p.Page.Problem).Wrap().Layout,
+		k.Label(pageOf(b.w, p).Problem).Wrap().Layout,
 		k.Tip(&b.retry, verb, b.w.Shortcut("browser_answer")+", Enter", k.Button(&b.retry, verb)),
 	))))(gtx)
 }
 
 // notice is the strip for the page's notice, or nil.
-func (b *browserBody) notice(p *panels.Panel) layout.Widget {
-	k, notice := b.w.Kit(), p.Page.Notice
+func (b *browserBody) notice(p *api.Panel) layout.Widget {
+	k, notice := b.w.Kit(), pageOf(b.w, p).Notice
 	if notice.Text == "" {
 		return nil
 	}
@@ -143,3 +143,6 @@ func overPage(tag event.Tag, w layout.Widget) layout.Widget {
 		return layout.Dimensions{Size: size}
 	}
 }
+
+// pageOf is the state of a browser panel's page.
+func pageOf(w shell.Host, p *api.Panel) browser.State { return w.Browser(p.ID).State() }

@@ -10,7 +10,7 @@ import (
 	"gioui.org/io/key"
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/clickguard"
 	"quay/panels/paths"
@@ -30,8 +30,8 @@ type promptCard struct {
 	hasKeyboard    bool
 }
 
-func (b *browserBody) layoutPrompt(gtx layout.Context, p *panels.Panel) {
-	w, c, prompt := b.w, &b.prompt, p.Page.Prompt
+func (b *browserBody) layoutPrompt(gtx layout.Context, p *api.Panel) {
+	w, c, prompt := b.w, &b.prompt, pageOf(b.w, p).Prompt
 	if prompt != c.shown {
 		if c.hasKeyboard {
 			b.view.Focus(gtx)
@@ -123,7 +123,7 @@ func (c *promptCard) widget(k *kit.Kit, answerKey string) layout.Widget {
 }
 
 // openUpload asks which file a page gets. A pattern chooses several.
-func openUpload(w shell.Host, p *panels.Panel, prompt *browser.Prompt) {
+func openUpload(w shell.Host, p *api.Panel, prompt *browser.Prompt) {
 	page, tip := w.Browser(p.ID), ""
 	if prompt.Multiple {
 		tip = "; *.png chooses several"

@@ -8,7 +8,7 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -26,8 +26,8 @@ type browserBar struct {
 	back, forward, reload, shown, identity, arm kit.Button
 }
 
-func (b *browserBody) Toolbar(gtx layout.Context, p *panels.Panel) layout.Dimensions {
-	w, bar, page := b.w, &b.bar, p.Page
+func (b *browserBody) Toolbar(gtx layout.Context, p *api.Panel) layout.Dimensions {
+	w, bar, page := b.w, &b.bar, pageOf(b.w, p)
 	if b.wantsKeyboard && page.URL == browser.Blank && !page.IsPopup {
 		b.editAddress(gtx, page)
 	}
@@ -94,7 +94,7 @@ func (b *browserBody) editAddress(gtx layout.Context, page browser.State) {
 	kit.Refresh(gtx)
 }
 
-func (b *browserBody) addressBox(p *panels.Panel) layout.Widget {
+func (b *browserBody) addressBox(p *api.Panel) layout.Widget {
 	k, bar := b.w.Kit(), &b.bar
 	return func(gtx layout.Context) layout.Dimensions {
 		escaped := kit.LastPress(gtx, key.Filter{Focus: bar.address.Tag(), Name: key.NameEscape}).Name != ""
@@ -102,9 +102,9 @@ func (b *browserBody) addressBox(p *panels.Panel) layout.Widget {
 			b.view.Focus(gtx)
 		}
 		if bar.shown.Clicked(gtx) {
-			b.editAddress(gtx, p.Page)
+			b.editAddress(gtx, pageOf(b.w, p))
 		}
-		box, content := kit.Box{Fill: k.Background, Radius: 5}, bar.shown.Area(kit.Wide(kit.Height(toolbarControlHeight, b.addressAtRest(p.Page))))
+		box, content := kit.Box{Fill: k.Background, Radius: 5}, bar.shown.Area(kit.Wide(kit.Height(toolbarControlHeight, b.addressAtRest(pageOf(b.w, p)))))
 		if gtx.Focused(bar.address.Tag()) {
 			box.Edge, content = k.Accent, kit.Height(toolbarControlHeight, k.BareField(&bar.address, "localhost:3000"))
 		}

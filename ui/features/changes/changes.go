@@ -16,7 +16,7 @@ import (
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/git"
 	"quay/panels/git/diff"
 	"quay/panels/orders"
@@ -33,7 +33,7 @@ type View struct {
 
 	subject changesSubject
 	// review is the zero value until the subject has been read.
-	review panels.Review
+	review api.Review
 	err    error
 	diff   *diffview.View
 	// reading cancels the reading under way, if there is one. signs is what the last one was begun for.
@@ -126,7 +126,7 @@ func (c *View) show(subject changesSubject) {
 	if c.diff != nil {
 		c.diff.KeepDraft()
 	}
-	c.subject, c.review, c.err, c.reading = subject, panels.Review{}, nil, nil
+	c.subject, c.review, c.err, c.reading = subject, api.Review{}, nil, nil
 	c.diff = &diffview.View{Invalidate: c.w.Invalidate, OnComments: func(comments []diff.Comment) { c.keepComments(c.review.Checkout, comments) }}
 	c.diff.SetSplit(split)
 	c.w.Refocus() // The new diff takes the keyboard.
@@ -140,7 +140,7 @@ func (c *View) release() {
 		c.reading = nil
 	}
 	if c.review.Size > small {
-		c.review = panels.Review{Changes: git.Changes{Checkout: c.review.Checkout}}
+		c.review = api.Review{Changes: git.Changes{Checkout: c.review.Checkout}}
 		c.diff.Release()
 		time.AfterFunc(time.Second, debug.FreeOSMemory) // An idle Quay would not collect for minutes.
 	}
@@ -150,11 +150,11 @@ func (c *View) release() {
 func (c *View) refresh() { c.signs.known = false }
 
 // panelsIn lists a project's panels that work in a checkout.
-func panelsIn(project *panels.Project, checkout string) []*panels.Panel {
-	return slices.DeleteFunc(slices.Clone(project.Panels), func(p *panels.Panel) bool { return !worksIn(p, checkout) })
+func panelsIn(project *api.Project, checkout string) []*api.Panel {
+	return slices.DeleteFunc(slices.Clone(project.Panels), func(p *api.Panel) bool { return !worksIn(p, checkout) })
 }
 
-func worksIn(p *panels.Panel, checkout string) bool { return cmp.Or(p.Worktree, p.Project) == checkout }
+func worksIn(p *api.Panel, checkout string) bool { return cmp.Or(p.Worktree, p.Project) == checkout }
 
 func (c *View) order() (orders.Order, bool) { return c.w.Project().Orders.At(c.review.Checkout) }
 
@@ -182,20 +182,20 @@ func (c *View) read() {
 	w, subject, shown, first := c.w, c.subject, c.diff.Document(), c.review.Checkout == ""
 	ctx, cancel := context.WithCancel(context.Background())
 	c.reading, c.readingSince = cancel, time.Now()
-	var review panels.Review
+	var review api.Review
 	var comments []diff.Comment
 	var commentsErr error
 	document := shown
 	w.DoThen(func() (err error) {
-		if review, err = w.Workspace().Review(ctx, subject.project, subject.dir, subject.base); err != nil {
+		if review, err = w.User().Changes.Review(ctx, subject.project, subject.dir, subject.base); err != nil {
 			return err
 		}
 		if shown == nil || !reflect.DeepEqual(shown.Files, review.Files) {
 			document = diffview.NewDocument(review.Files)
 		}
 		if review.Files = document.Files; first {
-			_ = c.saver.flush(w.Workspace()) // Whoever changed them reports a failure.
-			comments, commentsErr = w.Workspace().Comments(review.Checkout)
+			_ = c.saver.flush(w.User()) // Whoever changed them reports a failure.
+			comments, commentsErr = w.User().Changes.Comments(review.Checkout)
 		}
 		return nil
 	}, func(err error) {
@@ -217,7 +217,7 @@ func (c *View) read() {
 
 func (c *View) keepComments(checkout string, comments []diff.Comment) {
 	c.saver.latest.Store(checkout, comments)
-	c.w.Do("Saving the comments", func() error { return c.saver.flush(c.w.Workspace()) })
+	c.w.Do("Saving the comments", func() error { return c.saver.flush(c.w.User()) })
 }
 
 // commentSaver writes each checkout's latest comments, whichever goroutine gets there first.
@@ -226,12 +226,12 @@ type commentSaver struct {
 	latest  sync.Map // checkout → []diff.Comment
 }
 
-func (s *commentSaver) flush(workspace *panels.Workspace) (err error) {
+func (s *commentSaver) flush(user *api.User) (err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	for checkout := range s.latest.Range {
 		comments, _ := s.latest.LoadAndDelete(checkout)
-		err = cmp.Or(err, workspace.KeepComments(checkout.(string), comments.([]diff.Comment)))
+		err = cmp.Or(err, user.Changes.KeepComments(checkout.(string), comments.([]diff.Comment)))
 	}
 	return err
 }
@@ -241,7 +241,7 @@ func checkoutName(w shell.Host, checkout string) string {
 	if o, found := w.Project().Orders.At(checkout); found {
 		return o.ID + " " + o.Title
 	}
-	here := slices.DeleteFunc(panelsIn(w.Project(), checkout), func(p *panels.Panel) bool { return p.Level == agents.OffBus })
+	here := slices.DeleteFunc(panelsIn(w.Project(), checkout), func(p *api.Panel) bool { return p.Level == agents.OffBus })
 	switch {
 	case len(here) == 0:
 		return filepath.Base(checkout)
@@ -253,11 +253,11 @@ func checkoutName(w shell.Host, checkout string) string {
 
 func (c *View) openSubjectMenu() {
 	w, project := c.w, c.w.Project().ID
-	shell.FetchThen(w, "Listing the worktrees", func() ([]git.Worktree, error) { return w.Workspace().Worktrees(project) }, func(trees []git.Worktree) {
+	shell.FetchThen(w, "Listing the worktrees", func() ([]git.Worktree, error) { return w.User().Worktrees.List(project) }, func(trees []git.Worktree) {
 		var choices []shell.Choice
 		for _, tree := range slices.Insert(trees, 0, git.Worktree{Dir: project, Branch: "the project's checkout"}) {
 			choices = append(choices, shell.Choice{Entry: kit.Entry{Title: checkoutName(w, tree.Dir), Detail: tree.Branch}, Run: shell.Act(func() {
-				w.Workspace().SwitchProject(project)
+				w.User().View.ShowProject(project)
 				w.Reread()
 				c.Open(tree.Dir)
 			})})

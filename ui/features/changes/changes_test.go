@@ -93,13 +93,13 @@ func TestSendingCommentsLeavesAnotherProjectsAlone(t *testing.T) {
 	second := o.OpenOtherProject()
 	gittest.Init(t, second)
 	gittest.Commit(t, second, "a.txt", "one\n")
-	if err := o.Workspace().KeepComments(second, []diff.Comment{{Path: "a.txt", Text: "theirs"}}); err != nil {
+	if err := o.User().Changes.KeepComments(second, []diff.Comment{{Path: "a.txt", Text: "theirs"}}); err != nil {
 		t.Fatal(err)
 	}
 	o.DrawUntil(func() bool { return c.review.Checkout == second })
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
-	if kept, err := o.Workspace().Comments(second); len(kept) != 1 || len(o.Workspace().Trail(first)) != 1 {
-		t.Errorf("the other project's comments are %+v (%v), and the messages %+v", kept, err, o.Workspace().Trail(first))
+	if kept, err := o.User().Changes.Comments(second); len(kept) != 1 || len(o.User().Messages.Trail(first)) != 1 {
+		t.Errorf("the other project's comments are %+v (%v), and the messages %+v", kept, err, o.User().Messages.Trail(first))
 	}
 }
 
@@ -112,7 +112,7 @@ func TestAHandOverIsOfferedToTheAgentsOfTheMergesProject(t *testing.T) {
 	o.OpenListener(o.OpenOtherProject(), "theirs")
 	o.ConfirmUntil(func() bool { return strings.HasPrefix(o.Dialog().(*workDialog).modal.Title, "Hand it") })
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
-	if trail := o.Workspace().Trail(first); len(trail) != 1 {
+	if trail := o.User().Messages.Trail(first); len(trail) != 1 {
 		t.Errorf("the merge's project got %+v", trail)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/git"
 	"quay/panels/git/diff"
 	"quay/panels/links"
@@ -69,7 +69,7 @@ func (c *View) openCommit() {
 	t.work = func() func() error {
 		text := message.Text()
 		return func() error {
-			err := w.Workspace().Commit(seen, text)
+			err := w.User().Changes.Commit(seen, text)
 			if err == nil {
 				spent()
 			}
@@ -80,7 +80,7 @@ func (c *View) openCommit() {
 }
 
 // uncommittedWarning warns of uncommitted work, which no push or merge takes along.
-func (c *View) uncommittedWarning(seen panels.Review) layout.Widget {
+func (c *View) uncommittedWarning(seen api.Review) layout.Widget {
 	k := c.w.Kit()
 	return kit.If(seen.Uncommitted > 0, k.Label("Left out, as not committed: "+kit.Counted(seen.Uncommitted, "file")+".").In(k.Warning).Wrap().Layout)
 }
@@ -93,7 +93,7 @@ func (c *View) openPush() {
 	}
 	t.work = func() func() error {
 		return func() error {
-			remote, err := w.Workspace().Push(seen)
+			remote, err := w.User().Changes.Push(seen)
 			return c.finished(err, "Pushed "+seen.Branch+" to "+remote+".")
 		}
 	}
@@ -123,7 +123,7 @@ func (c *View) openPullRequest() {
 	t.work = func() func() error {
 		title, body, draft := title.Text(), body.Text(), draft.Checked
 		return func() error {
-			address, err := w.Workspace().OpenPullRequest(seen, title, body, draft)
+			address, err := w.User().Changes.OpenPullRequest(seen, title, body, draft)
 			if err == nil {
 				spent()
 				w.Post(func() {
@@ -161,7 +161,7 @@ func (c *View) openMerge() {
 	}
 	t.work = func() func() error {
 		return func() error {
-			err := w.Workspace().Merge(seen)
+			err := w.User().Changes.Merge(seen)
 			if obstacle, ok := errors.AsType[*git.Obstacle](err); ok {
 				w.Post(func() {
 					news := shell.Notice{Project: seen.Project, Title: "Failed: Merge", Headline: obstacle.Error(), Mark: kit.MarkCross, Tint: k.Danger}
@@ -206,7 +206,7 @@ func (c *View) openSend() {
 // openMessage offers an editable message for one of the project's agents: at first, one that works in checkout.
 func (c *View) openMessage(modal kit.Modal, why, text, projectID, checkout string, sent func()) {
 	w, k, project := c.w, c.w.Kit(), c.w.ProjectByID(projectID)
-	live := slices.DeleteFunc(slices.Clone(project.Panels), func(p *panels.Panel) bool { return !shell.IsLiveAgent(p) })
+	live := slices.DeleteFunc(slices.Clone(project.Panels), func(p *api.Panel) bool { return !shell.IsLiveAgent(p) })
 	to, message := &kit.Choice{}, &kit.Field{Rows: 12}
 	message.SetText(text)
 	order, _ := project.Orders.At(checkout)
@@ -244,7 +244,7 @@ func (c *View) openMessage(modal kit.Modal, why, text, projectID, checkout strin
 		}
 		target, text := live[to.Index], message.Text()
 		return func() error {
-			_, err := w.Workspace().Send(context.Background(), panels.ByUser, target.ID, text, false)
+			_, err := w.User().Messages.Send(context.Background(), target.ID, text, false)
 			if err == nil {
 				w.Post(sent)
 			}

@@ -39,7 +39,7 @@ type cardLine struct {
 }
 
 func (c *cardPane) update(gtx layout.Context, sessionID string) {
-	cards := c.w.Workspace().Memory()
+	cards := c.w.User().Memory
 	if c.ready = false; sessionID == "" {
 		return
 	}
@@ -160,6 +160,6 @@ func (c *cardPane) delete() {
 		loss = "Its history goes with it, and no agent will find it again."
 	}
 	shell.Confirm(c.w, "Delete this card?", "“"+card.Title+"” cannot be brought back. "+loss, "Delete", func() {
-		c.w.Do("Deleting the card", func() error { return c.w.Workspace().Memory().Delete(card.SessionID) })
+		c.w.Do("Deleting the card", func() error { return c.w.User().Memory.Delete(card.SessionID) })
 	})
 }

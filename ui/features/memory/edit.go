@@ -44,6 +44,6 @@ func (d *cardEditor) Layout(gtx layout.Context) {
 		for i, field := range notes.Fields() {
 			*field.Text = d.fields[i].Text()
 		}
-		d.w.Submit(d, &d.modal, func() error { return d.w.Workspace().Memory().Edit(d.sessionID, notes) })
+		d.w.Submit(d, &d.modal, func() error { return d.w.User().Memory.Edit(d.sessionID, notes) })
 	}
 }

@@ -102,7 +102,7 @@ func (v *memoryView) badge() string {
 	if v.w.Project().ID == "" {
 		return ""
 	}
-	cards := v.w.Workspace().Memory()
+	cards := v.w.User().Memory
 	v.count.Fresh(v.w, listingKey{project: v.w.Project().ID, revision: cards.Revision()},
 		func(key listingKey) (memory.Repo, error) { return cards.RepoOf(key.project) })
 	if v.count.Value.Cards == 0 {
@@ -113,7 +113,7 @@ func (v *memoryView) badge() string {
 
 // read runs off the frame loop.
 func (v *memoryView) read(key listingKey) (listing, error) {
-	found, err := v.w.Workspace().Memory().Browse(key.project, memory.Query{Repo: key.repo, Text: key.query, Limit: memoryHits, Typing: true}, memoryLatest)
+	found, err := v.w.User().Memory.Browse(key.project, memory.Query{Repo: key.repo, Text: key.query, Limit: memoryHits, Typing: true}, memoryLatest)
 	result := listing{repo: found.Repo}
 	for _, hit := range found.Hits {
 		result.rows = append(result.rows, hitRow{hit, maskOf(hit.Title, hit.TitleMarks), maskOf(hit.Excerpt, hit.ExcerptMarks)})
@@ -159,7 +159,7 @@ func (v *memoryView) update(gtx layout.Context) {
 		v.chooseRepo()
 	}
 
-	wanted := listingKey{v.project, v.repo, strings.TrimLeft(v.query.Text(), " "), w.Workspace().Memory().Revision()}
+	wanted := listingKey{v.project, v.repo, strings.TrimLeft(v.query.Text(), " "), w.User().Memory.Revision()}
 	fresh := v.listing.Fresh(w, wanted, v.read)
 	if v.selected = ""; len(rows) > 0 {
 		v.selected = rows[min(v.list.Selected, len(rows)-1)].SessionID
@@ -178,7 +178,7 @@ func (v *memoryView) update(gtx layout.Context) {
 func (v *memoryView) continueCard(gtx layout.Context) {
 	card, root := v.card.shown, cmp.Or(v.listing.Value.repo.Path, v.project)
 	prompt, title := card.Handover(gtx.Now), "Continue this card"
-	shell.FetchThen(v.w, "Finding the card's folder", func() (string, error) { return v.w.Workspace().Memory().ContinueIn(root, card), nil }, func(dir string) {
+	shell.FetchThen(v.w, "Finding the card's folder", func() (string, error) { return v.w.User().Memory.ContinueIn(root, card), nil }, func(dir string) {
 		if dir == card.Worktree {
 			title += " in the worktree " + filepath.Base(dir)
 		} else if card.Worktree != "" {
@@ -189,7 +189,7 @@ func (v *memoryView) continueCard(gtx layout.Context) {
 }
 
 func (v *memoryView) chooseRepo() {
-	shell.FetchThen(v.w, "Listing the repositories", v.w.Workspace().Memory().Repos, func(repos []memory.Repo) {
+	shell.FetchThen(v.w, "Listing the repositories", v.w.User().Memory.Repos, func(repos []memory.Repo) {
 		choices := []shell.Choice{{Entry: kit.Entry{Title: "This project"}, Run: func(layout.Context) { v.repo = "" }}}
 		for _, repo := range repos {
 			entry := kit.Entry{Title: repo.Name, Detail: repo.Path, Hint: kit.Counted(repo.Cards, "card")}
@@ -229,7 +229,7 @@ func (v *memoryView) layout(gtx layout.Context) layout.Dimensions {
 func (v *memoryView) summary() layout.Widget {
 	k, shown := v.w.Kit(), v.listing.Value
 	text, tint := "Best matches first", k.Muted
-	switch progress, indexing := v.w.Workspace().Memory().Indexing(); {
+	switch progress, indexing := v.w.User().Memory.Indexing(); {
 	case indexing:
 		text, tint = progress.String(), k.Warning
 	case len(shown.rows) == 0:

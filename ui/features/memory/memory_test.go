@@ -17,7 +17,7 @@ import (
 
 func openMemory(o *uitest.Window, t testing.TB, count int) *memoryView {
 	lines := memorytest.Lines(t, memorytest.Cards(t, filepath.Base(o.Project().ID), count))
-	if _, err := o.Workspace().Memory().Import(bytes.NewReader(lines)); err != nil {
+	if _, err := o.User().Memory.Import(bytes.NewReader(lines)); err != nil {
 		t.Fatal(err)
 	}
 	v := newMemoryView(o.Window)
@@ -30,7 +30,7 @@ func openMemory(o *uitest.Window, t testing.TB, count int) *memoryView {
 func settle(o *uitest.Window, t testing.TB, v *memoryView) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Microsecond) {
 		o.Draw()
-		key, revision := v.listing.Key, o.Workspace().Memory().Revision()
+		key, revision := v.listing.Key, o.User().Memory.Revision()
 		listed := v.listing.Known && key.query == v.query.Text() && key.revision == revision
 		if listed && (v.selected == "" || v.card.ready && v.card.history.Key.revision == revision) {
 			return
@@ -45,7 +45,7 @@ func TestANewCardDoesNotMoveTheSelectionButANewQuestionDoes(t *testing.T) {
 	v.list.Select(2)
 	settle(o, t, v)
 	chosen, oldest := v.selected, v.listing.Value.rows[4].SessionID
-	if err := o.Workspace().Memory().Edit(oldest, memory.Notes{Title: "Walrus"}); err != nil {
+	if err := o.User().Memory.Edit(oldest, memory.Notes{Title: "Walrus"}); err != nil {
 		t.Fatal(err)
 	}
 	settle(o, t, v)
@@ -104,7 +104,7 @@ func TestASearchOfMemoryStaysWithItsProject(t *testing.T) {
 	if o.Draw(); v.query.Text() != "" {
 		t.Errorf("the other project's search is %q", v.query.Text())
 	}
-	o.Workspace().SwitchProject(first)
+	o.User().View.ShowProject(first)
 	if o.Draw(); v.query.Text() != "walrus" {
 		t.Errorf("the search came back as %q", v.query.Text())
 	}

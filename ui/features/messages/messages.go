@@ -13,7 +13,7 @@ import (
 
 	"quay/agents/bus"
 	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
@@ -80,17 +80,17 @@ func Feature(w shell.Host) shell.Feature {
 // deliverMessage says so if the message must still wait, because nothing else would show that it was heard.
 func deliverMessage(w shell.Host, m bus.Message) {
 	target := w.Snapshot().Panel(m.To.ID)
-	if w.Kit().Report(w.Workspace().DeliverMessage(m.Number)) && target != nil && (target.Status == status.Working || target.Status == status.Waiting) {
+	if w.Kit().Report(w.User().Messages.Deliver(m.Number)) && target != nil && (target.Status == status.Working || target.Status == status.Waiting) {
 		w.Kit().Toast("It will be typed as soon as " + m.To.Name + " can safely take it.")
 	}
 }
 
-func dropMessage(w shell.Host, m bus.Message) { w.Kit().Report(w.Workspace().DropMessage(m.Number)) }
+func dropMessage(w shell.Host, m bus.Message) { w.Kit().Report(w.User().Messages.Drop(m.Number)) }
 
 func (m *messagesView) layout(gtx layout.Context) layout.Dimensions {
 	w, k := m.w, m.w.Kit()
 	if m.trailOf != w.Revision() {
-		m.trail, m.trailOf = w.Workspace().Trail(m.project), w.Revision()
+		m.trail, m.trailOf = w.User().Messages.Trail(m.project), w.Revision()
 	}
 	defer m.buttons.Sweep()
 	m.scroll.Page(gtx)
@@ -191,13 +191,13 @@ func (m *messagesView) composer(gtx layout.Context) layout.Dimensions {
 }
 
 func (m *messagesView) submit() {
-	workspace, project, target, text := m.w.Workspace(), m.project, m.target, m.text.Text()
+	user, project, target, text := m.w.User(), m.project, m.target, m.text.Text()
 	m.sending = true
 	m.w.DoThenType("Sending", func() (err error) {
 		if target == "" {
-			_, err = workspace.Broadcast(panels.ByUser, project, text)
+			_, err = user.Messages.Broadcast(project, text)
 		} else {
-			_, err = workspace.Send(context.Background(), panels.ByUser, target, text, false)
+			_, err = user.Messages.Send(context.Background(), target, text, false)
 		}
 		return err
 	}, func(err error) {
@@ -209,7 +209,7 @@ func (m *messagesView) submit() {
 }
 
 // describeQueue says how many messages wait for p, and why the first does.
-func describeQueue(p *panels.Panel, look *shell.PanelLook) {
+func describeQueue(p *api.Panel, look *shell.PanelLook) {
 	if len(p.Queue) == 0 {
 		return
 	}

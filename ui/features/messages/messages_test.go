@@ -21,11 +21,11 @@ func TestAMessagesDraftAndRecipientStayWithTheirProject(t *testing.T) {
 	o.TypeText("hello")
 	o.ConfirmUntil(func() bool { return true })
 	// The view stays open across this switch.
-	o.Workspace().SwitchProject(first)
+	o.User().View.ShowProject(first)
 	o.TypeText(" plan")
 	o.ConfirmUntil(func() bool { return true })
 	for project, want := range map[string][2]string{first: {"ours", "secret plan"}, second: {"theirs", "hello"}} {
-		if trail := o.Workspace().Trail(project); len(trail) != 1 || [2]string{trail[0].To.Name, trail[0].Text} != want {
+		if trail := o.User().Messages.Trail(project); len(trail) != 1 || [2]string{trail[0].To.Name, trail[0].Text} != want {
 			t.Errorf("want %q, got %+v", want, trail)
 		}
 	}

@@ -5,16 +5,16 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
 	"quay/ui/shell"
 )
 
 func Feature(w shell.Host) shell.Feature {
-	split := func(place panels.Place) func(layout.Context) {
+	split := func(place api.Place) func(layout.Context) {
 		return shell.Act(func() {
-			spec := panels.Spec{Kind: agents.Shell, Dir: w.Project().ID, Place: place}
+			spec := api.Spec{Kind: agents.Shell, Dir: w.Project().ID, Place: place}
 			if p := w.FocusedPanel(); p != nil {
 				spec.Dir = p.Dir
 			}
@@ -26,8 +26,8 @@ func Feature(w shell.Host) shell.Feature {
 	}
 	return shell.Feature{Choices: func() []shell.Choice { return startChoices(w) }, Hints: hints, Commands: []shell.Command{
 		{ID: "new_terminal", Title: "New terminal…", Key: "Ctrl+Shift+T", When: w.HasProject, Run: shell.Act(func() { openNewTerminal(w) })},
-		{ID: "split_right", Title: "Split right, with a shell", Key: "Ctrl+Shift+D", When: w.HasProject, Run: split(panels.ToRight), OfPanel: true},
-		{ID: "split_down", Title: "Split down, with a shell", Key: "Ctrl+Shift+E", When: w.HasProject, Run: split(panels.Below), OfPanel: true},
+		{ID: "split_right", Title: "Split right, with a shell", Key: "Ctrl+Shift+D", When: w.HasProject, Run: split(api.ToRight), OfPanel: true},
+		{ID: "split_down", Title: "Split down, with a shell", Key: "Ctrl+Shift+E", When: w.HasProject, Run: split(api.Below), OfPanel: true},
 	}}
 }
 
@@ -38,9 +38,9 @@ func startChoices(w shell.Host) []shell.Choice {
 	}
 	var choices []shell.Choice
 	for _, cli := range launcher.Startable(w.Snapshot().CLIs) {
-		choices = append(choices, shell.Choice{Entry: kit.Entry{Title: "Start " + cli.Title}, Run: shell.Act(func() { launcher.Start(w, panels.Spec{Kind: cli.Kind, Dir: w.Project().ID}) })})
+		choices = append(choices, shell.Choice{Entry: kit.Entry{Title: "Start " + cli.Title}, Run: shell.Act(func() { launcher.Start(w, api.Spec{Kind: cli.Kind, Dir: w.Project().ID}) })})
 	}
 	return choices
 }
 
-func openNewTerminal(w shell.Host) { launcher.Open(w, w.Project().ID, w.Workspace().Catalog()) }
+func openNewTerminal(w shell.Host) { launcher.Open(w, w.Project().ID, w.User().CLIs.Catalog()) }

@@ -7,7 +7,7 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
@@ -51,7 +51,7 @@ func (s *nextSection) layout(gtx layout.Context) layout.Dimensions {
 		rows = append(rows, k.Tip(row, item.Title, w.Shortcut("next"), shell.RailItem(w, row, selected, nextMark(w, item), item.Title, "")))
 	}
 	switch {
-	case w.Project().Next.Err != nil:
+	case w.Project().Next.Problem != "":
 		rows = append(rows, shell.RailLink(w, &s.more, k.Label("The list cannot be read").In(k.Danger), "next"))
 	case len(open) == 0:
 		rows = append(rows, shell.RailLink(w, &s.more, k.Label("Note something to do later").In(k.Faint), "add_next"))
@@ -62,7 +62,7 @@ func (s *nextSection) layout(gtx layout.Context) layout.Dimensions {
 }
 
 // nextMark shows whether an item is finished, being worked on or still to do.
-func nextMark(w shell.Host, item panels.NextItem) layout.Widget {
+func nextMark(w shell.Host, item api.NextItem) layout.Widget {
 	switch {
 	case item.Done:
 		return w.Kit().Mark(kit.MarkCheck, w.Kit().Success)
@@ -84,7 +84,7 @@ type itemDialog struct {
 const itemRows = 8
 
 // newItemDialog is filled in from item. save is called off the frame loop.
-func newItemDialog(w shell.Host, heading, verb string, item panels.NextItem, save func(title, content string) error) *itemDialog {
+func newItemDialog(w shell.Host, heading, verb string, item api.NextItem, save func(title, content string) error) *itemDialog {
 	d := &itemDialog{w: w, save: save}
 	d.modal = kit.Modal{Title: heading, Confirm: verb, Width: 600, Focus: d.title.Tag()}
 	d.content.Rows = itemRows

@@ -3,7 +3,7 @@ package next
 import (
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
 	"quay/ui/shell"
@@ -31,13 +31,13 @@ func Proposals(w shell.Host) shell.Feature {
 		{ID: "review_proposal", Title: "Review the waiting proposal…", Key: "Ctrl+Shift+K", When: waiting, Run: shell.Act(p.open)},
 		{ID: "dismiss_proposal", Title: "Dismiss the waiting proposal", When: waiting, Run: shell.Act(func() {
 			first, _ := p.first()
-			w.Workspace().DismissProposal(first.ID)
+			w.User().Proposals.Dismiss(first.ID)
 		})},
 	}}
 }
 
 // first returns the shown project's oldest proposal, or else another project's, and how many wait in all.
-func (p *proposals) first() (first panels.Proposal, count int) {
+func (p *proposals) first() (first api.Proposal, count int) {
 	for _, project := range p.w.Snapshot().Projects {
 		if len(project.Proposals) > 0 && (count == 0 || project.ID == p.w.Project().ID) {
 			first = project.Proposals[0]
@@ -47,7 +47,7 @@ func (p *proposals) first() (first panels.Proposal, count int) {
 	return first, count
 }
 
-func proposalTitle(proposal panels.Proposal) string {
+func proposalTitle(proposal api.Proposal) string {
 	if proposal.Agent != nil {
 		return proposal.Author + " proposes a second agent"
 	}
@@ -71,7 +71,7 @@ func (p *proposals) banner(gtx layout.Context) layout.Dimensions {
 func (p *proposals) open() {
 	w := p.w
 	proposal, _ := p.first()
-	w.Workspace().SwitchProject(proposal.Project)
+	w.User().View.ShowProject(proposal.Project)
 	w.Reread()
 	draft := p.drafts[proposal.ID]
 	if draft == nil {
@@ -83,7 +83,7 @@ func (p *proposals) open() {
 	*draft.modal = kit.Modal{Title: last.Title, Confirm: last.Confirm, Width: last.Width, Focus: last.Focus, Cancel: "Later"}
 	draft.modal.Footer = func(gtx layout.Context) layout.Dimensions {
 		if p.discard.Clicked(gtx) {
-			w.Workspace().DismissProposal(proposal.ID)
+			w.User().Proposals.Dismiss(proposal.ID)
 			w.CloseDialog(draft.form)
 		}
 		return w.Kit().Button(&p.discard, "Dismiss")(gtx)
@@ -91,12 +91,12 @@ func (p *proposals) open() {
 	w.OpenDialog(draft.form)
 }
 
-func (p *proposals) newDialog(proposal panels.Proposal) *proposalDialog {
+func (p *proposals) newDialog(proposal api.Proposal) *proposalDialog {
 	w, title := p.w, proposalTitle(proposal)
 	if proposal.Agent != nil {
-		d := launcher.OpenBrief(w, title, *proposal.Agent, func(spec panels.Spec) error { return w.Workspace().ConfirmAgent(proposal.ID, spec) })
+		d := launcher.OpenBrief(w, title, *proposal.Agent, func(spec api.Spec) error { return w.User().Proposals.ConfirmAgent(proposal.ID, spec) })
 		return &proposalDialog{d, &d.Modal}
 	}
-	d := newItemDialog(w, title, "Add", proposal.Item, func(title, content string) error { return w.Workspace().ConfirmNext(proposal.ID, title, content) })
+	d := newItemDialog(w, title, "Add", proposal.Item, func(title, content string) error { return w.User().Proposals.ConfirmNext(proposal.ID, title, content) })
 	return &proposalDialog{d, &d.modal}
 }

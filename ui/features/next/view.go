@@ -1,6 +1,7 @@
 package next
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -8,7 +9,7 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
 	"quay/ui/shell"
@@ -22,7 +23,7 @@ type nextView struct {
 	// selected is an item's id, so that the selection follows an item that moves.
 	selected string
 	// item is the one that this frame's actions are about. It has no id in an empty list.
-	item    panels.NextItem
+	item    api.NextItem
 	actions []*kit.Action
 }
 
@@ -33,12 +34,12 @@ func newNextView(w shell.Host) *nextView {
 
 	exists := func() bool { return v.item.ID != "" }
 	isOpen := func() bool { return exists() && !v.item.Done }
-	onItem := func(run func(project string, item panels.NextItem)) func(layout.Context) {
+	onItem := func(run func(project string, item api.NextItem)) func(layout.Context) {
 		return shell.Act(func() { run(w.Project().ID, v.item) })
 	}
 	move := func(step int) func(layout.Context) {
-		return onItem(func(project string, item panels.NextItem) {
-			v.change(func() error { return w.Workspace().MoveNext(project, item.ID, step) })
+		return onItem(func(project string, item api.NextItem) {
+			v.change(func() error { return w.User().Next.Move(project, item.ID, step) })
 		})
 	}
 	v.actions = []*kit.Action{
@@ -63,41 +64,41 @@ func (v *nextView) change(work func() error) {
 
 func (v *nextView) add() {
 	w, project := v.w, v.w.Project().ID
-	w.OpenDialog(newItemDialog(w, "Add to Next", "Add", panels.NextItem{}, func(title, content string) error {
-		_, err := w.Workspace().AddNext(project, title, content)
+	w.OpenDialog(newItemDialog(w, "Add to Next", "Add", api.NextItem{}, func(title, content string) error {
+		_, err := w.User().Next.Add(project, title, content)
 		return err
 	}))
 }
 
-func (v *nextView) edit(project string, item panels.NextItem) {
+func (v *nextView) edit(project string, item api.NextItem) {
 	v.w.OpenDialog(newItemDialog(v.w, "Edit a Next item", "Save", item, func(title, content string) error {
-		return v.w.Workspace().EditNext(project, item.ID, title, content)
+		return v.w.User().Next.Edit(project, item.ID, title, content)
 	}))
 }
 
-func (v *nextView) run(project string, item panels.NextItem) {
-	launcher.OpenBrief(v.w, "Run a Next item", panels.Spec{Dir: project, Prompt: item.Briefing()}, func(spec panels.Spec) error {
-		_, err := v.w.Workspace().RunNext(project, item, spec)
+func (v *nextView) run(project string, item api.NextItem) {
+	launcher.OpenBrief(v.w, "Run a Next item", api.Spec{Dir: project, Prompt: item.Briefing()}, func(spec api.Spec) error {
+		_, err := v.w.User().Next.Run(project, item, spec)
 		return err
 	})
 }
 
-func (v *nextView) finish(project string, item panels.NextItem) {
+func (v *nextView) finish(project string, item api.NextItem) {
 	// The selection stays in its place, for working down the list.
 	if !item.Done {
 		v.selectNeighbour()
 	}
-	v.change(func() error { return v.w.Workspace().FinishNext(project, item.ID, !item.Done) })
+	v.change(func() error { return v.w.User().Next.Finish(project, item.ID, !item.Done) })
 }
 
-func (v *nextView) delete(project string, item panels.NextItem) {
+func (v *nextView) delete(project string, item api.NextItem) {
 	v.selectNeighbour()
-	v.change(func() error { return v.w.Workspace().DeleteNext(project, item.ID) })
+	v.change(func() error { return v.w.User().Next.Delete(project, item.ID) })
 }
 
 func (v *nextView) undo() {
 	project := v.w.Project().ID
-	v.change(func() error { return v.w.Workspace().UndoDeleteNext(project) })
+	v.change(func() error { return v.w.User().Next.UndoDelete(project) })
 }
 
 // selectNeighbour moves off an item that is about to leave its place.
@@ -111,11 +112,11 @@ func (v *nextView) selectNeighbour() {
 }
 
 // follow applies the keys and clicks that move the selection, and returns the selected item.
-func (v *nextView) follow(gtx layout.Context, items []panels.NextItem) panels.NextItem {
+func (v *nextView) follow(gtx layout.Context, items []api.NextItem) api.NextItem {
 	if len(items) == 0 {
-		return panels.NextItem{}
+		return api.NextItem{}
 	}
-	if at := slices.IndexFunc(items, func(item panels.NextItem) bool { return item.ID == v.selected }); at >= 0 && at != v.list.Selected {
+	if at := slices.IndexFunc(items, func(item api.NextItem) bool { return item.ID == v.selected }); at >= 0 && at != v.list.Selected {
 		v.list.Select(at)
 	}
 	v.list.Navigate(gtx, v, len(items))
@@ -139,15 +140,15 @@ func (v *nextView) layout(gtx layout.Context) layout.Dimensions {
 		foot = append(foot, k.ActionHint(a))
 	}
 	body := kit.Pad(6, 6, k.List(&v.list, len(next.Items), func(i int) layout.Widget { return v.row(i, next.Items[i]) }))
-	if next.Err != nil {
-		body = k.Empty("The Next list cannot be read", kit.Sentence(next.Err))
+	if next.Problem != "" {
+		body = k.Empty("The Next list cannot be read", kit.Sentence(errors.New(next.Problem)))
 	} else if len(next.Items) == 0 {
 		body = k.Empty("Nothing is next", "Press A to note work that should not be lost, and run it with an agent when its turn comes. Agents can propose items too.")
 	}
 	return kit.Focusable(v, kit.Stack(0, kit.Grow(body), kit.Fit(k.Strip(k.Surface, k.Border, kit.Flow(2, foot...)))))(gtx)
 }
 
-func (v *nextView) row(index int, item panels.NextItem) layout.Widget {
+func (v *nextView) row(index int, item api.NextItem) layout.Widget {
 	w, k := v.w, v.w.Kit()
 	title, aside := k.Label(item.Title).Lines(2), strconv.Itoa(index+1)
 	if p := w.Snapshot().Panel(item.Panel); item.Done {

@@ -53,7 +53,7 @@ func (o *workOrders) openAdmission(order orders.Order) {
 }
 
 func (o *workOrders) newAdmission(order orders.Order) *admissionDialog {
-	d := &admissionDialog{workOrders: o, order: order, clis: o.w.Workspace().Authors()}
+	d := &admissionDialog{workOrders: o, order: order, clis: o.w.User().Orders.Authors()}
 	d.objective.Rows, d.paths.Rows = objectiveRows, min(max(len(order.Paths), 3), 8)
 	d.paths.Mono, d.base.Mono, d.flags.Mono = true, true, true
 	d.title.SetText(order.Title)
@@ -87,7 +87,7 @@ func checkList(w shell.Host, checks orders.Checks) layout.Widget {
 func (d *admissionDialog) Layout(gtx layout.Context) {
 	w, k, order := d.w, d.w.Kit(), d.order
 	if d.decline.Clicked(gtx) {
-		w.Submit(d, &d.modal, func() error { return w.Workspace().DeclineOrder(order.Project, order.ID) })
+		w.Submit(d, &d.modal, func() error { return w.User().Orders.Decline(order.Project, order.ID) })
 	}
 	if d.editChecks.Clicked(gtx) {
 		checksform.Open(w, order.Project)
@@ -98,7 +98,7 @@ func (d *admissionDialog) Layout(gtx layout.Context) {
 	for i, cli := range d.clis {
 		d.cli.Options[i].Dim = launcher.Missing(w, cli)
 	}
-	checks := w.Workspace().Checks(order.Project)
+	checks := w.User().Orders.Checks(order.Project)
 	agent := kit.Column(12,
 		k.Labelled("Author", kit.Row(14, kit.Grow(k.Choice(&d.cli)), kit.Fit(k.Checkbox(&d.skip, "Skip Permissions")))),
 		k.Labelled("Custom CLI Arguments", k.Field(&d.flags, "Optional, such as --model")))
@@ -126,5 +126,5 @@ func (d *admissionDialog) Layout(gtx layout.Context) {
 		DependsOn: strings.FieldsFunc(d.after.Text(), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }),
 	}
 	terms := orders.Terms{Checks: checks, Flags: strings.TrimSpace(d.flags.Text()), SkipPermissions: d.skip.Checked}
-	w.Submit(d, &d.modal, func() error { return w.Workspace().AdmitOrder(order.Project, order.ID, brief, terms) })
+	w.Submit(d, &d.modal, func() error { return w.User().Orders.Admit(order.Project, order.ID, brief, terms) })
 }

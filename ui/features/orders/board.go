@@ -58,7 +58,7 @@ func newBoardView(o *workOrders) *boardView {
 		{Text: "Check it now", KeyName: "C", Keys: kit.AnyOf(0, "C"), When: func() bool { return begun() && is(orders.Working, orders.Passed, orders.Failed)() },
 			Run: shell.Act(func() {
 				order := b.selected
-				w.Do("Checking "+order.ID, func() error { return w.Workspace().CheckOrder(order.Project, order.ID) })
+				w.Do("Checking "+order.ID, func() error { return w.User().Orders.Check(order.Project, order.ID) })
 			})},
 		{Text: "Read in full", KeyName: "R", Keys: kit.AnyOf(0, "R"), When: func() bool { return b.selected.ID != "" }, Run: shell.Act(b.read)},
 		{Text: "Decline…", KeyName: "Del", Keys: kit.AnyOf(0, key.NameDeleteForward, key.NameDeleteBackward), When: func() bool { return b.selected.ID != "" && !b.selected.State.Closed() }, Run: shell.Act(b.decline)},
@@ -86,7 +86,7 @@ func (b *boardView) decline() {
 		loss += " Its agent is told to stop; its worktree and branch stay."
 	}
 	shell.Confirm(w, "Decline "+order.ID+"?", loss, "Decline", func() {
-		w.Do("Declining "+order.ID, func() error { return w.Workspace().DeclineOrder(order.Project, order.ID) })
+		w.Do("Declining "+order.ID, func() error { return w.User().Orders.Decline(order.Project, order.ID) })
 	})
 }
 
@@ -117,10 +117,10 @@ func (b *boardView) layout(gtx layout.Context) layout.Dimensions {
 		hints = append(hints, k.ActionHint(a))
 	}
 	hints = append(hints, kit.If(len(listed) > 1, k.KeyHint("↑ ↓", "Order")), kit.If(b.detail.Overflows(), k.KeyHint(kit.PageKeys, "Scroll")))
-	if len(listed) == 0 && w.Project().Orders.Err == nil {
+	if len(listed) == 0 && w.Project().Orders.Err() == nil {
 		return body(gtx)
 	}
-	foot := kit.Column(8, k.Problem(w.Project().Orders.Err), kit.Flow(2, hints...))
+	foot := kit.Column(8, k.Problem(w.Project().Orders.Err()), kit.Flow(2, hints...))
 	return kit.Stack(0, kit.Grow(body), kit.Fit(k.Strip(k.Surface, k.Border, foot)))(gtx)
 }
 
@@ -161,7 +161,7 @@ func (b *boardView) details() layout.Widget {
 	}
 	checks := o.Checks
 	if o.State == orders.Proposed {
-		checks = w.Workspace().Checks(o.Project)
+		checks = w.User().Orders.Checks(o.Project)
 	}
 	return kit.Column(16,
 		kit.Column(5,

@@ -6,7 +6,7 @@ import (
 
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/orders"
 	"quay/ui/kit"
 	"quay/ui/parts/orderlook"
@@ -50,7 +50,7 @@ func (o *workOrders) waiting() (first orders.Order, count int) {
 
 func (o *workOrders) reviewFirst() {
 	first, _ := o.waiting()
-	o.w.Workspace().SwitchProject(first.Project)
+	o.w.User().View.ShowProject(first.Project)
 	if o.w.Reread(); first.State == orders.Proposed {
 		o.openAdmission(first)
 	} else {
@@ -91,7 +91,7 @@ func (o *workOrders) section(gtx layout.Context) layout.Dimensions {
 }
 
 // describe shows an author by its order, rather than by the last verdict that it was sent.
-func (o *workOrders) describe(p *panels.Panel, look *shell.PanelLook) {
+func (o *workOrders) describe(p *api.Panel, look *shell.PanelLook) {
 	if order, found := o.w.Project().Orders.At(p.Worktree); found && order.Author.Panel == p.ID && look.Subject == p.Task {
 		look.Subject = order.Title
 	}

@@ -3,6 +3,7 @@ package projects
 import (
 	"gioui.org/layout"
 
+	"quay/panels/api"
 	"quay/panels/identity"
 	"quay/panels/paths"
 	"quay/ui/kit"
@@ -12,19 +13,19 @@ import (
 // Moved asks, in a banner, whether the shown project is one that Quay has lost.
 func Moved(w shell.Host) shell.Feature {
 	var yes, no kit.Button
-	asked := func() *identity.Question { return w.Workspace().Moves().Question(w.Project().ID) }
+	asked := func() *identity.Question { return w.User().Projects.Question(w.Project().ID) }
 	isAsked := func() bool { return asked() != nil }
-	answer := func(doing string, give func(r *identity.Registry, root, lost string) error) func(layout.Context) {
+	answer := func(doing string, give func(p api.Projects, root, lost string) error) func(layout.Context) {
 		return shell.Act(func() {
 			if q := asked(); q != nil {
-				w.Do(doing, func() error { return give(w.Workspace().Moves(), q.Root, q.Lost) })
+				w.Do(doing, func() error { return give(w.User().Projects, q.Root, q.Lost) })
 			}
 		})
 	}
 	return shell.Feature{
 		Commands: []shell.Command{
-			{ID: "adopt_project", Title: "Bring over the project that moved here", When: isAsked, Run: answer("Bringing the project over", (*identity.Registry).Adopt)},
-			{ID: "separate_project", Title: "Keep this project separate from the one that is gone", When: isAsked, Run: answer("Saving the answer", (*identity.Registry).Reject)},
+			{ID: "adopt_project", Title: "Bring over the project that moved here", When: isAsked, Run: answer("Bringing the project over", api.Projects.Adopt)},
+			{ID: "separate_project", Title: "Keep this project separate from the one that is gone", When: isAsked, Run: answer("Saving the answer", api.Projects.Reject)},
 		},
 		Banner: func(gtx layout.Context) layout.Dimensions {
 			q, k := asked(), w.Kit()

@@ -8,7 +8,7 @@ import (
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/paths"
 	"quay/ui/kit"
 	"quay/ui/parts/pathdialog"
@@ -29,12 +29,12 @@ func Feature(w shell.Host) shell.Feature {
 	}
 }
 
-func otherProjects(w shell.Host) []*panels.Project {
-	return slices.DeleteFunc(slices.Clone(w.Snapshot().Projects), func(p *panels.Project) bool { return p.ID == w.Project().ID })
+func otherProjects(w shell.Host) []*api.Project {
+	return slices.DeleteFunc(slices.Clone(w.Snapshot().Projects), func(p *api.Project) bool { return p.ID == w.Project().ID })
 }
 
 // projectState is the most urgent thing in a project, as a mark and a few words.
-func projectState(w shell.Host, p *panels.Project) (layout.Widget, string) {
+func projectState(w shell.Host, p *api.Project) (layout.Widget, string) {
 	if text, mark, c := shell.AttentionSummary(p.Panels, w.Kit()); text != "" {
 		return w.Kit().Mark(mark, c), text
 	}
@@ -47,7 +47,7 @@ func projectChoices(w shell.Host) []shell.Choice {
 		mark, state := projectState(w, p)
 		choices = append(choices, shell.Choice{
 			Entry: kit.Entry{Title: p.Name, Detail: paths.Short(p.ID), Hint: state, Mark: mark},
-			Run:   shell.Act(func() { w.Workspace().SwitchProject(p.ID) }),
+			Run:   shell.Act(func() { w.User().View.ShowProject(p.ID) }),
 		})
 	}
 	return choices
@@ -61,7 +61,7 @@ func openProjectMenu(w shell.Host) {
 
 func closeProject(w shell.Host) {
 	project := w.Project()
-	closeIt := func() { w.Workspace().CloseProject(project.ID) }
+	closeIt := func() { w.User().Projects.Close(project.ID) }
 	if len(project.Panels) == 0 {
 		closeIt()
 		return
@@ -84,7 +84,7 @@ func (s *projectSection) layout(gtx layout.Context, w shell.Host) layout.Dimensi
 	for _, p := range otherProjects(w) {
 		b := s.rows.Get(p.ID)
 		if b.Clicked(gtx) {
-			w.Workspace().SwitchProject(p.ID)
+			w.User().View.ShowProject(p.ID)
 		}
 		mark, state := projectState(w, p)
 		rows = append(rows, w.Kit().Tip(b, p.ID, w.Shortcut("projects"), shell.RailItem(w, b, false, mark, p.Name, state)))
@@ -94,7 +94,7 @@ func (s *projectSection) layout(gtx layout.Context, w shell.Host) layout.Dimensi
 
 func openFolderDialog(w shell.Host) {
 	d := &pathdialog.Dialog{Base: paths.Resolve("~/", ""), Open: func(dir string) error {
-		_, err := w.Workspace().OpenProject(dir)
+		_, err := w.User().Projects.Open(dir)
 		return err
 	}}
 	if w.HasProject() {

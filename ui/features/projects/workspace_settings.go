@@ -44,7 +44,7 @@ func openWorkspaceSettings(w shell.Host) {
 	d.sharedFlags.Mono = true
 	d.sharedFlags.SetText(saved.DefaultClaudeFlags)
 
-	d.agents = slices.DeleteFunc(slices.Clone(w.Workspace().Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
+	d.agents = slices.DeleteFunc(slices.Clone(w.User().CLIs.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
 	d.ownFlags, d.hasOwn = make([]kit.Field, len(d.agents)), make([]kit.Checkbox, len(d.agents))
 	for i, cli := range d.agents {
 		flags, has := saved.DefaultFlags[cli.Kind]

@@ -10,7 +10,7 @@ import (
 
 	"quay/agents/bus"
 	"quay/agents/status"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/clickguard"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -32,7 +32,7 @@ type question struct {
 type questionID struct{ approval, message int }
 
 // questionFor returns the first thing that p asks of the user.
-func questionFor(p *panels.Panel) question {
+func questionFor(p *api.Panel) question {
 	if len(p.Approvals) > 0 {
 		a := p.Approvals[0]
 		q := question{id: questionID{approval: a.ID}, lead: a.Verb, subject: a.Subject, detail: a.Detail, isDiff: a.IsDiff, yes: "Allow", no: "Deny"}
@@ -80,7 +80,7 @@ type questionBar struct {
 
 func Feature(w shell.Host) shell.Feature {
 	bars := map[string]*questionBar{} // by panel, for the panes on screen
-	paneBar := func(p *panels.Panel) layout.Widget {
+	paneBar := func(p *api.Panel) layout.Widget {
 		if bars[p.ID] == nil {
 			bars[p.ID] = new(questionBar)
 		}
@@ -120,15 +120,15 @@ func Feature(w shell.Host) shell.Feature {
 func sendAnswer(w shell.Host, id questionID, decision status.Decision) error {
 	switch {
 	case id.approval != 0:
-		return w.Workspace().Decide(id.approval, decision)
+		return w.User().Approvals.Decide(id.approval, decision)
 	case decision == status.Deny:
-		return w.Workspace().DropMessage(id.message)
+		return w.User().Messages.Drop(id.message)
 	default:
-		return w.Workspace().DeliverMessage(id.message)
+		return w.User().Messages.Deliver(id.message)
 	}
 }
 
-func questionWidget(w shell.Host, bar *questionBar, p *panels.Panel) layout.Widget {
+func questionWidget(w shell.Host, bar *questionBar, p *api.Panel) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		k, q := w.Kit(), questionFor(p)
 		bar.guard.Show(q.id, gtx.Now)

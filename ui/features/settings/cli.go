@@ -90,10 +90,10 @@ func (e *cliEditor) Layout(gtx layout.Context) {
 
 // replace saves the settings with these CLIs where the edited one was. The store checks them.
 func (e *cliEditor) replace(with ...agents.Custom) {
-	workspace, kind := e.w.Workspace(), e.saved.Kind
+	user, kind := e.w.User(), e.saved.Kind
 	e.w.Submit(e, &e.modal, func() error {
-		defer func() { go workspace.FindCLIs() }()
-		return workspace.Settings().Update(func(s *settings.Settings) {
+		defer func() { go user.CLIs.Search() }()
+		return user.Settings.Update(func(s *settings.Settings) {
 			if at := slices.IndexFunc(s.CLIs, func(cli agents.Custom) bool { return cli.Kind == kind }); at >= 0 {
 				s.CLIs = slices.Replace(s.CLIs, at, at+1, with...)
 			} else {

@@ -87,7 +87,7 @@ func (d *settingsDialog) goOnInFile() {
 	w, edit := d.w, settingsEditor(d.w)
 	w.CloseView()
 	w.Submit(d, &d.modal, func() error {
-		if err := w.Workspace().Settings().Update(change); err != nil {
+		if err := w.User().Settings.Update(change); err != nil {
 			return err
 		}
 		return edit()

@@ -22,7 +22,7 @@ type settingsProblem struct {
 }
 
 func currentProblem(w shell.Host) settingsProblem {
-	inFile := cmp.Or(w.Workspace().Settings().Problem(), w.Commands().Problem)
+	inFile := cmp.Or(w.User().Settings.Problem(), w.Commands().Problem)
 	if m, ok := errors.AsType[*settings.Mistake](inFile); ok {
 		return settingsProblem{fmt.Sprintf("%s, line %d", filepath.Base(m.Path), m.Line), kit.Sentence(errors.New(m.Problem)), kit.Excerpt(m.Text), "edit_settings"}
 	}

@@ -41,7 +41,7 @@ func Feature(w shell.Host) shell.Feature {
 
 // settingsCommand is a command that changes the settings and saves them.
 func settingsCommand(w shell.Host, change func(*settings.Settings)) func(layout.Context) {
-	return shell.Act(func() { w.Do("Saving the settings", func() error { return w.Workspace().Settings().Update(change) }) })
+	return shell.Act(func() { w.Do("Saving the settings", func() error { return w.User().Settings.Update(change) }) })
 }
 
 func editSettingsFile(w shell.Host) {
@@ -51,7 +51,7 @@ func editSettingsFile(w shell.Host) {
 
 // settingsEditor is the work that opens the file that has a mistake at its line, and otherwise settings.toml.
 func settingsEditor(w shell.Host) func() error {
-	dir, store := w.Project().ID, w.Workspace().Settings()
+	dir, store := w.Project().ID, w.User().Settings
 	return func() error {
 		if mistake, ok := errors.AsType[*settings.Mistake](store.Problem()); ok {
 			return w.EditFile(mistake.Path, mistake.Line, 1, dir)

@@ -63,15 +63,15 @@ func TestEditingTheFileKeepsTheFormsEdits(t *testing.T) {
 	o.TypeText("light\t")
 	o.Activate(&o.Dialog().(*settingsDialog).file)
 	o.DrawUntil(func() bool { return o.Dialog() == nil })
-	if theme := settings.Open(o.Folders.Config).Current().Theme; theme != "light" || len(o.Workspace().Snapshot().Active.Panels) != 1 {
-		t.Errorf("the file's theme is %q, and the panels are %v", theme, o.Workspace().Snapshot().Active.Panels)
+	if theme := settings.Open(o.Folders.Config).Current().Theme; theme != "light" || len(o.User().Snapshot().Shown().Panels) != 1 {
+		t.Errorf("the file's theme is %q, and the panels are %v", theme, o.User().Snapshot().Shown().Panels)
 	}
 }
 
 func TestACLIOfOnesOwnIsRefusedRenamedAndRemoved(t *testing.T) {
 	o := uitest.New(t)
 	goose := agents.Custom{Kind: "goose", Command: []string{"goose", "", "two\nlines"}}
-	if err := o.Workspace().Settings().Update(func(s *settings.Settings) { s.CLIs = []agents.Custom{goose} }); err != nil {
+	if err := o.User().Settings.Update(func(s *settings.Settings) { s.CLIs = []agents.Custom{goose} }); err != nil {
 		t.Fatal(err)
 	}
 	openCLIEditor(o, goose)
@@ -102,7 +102,7 @@ func TestAMistakeShowsItsLineButNoSecret(t *testing.T) {
 		if err := settings.WritePrivate(filepath.Join(o.Folders.Config, c.file), []byte(c.text)); err != nil {
 			t.Fatal(err)
 		}
-		o.Workspace().Settings().Reload()
+		o.User().Settings.Reload()
 		if got := currentProblem(o); got.place != c.place || got.line != c.line || strings.Contains(got.sentence, "secret") {
 			t.Errorf("%q is shown as %+v", c.text, got)
 		}
@@ -110,7 +110,7 @@ func TestAMistakeShowsItsLineButNoSecret(t *testing.T) {
 	if err := os.RemoveAll(o.Folders.Config); err != nil {
 		t.Fatal(err)
 	}
-	if o.Workspace().Settings().Reload(); currentProblem(o) != (settingsProblem{}) {
+	if o.User().Settings.Reload(); currentProblem(o) != (settingsProblem{}) {
 		t.Errorf("with no files the problem is %+v", currentProblem(o))
 	}
 }

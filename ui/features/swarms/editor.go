@@ -10,22 +10,22 @@ import (
 
 	"quay/agents"
 	"quay/agents/swarm"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
 	"quay/ui/shell"
 )
 
 // newSwarm has one agent, of the catalog's first CLI.
-func newSwarm(catalog agents.Catalog) panels.SavedSwarm {
-	return panels.SavedSwarm{Swarm: swarm.Swarm{Agents: []swarm.Agent{{Name: "agent-1", CLI: catalog[0].Kind}}}}
+func newSwarm(catalog agents.Catalog) api.SavedSwarm {
+	return api.SavedSwarm{Swarm: swarm.Swarm{Agents: []swarm.Agent{{Name: "agent-1", CLI: catalog[0].Kind}}}}
 }
 
 // swarmEditor edits one swarm, one agent at a time.
 type swarmEditor struct {
 	parent *swarmDialog
 	modal  kit.Modal
-	saved  panels.SavedSwarm
+	saved  api.SavedSwarm
 	clis   agents.Catalog
 
 	name, description   kit.Field
@@ -40,9 +40,9 @@ type memberEditor struct {
 	apart             kit.Checkbox
 }
 
-func (d *swarmDialog) edit(saved panels.SavedSwarm) {
+func (d *swarmDialog) edit(saved api.SavedSwarm) {
 	e := &swarmEditor{parent: d, saved: saved}
-	e.clis = slices.DeleteFunc(slices.Clone(d.w.Workspace().Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
+	e.clis = slices.DeleteFunc(slices.Clone(d.w.User().CLIs.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
 	e.modal = kit.Modal{Title: "Edit a swarm", Confirm: "Save", Width: 720, Focus: e.name.Tag()}
 	if saved.Name == "" {
 		e.modal.Title = "New swarm"
@@ -104,7 +104,7 @@ func (e *swarmEditor) takeInput(gtx layout.Context) {
 	}
 	if e.delete.Clicked(gtx) {
 		shell.Confirm(w, "Delete the swarm "+name+"?", e.saved.File+" is deleted for good.", "Delete", func() {
-			e.finish(name, func() error { return w.Workspace().DeleteSwarm(name) })
+			e.finish(name, func() error { return w.User().Swarms.Delete(name) })
 		})
 	}
 	e.member.Options = e.member.Options[:0]
@@ -131,7 +131,7 @@ func (e *swarmEditor) Layout(gtx layout.Context) {
 	)
 	if w.Form(gtx, e, &e.modal, body) {
 		edited := e.value()
-		e.finish(edited.Name, func() error { return w.Workspace().SaveSwarm(edited, e.saved.Name) })
+		e.finish(edited.Name, func() error { return w.User().Swarms.Save(edited, e.saved.Name) })
 	}
 }
 

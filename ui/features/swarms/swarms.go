@@ -2,12 +2,13 @@
 package swarms
 
 import (
+	"errors"
 	"fmt"
 
 	"gioui.org/layout"
 
 	"quay/agents/swarm"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
 	"quay/ui/shell"
@@ -16,7 +17,7 @@ import (
 func Feature(w shell.Host) shell.Feature {
 	return shell.Feature{Commands: []shell.Command{
 		{ID: "swarm", Title: "Start a swarm…", Key: "Ctrl+Shift+S", When: w.HasProject, Run: shell.Act(func() { (&swarmDialog{w: w, project: w.Project().ID}).open("review") })},
-		{ID: "new_swarm", Title: "New swarm…", When: w.HasProject, Run: shell.Act(func() { (&swarmDialog{w: w, project: w.Project().ID}).edit(newSwarm(w.Workspace().Catalog())) })},
+		{ID: "new_swarm", Title: "New swarm…", When: w.HasProject, Run: shell.Act(func() { (&swarmDialog{w: w, project: w.Project().ID}).edit(newSwarm(w.User().CLIs.Catalog())) })},
 	}}
 }
 
@@ -24,7 +25,7 @@ func Feature(w shell.Host) shell.Feature {
 type swarmDialog struct {
 	w       shell.Host
 	modal   kit.Modal
-	swarms  []panels.SavedSwarm
+	swarms  []api.SavedSwarm
 	project string
 
 	choice         kit.Choice
@@ -35,11 +36,11 @@ type swarmDialog struct {
 // open reads the swarms again, and shows the dialog with the named one chosen.
 func (d *swarmDialog) open(name string) {
 	w, k := d.w, d.w.Kit()
-	go w.Workspace().FindCLIs()
-	shell.FetchThen(w, "Reading the swarms", func() ([]panels.SavedSwarm, error) { return w.Workspace().Swarms(), nil }, func(swarms []panels.SavedSwarm) {
+	go w.User().CLIs.Search()
+	shell.FetchThen(w, "Reading the swarms", func() ([]api.SavedSwarm, error) { return w.User().Swarms.List(), nil }, func(swarms []api.SavedSwarm) {
 		d.swarms, d.choice, d.goal.Rows = swarms, kit.Choice{}, 4
 		for i, s := range swarms {
-			if d.choice.Options = append(d.choice.Options, kit.Option{Text: s.Name, Dim: s.Err != nil}); s.Name == name {
+			if d.choice.Options = append(d.choice.Options, kit.Option{Text: s.Name, Dim: s.Problem != ""}); s.Name == name {
 				d.choice.Index = i
 			}
 		}
@@ -55,22 +56,22 @@ func (d *swarmDialog) Layout(gtx layout.Context) {
 		d.modal.Err = nil
 	}
 	chosen := d.swarms[d.choice.Index]
-	if d.change.Clicked(gtx) && chosen.Err == nil {
+	if d.change.Clicked(gtx) && chosen.Problem == "" {
 		d.edit(chosen)
 	}
 	if d.create.Clicked(gtx) {
-		d.edit(newSwarm(w.Workspace().Catalog()))
+		d.edit(newSwarm(w.User().CLIs.Catalog()))
 	}
-	about := []layout.Widget{k.Choice(&d.choice), k.Problem(chosen.Err), kit.If(chosen.Description != "", k.Label(chosen.Description).Muted().Wrap().Layout)}
+	about := []layout.Widget{k.Choice(&d.choice), kit.If(chosen.Problem != "", k.Problem(errors.New(chosen.Problem))), kit.If(chosen.Description != "", k.Label(chosen.Description).Muted().Wrap().Layout)}
 	for _, agent := range chosen.Agents {
 		about = append(about, d.member(agent))
 	}
 	body := kit.Column(14, k.Labelled("Goal", k.Field(&d.goal, "What the team should achieve")), k.Labelled("Team", kit.Column(8, about...)))
 	if w.Form(gtx, d, &d.modal, body) {
-		launch := panels.SwarmLaunch{Name: chosen.Name, Goal: d.goal.Text(), Dir: d.project, Focus: true}
+		launch := api.SwarmLaunch{Name: chosen.Name, Goal: d.goal.Text(), Dir: d.project, Focus: true}
 		w.CloseView()
 		w.Submit(d, &d.modal, func() error {
-			_, err := w.Workspace().StartSwarm(launch)
+			_, err := w.User().Swarms.Start(launch)
 			return err
 		})
 	}
@@ -78,7 +79,7 @@ func (d *swarmDialog) Layout(gtx layout.Context) {
 
 func (d *swarmDialog) member(agent swarm.Agent) layout.Widget {
 	k := d.w.Kit()
-	cli, err := d.w.Workspace().Catalog().Lookup(agent.CLI)
+	cli, err := d.w.User().CLIs.Catalog().Lookup(agent.CLI)
 	facts := cli.Title + " · in the checkout"
 	if agent.Placement == swarm.Worktree {
 		facts = cli.Title + " · in its own worktree"

@@ -6,15 +6,15 @@ import (
 
 	"gioui.org/io/key"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/uitest"
 )
 
 func TestASwarmKeepsItsEditsUntilItIsReallyDeleted(t *testing.T) {
 	o := uitest.New(t)
-	mine := newSwarm(o.Workspace().Catalog()).Swarm
+	mine := newSwarm(o.User().CLIs.Catalog()).Swarm
 	mine.Name, mine.Agents[0].Role = "mine", "Work."
-	if err := o.Workspace().SaveSwarm(mine, ""); err != nil {
+	if err := o.User().Swarms.Save(mine, ""); err != nil {
 		t.Fatal(err)
 	}
 	swarms := &swarmDialog{w: o.Window}
@@ -31,7 +31,7 @@ func TestASwarmKeepsItsEditsUntilItIsReallyDeleted(t *testing.T) {
 	}
 	o.Activate(&editor.delete)
 	o.ConfirmUntil(func() bool { return o.Dialog() == swarms })
-	if slices.ContainsFunc(swarms.swarms, func(s panels.SavedSwarm) bool { return s.Name == "mine" }) || swarms.goal.Text() != "A goal" {
+	if slices.ContainsFunc(swarms.swarms, func(s api.SavedSwarm) bool { return s.Name == "mine" }) || swarms.goal.Text() != "A goal" {
 		t.Errorf("after Delete the goal is %q and the swarms are %+v", swarms.goal.Text(), swarms.swarms)
 	}
 	if o.Press(key.NameEscape, 0); o.Dialog() != nil {

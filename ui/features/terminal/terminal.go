@@ -9,7 +9,7 @@ import (
 	"gioui.org/unit"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/links"
 	"quay/term"
 	"quay/ui/shell"
@@ -73,7 +73,7 @@ func (b *terminalBody) current() *termview.View {
 	return b.view
 }
 
-func (b *terminalBody) Layout(gtx layout.Context, _ *panels.Panel) {
+func (b *terminalBody) Layout(gtx layout.Context, _ *api.Panel) {
 	if view := b.current(); view != nil {
 		view.Layout(gtx, b.w.Kit(), unit.Sp(b.w.Settings().FontSize))
 	}

@@ -4,18 +4,18 @@ package typed
 import (
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
 
 // Feature says which agent opened a shell, and what became of its command.
 func Feature(w shell.Host) shell.Feature {
-	overdue := func() bool { return w.FocusedPanel() != nil && w.FocusedPanel().Typed.Stage == panels.TypedOverdue }
+	overdue := func() bool { return w.FocusedPanel() != nil && w.FocusedPanel().Typed.Stage == api.TypedOverdue }
 	bars := map[string]*commandBar{} // by panel, for the panes on screen
 	return shell.Feature{
-		PaneBar: func(p *panels.Panel) layout.Widget {
-			if p.Typed.Stage == panels.TypedSettled {
+		PaneBar: func(p *api.Panel) layout.Widget {
+			if p.Typed.Stage == api.TypedSettled {
 				return nil
 			}
 			if bars[p.ID] == nil {
@@ -24,7 +24,7 @@ func Feature(w shell.Host) shell.Feature {
 			return typedWidget(w, bars[p.ID], p.Typed)
 		},
 		PaneHidden: func(panel string) { delete(bars, panel) },
-		Describe: func(p *panels.Panel, look *shell.PanelLook) {
+		Describe: func(p *api.Panel, look *shell.PanelLook) {
 			switch {
 			case p.Typed.By == "":
 			case p.Typed.Command == "":
@@ -32,13 +32,13 @@ func Feature(w shell.Host) shell.Feature {
 			default:
 				look.Facts = append(look.Facts, "typed by "+p.Typed.By)
 			}
-			if p.Typed.Stage != panels.TypedSettled {
+			if p.Typed.Stage != api.TypedSettled {
 				look.Color, look.Subject = w.Kit().Accent, "Not run"
 			}
 		},
 		Commands: []shell.Command{
-			{ID: "type_command", Title: "Type the agent's command now", When: overdue, OfPanel: true, Run: shell.Act(func() { w.Workspace().TypeCommandNow(w.FocusedPanel().ID) })},
-			{ID: "drop_command", Title: "Drop the agent's command", When: overdue, OfPanel: true, Run: shell.Act(func() { w.Workspace().DropTypedCommand(w.FocusedPanel().ID) })},
+			{ID: "type_command", Title: "Type the agent's command now", When: overdue, OfPanel: true, Run: shell.Act(func() { w.User().Terminals.TypeCommandNow(w.FocusedPanel().ID) })},
+			{ID: "drop_command", Title: "Drop the agent's command", When: overdue, OfPanel: true, Run: shell.Act(func() { w.User().Terminals.DropTypedCommand(w.FocusedPanel().ID) })},
 		},
 	}
 }
@@ -46,13 +46,13 @@ func Feature(w shell.Host) shell.Feature {
 // commandBar is the state of the strip under a shell that holds an agent's command.
 type commandBar struct{ typeNow, drop kit.Button }
 
-func typedWidget(w shell.Host, bar *commandBar, typed panels.Typed) layout.Widget {
+func typedWidget(w shell.Host, bar *commandBar, typed api.Typed) layout.Widget {
 	k := w.Kit()
 	line := func(text string) layout.Widget {
 		return kit.Row(6, kit.Fit(k.Mark(kit.MarkPrompt, k.Accent)), kit.Grow(k.Label(text).Lines(2).Layout))
 	}
 	// Until it is overdue the strip keeps one text, and so one height: a shell that is resized redraws its line.
-	if typed.Stage != panels.TypedOverdue {
+	if typed.Stage != api.TypedOverdue {
 		return k.Strip(k.Surface, k.Border, line(typed.By+" typed this command. It runs only if you press Return here."))
 	}
 	return k.Strip(k.Surface, k.Border, kit.Column(8,

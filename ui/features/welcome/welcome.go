@@ -11,7 +11,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/paths"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
@@ -85,7 +85,7 @@ func offers(w shell.Host) []offer {
 		return []offer{openProject}
 	}
 	start := func(kind agents.Kind) func(layout.Context) {
-		return shell.Act(func() { launcher.Start(w, panels.Spec{Kind: kind, Dir: w.Project().ID}) })
+		return shell.Act(func() { launcher.Start(w, api.Spec{Kind: kind, Dir: w.Project().ID}) })
 	}
 	var offers []offer
 	for _, cli := range launcher.Startable(w.Snapshot().CLIs) {
@@ -102,7 +102,7 @@ func offers(w shell.Host) []offer {
 	)
 	for _, cli := range w.Snapshot().CLIs {
 		if cli.Path == "" && cli.IsAgent() {
-			offers = append(offers, installOffer(w, cli.CLI))
+			offers = append(offers, installOffer(w, cli))
 		}
 	}
 	return offers
@@ -110,9 +110,9 @@ func offers(w shell.Host) []offer {
 
 func lookForAgents(w shell.Host) {
 	w.Do("Looking for agents", func() error {
-		w.Workspace().FindCLIs()
+		w.User().CLIs.Search()
 		found := 0
-		for _, cli := range launcher.Startable(w.Workspace().Snapshot().CLIs) {
+		for _, cli := range launcher.Startable(w.User().Snapshot().CLIs) {
 			if cli.IsAgent() {
 				found++
 			}
@@ -125,7 +125,7 @@ func lookForAgents(w shell.Host) {
 // installWay finds the command, or else the address, in a CLI's sentence on how to install it.
 var installWay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("with `([^`]+)`|(https://\\S*[^\\s.,])") })
 
-func installOffer(w shell.Host, cli agents.CLI) offer {
+func installOffer(w shell.Host, cli api.FoundCLI) offer {
 	k, dir := w.Kit(), w.Project().ID
 	o := offer{title: cli.Title, detail: k.Label(strings.ReplaceAll(cli.Install, "`", "")).Small().Muted().Wrap()}
 	switch way := installWay().FindStringSubmatch(cli.Install); {
@@ -134,7 +134,7 @@ func installOffer(w shell.Host, cli agents.CLI) offer {
 	case way[1] != "":
 		o.detail, o.tip = k.Label(way[1]).Small().Mono().Muted().Wrap(), "Open a shell with this typed. It runs when you press Return."
 		o.run = shell.Act(func() {
-			w.DoThenType("Starting a shell", func() error { return w.Workspace().SuggestCommand(dir, "install-"+string(cli.Kind), way[1]) }, w.Report)
+			w.DoThenType("Starting a shell", func() error { return w.User().Terminals.SuggestCommand(dir, "install-"+string(cli.Kind), way[1]) }, w.Report)
 		})
 	default:
 		o.detail, o.tip = k.Label(way[2]).Small().Mono().Muted().Wrap(), "Open this page in your browser"

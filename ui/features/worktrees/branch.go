@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/shell"
 )
 
 // describeBranch shows a panel's branch, and how much has changed there.
-func describeBranch(w shell.Host, p *panels.Panel, look *shell.PanelLook) {
+func describeBranch(w shell.Host, p *api.Panel, look *shell.PanelLook) {
 	switch {
 	case p.Git.Branch == "":
 	case hasBranchLine(p):
@@ -33,7 +33,7 @@ func describeBranch(w shell.Host, p *panels.Panel, look *shell.PanelLook) {
 
 // hasBranchLine gives a worktree's branch, which is long, a line of its own in the rail, unless the panel is
 // named after it.
-func hasBranchLine(p *panels.Panel) bool {
+func hasBranchLine(p *api.Panel) bool {
 	return p.Worktree != "" && p.Git.Branch != "" && p.Git.Branch != p.Name
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/git"
 	"quay/panels/paths"
 	"quay/ui/kit"
@@ -20,11 +20,11 @@ import (
 // Feature shows each panel's branch, gets back to a worktree, and removes one. Closing a panel does neither.
 func Feature(w shell.Host) shell.Feature {
 	inWorktree := func() bool { return w.FocusedPanel() != nil && w.FocusedPanel().Worktree != "" }
-	return shell.Feature{Describe: func(p *panels.Panel, look *shell.PanelLook) { describeBranch(w, p, look) }, Commands: []shell.Command{
+	return shell.Feature{Describe: func(p *api.Panel, look *shell.PanelLook) { describeBranch(w, p, look) }, Commands: []shell.Command{
 		{ID: "open_worktree", Title: "New terminal in a worktree…", When: w.HasProject, Run: shell.Act(func() {
 			project := w.Project().ID
 			chooseWorktree(w, "Open a terminal in…", func(dir string) {
-				d := launcher.Open(w, project, w.Workspace().Catalog())
+				d := launcher.Open(w, project, w.User().CLIs.Catalog())
 				d.Base.Dir, d.Modal.Title = dir, "New terminal in "+filepath.Base(dir)
 			})
 		})},
@@ -39,7 +39,7 @@ func Feature(w shell.Host) shell.Feature {
 
 func chooseWorktree(w shell.Host, hint string, chosen func(dir string)) {
 	project := w.Project().ID
-	shell.FetchThen(w, "Listing the worktrees", func() ([]git.Worktree, error) { return w.Workspace().Worktrees(project) }, func(trees []git.Worktree) {
+	shell.FetchThen(w, "Listing the worktrees", func() ([]git.Worktree, error) { return w.User().Worktrees.List(project) }, func(trees []git.Worktree) {
 		if len(trees) == 0 {
 			w.Kit().Toast("This project has no worktrees. The New Terminal dialog makes one.")
 			return
@@ -57,12 +57,12 @@ func chooseWorktree(w shell.Host, hint string, chosen func(dir string)) {
 type removalDialog struct {
 	w       shell.Host
 	modal   kit.Modal
-	removal panels.Removal
+	removal api.Removal
 	agreed  kit.Checkbox
 }
 
 func openRemoval(w shell.Host, dir string) {
-	shell.FetchThen(w, "Looking through the worktree", func() (panels.Removal, error) { return w.Workspace().PlanRemoval(dir) }, func(removal panels.Removal) {
+	shell.FetchThen(w, "Looking through the worktree", func() (api.Removal, error) { return w.User().Worktrees.PlanRemoval(dir) }, func(removal api.Removal) {
 		d := &removalDialog{w: w, removal: removal}
 		d.modal = kit.Modal{Title: "Remove the worktree " + filepath.Base(dir) + "?", Confirm: "Remove", Tint: w.Kit().Danger, Width: 560}
 		if d.removal.HoldsWork() {
@@ -101,7 +101,7 @@ func (d *removalDialog) Layout(gtx layout.Context) {
 		d.modal.Err = fmt.Errorf("Not removed: %w. Tick the box to remove it all the same.", git.ErrHoldsWork)
 		return
 	}
-	w.Submit(d, &d.modal, func() error { return w.Workspace().RemoveWorktree(r) })
+	w.Submit(d, &d.modal, func() error { return w.User().Worktrees.Remove(r) })
 }
 
 func (d *removalDialog) list(caption string, items []string) layout.Widget {

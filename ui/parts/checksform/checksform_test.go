@@ -11,7 +11,7 @@ func TestADialogStaysWithItsProjectWhenASecondQuayOpensAnother(t *testing.T) {
 	first := o.Project().ID
 	Open(o, first)
 	o.TypeText("make test")
-	if _, err := o.Workspace().OpenProject(t.TempDir()); err != nil {
+	if _, err := o.User().Projects.Open(t.TempDir()); err != nil {
 		t.Fatal(err)
 	}
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })

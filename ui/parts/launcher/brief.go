@@ -8,7 +8,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
@@ -17,11 +17,11 @@ const briefRows = 7
 
 // OpenBrief opens the New Terminal dialog with an editable brief on top: one that an agent proposed, or a
 // Next item's. It is filled in from base, whose Kind may be empty. start is called off the frame loop.
-func OpenBrief(w shell.Host, title string, base panels.Spec, start func(panels.Spec) error) *Dialog {
+func OpenBrief(w shell.Host, title string, base api.Spec, start func(api.Spec) error) *Dialog {
 	// The agents that are installed and the one that was asked for; with neither, all of them.
-	offered := slices.DeleteFunc(w.Workspace().Catalog(), func(cli agents.CLI) bool { return !cli.IsAgent() })
+	offered := slices.DeleteFunc(w.User().CLIs.Catalog(), func(cli agents.CLI) bool { return !cli.IsAgent() })
 	usable := slices.DeleteFunc(slices.Clone(offered), func(cli agents.CLI) bool {
-		return cli.Kind != base.Kind && !slices.ContainsFunc(Startable(w.Snapshot().CLIs), func(found panels.FoundCLI) bool { return found.Kind == cli.Kind })
+		return cli.Kind != base.Kind && !slices.ContainsFunc(Startable(w.Snapshot().CLIs), func(found api.FoundCLI) bool { return found.Kind == cli.Kind })
 	})
 	if len(usable) > 0 {
 		offered = usable
@@ -33,7 +33,7 @@ func OpenBrief(w shell.Host, title string, base panels.Spec, start func(panels.S
 	d.cli.Index = max(0, slices.IndexFunc(offered, func(cli agents.CLI) bool { return cli.Kind == base.Kind }))
 	d.offerModels()
 	d.worktree.check.Checked = base.Worktree
-	d.start = func(spec panels.Spec) error {
+	d.start = func(spec api.Spec) error {
 		if strings.TrimSpace(spec.Prompt) == "" {
 			return errors.New("The brief is empty. Say what the agent should do.")
 		}

@@ -8,28 +8,28 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
 
 // Start opens a panel for the user, and gives it the keyboard.
-func Start(w shell.Host, spec panels.Spec) {
+func Start(w shell.Host, spec api.Spec) {
 	w.CloseView()
 	w.DoThenType("Starting "+string(spec.Kind), startWork(w, spec), w.Report)
 }
 
-func startWork(w shell.Host, spec panels.Spec) func() error {
+func startWork(w shell.Host, spec api.Spec) func() error {
 	spec.Focus = true
 	return func() error {
-		_, err := w.Workspace().NewPanel(spec)
+		_, err := w.User().Panels.New(spec)
 		return err
 	}
 }
 
 // Startable lists the agents that were found, and then the shell.
-func Startable(clis []panels.FoundCLI) []panels.FoundCLI {
-	return slices.DeleteFunc(slices.Clone(clis), func(cli panels.FoundCLI) bool {
+func Startable(clis []api.FoundCLI) []api.FoundCLI {
+	return slices.DeleteFunc(slices.Clone(clis), func(cli api.FoundCLI) bool {
 		return cli.Path == "" || !cli.IsAgent() && cli.Kind != agents.Shell
 	})
 }
@@ -50,14 +50,14 @@ type Dialog struct {
 	prompt     kit.TextBlock
 	readPrompt kit.Button
 	// Base holds what the dialog has no control for, such as the folder. brief and start are set by OpenBrief.
-	Base  panels.Spec
+	Base  api.Spec
 	brief *kit.Field
-	start func(panels.Spec) error
+	start func(api.Spec) error
 }
 
 // OpenWithPrompt offers only agents, and at first the one titled preferred if that is installed.
 func OpenWithPrompt(w shell.Host, title, project, dir, preferred, prompt string) {
-	d := Open(w, project, slices.DeleteFunc(slices.Clone(w.Workspace().Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() }))
+	d := Open(w, project, slices.DeleteFunc(slices.Clone(w.User().CLIs.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() }))
 	if at := slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Title == preferred && !Missing(w, cli) }); at >= 0 {
 		d.cli.Index = at
 		d.offerModels()
@@ -67,8 +67,8 @@ func OpenWithPrompt(w shell.Host, title, project, dir, preferred, prompt string)
 }
 
 func Open(w shell.Host, project string, catalog agents.Catalog) *Dialog {
-	d := &Dialog{w: w, project: project, catalog: catalog, Base: panels.Spec{Dir: project}, worktree: worktreeOption{w: w}}
-	d.start = func(spec panels.Spec) error { return startWork(w, spec)() }
+	d := &Dialog{w: w, project: project, catalog: catalog, Base: api.Spec{Dir: project}, worktree: worktreeOption{w: w}}
+	d.start = func(spec api.Spec) error { return startWork(w, spec)() }
 	d.Modal = kit.Modal{Title: "New terminal", Confirm: "Start", Width: 600, Focus: &d.cli}
 	d.flags.Mono, d.command.Mono = true, true
 	for _, cli := range d.catalog {
@@ -79,7 +79,7 @@ func Open(w shell.Host, project string, catalog agents.Catalog) *Dialog {
 	}
 	d.offerModels()
 	w.OpenDialog(d)
-	go w.Workspace().FindCLIs()
+	go w.User().CLIs.Search()
 	return d
 }
 
@@ -93,7 +93,7 @@ func (d *Dialog) offerModels() {
 }
 
 // spec holds only the choices that the dialog shows for the chosen CLI.
-func (d *Dialog) spec() panels.Spec {
+func (d *Dialog) spec() api.Spec {
 	cli := d.chosen()
 	spec := d.Base
 	spec.Kind, spec.Name, spec.SkipPermissions = cli.Kind, d.name.Text(), d.skip.Checked && cli.SkipFlag != ""
@@ -115,7 +115,7 @@ func (d *Dialog) spec() panels.Spec {
 
 // Missing reports whether the search for CLIs has ended without finding this one.
 func Missing(w shell.Host, cli agents.CLI) bool {
-	return cli.Kind != agents.CustomCommand && slices.ContainsFunc(w.Snapshot().CLIs, func(found panels.FoundCLI) bool {
+	return cli.Kind != agents.CustomCommand && slices.ContainsFunc(w.Snapshot().CLIs, func(found api.FoundCLI) bool {
 		return found.Kind == cli.Kind && found.Path == ""
 	})
 }
@@ -146,7 +146,7 @@ func (d *Dialog) Layout(gtx layout.Context) {
 	}
 	// Laid out after the controls have taken this frame's input, so it is never a key behind.
 	preview := func(gtx layout.Context) layout.Dimensions {
-		line := w.Workspace().Preview(d.spec(), d.project)
+		line := w.User().CLIs.Preview(d.spec(), d.project)
 		if line == "" {
 			return layout.Dimensions{}
 		}

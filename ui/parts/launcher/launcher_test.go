@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"quay/agents"
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/git/gittest"
 	"quay/ui/uitest"
 )
@@ -24,7 +24,7 @@ func TestAPanelThatWasGivenUpOnDoesNotTakeTheKeyboard(t *testing.T) {
 		t.Fatal(err)
 	}
 	cat := o.OpenCat(t)
-	Start(o, panels.Spec{Kind: agents.CustomCommand, Dir: dir, Argv: []string{"cat"}, Worktree: true})
+	Start(o, api.Spec{Kind: agents.CustomCommand, Dir: dir, Argv: []string{"cat"}, Worktree: true})
 	for _, err := os.Stat(gate); err != nil && o.Busy(); _, err = os.Stat(gate) {
 		o.Draw()
 	}

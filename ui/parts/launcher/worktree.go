@@ -3,7 +3,7 @@ package launcher
 import (
 	"gioui.org/layout"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/git"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -14,19 +14,19 @@ type worktreeOption struct {
 	w     shell.Host
 	check kit.Checkbox
 	// planner is nil until the repository has been read, which begins when the box is first ticked.
-	planner *git.Planner
+	planner func(api.Spec) git.Plan
 	reading bool
 }
 
 func (o *worktreeOption) read(dir string) {
 	o.reading = true
 	go func() {
-		planner := o.w.Workspace().WorktreePlanner(dir)
+		planner := o.w.User().Worktrees.Planner(dir)
 		o.w.Post(func() { o.planner = planner })
 	}()
 }
 
-func (o *worktreeOption) control(spec panels.Spec) layout.Widget {
+func (o *worktreeOption) control(spec api.Spec) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		k := o.w.Kit()
 		o.check.Changed(gtx)
@@ -38,7 +38,7 @@ func (o *worktreeOption) control(spec panels.Spec) layout.Widget {
 			about = k.Label("Reading the repository…").Small().Muted()
 		}
 		if o.check.Checked && o.planner != nil {
-			plan := o.planner.Plan(o.w.Workspace().Task(spec))
+			plan := o.planner(spec)
 			about = k.Label(plan.Explanation).Small().Muted()
 			if plan.Dir == "" || plan.Reused {
 				about = about.In(k.Warning)

@@ -6,7 +6,7 @@ import (
 	"image/color"
 	"strings"
 
-	"quay/panels"
+	"quay/panels/api"
 	"quay/panels/orders"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -20,7 +20,7 @@ type Look struct {
 }
 
 // Author returns the running agent of an order, or nil.
-func Author(w shell.Host, o orders.Order) *panels.Panel {
+func Author(w shell.Host, o orders.Order) *api.Panel {
 	if p := w.Snapshot().Panel(o.Author.Panel); p != nil && shell.IsLiveAgent(p) {
 		return p
 	}

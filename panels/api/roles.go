@@ -1,0 +1,75 @@
+// Package api is all that the window, the command line and agents see of the
+// workspace: plain data, and the three roles in which it can be used.
+//
+// Authority is a type. Only a User can arm a browser, answer an approval, let a
+// held message through, confirm a proposal, admit an order or merge, so code
+// that holds a Script or an Agent has no way to name those.
+//
+// Every method is safe for concurrent use. One that may block says so, or its
+// interface does; the others are fit for the frame loop. An error is a sentence
+// for whoever made the call. A project's id is its folder, and a reference is a
+// panel's id or unique name.
+package api
+
+// User is the window.
+type User struct {
+	State
+	Projects  Projects
+	Panels    Panels
+	View      View
+	CLIs      CLIs
+	Terminals Terminals
+	Approvals Approvals
+	Browsers  Browsers
+	Messages  Messages
+	Proposals Proposals
+	Next      Next
+	Orders    Orders
+	Swarms    Swarms
+	Worktrees Worktrees
+	Changes   Changes
+	Memory    Memory
+	Settings  Settings
+	Process   Process
+}
+
+// Script is the command line.
+type Script struct {
+	State
+	Projects  ProjectFinder
+	Panels    PanelOpener
+	Terminals Keyboard
+	Messages  Sender
+	Next      Next
+	Swarms    SwarmStarter
+	Worktrees WorktreePlanner
+	Memory    Memory
+	Process   Process
+}
+
+// Agent is the program in one panel. It sees that panel's project and no other,
+// and no argument lets it speak as another panel.
+type Agent struct {
+	// ID is the panel's.
+	ID        string
+	Signals   AgentSignals
+	Peers     AgentPeers
+	Panels    AgentPanels
+	Shells    AgentShells
+	Browser   AgentBrowser
+	Proposals AgentProposals
+	Orders    AgentOrders
+	Memory    AgentMemory
+}
+
+// Process is the life of Quay itself.
+type Process interface {
+	// InUse reports whether quitting would end an agent or cut other work short.
+	InUse() bool
+	// Quit ends every panel's processes and blocks until they are gone. The panels come back at the next start.
+	Quit()
+	// Done is closed when Quit has finished.
+	Done() <-chan struct{}
+	// Unsaved says why the workspace on disk is out of date, or is nil.
+	Unsaved() error
+}

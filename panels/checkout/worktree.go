@@ -1,0 +1,159 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"quay/agents"
+	"quay/panels/api"
+	"quay/panels/feature"
+	"quay/panels/folder"
+	"quay/panels/git"
+)
+
+func (c *Checkouts) planner(dir string) *git.Planner {
+	return git.NewPlanner(context.Background(), dir, filepath.Join(c.workspace.Folders.Data, "worktrees"))
+}
+
+// Planner implements api.WorktreePlanner.
+func (c *Checkouts) Planner(dir string) func(api.Spec) git.Plan {
+	planner := c.planner(dir)
+	return func(spec api.Spec) git.Plan {
+		return planner.Plan(feature.Request{Spec: spec}.WorktreeTask(c.workspace.Mask))
+	}
+}
+
+// create gives no worktree and no error where there can be none. Once there is one, what
+// else went wrong is only a notice.
+func (c *Checkouts) create(decide func() (git.Plan, error)) (tree git.Place, branch string, err error) {
+	environment := c.launcher.Environment()
+	// One at a time, so that two tasks of one name get two names.
+	c.making.Lock()
+	defer c.making.Unlock()
+	plan, err := decide()
+	if err != nil {
+		return tree, "", err
+	} else if plan.Dir == "" {
+		c.workspace.Feed.Notice(plan.Explanation)
+		return tree, "", nil
+	}
+	if tree, err = git.Create(context.Background(), plan, environment); tree.IsWorktree() && err != nil {
+		c.workspace.Feed.Notice(fmt.Sprintf("The worktree %s was made, but %s", tree.Name(), err))
+		err = nil
+	}
+	return tree, plan.Branch, err
+}
+
+// MakeOnNewBranch makes a worktree of dir's repository, and never carries on an old branch that happens to have the task's name.
+func (c *Checkouts) MakeOnNewBranch(dir, task string) (git.Place, error) {
+	tree, _, err := c.create(func() (git.Plan, error) { return c.planner(dir).Fresh().Plan(c.workspace.Headline(task)), nil })
+	return tree, err
+}
+
+// MakeFrom makes a worktree on a new branch from base.
+func (c *Checkouts) MakeFrom(project, base, task string) (tree git.Place, branch string, err error) {
+	return c.create(func() (git.Plan, error) {
+		return c.planner(project).PlanFrom(context.Background(), base, c.workspace.Mask(task))
+	})
+}
+
+// StartInWorktree starts a panel in a new worktree of the request's checkout, or in that
+// checkout if there can be none.
+func (c *Checkouts) StartInWorktree(request feature.Request) (string, error) {
+	request.Worktree = false
+	tree, _, err := c.create(func() (git.Plan, error) {
+		return c.planner(request.Dir).Plan(request.WorktreeTask(c.workspace.Mask)), nil
+	})
+	if err != nil {
+		return "", err
+	} else if !tree.IsWorktree() {
+		return c.workspace.Start(request)
+	}
+	// From a folder of the checkout, start in the same folder of the worktree.
+	within, _ := filepath.Rel(request.Checkout.Checkout, request.Dir)
+	if request.Dir, err = folder.Existing(filepath.Join(tree.Checkout, within)); err != nil || request.Checkout.Bare {
+		request.Dir = tree.Checkout
+	}
+	request.Task = filepath.Base(tree.Checkout)
+	id, err := c.workspace.Start(request)
+	if err != nil {
+		// Nothing has run in it, so it holds only what was just put there.
+		made, _ := git.Inspect(context.Background(), tree.Checkout)
+		return "", errors.Join(err, git.Remove(context.Background(), tree.Checkout, made))
+	}
+	c.RunSetup(request, tree)
+	return id, nil
+}
+
+// RunSetup runs the project's set-up command in a panel of its own, beside the
+// one that the worktree was made for.
+func (c *Checkouts) RunSetup(beside feature.Request, tree git.Place) {
+	command := c.workspace.Settings.Current().Projects[tree.Root].WorktreeSetup
+	if strings.TrimSpace(command) == "" {
+		return
+	}
+	spec := api.Spec{Kind: agents.CustomCommand, Dir: tree.Checkout, Command: command, Variables: beside.Variables}
+	if beside.Focus {
+		spec.Place = api.Below
+	}
+	if _, err := c.workspace.Start(feature.Request{Spec: spec, Task: "set up " + beside.Task}); err != nil {
+		c.workspace.Feed.Notice("The worktree's set-up command did not start. " + err.Error())
+	}
+}
+
+// List implements api.Worktrees.
+func (c *Checkouts) List(project string) ([]git.Worktree, error) {
+	return git.Worktrees(context.Background(), git.Identify(context.Background(), project))
+}
+
+// OfferRemoval says so if a worktree has outlived its last panel.
+func (c *Checkouts) OfferRemoval(worktree string) {
+	if worktree != "" && !c.isUsed(worktree) {
+		c.workspace.Feed.Notice(fmt.Sprintf("The worktree %s is kept. The palette can reopen or remove it.", filepath.Base(worktree)))
+	}
+}
+
+// PlanRemoval implements api.Worktrees.
+func (c *Checkouts) PlanRemoval(dir string) (api.Removal, error) {
+	contents, err := git.Inspect(context.Background(), dir)
+	inside := api.Filter(c.workspace.Snapshot().AllPanels(), func(p *api.Panel) bool { return p.Worktree != "" && p.Worktree == contents.Dir })
+	return api.Removal{Contents: contents, Panels: inside}, err
+}
+
+// Remove implements api.Worktrees.
+func (c *Checkouts) Remove(seen api.Removal) error {
+	now, err := c.PlanRemoval(seen.Dir)
+	if err != nil {
+		return err
+	}
+	if !now.Within(seen.Contents) {
+		return fmt.Errorf("The worktree was not removed: %w, and some of it is new. Look again.", git.ErrHoldsWork)
+	}
+	var ids []string
+	for _, p := range now.Panels {
+		if !slices.ContainsFunc(seen.Panels, func(listed *api.Panel) bool { return listed.ID == p.ID }) {
+			return fmt.Errorf("The worktree was not removed: %s has opened in it since. Look again.", p.Name)
+		}
+		ids = append(ids, p.ID)
+	}
+	c.ClosePanels(ids)
+	return git.Remove(context.Background(), seen.Dir, seen.Contents)
+}
+
+// ClosePanels is called before their worktrees are removed. It waits for their programs,
+// so that what one writes as it ends is checked like the rest.
+func (c *Checkouts) ClosePanels(ids []string) {
+	var ending []<-chan struct{}
+	for _, id := range ids {
+		ending = append(ending, c.workspace.Remove(id))
+	}
+	for _, ended := range ending {
+		if ended != nil {
+			<-ended
+		}
+	}
+}

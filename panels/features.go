@@ -1,0 +1,84 @@
+package panels
+
+import (
+	"quay/agents"
+	"quay/agents/bus"
+	"quay/panels/api"
+	"quay/panels/browserpanel"
+	"quay/panels/cards"
+	"quay/panels/changes"
+	"quay/panels/checkout"
+	"quay/panels/feature"
+	"quay/panels/launch"
+	"quay/panels/messages"
+	"quay/panels/next"
+	"quay/panels/orders/runner"
+	"quay/panels/proposals"
+	"quay/panels/swarms"
+	"quay/panels/terminal"
+)
+
+// features are the packages that the workspace is made of. Each is built from those before it.
+type features struct {
+	bus       *bus.Bus
+	launcher  *launch.Launcher
+	checkouts *checkout.Checkouts
+	cards     *cards.Cards
+	sessions  *cards.Sessions
+	browsers  *browserpanel.Browsers
+	terminals *terminal.Terminals
+	messages  *messages.Messages
+	next      *next.Lists
+	proposals *proposals.Proposals
+	orders    *runner.Orders
+	changes   *changes.Changes
+	swarms    *swarms.Swarms
+	// kinds has every kind of panel but the terminals, whose kinds are the catalog's.
+	kinds map[agents.Kind]feature.Kind
+}
+
+// newFeatures is given origin, a name for a project that its moves do not change.
+func newFeatures(w feature.Workspace, config Config, origin func(project string) string) (f features) {
+	f.bus = bus.New(bus.DefaultTiming, w.Feed.Changed)
+	f.launcher = launch.New(w, launch.Self{Environment: config.Environment, Executable: config.Executable})
+	f.checkouts = checkout.New(w, f.launcher)
+	f.cards = cards.Open(w.Folders.Data, w.ProjectOf, w.Mask, w.Feed.Changed)
+	f.sessions = cards.NewSessions(w, f.cards, origin)
+	f.browsers = browserpanel.New(w, f.launcher)
+	f.terminals = terminal.New(w, terminal.Parts{
+		Launcher: f.launcher, Checkouts: f.checkouts, Sessions: f.sessions, Bus: f.bus, Bridge: config.Bridge, Keeper: config.Keeper,
+		Version: config.Version, AgentStarted: config.Mark, AgentStopped: f.browsers.Disarm,
+	})
+	f.messages = messages.New(w, f.bus, f.terminals.StartIfDormant)
+	f.next = next.New(w, f.launcher)
+	f.proposals = proposals.New(w, f.launcher, f.next)
+	f.orders = runner.New(w, runner.Parts{Launcher: f.launcher, Checkouts: f.checkouts, Messages: f.messages, Distrust: config.Mark})
+	f.changes = changes.New(w, f.launcher, func(merged api.Review) error {
+		f.checkouts.RefreshAll()
+		return f.orders.Merged(merged)
+	})
+	f.swarms = swarms.New(w, f.launcher, f.checkouts)
+
+	f.kinds = map[agents.Kind]feature.Kind{
+		api.BrowserKind: f.browsers,
+	}
+	for name, newKind := range config.Kinds {
+		f.kinds[name] = newKind(w)
+	}
+	return f
+}
+
+func (f *features) kind(name agents.Kind) feature.Kind {
+	if kind, found := f.kinds[name]; found {
+		return kind
+	}
+	return f.terminals
+}
+
+// describe adds what the features keep of a project to its snapshot.
+func (f *features) describe(project *api.Project) {
+	project.Messages = f.bus.Count(project.ID)
+	project.Next = f.next.Shown(project.ID)
+	project.Proposals = f.proposals.Of(project.ID)
+	project.Orders = f.orders.Shown(project.ID)
+}

@@ -1,0 +1,188 @@
+// Package launch knows what starting a program needs to know of this machine:
+// the login shell's environment, where the CLIs are, and each project's settings for them.
+package launch
+
+import (
+	"fmt"
+	"log/slog"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"quay/agents"
+	"quay/panels/api"
+	"quay/panels/feature"
+)
+
+// Self is Quay's own process.
+type Self struct {
+	Environment []string
+	// Executable is an absolute path.
+	Executable string
+}
+
+// Launcher implements api.CLIs. Its methods that look for a program block, at first until the login shell has answered.
+type Launcher struct {
+	workspace feature.Workspace
+	self      Self
+	// Environment is what terminals inherit. It blocks until the login shell has answered, once.
+	Environment func() []string
+
+	// searching makes searches finish in the order that they began.
+	searching sync.Mutex
+	found     atomic.Pointer[[]api.FoundCLI]
+}
+
+// New runs nothing yet.
+func New(workspace feature.Workspace, self Self) *Launcher {
+	return &Launcher{workspace: workspace, self: self, Environment: sync.OnceValue(func() []string {
+		environment, err := agents.LoginEnvironment(self.Environment, agents.LoginTimeout)
+		if err != nil {
+			slog.Warn("terminals get Quay's own environment", "error", err)
+		}
+		return environment
+	})}
+}
+
+func (l *Launcher) host() agents.Host { return agents.ThisHost(l.Environment(), l.self.Executable, "") }
+
+// Catalog implements api.CLIs.
+func (l *Launcher) Catalog() agents.Catalog { return l.workspace.Settings.Current().Catalog() }
+
+// Options joins a spec with its project's settings. port is a worktree's QUAY_PORT, or 0.
+func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Options {
+	saved := l.workspace.Settings.Current().Projects[project]
+	options := agents.Options{
+		Dir: spec.Dir, SkipPermissions: spec.SkipPermissions, Model: spec.Model, Flags: spec.Flags,
+		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv,
+		DefaultClaudeFlags: saved.DefaultClaudeFlags, DefaultFlags: saved.DefaultFlags,
+		Variables: map[string]string{}, QuayVariables: map[string]string{},
+	}
+	maps.Copy(options.Variables, saved.Env)
+	maps.Copy(options.Variables, spec.Variables)
+	if port != 0 {
+		options.QuayVariables["QUAY_PORT"] = strconv.Itoa(port)
+	}
+	// So that `quay` in a shell of this Quay's reaches this Quay.
+	for _, entry := range l.self.Environment {
+		if home, ok := strings.CutPrefix(entry, "QUAY_HOME="); ok && home != "" {
+			options.QuayVariables["QUAY_HOME"] = home
+		}
+	}
+	return options
+}
+
+// Preview implements api.CLIs.
+func (l *Launcher) Preview(spec api.Spec, project string) string {
+	cli, err := l.Catalog().Lookup(spec.Kind)
+	if err != nil {
+		return ""
+	}
+	return cli.Preview(l.Options(spec, project, 0), runtime.GOOS)
+}
+
+// Command is the process that starts a terminal.
+func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.Link) (agents.Command, error) {
+	// A program named on Quay's command line starts at once, as in any terminal,
+	// unless it takes the login shell's PATH to find it.
+	if len(options.Argv) > 0 {
+		if command, err := cli.Launch(options, agents.ThisHost(l.self.Environment, l.self.Executable, ""), link); err == nil {
+			return command, nil
+		}
+	}
+	host := l.host()
+	if cli.Signals.Has(agents.ClaudeHooks) && link.BridgePort != 0 {
+		var err error
+		// Claude Code goes on using the folder, so the one that a logout deletes is only for a full disk.
+		if host.PluginDir, err = agents.WriteClaudePlugin(l.workspace.Folders.Data, l.self.Executable); err != nil {
+			host.PluginDir, err = agents.WriteClaudePlugin(l.workspace.Folders.Runtime, l.self.Executable)
+		}
+		if err != nil {
+			return agents.Command{}, err
+		}
+	}
+	return cli.Launch(options, host, link)
+}
+
+// FindCLI returns the CLI of a spec, if a terminal of the project would find its program.
+func (l *Launcher) FindCLI(spec api.Spec, project string) (agents.CLI, error) {
+	cli, err := l.Catalog().Lookup(spec.Kind)
+	if err == nil {
+		_, err = cli.Find(l.Options(spec, project, 0), l.host())
+	}
+	return cli, err
+}
+
+// FindProgram looks on the PATH that terminals get.
+func (l *Launcher) FindProgram(name string) (string, error) {
+	if path, ok := l.host().FindOnPath(name); ok {
+		return path, nil
+	}
+	return "", fmt.Errorf("%s is not on the PATH", name)
+}
+
+// UserCommand is a program as a terminal of the project would start it.
+func (l *Launcher) UserCommand(project, program string) (agents.Command, error) {
+	cli, err := l.Catalog().Lookup(agents.CustomCommand)
+	if err != nil {
+		return agents.Command{}, err
+	}
+	return cli.Launch(l.Options(api.Spec{Dir: project, Argv: []string{program}}, project, 0), l.host(), agents.Link{})
+}
+
+// UserEnvironment is the environment of the project's terminals, which holds no token.
+func (l *Launcher) UserEnvironment(project string) []string {
+	command, err := l.UserCommand(project, "git")
+	if err != nil { // The project's PATH may name only an agent's folder.
+		return slices.Clone(l.Environment())
+	}
+	return command.Env
+}
+
+// Search implements api.CLIs.
+func (l *Launcher) Search() {
+	l.searching.Lock()
+	defer l.searching.Unlock()
+	host := l.host()
+	options := l.Options(api.Spec{}, l.workspace.View.State().Shown, 0)
+	var found []api.FoundCLI
+	for _, cli := range l.Catalog() {
+		path, _ := cli.Find(options, host) // An error leaves the path empty.
+		found = append(found, api.FoundCLI{Kind: cli.Kind, Title: cli.Title, Level: cli.Level, Path: path, Install: cli.Install})
+	}
+	l.found.Store(&found)
+	l.workspace.Feed.Changed()
+}
+
+// Found is the result of the last Search, and nil until one has ended.
+func (l *Launcher) Found() []api.FoundCLI {
+	if found := l.found.Load(); found != nil {
+		return *found
+	}
+	return nil
+}
+
+// FirstAgent is the first agent that is installed, or failing that the first in the catalog.
+func (l *Launcher) FirstAgent() agents.Kind {
+	l.Search()
+	found := l.Found()
+	return found[max(0, slices.IndexFunc(found, func(cli api.FoundCLI) bool { return cli.IsAgent() && cli.Path != "" }))].Kind
+}
+
+// CheckTakesBrief refuses the kinds that are not agents: a shell would run the text.
+func (l *Launcher) CheckTakesBrief(kind agents.Kind) error {
+	var kinds []string
+	for _, cli := range l.Catalog() {
+		if cli.IsAgent() {
+			kinds = append(kinds, string(cli.Kind))
+		}
+	}
+	if !slices.Contains(kinds, string(kind)) {
+		return fmt.Errorf("%.60q is not a kind of agent. Choose one of %s.", kind, strings.Join(kinds, ", "))
+	}
+	return nil
+}

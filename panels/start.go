@@ -1,0 +1,119 @@
+package panels
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"quay/panels/api"
+	"quay/panels/feature"
+	"quay/panels/folder"
+	"quay/panels/git"
+)
+
+// Start implements feature.Panels.
+func (w *Workspace) Start(request feature.Request) (id string, err error) {
+	request.Asked, request.Name = cmp.Or(request.Asked, time.Now()), strings.TrimSpace(request.Name)
+	if err := checkName(request.Name); err != nil {
+		return "", err
+	}
+	if request.Dir, err = folder.Existing(request.Dir); err != nil {
+		return "", err
+	}
+	w.masker.Learn(request.Variables)
+	request.Checkout = git.Identify(context.Background(), request.Dir)
+	// An order's author has an id, and must not wait for a move, which waits for the order.
+	if request.ID == "" {
+		w.identities.Arrive(request.Checkout.Root)
+	}
+	kind := w.features.kind(request.Kind)
+	if err := kind.Check(request); err != nil {
+		return "", err
+	}
+	if request.Worktree {
+		return w.features.checkouts.StartInWorktree(request)
+	}
+	return w.Add(request, func(e feature.Entry) (feature.Panel, error) { return kind.Start(e, request) })
+}
+
+// Add implements feature.Panels.
+func (w *Workspace) Add(request feature.Request, start func(feature.Entry) (feature.Panel, error)) (string, error) {
+	id := cmp.Or(request.ID, feature.NewID(w.features.kind(request.Kind).IDPrefix()))
+	e := &entry{workspace: w, id: id, project: request.Checkout.Root, spec: request.Spec}
+	e.spec.Prompt, e.spec.Place, e.spec.Focus = "", api.WhereRoom, false
+	defaultName := request.DefaultName(w.masker.Mask)
+	w.mu.Lock()
+	e.name, w.starting = cmp.Or(request.Name, w.unusedName(defaultName)), append(w.starting, e)
+	w.mu.Unlock()
+
+	panel, err := start(e)
+
+	w.mu.Lock()
+	w.starting = slices.DeleteFunc(w.starting, func(other *entry) bool { return other == e })
+	late := w.quitting.Load()
+	if err == nil && !late {
+		e.panel = panel
+		w.list(e, request.Place, request.Focus && w.shared.View.MayTakeFocus(cmp.Or(request.Asked, time.Now())))
+	}
+	w.mu.Unlock()
+	switch {
+	case err != nil:
+		return "", err
+	case late:
+		panel.Close()
+		return "", feature.ErrQuitting
+	}
+	e.publish(api.EventOpened, "")
+	return id, nil
+}
+
+// list puts an entry at the end of its project's rail.
+func (w *Workspace) list(e *entry, place api.Place, focus bool) {
+	project := w.openProject(e.project)
+	project.entries = append(project.entries, e)
+	w.shared.View.Add(project.id, e.id, place, focus)
+}
+
+// SpecBeside implements feature.Panels.
+func (w *Workspace) SpecBeside(id string) (spec api.Spec) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if e := w.entry(id); e != nil {
+		spec.Dir, spec.Variables = e.spec.Dir, e.spec.Variables
+	}
+	return spec
+}
+
+func checkName(name string) error {
+	if count := utf8.RuneCountInString(name); count > api.MaxNameLength {
+		return fmt.Errorf("The name has %d characters and the limit is %d.", count, api.MaxNameLength)
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }) {
+		return errors.New("A name is one line, with no control characters.")
+	}
+	return nil
+}
+
+// UnusedName implements feature.Panels.
+func (w *Workspace) UnusedName(base string) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.unusedName(base)
+}
+
+func (w *Workspace) unusedName(base string) string {
+	if runes := []rune(base); len(runes) > api.MaxNameLength-8 {
+		base = string(runes[:api.MaxNameLength-9]) + "…"
+	}
+	all, name := append(w.entries(), w.starting...), base
+	for n := 2; slices.ContainsFunc(all, func(e *entry) bool { return e.id == name || strings.EqualFold(e.name, name) }); n++ {
+		name = fmt.Sprintf("%s-%d", base, n)
+	}
+	return name
+}
