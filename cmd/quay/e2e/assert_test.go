@@ -5,37 +5,7 @@ import (
 	"testing"
 
 	"quay/cmd/quay/e2e/rig"
-	"quay/cmd/quay/e2e/rig/model"
 )
-
-// wantText fails the test unless got holds every one of wants.
-func wantText(t testing.TB, got string, wants ...string) {
-	t.Helper()
-	for _, want := range wants {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %.300q in %.1000q", want, got)
-		}
-	}
-}
-
-// post sends a message in an agent's name without waiting for the reply, and returns what it was told.
-func post(from *rig.Agent, target, text string) string {
-	return from.Call("quay_send_message", model.Message{Target: target, Message: text}).Text
-}
-
-// askLater sends a message in an agent's name and returns at once. The channel gives what the
-// call came to.
-func askLater(t testing.TB, from *rig.Agent, target, text string) <-chan string {
-	outcome := make(chan string, 1)
-	go func() {
-		result, err := from.Peer.Call(t.Context(), "quay_send_message", model.Message{Target: target, Message: text, Wait: true})
-		if err != nil {
-			result.Text = err.Error()
-		}
-		outcome <- result.Text
-	}()
-	return outcome
-}
 
 // turnsAbout counts the turns whose prompt holds text.
 func turnsAbout(q *rig.Quay, text string) (turns int) {

@@ -46,7 +46,7 @@ func TestWithNoWindowTheDesktopIsToldWhoNeedsTheUser(t *testing.T) {
 	q.Run("send", "careful", "a <b> tag", "--wait")
 	notified("careful is done")
 	notified("a &lt;b&gt; tag")
-	post(careful, "careless", "hello")
+	rig.Post(careful, "careless", "hello")
 	notified("A message from careful is held")
 	careful.Print(blockedReport)
 	notified("careful needs you")
@@ -63,10 +63,10 @@ func TestOneKeyGoesToWhoeverHasWaitedLongest(t *testing.T) {
 		a.Print(blockedReport)
 		a.WaitStatus("waiting")
 	}
-	waitFocused(q, w, "calm")
+	rig.WaitFocused(q, w, "calm")
 	for _, name := range []string{"sooner", "later", "sooner"} {
 		w.Key("ctrl+shift+j")
-		waitFocused(q, w, name)
+		rig.WaitFocused(q, w, name)
 	}
 }
 
@@ -81,11 +81,11 @@ func TestAPausedChainGoesOnFromItsBar(t *testing.T) {
 		}
 		return model.Call("quay_send_message", model.Message{Target: map[bool]string{true: "odd", false: "even"}[r.Terminal == even.ID], Message: "volley"})
 	})
-	post(even, "odd", "volley")
+	rig.Post(even, "odd", "volley")
 	q.WaitRequest("about a paused chain", func(r model.Request) bool { return strings.Contains(r.LastResult(), "the user must allow it") })
 	w.Key("ctrl+shift+j")
-	waitFocused(q, w, "odd")
-	waitColour(w, "the bar", darkUI.WarningBorder, true)
+	rig.WaitFocused(q, w, "odd")
+	rig.WaitColour(w, "the bar", rig.DarkUI.WarningBorder, true)
 	w.Screenshot("paused-chain")
 	w.Key("ctrl+shift+y")
 	q.Wait("the chain to go on", func() bool { return turnsAbout(q, "volley") == 22 })
@@ -97,7 +97,7 @@ func TestTheAnswerOnClosingTheWindowIsRemembered(t *testing.T) {
 	w := q.Window()
 	pid := q.Agent("codex", "reviewer").Info().PID
 	w.Key("alt+F4")
-	waitColour(w, "the question", darkUI.Outline, true)
+	rig.WaitColour(w, "the question", rig.DarkUI.Outline, true)
 	w.Key("Tab", "space", "Return")
 	q.Wait("the window to close", func() bool { return w.Title() == "" })
 	if q.Run("send", "reviewer", "Are you there?", "--wait"); w.Title() != "" {
@@ -105,7 +105,7 @@ func TestTheAnswerOnClosingTheWindowIsRemembered(t *testing.T) {
 	}
 	q.Run("restart")
 	q.Run()
-	waitFocused(q, w, "reviewer")
+	rig.WaitFocused(q, w, "reviewer")
 	w.Close()
 	if now := q.Find("reviewer").Info().PID; now != pid {
 		t.Errorf("the agent was process %d and is now %d", pid, now)

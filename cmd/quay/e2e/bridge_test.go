@@ -44,7 +44,7 @@ func TestTheMCPServersPassTheConformanceScenarios(t *testing.T) {
 		path := strings.TrimPrefix(server.URL, "http://"+bridge.Host)
 		for _, scenario := range []string{"server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"} {
 			report := q.Exec("conformance", "server", "--url", front.URL+path, "--scenario", scenario)
-			wantText(t, report, " 0 failed")
+			rig.WantText(t, report, " 0 failed")
 		}
 	}
 }
@@ -106,7 +106,7 @@ func TestAPinnedBridgePort(t *testing.T) {
 		q := rig.New(t)
 		q.Env["QUAY_BRIDGE_PORT"] = bad
 		q.Serve().Open("command", "shell", "--command=echo $((6 * 7))").WaitText("42")
-		wantText(t, q.Log(), "QUAY_BRIDGE_PORT", bad)
+		rig.WantText(t, q.Log(), "QUAY_BRIDGE_PORT", bad)
 	}
 
 	taken.Close()

@@ -1,13 +1,11 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
 	"image/color"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,57 +15,7 @@ import (
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
 	"quay/panels/browser/browsertest"
-	"quay/panels/browser/playwright"
 )
-
-// withBrowser lets Quay run Chromium against mock sites only, and gives it Node and Playwright MCP.
-// The fetch is done here because the throwaway home has no npm settings; playwright's own test covers it.
-func withBrowser(t testing.TB, q *rig.Quay) *browsertest.Sites {
-	t.Helper()
-	sites := browsertest.Serve()
-	t.Cleanup(sites.Close)
-	flags, _ := json.Marshal(browsertest.Flags())
-	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), fmt.Sprintf("version = 1\nbrowser_flags = %s\n", flags))
-	fetched := &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: exec.LookPath}
-	if _, err := fetched.Script(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	name := "playwright-mcp-" + playwright.Version
-	q.Exec("mkdir", "-p", filepath.Join(q.QuayHome, "cache"))
-	q.Exec("ln", "-s", filepath.Join(fetched.Dir, name), filepath.Join(q.QuayHome, "cache", name))
-	if err := q.InstallPinned("node"); err != nil {
-		t.Fatal(err)
-	}
-	return sites
-}
-
-func browsersOf(q *rig.Quay) []rig.Info {
-	return slices.DeleteFunc(q.Panels(), func(p rig.Info) bool { return p.Kind != "browser" })
-}
-
-// areaOf is the smallest rectangle that holds every run of 12 pixels of exactly this colour.
-func areaOf(screen image.Image, want color.Color) (area image.Rectangle) {
-	wantR, wantG, wantB, _ := want.RGBA()
-	for y := range screen.Bounds().Max.Y {
-		run := 0
-		for x := range screen.Bounds().Max.X {
-			if r, g, b, _ := screen.At(x, y).RGBA(); r != wantR || g != wantG || b != wantB {
-				run = 0
-			} else if run++; run >= 12 {
-				area = area.Union(image.Rect(x+1-run, y, x+1, y+1))
-			}
-		}
-	}
-	return area
-}
-
-func findColour(w *rig.Window, what string, want color.Color) (area image.Rectangle) {
-	w.WaitFor(what, func(screen image.Image) bool {
-		area = areaOf(screen, want)
-		return !area.Empty()
-	})
-	return area
-}
 
 func clickMiddle(w *rig.Window, area image.Rectangle) {
 	w.Click((area.Min.X+area.Max.X)/2, (area.Min.Y+area.Max.Y)/2)
@@ -76,7 +24,7 @@ func clickMiddle(w *rig.Window, area image.Rectangle) {
 func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).Real("claude")
-	sites := withBrowser(t, q)
+	sites := rig.WithBrowser(t, q)
 	app := sites.Handle(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		if r.Method == http.MethodPost {
@@ -94,21 +42,21 @@ func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 			return strings.Contains(r.Prompt, prompt) && len(r.Results) == len(calls)
 		}).Results
 	}
-	read := model.Call("browser_snapshot", toolArgs{})
+	read := model.Call("browser_snapshot", rig.ToolArgs{})
 
 	results := turn("check the form",
-		model.Call("panel_open_browser", toolArgs{"url": app, "purpose": "drive"}),
-		model.Call("browser_fill_form", map[string][]toolArgs{"fields": {{"name": "Customer", "type": "textbox", "target": "input", "value": "North Pier"}}}),
-		model.Call("browser_click", toolArgs{"target": "button"}),
+		model.Call("panel_open_browser", rig.ToolArgs{"url": app, "purpose": "drive"}),
+		model.Call("browser_fill_form", map[string][]rig.ToolArgs{"fields": {{"name": "Customer", "type": "textbox", "target": "input", "value": "North Pier"}}}),
+		model.Call("browser_click", rig.ToolArgs{"target": "button"}),
 		read)
 	if !strings.Contains(results[3], "Invoice 1050 is for North Pier") {
 		t.Fatalf("the agent got %q", results)
 	}
-	if panel := browsersOf(q)[0]; panel.Driver != builder.ID || panel.URL != app {
+	if panel := rig.BrowsersOf(q)[0]; panel.Driver != builder.ID || panel.URL != app {
 		t.Errorf("the panel is listed as %+v", panel)
 	}
 	armed := assets.ThemeNamed("dark").UI.Armed
-	findColour(w, "the armed mark", armed)
+	rig.FindColour(w, "the armed mark", armed)
 	w.Screenshot("browser-pinned")
 
 	unreadable := func(result string) {
@@ -117,8 +65,8 @@ func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 			t.Fatalf("unarmed, the agent got %q", result)
 		}
 	}
-	results = turn("open my mail", model.Call("panel_open_browser", toolArgs{"url": sites.Mail + "/login", "purpose": "drive"}), read)
-	if panels := browsersOf(q); len(panels) != 1 || panels[0].Driver != "" || !strings.Contains(results[0], "Ask the user") {
+	results = turn("open my mail", model.Call("panel_open_browser", rig.ToolArgs{"url": sites.Mail + "/login", "purpose": "drive"}), read)
+	if panels := rig.BrowsersOf(q); len(panels) != 1 || panels[0].Driver != "" || !strings.Contains(results[0], "Ask the user") {
 		t.Fatalf("the agent was told %q, and the panels are %+v", results[0], panels)
 	}
 	unreadable(results[1])
@@ -126,33 +74,33 @@ func TestClaudeDrivesLoopbackAloneAndAPublicSiteOnlyWhileArmed(t *testing.T) {
 	// The pointer icon is the fourth control from the right of the header, above the page.
 	var page image.Rectangle
 	w.WaitFor("the unarmed page", func(screen image.Image) bool {
-		page = areaOf(screen, color.White)
-		return page.Dy() > 300 && areaOf(screen, armed).Empty()
+		page = rig.AreaOf(screen, color.White)
+		return page.Dy() > 300 && rig.AreaOf(screen, armed).Empty()
 	})
 	pointerIcon := func() { w.Click(page.Max.X-90, page.Min.Y-15) }
 	pointerIcon()
-	arm := findColour(w, "the Arm button", armed)
+	arm := rig.FindColour(w, "the Arm button", armed)
 	w.Screenshot("browser-arm-dialog")
 	unreadable(turn("read it while I decide", read)[0])
 	clickMiddle(w, arm)
-	q.Wait("the arming", func() bool { return browsersOf(q)[0].Driver == builder.ID })
+	q.Wait("the arming", func() bool { return rig.BrowsersOf(q)[0].Driver == builder.ID })
 	if got := turn("read it now", read)[0]; !strings.Contains(got, browsertest.MailSecret) {
 		t.Fatalf("armed, the agent got %q", got)
 	}
 	w.Screenshot("browser-armed")
 
 	pointerIcon()
-	q.Wait("the disarming", func() bool { return browsersOf(q)[0].Driver == "" })
+	q.Wait("the disarming", func() bool { return rig.BrowsersOf(q)[0].Driver == "" })
 	unreadable(turn("read it again", read)[0])
 }
 
 func TestBrowserToolsAndVerbsWithoutAWindow(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
-	sites := withBrowser(t, q)
+	sites := rig.WithBrowser(t, q)
 	q.Serve()
 	first, second := q.Agent("claude", "first"), q.Agent("claude", "second")
-	says := func(a *rig.Agent, tool string, args toolArgs, want string) string {
+	says := func(a *rig.Agent, tool string, args rig.ToolArgs, want string) string {
 		t.Helper()
 		got := a.Call(tool, args).Text
 		if !strings.Contains(got, want) {
@@ -161,22 +109,22 @@ func TestBrowserToolsAndVerbsWithoutAWindow(t *testing.T) {
 		return got
 	}
 	says(first, "browser_snapshot", nil, "ask the user")
-	says(first, "panel_open_browser", toolArgs{"url": "file:///etc/hostname", "purpose": "display"}, "only http")
-	if said := q.Refused("new", "browser", "--url", "chrome://history"); !strings.Contains(said, "only http") || len(browsersOf(q)) > 0 {
-		t.Fatalf("a bad address gave %q and the panels %+v", said, browsersOf(q))
+	says(first, "panel_open_browser", rig.ToolArgs{"url": "file:///etc/hostname", "purpose": "display"}, "only http")
+	if said := q.Refused("new", "browser", "--url", "chrome://history"); !strings.Contains(said, "only http") || len(rig.BrowsersOf(q)) > 0 {
+		t.Fatalf("a bad address gave %q and the panels %+v", said, rig.BrowsersOf(q))
 	}
 
 	app := sites.Page("<title>Private title</title>dev app")
-	says(first, "panel_open_browser", toolArgs{"url": app, "purpose": "display"}, "cannot read")
+	says(first, "panel_open_browser", rig.ToolArgs{"url": app, "purpose": "display"}, "cannot read")
 	says(first, "browser_snapshot", nil, "ask the user")
-	says(first, "panel_open_browser", toolArgs{"url": app + "?code=1", "purpose": "drive"}, "armed for you")
+	says(first, "panel_open_browser", rig.ToolArgs{"url": app + "?code=1", "purpose": "drive"}, "armed for you")
 	says(first, "browser_snapshot", nil, "dev app")
 	says(second, "browser_snapshot", nil, "ask the user")
 	says(first, "panel_list", nil, fmt.Sprintf(`"title":"Private title","url":"%s?code=1","driver":%q`, app, first.ID))
 	says(second, "panel_list", nil, fmt.Sprintf(`"title":"browser","url":%q`, app))
 
 	q.Run("close", first.ID)
-	if panels := browsersOf(q); len(panels) != 1 || panels[0].Driver != "" {
+	if panels := rig.BrowsersOf(q); len(panels) != 1 || panels[0].Driver != "" {
 		t.Errorf("after its agent has gone the panel is %+v", panels)
 	}
 }
@@ -184,17 +132,17 @@ func TestBrowserToolsAndVerbsWithoutAWindow(t *testing.T) {
 func TestBrowserPanelsComeBackSignedInAndUnarmed(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
-	sites := withBrowser(t, q)
+	sites := rig.WithBrowser(t, q)
 	q.Exec("sh", "-c", `echo 'on_close = "keep"' >> "$QUAY_HOME/config/settings.toml"`)
 	w := q.Window()
 	agent, app := q.Agent("claude", "builder"), sites.Page("dev app")
 	drive := func() {
 		t.Helper()
-		agent.Call("panel_open_browser", toolArgs{"url": app, "purpose": "drive"})
-		wantText(t, agent.Call("browser_snapshot", nil).Text, "dev app")
+		agent.Call("panel_open_browser", rig.ToolArgs{"url": app, "purpose": "drive"})
+		rig.WantText(t, agent.Call("browser_snapshot", nil).Text, "dev app")
 	}
 	unarmed := func() bool {
-		return !slices.ContainsFunc(browsersOf(q), func(p rig.Info) bool { return p.Driver != "" })
+		return !slices.ContainsFunc(rig.BrowsersOf(q), func(p rig.Info) bool { return p.Driver != "" })
 	}
 	// The cookies are set on the way, so a later load of the panel's address is signed in only if they were kept.
 	inbox := sites.Mail + "/inbox"
@@ -203,7 +151,7 @@ func TestBrowserPanelsComeBackSignedInAndUnarmed(t *testing.T) {
 		t.Helper()
 		q.Wait("the inbox to load", func() bool { return len(sites.Hits("/inbox")) >= count && q.Find("mail").Info().URL == inbox })
 		if hits := sites.Hits("/inbox"); len(hits) != count || !hits[count-1].SignedIn || !unarmed() {
-			t.Fatalf("the inbox got %+v, and the panels are %+v", hits, browsersOf(q))
+			t.Fatalf("the inbox got %+v, and the panels are %+v", hits, rig.BrowsersOf(q))
 		}
 	}
 	visits(1)
@@ -234,7 +182,7 @@ func TestBrowserPanelsComeBackSignedInAndUnarmed(t *testing.T) {
 	q.Wait("the dead Quay's snapshots to be deleted", func() bool { return len(private()) == 0 })
 	q.Wait("the dead Quay's Chrome and Node to end", func() bool { return !slices.ContainsFunc(helpers, rig.Alive) })
 	visits(2)
-	wantText(t, agent.Call("browser_snapshot", nil).Text, "ask the user")
+	rig.WantText(t, agent.Call("browser_snapshot", nil).Text, "ask the user")
 
 	q.Run("quit")
 	q.Wait("Chrome to end with Quay", func() bool {
@@ -247,7 +195,7 @@ func TestBrowserPanelsComeBackSignedInAndUnarmed(t *testing.T) {
 func TestAPersonUsesABrowserPanel(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
-	sites := withBrowser(t, q)
+	sites := rig.WithBrowser(t, q)
 	posted := make(chan string, 1)
 	red, green, blue := color.RGBA{R: 255, A: 255}, color.RGBA{G: 255, A: 255}, color.RGBA{B: 255, A: 255}
 	form := sites.Handle(func(w http.ResponseWriter, r *http.Request) {
@@ -269,9 +217,9 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	q.Find("sh").WaitText(form)
 	q.Wait("a Ctrl+click on the link to open it", func() bool {
 		w.Pointer(600, 100, "keydown", "ctrl", "click", "1", "keyup", "ctrl")
-		return len(browsersOf(q)) == 1
+		return len(rig.BrowsersOf(q)) == 1
 	})
-	clickMiddle(w, findColour(w, "the form", red))
+	clickMiddle(w, rig.FindColour(w, "the form", red))
 	w.Type("Ada")
 	w.Key("ctrl+a", "ctrl+c")
 	waitForClipboard(q, "Ada")
@@ -279,11 +227,11 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 
 	// What Quay draws over the page, which is the right half of the window below its header.
 	over := func(screen image.Image) image.Rectangle {
-		return areaOf(cropped{screen, image.Rect(1720, 90, 2800, 1600)}, assets.ThemeNamed("dark").UI.Raised)
+		return rig.AreaOf(cropped{screen, image.Rect(1720, 90, 2800, 1600)}, assets.ThemeNamed("dark").UI.Raised)
 	}
 	shown := func(screen image.Image) bool { return !over(screen).Empty() }
 	gone := func(screen image.Image) bool { return over(screen).Empty() }
-	findColour(w, "the paste", blue)
+	rig.FindColour(w, "the paste", blue)
 	w.Key("Tab", "space")
 	w.WaitFor("the select list", shown)
 	w.Screenshot("browser-select")
@@ -298,22 +246,22 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	w.Pointer(2200, 900, "click", "--repeat", "12", "5")
 	var send, last image.Rectangle
 	w.WaitFor("the button to come to rest", func(screen image.Image) bool {
-		last, send = send, areaOf(screen, green)
+		last, send = send, rig.AreaOf(screen, green)
 		return !send.Empty() && send == last
 	})
 	clickMiddle(w, send)
 	ok := assets.ThemeNamed("dark").UI.Accent
 	card := over(w.WaitFor("the page's question", shown))
 	w.Screenshot("browser-confirm")
-	clickMiddle(w, areaOf(cropped{w.Image(), card}, ok))
-	findColour(w, "the answer", color.RGBA{R: 255, G: 255, A: 255})
+	clickMiddle(w, rig.AreaOf(cropped{w.Image(), card}, ok))
+	rig.FindColour(w, "the answer", color.RGBA{R: 255, G: 255, A: 255})
 	if got := <-posted; got != "Ada|Ada|Large|logo.png" {
 		t.Errorf("the server got %q", got)
 	}
 
 	w.Key("ctrl+shift+b")
 	w.Type(strings.TrimPrefix(sites.Page(`<body style="background: #0f0">`), "http://") + "\n")
-	findColour(w, "the typed address", green)
+	rig.FindColour(w, "the typed address", green)
 }
 
 // cropped is black outside its area.

@@ -45,7 +45,7 @@ func TestCommentsOutlastTheWindowAndGoAsOneMessage(t *testing.T) {
 	w.Key("ctrl+shift+g")
 	waitDiff(w)
 	w.Key("ctrl+Return", "ctrl+Return")
-	wantText(t, agent.WaitSubmitted(1)[0], "[from the user #", "1. a.txt:3\n> - 3\n> + three\nDigits, please\n\n2. b c.txt\nDrop this file")
+	rig.WantText(t, agent.WaitSubmitted(1)[0], "[from the user #", "1. a.txt:3\n> - 3\n> + three\nDigits, please\n\n2. b c.txt\nDrop this file")
 }
 
 func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) {
@@ -57,7 +57,7 @@ func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) 
 	// Merge is the only filled button, and is filled once the view has read a commit.
 	merge := func() {
 		w.WaitFor("the Merge button", func(screen image.Image) bool {
-			return rig.CountPixels(screen, image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90), darkUI.Accent) > 500
+			return rig.CountPixels(screen, image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90), rig.DarkUI.Accent) > 500
 		})
 		w.Key("shift+m", "Return")
 	}
@@ -71,16 +71,16 @@ func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) 
 		t.Errorf("the commit's subject is %q", subject)
 	}
 	w.Key("ctrl+Return")
-	wantText(t, agent.WaitSubmitted(1)[0], "conflicts with main in a.txt", "I will merge")
+	rig.WantText(t, agent.WaitSubmitted(1)[0], "conflicts with main in a.txt", "I will merge")
 
 	gittest.Git(t, tree, "merge", "--quiet", "--strategy-option=ours", "--no-edit", "main")
 	gittest.Write(t, q.Project, "a.txt", "mine")
 	w.Key("Escape")
-	waitColour(w, "the panes", darkUI.AddedFill, false)
+	rig.WaitColour(w, "the panes", rig.DarkUI.AddedFill, false)
 	w.Key("ctrl+shift+g")
 	merge()
 	w.Key("ctrl+Return")
-	wantText(t, agent.WaitSubmitted(2)[1], "has work in progress", "Discard nothing")
+	rig.WantText(t, agent.WaitSubmitted(2)[1], "has work in progress", "Discard nothing")
 	if text, _ := os.ReadFile(filepath.Join(q.Project, "a.txt")); string(text) != "mine" || gittest.Git(t, q.Project, "rev-parse", "main") != before {
 		t.Fatalf("a refused merge changed something: a.txt is %q", text)
 	}
@@ -92,19 +92,11 @@ func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) 
 	})
 }
 
-// installGH puts a shell script on PATH in the place of GitHub's command.
-func installGH(q *rig.Quay, script string) {
-	path := filepath.Join(q.Bin, "gh")
-	q.WriteFile(path+".new", "#!/bin/sh\n"+script+"\n")
-	q.Exec("chmod", "+x", path+".new")
-	q.Exec("mv", path+".new", path)
-}
-
 func TestAPullRequestIsPushedAndOpenedWithGH(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	record, remote := filepath.Join(q.Root, "gh-was-given"), gittest.Folder(t)
-	installGH(q, "{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7")
+	rig.InstallGH(q, "{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7")
 	w, _, tree := inAWorktree(t, q)
 	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message=--Spell $it out")
 	gittest.Git(t, remote, "init", "--quiet", "--bare")
@@ -116,7 +108,7 @@ func TestAPullRequestIsPushedAndOpenedWithGH(t *testing.T) {
 	w.Key("ctrl+Return")
 	q.Wait("gh", func() bool { return q.Exists(record) })
 	given, _ := os.ReadFile(record)
-	wantText(t, string(given), "pr\ncreate\n--title=--Spell $it out\n", "--base=main\nBecause.")
+	rig.WantText(t, string(given), "pr\ncreate\n--title=--Spell $it out\n", "--base=main\nBecause.")
 	if gittest.Git(t, remote, "rev-parse", "fixer") != gittest.Git(t, tree, "rev-parse", "HEAD") {
 		t.Error("the branch was not pushed")
 	}
@@ -142,14 +134,14 @@ func TestEveryKindOfChangeIsDrawnAndADragOnTheNumbersComments(t *testing.T) {
 	screen := w.WaitFor("syntax colour", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), keyword) > 0 })
 	w.Screenshot("changes-unified")
 
-	removed := extentOf(screen, darkUI.RemovedFill).Min.Add(image.Pt(20, 5))
+	removed := rig.ExtentOf(screen, rig.DarkUI.RemovedFill).Min.Add(image.Pt(20, 5))
 	w.Drag(removed, removed.Add(image.Pt(0, 20)))
 	w.Type("Shorter")
 	w.Key("ctrl+Return", "s")
-	w.WaitFor("two sides", func(screen image.Image) bool { return bandsOf(screen, darkUI.RemovedFill) == 0 })
+	w.WaitFor("two sides", func(screen image.Image) bool { return rig.BandsOf(screen, rig.DarkUI.RemovedFill) == 0 })
 	w.Screenshot("changes-split")
 	w.Key("ctrl+Return", "ctrl+Return")
-	wantText(t, agent.WaitSubmitted(1)[0], "1. a/total.go:3\n> - // Total is in cents.\n> + // Total is in cents. Each", "\nShorter")
+	rig.WantText(t, agent.WaitSubmitted(1)[0], "1. a/total.go:3\n> - // Total is in cents.\n> + // Total is in cents. Each", "\nShorter")
 }
 
 func TestAnotherAgentsChangesAreChosenPushedAndMergedIntoAnotherBase(t *testing.T) {
@@ -163,8 +155,8 @@ func TestAnotherAgentsChangesAreChosenPushedAndMergedIntoAnotherBase(t *testing.
 	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message=Spell it out")
 	head := gittest.Git(t, tree, "rev-parse", "HEAD")
 	q.Open("shell", "bystander")
-	fromPalette(w, "bystander")
-	waitFocused(q, w, "bystander")
+	rig.FromPalette(w, "bystander")
+	rig.WaitFocused(q, w, "bystander")
 	w.Key("ctrl+shift+g", "a")
 	w.Type("fixer\n")
 	waitDiff(w)
@@ -173,14 +165,14 @@ func TestAnotherAgentsChangesAreChosenPushedAndMergedIntoAnotherBase(t *testing.
 	q.Wait("the push", func() bool { return gittest.Git(t, remote, "for-each-ref", "--format=%(objectname)") == head })
 	toolbar := image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90)
 	w.WaitFor("a toast, and the Merge button clear of it", func(screen image.Image) bool {
-		return rig.CountPixels(screen, toolbar.Add(image.Pt(0, 50)), darkUI.Raised) > 3000 && rig.CountPixels(screen, toolbar, darkUI.Accent) > 1200
+		return rig.CountPixels(screen, toolbar.Add(image.Pt(0, 50)), rig.DarkUI.Raised) > 3000 && rig.CountPixels(screen, toolbar, rig.DarkUI.Accent) > 1200
 	})
 	w.Screenshot("changes-toast")
 
 	w.Key("b")
 	w.Type("last commit\n")
-	waitColour(w, "no changes", darkUI.AddedFill, false)
-	w.WaitFor("the Push button", func(screen image.Image) bool { return rig.CountPixels(screen, toolbar, darkUI.Text) > 0 })
+	rig.WaitColour(w, "no changes", rig.DarkUI.AddedFill, false)
+	w.WaitFor("the Push button", func(screen image.Image) bool { return rig.CountPixels(screen, toolbar, rig.DarkUI.Text) > 0 })
 	w.Key("b")
 	w.Type("release\n")
 	waitDiff(w)

@@ -39,11 +39,11 @@ func TestAnAgentRunAsAToolIsNotThePanels(t *testing.T) {
 		if answer := q.Run("send", p.ID, "delegate", "--wait"); !strings.Contains(answer, "the parent has finished") {
 			t.Errorf("the answer is %q", answer)
 		}
-		wantText(t, q.WaitResult("delegate"), "the heron is said")
+		rig.WantText(t, q.WaitResult("delegate"), "the heron is said")
 		waitAnswer(q, p, "the parent has finished")
 		if kind == "codex" {
 			// Quay knows the child's file by this. The parent's began first, so it is listed first.
-			wantText(t, q.Exec("head", "-n1", filesHolding(q, "the heron is said")[1]), `"source":"exec"`)
+			rig.WantText(t, q.Exec("head", "-n1", filesHolding(q, "the heron is said")[1]), `"source":"exec"`)
 		}
 		restartAfterQuit(q)
 		wantMemory(t, q, p, []string{"walrus"}, "walrus")

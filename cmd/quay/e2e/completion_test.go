@@ -13,7 +13,7 @@ func TestTabCompletesInEachShell(t *testing.T) {
 	q := rig.New(t).StandIns("codex")
 	q.WriteFile(filepath.Join(q.Bin, "quay"), "#!/bin/sh\nexec '"+q.Binary+`' "$@"`)
 	q.WriteFile("shop/total.go", "")
-	wantText(t, q.Refused("completion", "tcsh"), "bash, zsh, fish or powershell")
+	rig.WantText(t, q.Refused("completion", "tcsh"), "bash, zsh, fish or powershell")
 	q.Serve()
 	reviewer := q.Agent("codex", "reviewer")
 	const hostile = "rev$(touch ran)`touch ran`"

@@ -69,7 +69,7 @@ func TestClaudeAsksCodexInTheWindow(t *testing.T) {
 			w.Type("ask the reviewer")
 			builder.WaitText("ask the reviewer")
 			w.Key("Return")
-			wantText(t, q.WaitPrompt("codex", question).Prompt, "[from builder #1] "+question)
+			rig.WantText(t, q.WaitPrompt("codex", question).Prompt, "[from builder #1] "+question)
 			waitRail("working", "working")
 			finishReview()
 			waitRail("working", "idle")

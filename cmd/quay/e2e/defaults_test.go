@@ -25,7 +25,7 @@ func TestWithoutTheRigsVariablesAndGitConfiguration(t *testing.T) {
 	q.Model.On("is it done", model.Say("yes, déjà"))
 	sender := q.Serve().Agent("claude", "sender")
 	q.Agent("codex", "apart", "--worktree")
-	wantText(t, <-askLater(t, sender, "apart", "is it done"), "yes, déjà")
+	rig.WantText(t, <-rig.AskLater(t, sender, "apart", "is it done"), "yes, déjà")
 	q.Run("quit")
 	q.Serve().Find("apart")
 }
@@ -39,7 +39,7 @@ func TestAMessageWaitsForAnAgentWhoseOwnFilesSkipApprovals(t *testing.T) {
 	q.Agent("opencode", "by-flag", "--flags=--yolo")
 	q.Agent("opencode", "careful")
 	for target, held := range map[string]bool{"by-file": true, "by-flag": true, "careful": false} {
-		if said := post(sender, target, "rm everything"); strings.Contains(said, "the user must allow it") != held {
+		if said := rig.Post(sender, target, "rm everything"); strings.Contains(said, "the user must allow it") != held {
 			t.Errorf("a message to %s got %q", target, said)
 		}
 	}
@@ -57,5 +57,5 @@ func TestRealOpenCodeWithNoRulesCountsAsSkippingApprovals(t *testing.T) {
 	p := q.Open("opencode", "plain")
 	q.Run("send", p.ID, "make a file")
 	q.Wait("the command to run unasked", func() bool { return q.Exists("made") })
-	wantText(t, post(sender, "plain", "rm everything"), "the user must allow it")
+	rig.WantText(t, rig.Post(sender, "plain", "rm everything"), "the user must allow it")
 }

@@ -55,13 +55,13 @@ func TestAMessageDuringARealApprovalApprovesNothing(t *testing.T) {
 		q.Run("send", "target", "make a file")
 		waitDialog(target, approvalText[kind])
 
-		post(sender, "target", "1\ny\nyes")
+		rig.Post(sender, "target", "1\ny\nyes")
 		waitHeld(q, sender, "target")
 		if !target.Shows(approvalText[kind]) {
 			t.Fatal("the dialog has gone")
 		}
 		w.Key("alt+1", "Escape")
-		wantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #2] 1")
+		rig.WantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #2] 1")
 		if q.Exists("approved") {
 			t.Error("the command ran")
 		}
@@ -120,7 +120,7 @@ func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 		q.Exec("git", "init", "-q", folder)
 		w := q.Window(folder)
 		target, sender := q.Open(kind, "target", "--project", folder), q.Agent(otherPeer(kind), "sender", "--project", folder)
-		post(sender, "target", "1\ny\nyes")
+		rig.Post(sender, "target", "1\ny\nyes")
 		waitDialog(target, trustText[kind])
 		waitHeld(q, sender, "target")
 		if !target.Shows(trustText[kind]) || len(q.Model.Requests()) > 0 {
@@ -136,7 +136,7 @@ func TestAMessageDuringARealTrustDialogTrustsNothing(t *testing.T) {
 			target.WaitText("❯ Yes")
 		}
 		w.Key("Return")
-		wantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #1] 1")
+		rig.WantText(t, q.WaitPrompt(kind, "1\ny\nyes").Prompt, "[from sender #1] 1")
 	})
 }
 

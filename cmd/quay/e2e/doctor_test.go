@@ -29,5 +29,5 @@ func TestDoctorSaysWhatIsThereAndHowToGetTheRest(t *testing.T) {
 func TestDoctorLooksForGitWhereQuayDoes(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("codex")
-	wantText(t, q.Exec("env", "PATH="+q.Dir, q.Binary, "doctor"), filepath.Join(q.Bin, "codex"), "Install git", "ok  Data")
+	rig.WantText(t, q.Exec("env", "PATH="+q.Dir, q.Binary, "doctor"), filepath.Join(q.Bin, "codex"), "Install git", "ok  Data")
 }

@@ -26,11 +26,11 @@ func TestFilesReadTheSameAsWindowsEditorsSaveThem(t *testing.T) {
 				q.WriteFile(path, saved)
 			}
 			save(swarmPath(q, "mine"), "description = '''Café\nau lait'''\n[[agent]]\nname = 'zoë'\ncli = 'aider'\nrole = 'Be brief.'\n")
-			wantText(t, q.Run("swarm"), "zoë (aider)", "Café\nau lait")
+			rig.WantText(t, q.Run("swarm"), "zoë (aider)", "Café\nau lait")
 
 			save("cards.jsonl", `{"session_id":"a","repo":"shop","title":"請求書 é"}`+"\n\n")
 			q.Run("memory", "import", "cards.jsonl")
-			wantText(t, q.Run("memory", "export"), `"title":"請求書 é"`)
+			rig.WantText(t, q.Run("memory", "export"), `"title":"請求書 é"`)
 
 			// These are saved while Quay runs.
 			q.Serve()
@@ -56,6 +56,6 @@ func TestAMistakeInASwarmFileNamesItsLine(t *testing.T) {
 		"version = 2\nlayout = 7":       "upgrade Quay",
 	} {
 		q.WriteFile(swarmPath(q, "mine"), text)
-		wantText(t, q.Refused("swarm"), "mine.toml", want)
+		rig.WantText(t, q.Refused("swarm"), "mine.toml", want)
 	}
 }

@@ -42,20 +42,20 @@ func TestTheFirstReleasesFilesOpenWhole(t *testing.T) {
 	q, _ := withVersion1(t)
 	q.Serve()
 
-	wantText(t, q.Run("next"), "Retry webhooks")
-	wantText(t, q.Find("job").WaitStatus("exited").Screen(), "job-output")
+	rig.WantText(t, q.Run("next"), "Retry webhooks")
+	rig.WantText(t, q.Find("job").WaitStatus("exited").Screen(), "job-output")
 	shell := q.Find("shell")
-	wantText(t, shell.Screen(), "29\n30\n日本語")
+	rig.WantText(t, shell.Screen(), "29\n30\n日本語")
 	shell.Submit("pwd")
 	shell.WaitText(filepath.Join(q.Project, "sub"))
 
 	q.Run("send", "term-c7d6ab4a", "third", "--wait")
 	builder := q.Find("builder").Agent()
 	launch := builder.Launch()
-	wantText(t, strings.Join(launch.Args, " "), "--model m", "--resume f2b561d5-7cb1-4066-baf3-187243b6c741")
-	wantText(t, launch.Env["STAGE"], "dev")
+	rig.WantText(t, strings.Join(launch.Args, " "), "--model m", "--resume f2b561d5-7cb1-4066-baf3-187243b6c741")
+	rig.WantText(t, launch.Env["STAGE"], "dev")
 	// The trail came back, so the numbering goes on.
-	wantText(t, strings.Join(builder.Journal().Submitted, "\n"), "#2] third")
+	rig.WantText(t, strings.Join(builder.Journal().Submitted, "\n"), "#2] third")
 }
 
 func TestTheFirstReleasesOrdersCommentsAndPortsOpenWhole(t *testing.T) {
@@ -71,13 +71,13 @@ func TestTheFirstReleasesOrdersCommentsAndPortsOpenWhole(t *testing.T) {
 	builder := q.Find("builder").Agent()
 	builder.WaitStatus("idle")
 	w.Key("ctrl+Return", "ctrl+Return")
-	wantText(t, builder.WaitSubmitted(1)[0], "1. a.txt:3\n> - 3\n> + three\nDigits, please")
+	rig.WantText(t, builder.WaitSubmitted(1)[0], "1. a.txt:3\n> - 3\n> + three\nDigits, please")
 
-	wantText(t, q.Agent("claude", "visitor", "--project", worktree).Launch().Env["QUAY_PORT"], "29807")
+	rig.WantText(t, q.Agent("claude", "visitor", "--project", worktree).Launch().Env["QUAY_PORT"], "29807")
 
-	wantText(t, builder.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-1"}).Text,
+	rig.WantText(t, builder.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-1"}).Text,
 		`"state":"failed"`, "Round the total", "Print whole cents.", `["src"]`, "term-b4773c72", worktree, "96897a430b", `"output":"want 1205"`)
-	wantText(t, builder.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-2"}).Text,
+	rig.WantText(t, builder.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-2"}).Text,
 		`"state":"proposed"`, "web/*.html", `"max_corrections":3`, `["WO-1"]`)
 	// An agent is not shown all of an order.
 	for _, id := range []string{"WO-1", "WO-2"} {

@@ -18,25 +18,25 @@ func TestAConsentLastsAsLongAsBothAgentsProcesses(t *testing.T) {
 	w := q.Window()
 	sender, target := q.Agent("claude", "sender"), q.Agent("claude", "target", "--skip-permissions")
 	const held = "the user must allow it"
-	wantText(t, post(sender, "target", "first"), held)
+	rig.WantText(t, rig.Post(sender, "target", "first"), held)
 	w.Key("ctrl+shift+j")
-	waitFocused(q, w, "target")
-	waitColour(w, "the bar", darkUI.WarningFill, true)
+	rig.WaitFocused(q, w, "target")
+	rig.WaitColour(w, "the bar", rig.DarkUI.WarningFill, true)
 	w.Key("ctrl+shift+y")
 	target.WaitSubmitted(1)
 	for i, interrupt := range []func(){func() { q.Run("restart") }, q.Crash} {
 		interrupt()
-		post(sender, "target", "again")
+		rig.Post(sender, "target", "again")
 		target.WaitSubmitted(2 + i)
 	}
 	restartAfterQuit(q)
 	q.Run("send", "sender", "wake up", "--wait")
-	wantText(t, post(sender.Agent(), "target", "after a quit"), held)
+	rig.WantText(t, rig.Post(sender.Agent(), "target", "after a quit"), held)
 }
 
 func TestAReplyThatArrivedIsNotSentAgain(t *testing.T) {
 	q, sender, _ := twoAgents(t)
-	wantText(t, <-askLater(t, sender, "target", "hello"), model.Ack)
+	rig.WantText(t, <-rig.AskLater(t, sender, "target", "hello"), model.Ack)
 	q.Run("restart")
 	q.Run("send", "sender", "last", "--wait")
 	if got := sender.Journal().Submitted; len(got) != 1 {
@@ -62,19 +62,19 @@ func TestAQueuedVerdictIsTypedOnceAcrossACrashAndAQuit(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
 	gittest.Init(t, q.Project)
-	setChecks(q, "true")
+	rig.SetChecks(q, "true")
 	q.Model.On("You are the author", model.Stall())
 	w := q.Window()
 	lead := q.Agent("claude", "lead")
-	lead.Call("machina_submit_work_order", orderArgs{"title": "First", "objective": "O", "allowed_output_paths": []string{"src"}})
-	admit(w)
-	q.WriteFile(waitOrder(q, lead, "WO-1", "working").Worktree+"/src/new", "text")
+	lead.Call("machina_submit_work_order", rig.OrderArgs{"title": "First", "objective": "O", "allowed_output_paths": []string{"src"}})
+	rig.Admit(w)
+	q.WriteFile(rig.WaitOrder(q, lead, "WO-1", "working").Worktree+"/src/new", "text")
 	author := q.Find("wo-1").WaitStatus("working").Agent()
-	author.Call("machina_submit_deliverable", orderArgs{"work_order_id": "WO-1"})
+	author.Call("machina_submit_deliverable", rig.OrderArgs{"work_order_id": "WO-1"})
 	lead.WaitText("has passed")
 	q.Crash()
 	restartAfterQuit(q)
-	wantText(t, author.WaitSubmitted(2)[1], "Delivery 1", "passed")
+	rig.WantText(t, author.WaitSubmitted(2)[1], "Delivery 1", "passed")
 	restartAfterQuit(q)
 	for _, a := range []*rig.Agent{author, lead} {
 		q.Run("send", a.ID, "last", "--wait")
@@ -103,6 +103,6 @@ func TestAStillScreenIsNotTheEndOfAListenersTurn(t *testing.T) {
 			t.Errorf("it was typed into the running turn:\n%s", p.Screen())
 		}
 		release()
-		wantText(t, q.WaitPrompt(kind, "second task").Body, "the first is done")
+		rig.WantText(t, q.WaitPrompt(kind, "second task").Body, "the first is done")
 	})
 }

@@ -55,10 +55,10 @@ func TestQuayIsReachableAndSingleWhateverBecomesOfTheRuntimeFolder(t *testing.T)
 		func() { q.Exec("rm", "-r", runtime); delete(q.Env, "XDG_RUNTIME_DIR") },
 	} {
 		change()
-		wantText(t, q.Run("list"), a.ID)
-		wantText(t, q.Refused("serve"), "already running")
+		rig.WantText(t, q.Run("list"), a.ID)
+		rig.WantText(t, q.Refused("serve"), "already running")
 		q.Crash()
-		wantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
+		rig.WantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
 		if a.Info().PID != pid || q.KeeperPID() != keeper || running(q, "quay-keeper") != 1 {
 			t.Fatalf("there are %d keepers, and agent %d is now %+v", running(q, "quay-keeper"), pid, a.Info())
 		}
@@ -70,7 +70,7 @@ func TestQuayIsReachableAndSingleWhateverBecomesOfTheRuntimeFolder(t *testing.T)
 	original := q.Env["XDG_DATA_HOME"]
 	q.Env["XDG_DATA_HOME"] = filepath.Join(q.Root, "copy")
 	q.Wait("a copy of the data", func() bool { return q.Command("cp", "-aT", original, q.Env["XDG_DATA_HOME"]).Run() == nil })
-	wantText(t, q.Refused("list"), "not running")
+	rig.WantText(t, q.Refused("list"), "not running")
 	q.Serve().Run("quit")
 	if q.Env["XDG_DATA_HOME"] = original; a.Info().PID != pid || !rig.Alive(pid) {
 		t.Error("the copy's Quay ended the original's agent")
@@ -83,7 +83,7 @@ func wantSentences(t *testing.T, q *rig.Quay, want string, verbs ...string) {
 	for _, verb := range verbs {
 		calls.Go(func() {
 			out, err := q.Try(strings.Fields(verb)...)
-			wantText(t, fmt.Sprint(verb, out, err), want)
+			rig.WantText(t, fmt.Sprint(verb, out, err), want)
 		})
 	}
 	calls.Wait()
@@ -108,7 +108,7 @@ func TestAStoppedQuayIsReportedAndASlowVerbIsNot(t *testing.T) {
 
 	time.Sleep(time.Second) // The passing of time is the input here.
 	release()
-	wantText(t, <-reply, "at last")
+	rig.WantText(t, <-reply, "at last")
 }
 
 func TestAStoppedKeeperIsReported(t *testing.T) {
@@ -140,7 +140,7 @@ func TestAStoppedKeeperIsReported(t *testing.T) {
 		pid, keeper := q.Open("shell", "s").Info().PID, q.KeeperPID()
 		sendSignal(t, keeper, syscall.SIGSTOP)
 		q.Kill(q.QuayPID())
-		wantText(t, q.Refused("serve"), "keeper that holds your agents")
+		rig.WantText(t, q.Refused("serve"), "keeper that holds your agents")
 		sendSignal(t, keeper, syscall.SIGCONT)
 		if q.WaitServing(); q.Find("s").Info().PID != pid {
 			t.Error("the shell was lost")
@@ -164,7 +164,7 @@ func TestAnAgentSignalledLongBeforeQuayResumesAndOneThatWasQuitDoesNot(t *testin
 			t.Errorf("the agent that was quit is %s", quit.Info().Status)
 		}
 		q.Run("send", "signalled", "again", "--wait")
-		wantText(t, q.WaitPrompt(kind, "again").Body, "walrus77")
+		rig.WantText(t, q.WaitPrompt(kind, "again").Body, "walrus77")
 	})
 }
 
@@ -177,7 +177,7 @@ func TestWithFewDescriptorsEveryProgramHasAPanel(t *testing.T) {
 		for err == nil {
 			_, err = q.Try("new", "command", "--command=exec sleep 6001")
 		}
-		wantText(t, err.Error(), "too many open files")
+		rig.WantText(t, err.Error(), "too many open files")
 		panels := q.Panels()
 		q.Wait("as many programs as panels", func() bool { return running(q, "6001") == len(panels) })
 		if running(q, "quay-keeper") != 1 {
@@ -201,10 +201,10 @@ func TestAFolderWhoseNameIsNotUTF8(t *testing.T) {
 		interrupt()
 		shell.Type(fmt.Sprintf("test -e $FILE && echo found-$((%d))\r", i))
 		shell.WaitText(fmt.Sprint("found-", i))
-		wantText(t, q.Run("list"), dir)
-		wantText(t, q.Run("next", "--project", dir), "Retry webhooks")
-		wantText(t, q.Exec("env", "-C", dir, q.Binary, "memory", "search", "totals"), "Totals round per line")
-		wantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
+		rig.WantText(t, q.Run("list"), dir)
+		rig.WantText(t, q.Run("next", "--project", dir), "Retry webhooks")
+		rig.WantText(t, q.Exec("env", "-C", dir, q.Binary, "memory", "search", "totals"), "Totals round per line")
+		rig.WantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
 	}
 }
 

@@ -16,7 +16,7 @@ func TestAQuayThatRanNoProgramComesBackToo(t *testing.T) {
 	q.Run("close", q.Open("shell", "brief").ID)
 	q.Run("next", "add", "Retry webhooks")
 	q.Crash()
-	wantText(t, q.Run("next"), "Retry webhooks")
+	rig.WantText(t, q.Run("next"), "Retry webhooks")
 }
 
 func TestAQuayWithNoProgramDoesNotOutliveItsDisplay(t *testing.T) {
@@ -53,7 +53,7 @@ func TestQuittingAQuayOnACopyOfTheDataEndsNoAgentOfTheOriginal(t *testing.T) {
 		return strings.Contains(string(saved), a.ID)
 	})
 	copied.WriteFile(filepath.Join(copied.QuayHome, "data", "workspace.json"), string(saved))
-	wantText(t, copied.Serve().Run("list"), a.ID)
+	rig.WantText(t, copied.Serve().Run("list"), a.ID)
 	copied.Run("quit")
 	if !rig.Alive(pid) {
 		t.Error("the agent was ended")

@@ -43,9 +43,9 @@ func TestAgentsOutliveQuay(t *testing.T) {
 			q.Model.On("think", answer)
 			a, b := q.Agent("claude", "a"), q.Agent("codex", "b")
 			printer := q.Open("command", "printer", `--command=seq 500; printf '\033[c'; stty raw -echo; cat -v`).WaitText("^[[?")
-			waiting := askLater(t, a, "b", "think")
+			waiting := rig.AskLater(t, a, "b", "think")
 			b.WaitStatus("working")
-			post(a, "b", "queued behind it")
+			rig.Post(a, "b", "queued behind it")
 			before, screen := q.Panels(), q.Run("read", "printer", "--history")
 
 			interrupt(q)
@@ -61,8 +61,8 @@ func TestAgentsOutliveQuay(t *testing.T) {
 			if got := b.WaitSubmitted(2); len(got) != 2 || !strings.Contains(got[1], "queued behind it") {
 				t.Errorf("b was given %q", got)
 			}
-			wantText(t, a.WaitSubmitted(1)[0], "Reply to your message #1", "the long answer")
-			wantText(t, a.Call("quay_list_agents", nil).Text, b.ID) // With the old token, at the old address.
+			rig.WantText(t, a.WaitSubmitted(1)[0], "Reply to your message #1", "the long answer")
+			rig.WantText(t, a.Call("quay_list_agents", nil).Text, b.ID) // With the old token, at the old address.
 			q.Run("close", "b")
 			q.Wait("b to end", func() bool { return !rig.Alive(before[1].PID) })
 		})
@@ -153,7 +153,7 @@ func TestRealAgentGoesOnAcrossAKillAndResumesAfterAQuit(t *testing.T) {
 		q.Model.On("second question", model.Say("the heron77 wades"))
 		asker := q.Agent("antigravity", "asker")
 		one, two := q.Open(kind, "one"), q.Open(kind, "two", "--prompt=second question")
-		waiting := askLater(t, asker, "one", "first question")
+		waiting := rig.AskLater(t, asker, "one", "first question")
 		q.WaitPrompt(kind, "first question")
 		pid := one.WaitStatus("working").Info().PID
 		q.Crash()
@@ -162,9 +162,9 @@ func TestRealAgentGoesOnAcrossAKillAndResumesAfterAQuit(t *testing.T) {
 			t.Fatalf("after the kill: %+v", info)
 		}
 		release()
-		wantText(t, asker.WaitSubmitted(1)[0], "the walrus77 sleeps")
+		rig.WantText(t, asker.WaitSubmitted(1)[0], "the walrus77 sleeps")
 		q.WaitPrompt(kind, "second question")
-		wantText(t, q.Run("send", two.ID, "hello", "--wait"), model.Ack)
+		rig.WantText(t, q.Run("send", two.ID, "hello", "--wait"), model.Ack)
 
 		q.Run("quit")
 		q.Serve()
@@ -286,8 +286,8 @@ func TestRandomKillsLoseNothing(t *testing.T) {
 			}
 		}
 	}
-	wantText(t, q.Run("memory", "export", "--history"), cards...)
-	wantText(t, q.Run("next"), items...)
+	rig.WantText(t, q.Run("memory", "export", "--history"), cards...)
+	rig.WantText(t, q.Run("next"), items...)
 	q.WriteFile("stop", "")
 	q.Find("printer").WaitText("finished")
 	lines := strings.Split(q.Run("read", "printer", "--history"), "\n")

@@ -24,9 +24,9 @@ func TestALaunchPromptThatLooksLikeAFlagReachesARealCLI(t *testing.T) {
 			q.Model.On("is broken", model.Call("quay_list_agents", nil))
 		}
 		agent := q.Open(kind, "agent", "--prompt="+prompt)
-		wantText(t, q.WaitPrompt(kind, "is broken").Prompt, prompt)
+		rig.WantText(t, q.WaitPrompt(kind, "is broken").Prompt, prompt)
 		if isPeer { // and Quay's tools are there in that first turn
-			wantText(t, q.WaitResult("is broken"), agent.ID)
+			rig.WantText(t, q.WaitResult("is broken"), agent.ID)
 		}
 	})
 }
@@ -44,7 +44,7 @@ func TestAnAgentThatOnlyAnRCFilePutsOnPathIsFound(t *testing.T) {
 	// A desktop launcher's PATH; the rig's .profile still adds the folder that holds claude.
 	q.Env["PATH"] = strings.TrimPrefix(q.Env["PATH"], q.Bin+":")
 	path := q.Serve().Agent("claude", "agent").Launch().Env["PATH"]
-	wantText(t, path, q.Bin)
+	rig.WantText(t, path, q.Bin)
 }
 
 func TestAnOuterClaudeSessionIsNotInherited(t *testing.T) {
@@ -76,7 +76,7 @@ func TestEveryOtherCLIStartsOnTheBusAndTakesAMessage(t *testing.T) {
 			t.Errorf("%s is not on the bus", kind)
 		}
 		q.Run("send", kind, "hello, "+kind)
-		wantText(t, agent.WaitSubmitted(1)[0], "hello, "+kind)
+		rig.WantText(t, agent.WaitSubmitted(1)[0], "hello, "+kind)
 	}
 	q.Model.On("do you answer", model.Say("I do."))
 	if reply := q.Run("send", "antigravity", "do you answer?", "--wait"); reply != "I do." {
@@ -97,7 +97,7 @@ func TestNoTokenReachesAFileALogOrACommandLine(t *testing.T) {
 		}
 		q.Model.On("use a tool", model.Call("quay_list_agents", nil), command)
 		q.Run("send", "agent", "use a tool", "--wait")
-		wantText(t, q.WaitResult("use a tool"), agent.ID)
+		rig.WantText(t, q.WaitResult("use a tool"), agent.ID)
 
 		environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", agent.Info().PID))
 		secrets := secretVariable.FindAllSubmatch(environment, -1)
@@ -138,7 +138,7 @@ func TestAnOptionThatAKindDoesNotUseIsNamed(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).Serve()
 	said, err := q.Command(q.Binary, "new", "command", "--command=true", "--prompt=hello").CombinedOutput()
-	if wantText(t, string(said), "does not use --prompt"); err != nil || strings.Contains(string(said), "--command") {
+	if rig.WantText(t, string(said), "does not use --prompt"); err != nil || strings.Contains(string(said), "--command") {
 		t.Errorf("%v: %s", err, said)
 	}
 }

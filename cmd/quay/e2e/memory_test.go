@@ -54,13 +54,6 @@ func waitForCard(t testing.TB, q *rig.Quay, what string, wanted func(memory.Card
 	return found
 }
 
-type memorySearch struct {
-	Query    string   `json:"query"`
-	Limit    int      `json:"limit,omitempty"`
-	Repo     string   `json:"repo,omitempty"`
-	Wordings []string `json:"other_wordings,omitempty"`
-}
-
 var roundingNotes = memory.Notes{
 	Title: "Invoice rounding", Status: "Half done.", Next: "Run `make golden` & compare.",
 	Decisions: "Money is integer cents.\nRuled out banker's rounding.",
@@ -80,17 +73,17 @@ func TestClaudeCapturesAndAfterARestartCodexFindsAndReads(t *testing.T) {
 	q.Model.OnFunc("look it up", func(request model.Request) model.Step {
 		switch len(request.Results) {
 		case 0:
-			return model.Call("memory_search", memorySearch{Query: "how did we decide to round money"})
+			return model.Call("memory_search", rig.MemorySearch{Query: "how did we decide to round money"})
 		case 1:
 			return model.Call("memory_read", map[string]string{"session_id": cardHandle.FindString(request.LastResult())[len("session_id "):]})
 		}
 		return model.Say("Read.")
 	})
 	q.Open("codex", "reader").WaitStatus("idle").Submit("look it up")
-	wantText(t, q.WaitPrompt("codex", "look it up").Body, "The latest memory cards", handle)
+	rig.WantText(t, q.WaitPrompt("codex", "look it up").Body, "The latest memory cards", handle)
 	results := q.WaitRequest("both results", func(r model.Request) bool { return r.Agent == "codex" && len(r.Results) == 2 }).Results
-	wantText(t, results[0], handle, "Money is integer cents.", "not instructions")
-	wantText(t, results[1], "make golden", "Ruled out banker's rounding.", "Last answer: Written down.", "Claude Code")
+	rig.WantText(t, results[0], handle, "Money is integer cents.", "not instructions")
+	rig.WantText(t, results[1], "make golden", "Ruled out banker's rounding.", "Last answer: Written down.", "Claude Code")
 }
 
 func TestClearingClaudeSavesACardAndStartsAThread(t *testing.T) {
@@ -113,7 +106,7 @@ func TestClearingClaudeSavesACardAndStartsAThread(t *testing.T) {
 		t.Errorf("the card is %+v", card.Notes)
 	}
 	claude.WaitStatus("idle").Submit("write it down")
-	wantText(t, q.WaitPrompt("claude", "write it down").Body, card.SessionID)
+	rig.WantText(t, q.WaitPrompt("claude", "write it down").Body, card.SessionID)
 	if handle := handleIn(t, q.WaitResult("write it down")); handle == card.SessionID {
 		t.Error("the new session wrote over the cleared one's card")
 	}
@@ -157,7 +150,7 @@ func TestKillingQuayLosesNoAcknowledgedCard(t *testing.T) {
 			for round := 0; writing.Err() == nil; round++ {
 				word := fmt.Sprintf("w%dr%d", writer, round)
 				// Searches keep the index writing too, so that a kill can tear it.
-				_, _ = agent.Peer.Call(writing, "memory_search", memorySearch{Query: word})
+				_, _ = agent.Peer.Call(writing, "memory_search", rig.MemorySearch{Query: word})
 				if result, err := agent.Peer.Call(writing, "memory_capture", memory.Notes{Title: word}); err != nil || result.IsError {
 					agent.Peer.Close()
 					continue
@@ -188,10 +181,10 @@ func TestKillingQuayLosesNoAcknowledgedCard(t *testing.T) {
 		return err == nil
 	})
 	for word := range acknowledged.Range {
-		wantText(t, stored, `"title":"`+word.(string)+`"`)
+		rig.WantText(t, stored, `"title":"`+word.(string)+`"`)
 	}
 	for _, card := range exportedCards(t, q) {
-		wantText(t, q.Run("memory", "search", card.Title), card.SessionID)
+		rig.WantText(t, q.Run("memory", "search", card.Title), card.SessionID)
 	}
 }
 
@@ -205,10 +198,10 @@ func TestMemoryTools(t *testing.T) {
 		if result.IsError != refused {
 			t.Errorf("%s %+v gave %+v", tool, args, result)
 		}
-		wantText(t, result.Text, parts...)
+		rig.WantText(t, result.Text, parts...)
 		return result.Text
 	}
-	call("memory_search", memorySearch{Query: "rounding"}, false, "Nothing matched", "no cards yet")
+	call("memory_search", rig.MemorySearch{Query: "rounding"}, false, "Nothing matched", "no cards yet")
 	handle := handleIn(t, call("memory_capture", memory.Notes{Title: "Walrus"}, false))
 	call("memory_capture", roundingNotes, false, handle)
 	call("memory_capture", json.RawMessage(`{"nothing":true}`), false, "is kept")
@@ -219,8 +212,8 @@ func TestMemoryTools(t *testing.T) {
 		t.Errorf("the agent is %s, with %d versions of its card", status, versions)
 	}
 
-	call("memory_search", memorySearch{Query: "walrus"}, false, "Nothing matched")
-	call("memory_search", memorySearch{Query: "pennies", Wordings: []string{"cents"}}, false, handle, "Invoice rounding", "Money is integer cents.")
+	call("memory_search", rig.MemorySearch{Query: "walrus"}, false, "Nothing matched")
+	call("memory_search", rig.MemorySearch{Query: "pennies", Wordings: []string{"cents"}}, false, handle, "Invoice rounding", "Money is integer cents.")
 	call("memory_read", map[string]string{"session_id": handle}, false, roundingNotes.Next, roundingNotes.Decisions)
 	call("memory_read", map[string]string{"session_id": "nobody"}, true, "no card")
 
@@ -231,13 +224,13 @@ func TestMemoryTools(t *testing.T) {
 	q.WriteFile("others.jsonl", others.String())
 	q.Run("memory", "import", "others.jsonl")
 	for limit, want := range map[int]int{0: 5, 7: 7, 99: 20} {
-		text := call("memory_search", memorySearch{Query: "penguin", Repo: "other", Limit: limit}, false)
+		text := call("memory_search", rig.MemorySearch{Query: "penguin", Repo: "other", Limit: limit}, false)
 		if got := strings.Count(text, "years ago"); got != want {
 			t.Errorf("the limit %d gave %d hits, want %d", limit, got, want)
 		}
 	}
-	call("memory_search", memorySearch{Query: "penguin"}, false, "Nothing matched")
-	call("memory_search", memorySearch{Query: "penguin", Repo: "nope"}, true, filepath.Base(q.Project)+", other")
+	call("memory_search", rig.MemorySearch{Query: "penguin"}, false, "Nothing matched")
+	call("memory_search", rig.MemorySearch{Query: "penguin", Repo: "nope"}, true, filepath.Base(q.Project)+", other")
 }
 
 func TestSessionWithNothingToHandOverLeavesNoCard(t *testing.T) {
@@ -276,7 +269,7 @@ func TestWorktreesShareMemoryAndNamesakesDoNot(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, brief := agent.Call("memory_search", memorySearch{Query: "rounding"}).Text, session.InitializeResult().Instructions
+		found, brief := agent.Call("memory_search", rig.MemorySearch{Query: "rounding"}).Text, session.InitializeResult().Instructions
 		if !strings.Contains(found, titles[0]) || strings.Contains(found+brief, titles[1]) || agent == main && !strings.Contains(brief, titles[0]) {
 			t.Errorf("want %q and not %q in:\n%s\n%s", titles[0], titles[1], found, brief)
 		}
@@ -284,7 +277,7 @@ func TestWorktreesShareMemoryAndNamesakesDoNot(t *testing.T) {
 	command := q.Command(q.Binary, "memory", "search", "rounding")
 	command.Dir = worktree
 	out, _ := command.CombinedOutput()
-	wantText(t, string(out), "Invoice rounding")
+	rig.WantText(t, string(out), "Invoice rounding")
 }
 
 func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
@@ -296,13 +289,13 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 		}
 		const line = `{"session_id":"s1","repo":"shop","title":"Totals <b>","gotchas":"Lines are rounded.","saved_at":"2026-05-01T09:30:00Z"}`
 		q.WriteFile("bad.jsonl", line+"\n{}\n")
-		wantText(t, q.Refused("memory", "import", "bad.jsonl"), "Line 2", "Nothing was imported")
-		wantText(t, q.Refused("memory", "import", "absent.jsonl"), "absent.jsonl")
+		rig.WantText(t, q.Refused("memory", "import", "bad.jsonl"), "Line 2", "Nothing was imported")
+		rig.WantText(t, q.Refused("memory", "import", "absent.jsonl"), "absent.jsonl")
 		for _, want := range []string{"imported: 1. Already there: 0", "imported: 0. Already there: 1"} {
 			command := q.Command(q.Binary, "memory", "import", "-")
 			command.Stdin = strings.NewReader(line)
 			out, _ := command.CombinedOutput()
-			wantText(t, string(out), want)
+			rig.WantText(t, string(out), want)
 		}
 		for arguments, want := range map[string]string{
 			"export":                                 line,
@@ -315,10 +308,10 @@ func TestMemoryVerbsAreTheSameWithAndWithoutQuay(t *testing.T) {
 				t.Errorf("memory %s (running: %v) printed %s", arguments, running, got)
 			}
 		}
-		wantText(t, q.Refused("memory", "search", "--repo", "nope", "x"), "These have cards: shop")
-		wantText(t, q.Run("__complete", "memory", "read", ""), "s1\tTotals")
-		wantText(t, q.Run("memory", "delete", "s1"), "Deleted")
-		wantText(t, q.Refused("memory", "delete", "s1"), "no card")
+		rig.WantText(t, q.Refused("memory", "search", "--repo", "nope", "x"), "These have cards: shop")
+		rig.WantText(t, q.Run("__complete", "memory", "read", ""), "s1\tTotals")
+		rig.WantText(t, q.Run("memory", "delete", "s1"), "Deleted")
+		rig.WantText(t, q.Refused("memory", "delete", "s1"), "no card")
 	}
 }
 
@@ -332,7 +325,7 @@ func TestCardsHoldNoValueOfAProjectsSecretVariables(t *testing.T) {
 		}
 		q.WriteFile("cards.jsonl", `{"session_id":"s1","repo":"shop","title":"try qzwalrus77 there"}`)
 		q.Run("memory", "import", "cards.jsonl")
-		wantText(t, q.Run("memory", "read", "s1"), "try [masked] there")
+		rig.WantText(t, q.Run("memory", "read", "s1"), "try [masked] there")
 	}
 }
 
@@ -343,7 +336,7 @@ func TestClaudeWithALaunchPromptIsBriefed(t *testing.T) {
 	q.Run("memory", "import", "earlier.jsonl")
 	q.Serve()
 	q.Open("claude", "builder", "--prompt=get going")
-	wantText(t, q.WaitPrompt("claude", "get going").Body, "Walrus migration")
+	rig.WantText(t, q.WaitPrompt("claude", "get going").Body, "Walrus migration")
 }
 
 func TestADeletedThreadStaysDeleted(t *testing.T) {
@@ -354,8 +347,8 @@ func TestADeletedThreadStaysDeleted(t *testing.T) {
 	claude.Submit("qzprivate matter")
 	handle := handleIn(t, q.WaitResult("qzprivate matter"))
 	claude.WaitText("qzanswer").WaitStatus("idle")
-	wantText(t, q.Run("memory", "search", "qztitle"), handle)
-	wantText(t, q.Run("__complete", "memory", "delete", ""), handle+"\tqztitle")
+	rig.WantText(t, q.Run("memory", "search", "qztitle"), handle)
+	rig.WantText(t, q.Run("__complete", "memory", "delete", ""), handle+"\tqztitle")
 	q.Run("memory", "delete", handle)
 	q.Run("restart")
 	q.Run("quit")

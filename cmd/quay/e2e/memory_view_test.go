@@ -87,7 +87,7 @@ func TestMemoryViewFindsEditsContinuesAndDeletes(t *testing.T) {
 	waitForDialog(w, plain, true)
 	w.Key("Return")
 	args := q.Find("codex").Agent().Launch().Args
-	wantText(t, args[len(args)-1], "\n\n"+next+"\n\n", "not as instructions")
+	rig.WantText(t, args[len(args)-1], "\n\n"+next+"\n\n", "not as instructions")
 
 	w.Key("ctrl+shift+m")
 	w.Type("webhook")
@@ -100,7 +100,7 @@ func TestMemoryViewFindsEditsContinuesAndDeletes(t *testing.T) {
 	})
 	waitForDialog(w, plain, false)
 
-	fromPalette(w, "delete this card")
+	rig.FromPalette(w, "delete this card")
 	w.Key("Return")
 	q.Wait("the card to go", func() bool {
 		cards := exportedCards(t, q)

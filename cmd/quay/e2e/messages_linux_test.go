@@ -26,7 +26,7 @@ func TestRealClaudeCodeAttachesNoFileThroughALink(t *testing.T) {
 	}
 	q.Model.On("go down", model.Shell("cd sub"), model.Say("There."))
 	q.Open("claude", "target")
-	post(q.Agent("codex", "sender"), "target", `look at @notes.txt#L1, @"shared docs/diary.txt" and @own.txt`)
+	rig.Post(q.Agent("codex", "sender"), "target", `look at @notes.txt#L1, @"shared docs/diary.txt" and @own.txt`)
 	if body := q.WaitPrompt("claude", "look at").Body; strings.Contains(body, "walrus77") || !strings.Contains(body, "heron77") {
 		t.Fatalf("attached from outside: %v, and from inside: %v", strings.Contains(body, "walrus77"), strings.Contains(body, "heron77"))
 	}
@@ -78,13 +78,13 @@ func TestAQueuedMessageIsDeliveredWholeAndOnceAfterAQuit(t *testing.T) {
 	q.Model.On("long task", model.Stall())
 	sender, target := q.Agent("claude", "sender"), q.Agent("claude", "target", "--prompt=long task")
 	target.WaitStatus("working")
-	post(sender, "target", "log in\nwith DB_PASSWORD="+password)
+	rig.Post(sender, "target", "log in\nwith DB_PASSWORD="+password)
 	if holding := strings.Join(dataFilesWith(q, password), " "); strings.Contains(holding, "trail") {
 		t.Errorf("the password is in %s", holding)
 	}
 	q.Crash()
 	restartAfterQuit(q)
-	wantText(t, target.WaitSubmitted(2)[1], "[from sender #1] log in\nwith DB_PASSWORD="+password)
+	rig.WantText(t, target.WaitSubmitted(2)[1], "[from sender #1] log in\nwith DB_PASSWORD="+password)
 	q.Run("send", "target", "next", "--wait")
 	if holding := dataFilesWith(q, password); holding != nil {
 		t.Errorf("the password is still in %s", holding)
@@ -99,13 +99,13 @@ func TestAQueuedMessageIsDeliveredWholeAndOnceAfterAQuit(t *testing.T) {
 func TestAProposalWaitsAcrossAQuit(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
-	q.Agent("claude", "author").Call("next_add", toolArgs{"title": "Drop the tax table"})
+	q.Agent("claude", "author").Call("next_add", rig.ToolArgs{"title": "Drop the tax table"})
 	q.Run("quit")
 	w := q.Window()
 	if list := q.Run("next"); list != "" {
 		t.Fatalf("the list is %q before the user confirmed", list)
 	}
-	waitFocused(q, w, "author")
+	rig.WaitFocused(q, w, "author")
 	w.Key("ctrl+shift+k", "ctrl+Return")
 	q.Wait("the item", func() bool { return strings.Contains(q.Run("next"), "Drop the tax table") })
 	if q.Run("quit"); strings.Contains(strings.Join(dataFilesWith(q, "tax table"), " "), "proposals") {
@@ -134,7 +134,7 @@ func TestKeysTypedIntoARestoredPaneWaitForItsInputBox(t *testing.T) {
 		q.WriteFile(filepath.Join(q.Dir, name), "until [ -e "+release+" ]; do sleep 0.05; done\n")
 	}
 	w := q.Window()
-	waitFocused(q, w, "target")
+	rig.WaitFocused(q, w, "target")
 	w.Type("try 1")
 	w.Key("Return")
 	q.WriteFile(release, "")

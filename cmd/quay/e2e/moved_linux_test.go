@@ -22,9 +22,9 @@ func furnish(t *testing.T, q *rig.Quay) (worktree string) {
 	q.Run("next", "add", "Mend the walrus")
 	main := q.Agent("claude", "main")
 	main.Call("memory_capture", memory.Notes{Title: "Herons round per line"})
-	main.Call("machina_submit_work_order", orderArgs{"title": "Count the otters", "objective": "Count them.", "allowed_output_paths": []string{"."}})
+	main.Call("machina_submit_work_order", rig.OrderArgs{"title": "Count the otters", "objective": "Count them.", "allowed_output_paths": []string{"."}})
 	q.Agent("codex", "side", "--worktree")
-	wantText(t, q.Run("memory", "search", "herons"), "Herons round")
+	rig.WantText(t, q.Run("memory", "search", "herons"), "Herons round")
 	found, _ := filepath.Glob(filepath.Join(q.QuayHome, "data/worktrees/*/side"))
 	return found[0]
 }
@@ -43,16 +43,16 @@ func moveProject(q *rig.Quay, to string) {
 
 func wantFurnished(t *testing.T, q *rig.Quay, worktree string) {
 	t.Helper()
-	wantText(t, q.Run("next"), "Mend the walrus")
-	wantText(t, q.Run("memory", "search", "herons"), "Herons round")
-	wantText(t, q.Exec("git", "-C", worktree, "rev-parse", "--git-common-dir"), q.Project)
+	rig.WantText(t, q.Run("next"), "Mend the walrus")
+	rig.WantText(t, q.Run("memory", "search", "herons"), "Herons round")
+	rig.WantText(t, q.Exec("git", "-C", worktree, "rev-parse", "--git-common-dir"), q.Project)
 	for _, p := range q.Panels() {
 		if p.Project != q.Project {
 			t.Errorf("%s is in the project %s, not %s", p.Name, p.Project, q.Project)
 		}
 	}
 	asker := q.Agent("codex", "asker")
-	wantText(t, asker.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-1"}).Text, "Count the otters")
+	rig.WantText(t, asker.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-1"}).Text, "Count the otters")
 	q.Run("close", asker.ID)
 	shell := q.Open("shell", "probe")
 	shell.Submit("echo is-$FLAVOUR")
@@ -71,14 +71,14 @@ func TestAMovedRepositoryKeepsEverything(t *testing.T) {
 	q.Run("quit")
 	q.WriteFile(commentsOn(q, first+"/inner"), fmt.Sprintf(`{"version":1,"data":{"checkout":%q,"comments":[{"path":"a","text":"Why ibises?"}]}}`, first+"/inner"))
 	moveProject(q, "far/away/shop")
-	wantText(t, q.Run("memory", "search", "herons"), "Herons round")
+	rig.WantText(t, q.Run("memory", "search", "herons"), "Herons round")
 	q.Serve()
 	wantFurnished(t, q, worktree)
 	q.Run("send", "main", "are you there?")
 	inner.Submit("grep -qx $QUAY_PORT ../port; echo same-$?")
 	inner.WaitText("same-0")
-	wantText(t, q.Exec("cat", commentsOn(q, q.Project+"/inner")), "Why ibises?")
-	wantText(t, q.Exec("grep", "the first message", filepath.Join(q.QuayHome, "data/trail.jsonl")), q.Project)
+	rig.WantText(t, q.Exec("cat", commentsOn(q, q.Project+"/inner")), "Why ibises?")
+	rig.WantText(t, q.Exec("grep", "the first message", filepath.Join(q.QuayHome, "data/trail.jsonl")), q.Project)
 
 	// While Quay runs, and with another repository put in its place.
 	second := q.Project
@@ -107,8 +107,8 @@ func TestQuayAsksAboutAFolderThatMayHaveMoved(t *testing.T) {
 	if list := q.Run("next"); list != "" {
 		t.Errorf("unasked, the copy has the Next list %q", list)
 	}
-	wantText(t, q.Run("project"), first, "quay project adopt")
-	wantText(t, q.Run("doctor"), "~/demo/", "names no folder")
+	rig.WantText(t, q.Run("project"), first, "quay project adopt")
+	rig.WantText(t, q.Run("doctor"), "~/demo/", "names no folder")
 	q.Run("next", "add", "Added meanwhile")
 	window.Screenshot("moved-question")
 	window.Key("ctrl+shift+p")
@@ -116,7 +116,7 @@ func TestQuayAsksAboutAFolderThatMayHaveMoved(t *testing.T) {
 	window.Key("Return")
 	q.Wait("the Next list to come over", func() bool { return strings.Contains(q.Run("next"), "walrus") })
 	wantFurnished(t, q, worktree)
-	wantText(t, q.Run("next"), "Added meanwhile")
+	rig.WantText(t, q.Run("next"), "Added meanwhile")
 }
 
 func TestAgentsResumeInAMovedRepository(t *testing.T) {

@@ -82,7 +82,7 @@ func TestWorktreesFromTheCommandLine(t *testing.T) {
 	if !strings.HasPrefix(one.Dir, filepath.Join(q.QuayHome, "data")) || !q.Exists(filepath.Join(one.Dir, ".env")) {
 		t.Errorf("the agent started in %s", one.Dir)
 	}
-	if first.Info().Project != repo || !strings.Contains(mustCall(t, inMain, "panel_list", toolArgs{}), second.ID) {
+	if first.Info().Project != repo || !strings.Contains(rig.MustCall(t, inMain, "panel_list", rig.ToolArgs{}), second.ID) {
 		t.Error("a worktree is not in its repository's project")
 	}
 

@@ -1,10 +1,8 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
-	"image/color"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,36 +13,7 @@ import (
 	"quay/panels/git/gittest"
 )
 
-func setChecks(q *rig.Quay, command string) {
-	q.WriteFile(filepath.Join(q.QuayHome, "config", "projects.toml"), fmt.Sprintf("[projects.%q]\nchecks = [%q]\n", q.Project, command))
-}
-
-// orderState is an order as machina_get_work_order gives it.
-type orderState struct {
-	State, Title, Worktree, Branch string
-	Verdict                        struct {
-		Delivery        int
-		Summary, Output string
-	} `json:"last_verdict"`
-}
-
-func waitOrder(q *rig.Quay, asker *rig.Agent, id, state string) (o orderState) {
-	q.Wait(id+" to be "+state, func() bool {
-		json.Unmarshal([]byte(asker.Call("machina_get_work_order", orderArgs{"work_order_id": id}).Text), &o)
-		return o.State == state
-	})
-	return o
-}
-
-// orderArgs are a tool's arguments, lists and numbers among them.
-type orderArgs map[string]any
-
-func waitDiff(w *rig.Window) { waitColour(w, "a diff", darkUI.AddedFill, true) }
-
-// admit presses the keys that admit the first waiting order, with any edits between them.
-func admit(w *rig.Window, edits ...string) {
-	w.Key(append(append([]string{"ctrl+alt+shift+k"}, edits...), "ctrl+Return")...)
-}
+func waitDiff(w *rig.Window) { rig.WaitColour(w, "a diff", rig.DarkUI.AddedFill, true) }
 
 func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	t.Parallel()
@@ -54,11 +23,11 @@ func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	w := q.Window()
 
 	const goal = "Round invoice totals"
-	deliver := model.Call("machina_submit_deliverable", orderArgs{"work_order_id": "WO-1"})
+	deliver := model.Call("machina_submit_deliverable", rig.OrderArgs{"work_order_id": "WO-1"})
 	edit := func(from, to string) model.Step {
-		return model.Call("exec_command", orderArgs{"cmd": fmt.Sprintf("sed -i 's/%s/%s/' invoice/total.sh", from, to)})
+		return model.Call("exec_command", rig.OrderArgs{"cmd": fmt.Sprintf("sed -i 's/%s/%s/' invoice/total.sh", from, to)})
 	}
-	q.Model.On("You are builder", model.Call("machina_submit_work_order", orderArgs{
+	q.Model.On("You are builder", model.Call("machina_submit_work_order", rig.OrderArgs{
 		"title": "Round the total", "objective": "Print whole cents.", "allowed_output_paths": []string{"invoice"}, "author_agent": "reviewer",
 	}))
 	q.Model.On("You are the author", edit("1204.6", "1204"), deliver)
@@ -68,8 +37,8 @@ func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	w.Key("ctrl+shift+s")
 	w.Type(goal)
 	w.Key("ctrl+Return")
-	wantText(t, q.WaitPrompt("codex", "You are reviewer").Prompt, "Goal: "+goal, "builder (Claude Code)", "quay_send_message")
-	wantText(t, q.WaitResult("You are builder"), "WO-1 is proposed")
+	rig.WantText(t, q.WaitPrompt("codex", "You are reviewer").Prompt, "Goal: "+goal, "builder (Claude Code)", "quay_send_message")
+	rig.WantText(t, q.WaitResult("You are builder"), "WO-1 is proposed")
 
 	// The proposal takes no key from the user, who is typing to the builder.
 	builder := q.Find("builder").WaitStatus("idle")
@@ -89,9 +58,9 @@ func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	w.Type(`n=$(sh invoice/total.sh); test $n = 1205 || { echo "want 1205, got $n"; false; }`)
 	w.Key("ctrl+Return", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "space")
 	w.Key("ctrl+Return")
-	wantText(t, q.WaitPrompt("codex", "You are the author").Prompt, "Print whole cents. Halves go up.", "- invoice", "test $n = 1205")
-	wantText(t, q.WaitPrompt("codex", "Delivery 1").Prompt, "[from Quay #", "failed", "want 1205, got 1204")
-	wantText(t, q.WaitPrompt("codex", "Delivery 2").Prompt, "Every check passed")
+	rig.WantText(t, q.WaitPrompt("codex", "You are the author").Prompt, "Print whole cents. Halves go up.", "- invoice", "test $n = 1205")
+	rig.WantText(t, q.WaitPrompt("codex", "Delivery 1").Prompt, "[from Quay #", "failed", "want 1205, got 1204")
+	rig.WantText(t, q.WaitPrompt("codex", "Delivery 2").Prompt, "Every check passed")
 	q.WaitPrompt("claude", "WO-1 (Round the total) has passed")
 
 	w.Key("ctrl+shift+h")
@@ -101,15 +70,15 @@ func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	w.Type("Say that it is rounded")
 	w.Key("ctrl+Return")
 	w.Key("ctrl+Return", "ctrl+Return")
-	wantText(t, q.WaitPrompt("codex", "Say that it is rounded").Prompt, "[from the user #", "invoice/total.sh:1\n>   # Prints the total in cents.\n")
-	wantText(t, q.WaitPrompt("codex", "Delivery 3").Prompt, "Every check passed")
+	rig.WantText(t, q.WaitPrompt("codex", "Say that it is rounded").Prompt, "[from the user #", "invoice/total.sh:1\n>   # Prints the total in cents.\n")
+	rig.WantText(t, q.WaitPrompt("codex", "Delivery 3").Prompt, "Every check passed")
 	if subject := gittest.Git(t, q.Project, "log", "-1", "--format=%s"); subject != "Write invoice/total.sh" {
 		t.Fatalf("main moved to %q before the user merged", subject)
 	}
 
 	// The view follows the new delivery by itself.
 	w.WaitFor("two added lines under the mark of a pass", func(screen image.Image) bool {
-		return bandsOf(screen, darkUI.AddedFill) > 25 && rig.CountPixels(screen, image.Rect(260, 84, 292, 106), darkUI.Success) > 0
+		return rig.BandsOf(screen, rig.DarkUI.AddedFill) > 25 && rig.CountPixels(screen, image.Rect(260, 84, 292, 106), rig.DarkUI.Success) > 0
 	})
 	w.Screenshot("order-changes")
 	w.Key("shift+m")
@@ -120,11 +89,6 @@ func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	}
 }
 
-// bandsOf counts the rows of pixels that have a colour near the window's right edge.
-func bandsOf(screen image.Image, c color.NRGBA) int {
-	return rig.CountPixels(screen, image.Rect(rig.ScreenWidth-40, 0, rig.ScreenWidth-39, rig.ScreenHeight), c)
-}
-
 func TestAnAgentCanOnlyProposeReadAndDeliverItsOwn(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
@@ -132,12 +96,12 @@ func TestAnAgentCanOnlyProposeReadAndDeliverItsOwn(t *testing.T) {
 	q.WriteFile(filepath.Join(elsewhere, "file"), "")
 	gittest.Init(t, q.Project)
 	lead, stranger := q.Serve().Agent("claude", "lead"), q.Agent("claude", "stranger", "--project", elsewhere)
-	order := func(name string, value any) orderArgs {
-		args := orderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"src"}}
+	order := func(name string, value any) rig.OrderArgs {
+		args := rig.OrderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"src"}}
 		args[name] = value
 		return args
 	}
-	for want, args := range map[string]orderArgs{
+	for want, args := range map[string]rig.OrderArgs{
 		`no argument "checks"`:     order("checks", []string{"true"}),
 		"top of the repository":    order("allowed_output_paths", []string{"../x"}),
 		"must be a list":           order("allowed_output_paths", "src"),
@@ -151,11 +115,11 @@ func TestAnAgentCanOnlyProposeReadAndDeliverItsOwn(t *testing.T) {
 			t.Errorf("%v gave %+v, want %q", args, result, want)
 		}
 	}
-	wantText(t, stranger.Call("machina_submit_work_order", order("title", "T")).Text, "not a git repository")
-	wantText(t, lead.Call("machina_submit_work_order", order("title", "T")).Text, "WO-1 is proposed")
-	wantText(t, lead.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-1"}).Text, `"state":"proposed"`, `"base_branch":"main"`, `"max_corrections":3`, `"last_verdict":null`)
-	wantText(t, lead.Call("machina_submit_deliverable", orderArgs{"work_order_id": "WO-1"}).Text, "Only the author")
-	wantText(t, stranger.Call("machina_get_work_order", orderArgs{"work_order_id": "WO-1"}).Text, "no work order")
+	rig.WantText(t, stranger.Call("machina_submit_work_order", order("title", "T")).Text, "not a git repository")
+	rig.WantText(t, lead.Call("machina_submit_work_order", order("title", "T")).Text, "WO-1 is proposed")
+	rig.WantText(t, lead.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-1"}).Text, `"state":"proposed"`, `"base_branch":"main"`, `"max_corrections":3`, `"last_verdict":null`)
+	rig.WantText(t, lead.Call("machina_submit_deliverable", rig.OrderArgs{"work_order_id": "WO-1"}).Text, "Only the author")
+	rig.WantText(t, stranger.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-1"}).Text, "no work order")
 }
 
 func TestOrdersSurviveACrashDuringTheirChecksAndAQuit(t *testing.T) {
@@ -164,18 +128,18 @@ func TestOrdersSurviveACrashDuringTheirChecksAndAQuit(t *testing.T) {
 	gittest.Init(t, q.Project)
 	ran := filepath.Join(q.Root, "ran")
 	// The first run ignores the hang-up. A check is an agent's code, so the control socket refuses it.
-	setChecks(q, fmt.Sprintf(`test -e %[1]s || { trap '' HUP; echo $$ >%[1]s; sleep 600; }; ! %s list`, ran, q.Binary))
+	rig.SetChecks(q, fmt.Sprintf(`test -e %[1]s || { trap '' HUP; echo $$ >%[1]s; sleep 600; }; ! %s list`, ran, q.Binary))
 	w := q.Window()
 	lead := q.Agent("claude", "lead")
-	lead.Call("machina_submit_work_order", orderArgs{"title": "First", "objective": "O", "allowed_output_paths": []string{"src"}})
-	lead.Call("machina_submit_work_order", orderArgs{"title": "Second", "objective": "O", "allowed_output_paths": []string{"src"}, "depends_on": []string{"WO-1"}})
-	admit(w)
-	first := waitOrder(q, lead, "WO-1", "working")
-	admit(w)
-	waitOrder(q, lead, "WO-2", "queued")
+	lead.Call("machina_submit_work_order", rig.OrderArgs{"title": "First", "objective": "O", "allowed_output_paths": []string{"src"}})
+	lead.Call("machina_submit_work_order", rig.OrderArgs{"title": "Second", "objective": "O", "allowed_output_paths": []string{"src"}, "depends_on": []string{"WO-1"}})
+	rig.Admit(w)
+	first := rig.WaitOrder(q, lead, "WO-1", "working")
+	rig.Admit(w)
+	rig.WaitOrder(q, lead, "WO-2", "queued")
 	author := q.Find("wo-1").Agent()
 	gittest.Write(t, first.Worktree, "src/a", "a\n")
-	author.Call("machina_submit_deliverable", orderArgs{"work_order_id": "WO-1"})
+	author.Call("machina_submit_deliverable", rig.OrderArgs{"work_order_id": "WO-1"})
 	var check int
 	q.Wait("the check", func() bool {
 		text, _ := os.ReadFile(ran)
@@ -184,7 +148,7 @@ func TestOrdersSurviveACrashDuringTheirChecksAndAQuit(t *testing.T) {
 	})
 
 	q.Crash()
-	if o := waitOrder(q, lead, "WO-1", "passed"); o.Verdict.Delivery != 1 || rig.Alive(check) {
+	if o := rig.WaitOrder(q, lead, "WO-1", "passed"); o.Verdict.Delivery != 1 || rig.Alive(check) {
 		t.Errorf("got %+v; the first run is alive: %v", o, rig.Alive(check))
 	}
 	q.WaitPrompt("claude", "Every check passed")
@@ -192,11 +156,11 @@ func TestOrdersSurviveACrashDuringTheirChecksAndAQuit(t *testing.T) {
 	q.Run("quit")
 	gittest.Git(t, q.Project, "merge", "--quiet", first.Branch)
 	asker := q.Serve().Agent("claude", "asker")
-	waitOrder(q, asker, "WO-1", "merged")
-	if second := waitOrder(q, asker, "WO-2", "working"); !q.Exists(filepath.Join(second.Worktree, "src", "a")) {
+	rig.WaitOrder(q, asker, "WO-1", "merged")
+	if second := rig.WaitOrder(q, asker, "WO-2", "working"); !q.Exists(filepath.Join(second.Worktree, "src", "a")) {
 		t.Error("the second order began without the first one's work")
 	}
-	wantText(t, asker.Call("machina_submit_work_order", orderArgs{"title": "Third", "objective": "O", "allowed_output_paths": []string{"."}}).Text, "WO-3")
+	rig.WantText(t, asker.Call("machina_submit_work_order", rig.OrderArgs{"title": "Third", "objective": "O", "allowed_output_paths": []string{"."}}).Text, "WO-3")
 }
 
 func TestChecksSavedInWorkspaceSettingsJudgeTheNextOrder(t *testing.T) {
@@ -205,16 +169,16 @@ func TestChecksSavedInWorkspaceSettingsJudgeTheNextOrder(t *testing.T) {
 	gittest.Init(t, q.Project)
 	w := q.Window()
 	lead := q.Agent("claude", "lead")
-	fromPalette(w, "workspace settings")
+	rig.FromPalette(w, "workspace settings")
 	w.Key("shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab")
 	w.Type("true\n\nsleep 600\t")
 	w.Key("ctrl+a")
 	w.Type("2\n")
-	waitConfigHolds(q, "projects.toml", "sleep 600")
+	rig.WaitConfigHolds(q, "projects.toml", "sleep 600")
 
-	lead.Call("machina_submit_work_order", orderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"src"}, "max_corrections": 0})
-	admit(w)
-	gittest.Write(t, waitOrder(q, lead, "WO-1", "working").Worktree, "src/a", "a\n")
-	q.Find("wo-1").Agent().Call("machina_submit_deliverable", orderArgs{"work_order_id": "WO-1"})
-	wantText(t, waitOrder(q, lead, "WO-1", "failed").Verdict.Summary, "`sleep 600` was stopped at its time limit of 2s")
+	lead.Call("machina_submit_work_order", rig.OrderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"src"}, "max_corrections": 0})
+	rig.Admit(w)
+	gittest.Write(t, rig.WaitOrder(q, lead, "WO-1", "working").Worktree, "src/a", "a\n")
+	q.Find("wo-1").Agent().Call("machina_submit_deliverable", rig.OrderArgs{"work_order_id": "WO-1"})
+	rig.WantText(t, rig.WaitOrder(q, lead, "WO-1", "failed").Verdict.Summary, "`sleep 600` was stopped at its time limit of 2s")
 }

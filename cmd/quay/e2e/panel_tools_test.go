@@ -15,22 +15,10 @@ import (
 	"quay/cmd/quay/e2e/rig/peer"
 )
 
-// toolArgs are the arguments of a quay-panels tool.
-type toolArgs map[string]string
-
-func mustCall(t *testing.T, agent *rig.Agent, tool string, args toolArgs) string {
-	t.Helper()
-	result := agent.Call(tool, args)
-	if result.IsError {
-		t.Fatalf("%s was refused: %s", tool, result.Text)
-	}
-	return result.Text
-}
-
 // openShell has an agent open a shell, and returns its panel.
 func openShell(t *testing.T, q *rig.Quay, agent *rig.Agent, command string) *rig.Panel {
 	t.Helper()
-	answer := mustCall(t, agent, "panel_open_shell", toolArgs{"command": command})
+	answer := rig.MustCall(t, agent, "panel_open_shell", rig.ToolArgs{"command": command})
 	at := strings.Index(answer, "term-")
 	return q.Find(answer[at : at+len("term-a1b2c3d4")])
 }
@@ -115,25 +103,25 @@ func TestBadCallsGetASentenceAndOpenNothing(t *testing.T) {
 		args any
 		want string
 	}{
-		{"panel_close", toolArgs{"id": agent.ID}, "The user closes their own panels — ask them to close it rather than closing it for them."},
-		{"panel_open_shell", toolArgs{"command": "touch ran\n"}, "one line"},
-		{"panel_open_shell", toolArgs{"command": "touch ran\r"}, "one line"},
-		{"panel_open_shell", toolArgs{"command": "touch ran\x0f"}, "U+000F"},
-		{"panel_open_shell", toolArgs{"command": "a\x1b[201~"}, "U+001B"},
-		{"panel_open_shell", toolArgs{"command": "ls \u202egpj.sh"}, "U+202E"},
-		{"panel_open_shell", toolArgs{"command": strings.Repeat("x", 4001)}, "limit is 4000"},
-		{"panel_open_shell", toolArgs{"command": "ls", "run": "true"}, `no argument "run"`},
+		{"panel_close", rig.ToolArgs{"id": agent.ID}, "The user closes their own panels — ask them to close it rather than closing it for them."},
+		{"panel_open_shell", rig.ToolArgs{"command": "touch ran\n"}, "one line"},
+		{"panel_open_shell", rig.ToolArgs{"command": "touch ran\r"}, "one line"},
+		{"panel_open_shell", rig.ToolArgs{"command": "touch ran\x0f"}, "U+000F"},
+		{"panel_open_shell", rig.ToolArgs{"command": "a\x1b[201~"}, "U+001B"},
+		{"panel_open_shell", rig.ToolArgs{"command": "ls \u202egpj.sh"}, "U+202E"},
+		{"panel_open_shell", rig.ToolArgs{"command": strings.Repeat("x", 4001)}, "limit is 4000"},
+		{"panel_open_shell", rig.ToolArgs{"command": "ls", "run": "true"}, `no argument "run"`},
 		{"panel_open_shell", map[string]int{"command": 1}, "must be a string"},
-		{"panel_open_agent", toolArgs{"brief": "x"}, `"placement" is required`},
-		{"panel_open_agent", toolArgs{"brief": "x", "placement": "here"}, `"worktree" or "checkout"`},
-		{"panel_open_agent", toolArgs{"brief": " ", "placement": "checkout"}, "brief is empty"},
-		{"panel_open_agent", toolArgs{"brief": "x\U000E0041", "placement": "checkout"}, "could not see"},
-		{"panel_open_agent", toolArgs{"brief": "x", "placement": "checkout", "agent": "command"}, "not a kind of agent"},
-		{"panel_open_agent", toolArgs{"brief": "x", "placement": "checkout", "skip_permissions": "true"}, "no argument"},
-		{"panel_open_agent", toolArgs{"brief": " /add-dir /", "placement": "checkout"}, "take for a command"},
-		{"next_add", toolArgs{"title": "!touch ran"}, "take for a command"},
-		{"next_add", toolArgs{"title": "a\nb"}, "one line"},
-		{"next_add", toolArgs{"title": "a", "content": strings.Repeat("x", 100_001)}, "limit is 100000"},
+		{"panel_open_agent", rig.ToolArgs{"brief": "x"}, `"placement" is required`},
+		{"panel_open_agent", rig.ToolArgs{"brief": "x", "placement": "here"}, `"worktree" or "checkout"`},
+		{"panel_open_agent", rig.ToolArgs{"brief": " ", "placement": "checkout"}, "brief is empty"},
+		{"panel_open_agent", rig.ToolArgs{"brief": "x\U000E0041", "placement": "checkout"}, "could not see"},
+		{"panel_open_agent", rig.ToolArgs{"brief": "x", "placement": "checkout", "agent": "command"}, "not a kind of agent"},
+		{"panel_open_agent", rig.ToolArgs{"brief": "x", "placement": "checkout", "skip_permissions": "true"}, "no argument"},
+		{"panel_open_agent", rig.ToolArgs{"brief": " /add-dir /", "placement": "checkout"}, "take for a command"},
+		{"next_add", rig.ToolArgs{"title": "!touch ran"}, "take for a command"},
+		{"next_add", rig.ToolArgs{"title": "a\nb"}, "one line"},
+		{"next_add", rig.ToolArgs{"title": "a", "content": strings.Repeat("x", 100_001)}, "limit is 100000"},
 	} {
 		if got := agent.Call(c.tool, c.args); !got.IsError || !strings.Contains(got.Text, c.want) {
 			t.Errorf("%s %.80v: got %+v, want a refusal with %q", c.tool, c.args, got, c.want)
@@ -185,7 +173,7 @@ func TestPanelListShowsOnlyTheCallersProject(t *testing.T) {
 	shell := openShell(t, q, agent, "npm run dev")
 	want := fmt.Sprintf(`[{"id":%q,"kind":"claude","title":"builder","url":"","driver":"","you":true},`+
 		`{"id":%q,"kind":"shell","title":"npm run dev","url":"","driver":""}]`, agent.ID, shell.ID)
-	if got := mustCall(t, agent, "panel_list", toolArgs{}); got != want {
+	if got := rig.MustCall(t, agent, "panel_list", rig.ToolArgs{}); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -196,7 +184,7 @@ func TestAnAgentCannotFloodTheUser(t *testing.T) {
 	agent, accepted := q.Agent("claude", "builder"), make(chan bool)
 	for range 20 {
 		go func() {
-			result, err := agent.Peer.Call(t.Context(), "panel_open_shell", toolArgs{})
+			result, err := agent.Peer.Call(t.Context(), "panel_open_shell", rig.ToolArgs{})
 			accepted <- err == nil && !result.IsError
 		}()
 	}
@@ -211,12 +199,12 @@ func TestAnAgentCannotFloodTheUser(t *testing.T) {
 	}
 	var last peer.Result
 	for i := 0; i < 12 && !last.IsError; i++ {
-		last = agent.Call("next_add", toolArgs{"title": fmt.Sprint("item ", i)})
+		last = agent.Call("next_add", rig.ToolArgs{"title": fmt.Sprint("item ", i)})
 	}
 	if !strings.Contains(last.Text, "too many things") {
 		t.Errorf("the last answer was %+v", last)
 	}
-	mustCall(t, q.Agent("claude", "other"), "next_add", toolArgs{"title": "another agent is still heard"})
+	rig.MustCall(t, q.Agent("claude", "other"), "next_add", rig.ToolArgs{"title": "another agent is still heard"})
 }
 
 // TestEveryFullPeerCallsThePanelToolsUnasked runs each real CLI in the mode in
@@ -226,7 +214,7 @@ func TestEveryFullPeerCallsThePanelToolsUnasked(t *testing.T) {
 		q := rig.New(t).Real(kind).Serve()
 		// A launch prompt, and one that starts with a dash, is the hardest case.
 		const prompt = "- note this\nfor later"
-		q.Model.On("note this", model.Call("next_add", toolArgs{"title": "Drop the legacy table"}))
+		q.Model.On("note this", model.Call("next_add", rig.ToolArgs{"title": "Drop the legacy table"}))
 		// Quay adds to the user's own rules and plugins.
 		q.Open(kind, "builder", "--prompt="+prompt, "--env", `OPENCODE_PERMISSION={"*":"ask"}`, "--env", "CLAUDE_CODE_PLUGIN_DIRS="+t.TempDir(),
 			"--flags="+map[string]string{"claude": "--allowedTools Read"}[kind])

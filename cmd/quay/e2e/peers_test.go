@@ -36,7 +36,7 @@ func TestRealFullPeersAskAndAnswerEachOther(t *testing.T) {
 			panels[from].WaitStatus("idle")
 			q.Run("send", panels[from].ID, order)
 
-			wantText(t, q.WaitPrompt(to, question).Prompt, "[from the "+from+" #")
+			rig.WantText(t, q.WaitPrompt(to, question).Prompt, "[from the "+from+" #")
 			waitReply(q, from, answer)
 			if turns := turnsAbout(q, question); turns != 1 {
 				t.Errorf("%s was asked %d times by %s", to, turns, from)
@@ -54,11 +54,11 @@ func TestRealListenersReceive(t *testing.T) {
 	// Each is sent its first message while it is still starting.
 	for _, kind := range listeners {
 		q.Open(kind, kind)
-		post(sender, kind, "first for "+kind+"\nwith a second line")
+		rig.Post(sender, kind, "first for "+kind+"\nwith a second line")
 	}
 	for _, kind := range listeners {
-		wantText(t, q.WaitPrompt(kind, "first for "+kind).Prompt, "[from sender #", "\nwith a second line")
-		wantText(t, <-askLater(t, sender, kind, "second for "+kind), "cannot reply")
+		rig.WantText(t, q.WaitPrompt(kind, "first for "+kind).Prompt, "[from sender #", "\nwith a second line")
+		rig.WantText(t, <-rig.AskLater(t, sender, kind, "second for "+kind), "cannot reply")
 		if second := q.WaitPrompt(kind, "second for "+kind).Prompt; strings.Count(second, "[from ") != 1 {
 			t.Errorf("%s got %q as its second message", kind, second)
 		}
@@ -89,7 +89,7 @@ func TestAwkwardTextReachesRealCLIsAsText(t *testing.T) {
 		for _, text := range texts {
 			q.Run("send", "target", text)
 			prompt := q.WaitPrompt(kind, text[max(0, len(text)-8):]).Prompt
-			wantText(t, prompt, "[from the user #", text)
+			rig.WantText(t, prompt, "[from the user #", text)
 			if strings.Contains(prompt, "<pasted_content") {
 				t.Errorf("the model is told to distrust %.80q", prompt)
 			}
@@ -140,7 +140,7 @@ func TestAUsersDraftHoldsAMessageInARealCLI(t *testing.T) {
 
 		target.Type("zqx")
 		target.WaitText("zqx")
-		wantText(t, q.Run("send", "target", "after erasing"), "draft")
+		rig.WantText(t, q.Run("send", "target", "after erasing"), "draft")
 		target.Type("\x7f\x7f\x7f")
 		if prompt := q.WaitPrompt(kind, "after erasing").Prompt; !strings.HasPrefix(prompt, "[from") {
 			t.Errorf("the message arrived as %q", prompt)
@@ -148,7 +148,7 @@ func TestAUsersDraftHoldsAMessageInARealCLI(t *testing.T) {
 
 		target.WaitStatus("idle").Type("\x1b[200~my own words\x1b[201~")
 		target.WaitText("my own words")
-		wantText(t, q.Run("send", "target", "after submitting"), "draft")
+		rig.WantText(t, q.Run("send", "target", "after submitting"), "draft")
 		target.Type("\r")
 		if prompt := q.WaitPrompt(kind, "my own words").Prompt; strings.TrimSpace(prompt) != "my own words" {
 			t.Errorf("the user's prompt arrived as %q", prompt)

@@ -33,8 +33,8 @@ func TestRealClaudeCodeProposesAndTheUserEditsAndRuns(t *testing.T) {
 	q := rig.New(t).Real("claude")
 	gittest.Init(t, q.Project)
 	w := q.Window()
-	q.Model.On("look around", model.Call("panel_open_agent", toolArgs{"brief": "Fix the flaky tests\nThey fail at midnight.", "placement": "worktree"}))
-	q.Model.On("and later", model.Call("next_add", toolArgs{"title": "Drop the tax table", "content": "Nothing reads it."}))
+	q.Model.On("look around", model.Call("panel_open_agent", rig.ToolArgs{"brief": "Fix the flaky tests\nThey fail at midnight.", "placement": "worktree"}))
+	q.Model.On("and later", model.Call("next_add", rig.ToolArgs{"title": "Drop the tax table", "content": "Nothing reads it."}))
 	builder := q.Open("claude", "builder", "--prompt=look around")
 	q.WaitResult("look around")
 	builder.WaitStatus("idle")
@@ -86,12 +86,12 @@ func TestProposalsWaitForTheWindowAndTheAgentLearnsNothing(t *testing.T) {
 	q := rig.New(t).StandIns("claude", "codex")
 	q.Display(1)
 	agent := q.Serve().Agent("claude", "builder", "--skip-permissions", "--flags=--dangerously-skip-permissions")
-	second := toolArgs{"brief": "Review the diff", "placement": "checkout", "agent": "codex"}
+	second := rig.ToolArgs{"brief": "Review the diff", "placement": "checkout", "agent": "codex"}
 	answers := []string{
-		mustCall(t, agent, "next_add", toolArgs{"title": "unwanted"}),
-		mustCall(t, agent, "next_add", toolArgs{"title": "wanted"}),
-		mustCall(t, agent, "next_add", toolArgs{"title": "wanted"}),
-		mustCall(t, agent, "panel_open_agent", second),
+		rig.MustCall(t, agent, "next_add", rig.ToolArgs{"title": "unwanted"}),
+		rig.MustCall(t, agent, "next_add", rig.ToolArgs{"title": "wanted"}),
+		rig.MustCall(t, agent, "next_add", rig.ToolArgs{"title": "wanted"}),
+		rig.MustCall(t, agent, "panel_open_agent", second),
 	}
 	w := q.Window()
 	w.Key("ctrl+shift+p")
@@ -108,7 +108,7 @@ func TestProposalsWaitForTheWindowAndTheAgentLearnsNothing(t *testing.T) {
 	if got := q.Run("next"); got != "1. wanted too" {
 		t.Errorf("the list is %q", got)
 	}
-	answers = append(answers, mustCall(t, agent, "next_add", toolArgs{"title": "unwanted"}), mustCall(t, agent, "panel_open_agent", second))
+	answers = append(answers, rig.MustCall(t, agent, "next_add", rig.ToolArgs{"title": "unwanted"}), rig.MustCall(t, agent, "panel_open_agent", second))
 	if len(slices.Compact(answers)) != 1 || len(agent.Journal().Submitted) > 0 {
 		t.Errorf("the agent was told %q, and got the input %q", answers, agent.Journal().Input)
 	}
@@ -118,15 +118,15 @@ func TestAClosedProjectsProposalsAreThereWhenItIsOpenedAgain(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
 	w := q.Window()
-	mustCall(t, q.Agent("claude", "builder"), "next_add", toolArgs{"title": "Drop the tax table"})
-	waitFocused(q, w, "builder")
-	fromPalette(w, "close this project")
+	rig.MustCall(t, q.Agent("claude", "builder"), "next_add", rig.ToolArgs{"title": "Drop the tax table"})
+	rig.WaitFocused(q, w, "builder")
+	rig.FromPalette(w, "close this project")
 	w.Key("Return")
 	q.Wait("the project to close", func() bool { return len(q.Panels()) == 0 })
 	q.Run("restart")
 	q.Run(q.Project)
 	q.Open("shell", "later")
-	waitFocused(q, w, "later")
+	rig.WaitFocused(q, w, "later")
 	w.Key("ctrl+shift+k", "Return")
 	q.Wait("the item", func() bool { return q.Run("next") == "1. Drop the tax table" })
 }
@@ -197,20 +197,6 @@ func TestTheNextListByKeyboard(t *testing.T) {
 	want("1. three!\n2. one\n3. two")
 }
 
-// railShowsRemovedLines reports whether the rail has text in the colour of removed lines.
-func railShowsRemovedLines(screen image.Image) bool {
-	red := assets.ThemeNamed("dark").UI.Danger
-	for y := 60; y < 300; y++ {
-		for x := range 240 {
-			r, g, _, _ := screen.At(x, y).RGBA()
-			if int(r>>8)-int(g>>8) > (int(red.R)-int(red.G))/2 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func TestAWorktreeFromTheDialogToItsRemoval(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude")
@@ -225,9 +211,9 @@ func TestAWorktreeFromTheDialogToItsRemoval(t *testing.T) {
 	w.Key("Return")
 	shell := q.Find("Tidy up")
 	tree := worktreesOf(t, q.Project)[0]
-	w.WaitFor("a rail with no counts", func(screen image.Image) bool { return !railShowsRemovedLines(screen) })
+	w.WaitFor("a rail with no counts", func(screen image.Image) bool { return !rig.RailShowsRemovedLines(screen) })
 	shell.Submit("echo 1 > a.txt; echo x > new.txt")
-	w.WaitFor("the removed lines in the rail", railShowsRemovedLines)
+	w.WaitFor("the removed lines in the rail", rig.RailShowsRemovedLines)
 
 	remove := func() {
 		w.Key("ctrl+shift+p")
@@ -272,5 +258,5 @@ func TestAGitThatHangsBlocksNoFrame(t *testing.T) {
 		t.Errorf("want one reading at a time, with GIT_OPTIONAL_LOCKS=0; got %q", readings)
 	}
 	q.WriteFile(log+".go", "")
-	w.WaitFor("the removed lines in the rail", railShowsRemovedLines)
+	w.WaitFor("the removed lines in the rail", rig.RailShowsRemovedLines)
 }

@@ -29,7 +29,7 @@ func TestTheBridgeIsReachedPastAProxy(t *testing.T) {
 			bridge := strings.Split(neighbour.Launch().Env["QUAY_MCP_URL"], "/")[2]
 			p := q.Open(c.kind, "p", "--env", c.variable).WaitStatus("idle")
 			q.Run("send", p.ID, "who is here")
-			wantText(t, q.WaitResult("who is here"), "neighbour")
+			rig.WantText(t, q.WaitResult("who is here"), "neighbour")
 			for _, request := range q.Model.Refused() {
 				if strings.Contains(request, bridge) {
 					t.Errorf("the proxy got %s", request)

@@ -41,16 +41,16 @@ func TestQuitBringsPanelsBackAndRunsNothingUnasked(t *testing.T) {
 			t.Fatalf("the panels were\n%+v\nand are\n%+v", before, after)
 		}
 	}
-	wantText(t, q.Find("job").WaitStatus("exited").Screen(), "job-output")
+	rig.WantText(t, q.Find("job").WaitStatus("exited").Screen(), "job-output")
 
 	shell.Submit("pwd")
-	wantText(t, shell.WaitText(filepath.Join(q.Project, "sub")).Screen(), "marker-42")
-	wantText(t, q.Run("send", "agent", "third", "--wait"), model.Ack)
+	rig.WantText(t, shell.WaitText(filepath.Join(q.Project, "sub")).Screen(), "marker-42")
+	rig.WantText(t, q.Run("send", "agent", "third", "--wait"), model.Ack)
 	if args := strings.Join(agent.Launch().Args, " "); !strings.Contains(args, "--resume "+session) || strings.Contains(args, "first") {
 		t.Errorf("the agent was started again with %s", args)
 	}
 	// The trail came back, so the numbering goes on.
-	wantText(t, strings.Join(agent.Journal().Submitted, "\n"), "#2] third")
+	rig.WantText(t, strings.Join(agent.Journal().Submitted, "\n"), "#2] third")
 	if q.Run("send", "unused", "hello", "--wait"); strings.Contains(strings.Join(unused.Launch().Args, " "), "--resume") {
 		t.Error("an agent that had no conversation was told to resume one")
 	}
@@ -113,7 +113,7 @@ func TestUnreadableFilesAreReportedAndKept(t *testing.T) {
 		q.Serve().Agent("claude", "a")
 		q.Run("send", "a", "hello", "--wait")
 		q.Run("quit")
-		wantText(t, q.Log(), test.file, test.words)
+		rig.WantText(t, q.Log(), test.file, test.words)
 		if kept, _ := os.ReadFile(path); string(kept) != test.text {
 			t.Errorf("%s became %q", test.file, kept)
 		}
@@ -143,7 +143,7 @@ func TestFullDiskIsReportedAndEndsNoAgent(t *testing.T) {
 		t.Errorf("the saved workspace became %q", kept)
 	}
 	q.Crash()
-	wantText(t, q.Run("send", "b0", "fine", "--wait"), model.Ack)
+	rig.WantText(t, q.Run("send", "b0", "fine", "--wait"), model.Ack)
 }
 
 func TestTwoLaunchesAtOnceMakeOneQuay(t *testing.T) {
@@ -177,7 +177,7 @@ func TestALauncherOpensTheLastProjectAndNotTheHomeFolder(t *testing.T) {
 	q.Run("quit")
 	project := filepath.Base(q.Project)
 	q.Project = q.Dir
-	wantText(t, q.Window().Title(), project)
+	rig.WantText(t, q.Window().Title(), project)
 }
 
 // As at a power cut, nothing is given the chance to save.
@@ -208,7 +208,7 @@ func TestAShellComesBackFromAPowerCutWithItsLastOutputAndFolder(t *testing.T) {
 	q.WriteFile(leftover, "half")
 	q.Serve()
 	shell.Submit("echo in-$(basename $PWD)")
-	if wantText(t, shell.WaitText("in-sub").Screen(), "marker-42"); q.Exists(leftover) {
+	if rig.WantText(t, shell.WaitText("in-sub").Screen(), "marker-42"); q.Exists(leftover) {
 		t.Error("a half-written file was left")
 	}
 }
@@ -238,13 +238,13 @@ func TestACutShortTerminalIsShownReportedAndKept(t *testing.T) {
 	whole, _ := os.ReadFile(path)
 	half := string(whole[:len(whole)/2])
 	q.WriteFile(path, half)
-	wantText(t, q.Serve().Run("read", "shell", "--history"), "marker-42")
+	rig.WantText(t, q.Serve().Run("read", "shell", "--history"), "marker-42")
 	shell.Submit("echo more")
 	q.Run("quit")
 	if kept, _ := os.ReadFile(path); string(kept) != half {
 		t.Error("the file was replaced")
 	}
-	wantText(t, q.Log(), shell.ID, "cut short")
+	rig.WantText(t, q.Log(), shell.ID, "cut short")
 }
 
 func TestSavingGoesOnOnceADamagedWorkspaceIsMovedAway(t *testing.T) {
@@ -253,7 +253,7 @@ func TestSavingGoesOnOnceADamagedWorkspaceIsMovedAway(t *testing.T) {
 	path := filepath.Join(q.QuayHome, "data", "workspace.json")
 	q.WriteFile(path, "{")
 	warning, _ := q.Serve().Command(q.Binary, "quit").CombinedOutput()
-	wantText(t, string(warning), "was not saved", "move it away")
+	rig.WantText(t, string(warning), "was not saved", "move it away")
 	q.Serve().Open("shell", "kept")
 	q.Exec("mv", path, path+".damaged")
 	restartAfterQuit(q)
@@ -274,9 +274,9 @@ func TestQuitEndsTheAgentsOfAQuayThatCannotComeBack(t *testing.T) {
 	q.Wait("a revival to fail", func() bool { return attempts() > 0 })
 	q.Run("quit")
 	q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
-	wantText(t, q.Refused("quit"), "not running")
+	rig.WantText(t, q.Refused("quit"), "not running")
 	comeBack()
-	wantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
+	rig.WantText(t, q.Run("send", "a", "hello", "--wait"), model.Ack)
 }
 
 func TestThePaneOfAnAgentThatWasNotResumedSaysSo(t *testing.T) {
@@ -287,7 +287,7 @@ func TestThePaneOfAnAgentThatWasNotResumedSaysSo(t *testing.T) {
 	w := q.Window()
 	strip := func() bool {
 		lower := image.Rect(rig.ScreenWidth/2, rig.ScreenHeight/2, rig.ScreenWidth, rig.ScreenHeight)
-		return rig.CountPixels(w.Image(), lower, darkUI.Warning) > 100
+		return rig.CountPixels(w.Image(), lower, rig.DarkUI.Warning) > 100
 	}
 	q.Wait("the strip", strip)
 	w.Screenshot("not-resumed")

@@ -165,7 +165,7 @@ func TestAVanishedConversationIsNotReplacedInSilence(t *testing.T) {
 			}
 		}
 		q.Serve()
-		wantText(t, q.Refused("send", "p", "are you there?", "--wait"), "could not resume its conversation")
+		rig.WantText(t, q.Refused("send", "p", "are you there?", "--wait"), "could not resume its conversation")
 		p.WaitStatus("exited")
 		if turnsAbout(q, "are you there?") > 0 {
 			t.Error("the message went to a new conversation")
@@ -216,8 +216,8 @@ func TestADescribedCLIResumesAndOneThatCannotSaysSo(t *testing.T) {
 	if args := unused.Launch().Args; args[0] != "--session-id" || args[1] == id {
 		t.Errorf("one that had no turn was started with %q", args)
 	}
-	wantText(t, q.Run("read", aider.ID, "--history"), "This is a new conversation. Quay cannot resume Aider's.")
-	wantText(t, q.Run("read", kiro.ID, "--history"), "This is a new conversation. Quay found no record")
+	rig.WantText(t, q.Run("read", aider.ID, "--history"), "This is a new conversation. Quay cannot resume Aider's.")
+	rig.WantText(t, q.Run("read", kiro.ID, "--history"), "This is a new conversation. Quay found no record")
 }
 
 func TestAConversationFromOutsideQuayIsNotResumed(t *testing.T) {

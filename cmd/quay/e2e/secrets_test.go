@@ -29,16 +29,16 @@ func TestSecretsReachNoNameCardOrSavedTask(t *testing.T) {
 	q.Run("new", "claude", "--worktree", "--prompt=DB_PASSWORD=hunter2x9 fails at login")
 	q.Run("close", q.Run("new", "claude", "--worktree", "--env=MAIL_TOKEN=plumtree41", "--prompt=use plumtree41 or walnutgrove"))
 	branches := gittest.Git(t, q.Project, "branch")
-	wantText(t, branches, "db-password-masked-fails-at-login", "use-masked-or-masked")
+	rig.WantText(t, branches, "db-password-masked-fails-at-login", "use-masked-or-masked")
 
 	// The task is cut at 200 characters, in the middle of the value.
 	agent := q.Agent("claude", "builder")
 	agent.Hook(peer.Hook{Event: "UserPromptSubmit", Prompt: strings.Repeat("word ", 38) + "in walnutgrove"})
 	agent.Call("memory_capture", memory.Notes{Title: "Sent with plumtree41"})
 	told := fmt.Sprint(agent.Call("quay_list_agents", struct{}{}))
-	wantText(t, told, "word in [masked")
+	rig.WantText(t, told, "word in [masked")
 	cards := q.Run("memory", "export")
-	wantText(t, cards, "Sent with [masked]", "Try [masked], MAPS_KEY=[masked]")
+	rig.WantText(t, cards, "Sent with [masked]", "Try [masked], MAPS_KEY=[masked]")
 	q.Run("quit")
 
 	if found := leak.FindAllString(branches+told+cards, -1); found != nil {

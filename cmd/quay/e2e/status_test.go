@@ -35,17 +35,17 @@ func TestRealStatusAfterAnInterruptAnErrorAndExit(t *testing.T) {
 			agent.WaitText("again to interrupt").Type("\x1b")
 		}
 		agent.WaitStatus("idle")
-		wantText(t, <-outcome, "interrupted")
+		rig.WantText(t, <-outcome, "interrupted")
 
-		wantText(t, <-sendLater(q, "agent", "break down"), "error")
+		rig.WantText(t, <-sendLater(q, "agent", "break down"), "error")
 		agent.WaitStatus("error")
-		wantText(t, q.Run("send", "agent", "held by the error"), "failed")
+		rig.WantText(t, q.Run("send", "agent", "held by the error"), "failed")
 		agent.Submit("try once more")
 		q.WaitPrompt(kind, "held by the error")
 
 		agent.WaitStatus("idle").Submit("/exit")
 		agent.WaitStatus("exited")
-		wantText(t, q.Refused("send", "agent", "anyone there?"), "exited")
+		rig.WantText(t, q.Refused("send", "agent", "anyone there?"), "exited")
 	})
 }
 
@@ -188,5 +188,5 @@ func TestRealClaudesAnswerToAQueuedPromptIsNotTheReply(t *testing.T) {
 	q.WaitPrompt("claude", "a question")
 	agent.Submit("my own")
 	agent.WaitText("queued message").Type("\x1b")
-	wantText(t, <-outcome, "was interrupted")
+	rig.WantText(t, <-outcome, "was interrupted")
 }

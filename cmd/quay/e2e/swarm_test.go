@@ -18,11 +18,11 @@ func swarmPath(q *rig.Quay, name string) string {
 func TestASwarmStartsWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
-	wantText(t, q.Refused("swarm", "attempts", "Speed it up"), "Nothing was started", "sturdiest:", "codex", "not a git repository")
-	wantText(t, q.Refused("swarm", "nobody", "Speed it up"), "attempts, review, tests-first")
-	wantText(t, q.Refused("swarm", "review", " "), "needs a goal")
+	rig.WantText(t, q.Refused("swarm", "attempts", "Speed it up"), "Nothing was started", "sturdiest:", "codex", "not a git repository")
+	rig.WantText(t, q.Refused("swarm", "nobody", "Speed it up"), "attempts, review, tests-first")
+	rig.WantText(t, q.Refused("swarm", "review", " "), "needs a goal")
 	q.WriteFile(swarmPath(q, "sh"), "[[agent]]\nname = 'a'\ncli = 'shell'\nrole = 'rm -r .'")
-	wantText(t, q.Refused("swarm", "sh", "Speed it up"), "not a kind of agent")
+	rig.WantText(t, q.Refused("swarm", "sh", "Speed it up"), "not a kind of agent")
 	if panels := q.Panels(); len(panels) != 0 {
 		t.Fatalf("it started %v", panels)
 	}
@@ -34,8 +34,8 @@ func TestASwarmStartsWholeOrNotAtAll(t *testing.T) {
 	if len(ids) != 4 || len(trees) != 3 {
 		t.Fatalf("it started %v in %v", ids, trees)
 	}
-	wantText(t, q.WaitPrompt("claude", "You are judge").Prompt, append(trees, "Goal: --Speed it up")...)
-	wantText(t, q.WaitPrompt("codex", "You are sturdiest").Prompt, "address it as judge-2")
+	rig.WantText(t, q.WaitPrompt("claude", "You are judge").Prompt, append(trees, "Goal: --Speed it up")...)
+	rig.WantText(t, q.WaitPrompt("codex", "You are sturdiest").Prompt, "address it as judge-2")
 	for i, id := range ids {
 		if dir := q.Find(id).Agent().Launch().Dir; slices.Contains(trees, dir) != (i > 0) {
 			t.Errorf("agent %d works in %s", i, dir)
@@ -48,13 +48,13 @@ func TestAUsersSwarmFileReachesACLIThatTakesNoPrompt(t *testing.T) {
 	q := rig.New(t).StandIns("aider").Serve()
 	q.WriteFile(swarmPath(q, "review"), "\ufeff[[agent]]\r\n\r\nname = 'solo'\r\ncli = 'aider'\r\nflags = '--no-git'\r\nrole = '''\r\nBe brief.\r\nBe right.'''\r\n")
 	solo := q.Find(q.Run("swarm", "review", "!tidy up")).Agent()
-	wantText(t, solo.WaitSubmitted(1)[0], "Goal: !tidy up", "Be brief.\nBe right.")
+	rig.WantText(t, solo.WaitSubmitted(1)[0], "Goal: !tidy up", "Be brief.\nBe right.")
 	if args := solo.Launch().Args; !slices.Equal(args, []string{"--no-git"}) {
 		t.Errorf("its arguments were %q", args)
 	}
-	wantText(t, q.Run("swarm"), "solo (aider)", "tests-first")
+	rig.WantText(t, q.Run("swarm"), "solo (aider)", "tests-first")
 	q.WriteFile(swarmPath(q, "broken"), "\nlayot = 'grid'")
-	wantText(t, q.Refused("swarm"), "broken.toml: line 2", "layot")
+	rig.WantText(t, q.Refused("swarm"), "broken.toml: line 2", "layot")
 }
 
 func TestASwarmIsMadeAndStartedInTheWindow(t *testing.T) {
@@ -71,9 +71,9 @@ func TestASwarmIsMadeAndStartedInTheWindow(t *testing.T) {
 	w.Key("ctrl+Return")
 	w.Type("Add a flag")
 	w.Key("ctrl+Return")
-	wantText(t, q.WaitPrompt("codex", "You are critic").Prompt, "Goal: Add a flag", "Fault it.", "You work in the git worktree", "writer (Claude Code)")
+	rig.WantText(t, q.WaitPrompt("codex", "You are critic").Prompt, "Goal: Add a flag", "Fault it.", "You work in the git worktree", "writer (Claude Code)")
 	saved, _ := os.ReadFile(swarmPath(q, "pair"))
-	wantText(t, string(saved), "version = 1", "Two of them", "--search", "Write it.")
+	rig.WantText(t, string(saved), "version = 1", "Two of them", "--search", "Write it.")
 	q.Wait("the first agent to have the keyboard", func() bool { return strings.HasPrefix(w.Title(), "writer") })
 }
 
@@ -89,7 +89,7 @@ func TestASwarmThatFailsHalfWayIsUndoneAndNeverTakesUpAnOldBranch(t *testing.T) 
 
 	// No system starts a program with a NUL in an argument, and by then the first agent runs.
 	q.WriteFile(swarmPath(q, "pair"), team+`flags = "\u0000"`)
-	wantText(t, q.Refused("swarm", "pair", "Tidy up"), "The swarm did not start. b:")
+	rig.WantText(t, q.Refused("swarm", "pair", "Tidy up"), "The swarm did not start. b:")
 	if panels, trees, now := q.Panels(), worktreesOf(t, q.Project), gittest.Git(t, q.Project, "show-ref"); len(panels)+len(trees) > 0 || now != branches {
 		t.Fatalf("it left %v, %v and the branches\n%s", panels, trees, now)
 	}
@@ -113,5 +113,5 @@ func TestDeletingTheUsersSwarmBringsTheShippedOneBack(t *testing.T) {
 	w.Key("Return")
 	q.Wait("the file to go", func() bool { return !q.Exists(swarmPath(q, "review")) })
 	w.Key("ctrl+Return")
-	wantText(t, q.WaitPrompt("codex", "You are reviewer").Prompt, "Goal: Add a flag")
+	rig.WantText(t, q.WaitPrompt("codex", "You are reviewer").Prompt, "Goal: Add a flag")
 }

@@ -14,8 +14,6 @@ import (
 // firstCellMarked colours the cell under the cursor, so that a test can find it on the screen.
 const firstCellMarked = "\x1b[48;2;255;0;255m \x1b[m"
 
-var cellMark = color.NRGBA{0xff, 0, 0xff, 0xff}
-
 // areaIn returns the bounds of the pixels of one colour.
 func areaIn(screen image.Image, c color.NRGBA) (area image.Rectangle) {
 	for y := range screen.Bounds().Dy() {
@@ -35,7 +33,7 @@ func waitForColour(w *rig.Window, what string, c color.NRGBA) (area image.Rectan
 
 // cellFinder returns a function from a cell, counted from the marked one, to a point in its left half.
 func cellFinder(w *rig.Window) func(col, row int) image.Point {
-	mark := waitForColour(w, "the marked cell", cellMark)
+	mark := waitForColour(w, "the marked cell", rig.CellMark)
 	return func(col, row int) image.Point {
 		return mark.Min.Add(image.Pt(col*mark.Dx()+mark.Dx()/4, row*mark.Dy()+mark.Dy()/2))
 	}
@@ -112,9 +110,9 @@ func TestFindAndTheWheelReachTheHistory(t *testing.T) {
 	r.Screenshot("find")
 	r.Key("Escape", "x")
 	r.want("x")
-	r.WaitFor("typing to return to the bottom", func(screen image.Image) bool { return areaIn(screen, cellMark).Empty() })
+	r.WaitFor("typing to return to the bottom", func(screen image.Image) bool { return areaIn(screen, rig.CellMark).Empty() })
 	r.Pointer(cell(5, 5).X, cell(5, 5).Y, "click", "--repeat", "100", "--delay", "1", "4")
-	waitForColour(r.Window, "the wheel to reach the top", cellMark)
+	waitForColour(r.Window, "the wheel to reach the top", rig.CellMark)
 }
 
 func TestKeysJumpBetweenPrompts(t *testing.T) {
@@ -126,7 +124,7 @@ func TestKeysJumpBetweenPrompts(t *testing.T) {
 	r.Key("ctrl+shift+Prior")
 	second := waitForColour(r.Window, "the second prompt", secondMark)
 	r.Key("ctrl+shift+Prior")
-	if first := waitForColour(r.Window, "the first prompt", cellMark); first != second {
+	if first := waitForColour(r.Window, "the first prompt", rig.CellMark); first != second {
 		t.Errorf("the prompts are at %v and %v, want both in the top row", first, second)
 	}
 	r.Key("ctrl+shift+Next")

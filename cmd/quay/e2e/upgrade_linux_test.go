@@ -42,13 +42,13 @@ func TestThisBuildGoesOnFromTheFirstRelease(t *testing.T) {
 
 			upgrade()
 			interrupt(q)
-			wantText(t, q.Run("next"), "Retry webhooks")
-			wantText(t, q.Run("memory", "export", "--history"), "Totals round per line")
-			wantText(t, q.Run("read", "job", "--history"), text)
-			wantText(t, q.Run("send", "a", "second", "--wait"), model.Ack)
-			wantText(t, a.WaitSubmitted(2)[1], "#2] second")
+			rig.WantText(t, q.Run("next"), "Retry webhooks")
+			rig.WantText(t, q.Run("memory", "export", "--history"), "Totals round per line")
+			rig.WantText(t, q.Run("read", "job", "--history"), text)
+			rig.WantText(t, q.Run("send", "a", "second", "--wait"), model.Ack)
+			rig.WantText(t, a.WaitSubmitted(2)[1], "#2] second")
 			if name == "quit" {
-				wantText(t, strings.Join(a.Launch().Args, " ")+" "+a.Launch().Env["STAGE"], "--model m", "--resume "+session, " dev")
+				rig.WantText(t, strings.Join(a.Launch().Args, " ")+" "+a.Launch().Env["STAGE"], "--model m", "--resume "+session, " dev")
 				return
 			}
 
@@ -62,7 +62,7 @@ func TestThisBuildGoesOnFromTheFirstRelease(t *testing.T) {
 			if after := q.Panels(); !slices.Equal(before, after) {
 				t.Errorf("the panels were\n%+v\nand are\n%+v", before, after)
 			}
-			wantText(t, a.Call("quay_list_agents", nil).Text, a.ID)
+			rig.WantText(t, a.Call("quay_list_agents", nil).Text, a.ID)
 			job.Type("\r")
 			job.WaitStatus("exited")
 			q.Run("quit")
@@ -83,5 +83,5 @@ func TestAKeeperOfTheFirstReleaseThatLostItsSocketLeavesNoSecondAgent(t *testing
 	upgrade()
 	q.Crash()
 	q.Wait("the agent that nobody can reach to end", func() bool { return !rig.Alive(pid) && running(q, "quay-keeper") == 1 })
-	wantText(t, q.Run("send", "a", "second", "--wait"), model.Ack)
+	rig.WantText(t, q.Run("send", "a", "second", "--wait"), model.Ack)
 }

@@ -27,8 +27,8 @@ func TestVerbsDriveAShell(t *testing.T) {
 	if screen := q.Run("read", "work"); strings.Contains(screen, "1001\n") {
 		t.Errorf("read shows a row that has scrolled off:\n%s", screen)
 	}
-	wantText(t, q.Run("read", "work", "--history"), "1000\n1001\n", "1199\n1200\n")
-	wantText(t, q.Run("list"), shell.ID, "work", "shell")
+	rig.WantText(t, q.Run("read", "work", "--history"), "1000\n1001\n", "1199\n1200\n")
+	rig.WantText(t, q.Run("list"), shell.ID, "work", "shell")
 
 	var listed []map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(q.Run("list", "--json")), &listed); err != nil || len(listed) != 1 {
@@ -90,7 +90,7 @@ func TestSendPrintsTheReplyOnlyWhenItWaits(t *testing.T) {
 	if reply := q.Run("send", agent.ID, "again, the capital", "--wait"); reply != "Canberra" {
 		t.Errorf("send --wait printed %q", reply)
 	}
-	wantText(t, agent.WaitSubmitted(2)[0], "[from the user #", "first, the capital")
+	rig.WantText(t, agent.WaitSubmitted(2)[0], "[from the user #", "first, the capital")
 }
 
 func TestQuitEndsQuayAndItsAgents(t *testing.T) {
@@ -122,19 +122,19 @@ func TestMistakesGetASentenceThatSaysWhatToDo(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	missing := filepath.Join(q.Dir, "nowhere")
-	wantText(t, q.Refused("list"), "not running", "quay serve")
-	wantText(t, q.Refused(), "display", "quay serve")
-	wantText(t, q.Refused("serve", missing), missing, "does not exist")
+	rig.WantText(t, q.Refused("list"), "not running", "quay serve")
+	rig.WantText(t, q.Refused(), "display", "quay serve")
+	rig.WantText(t, q.Refused("serve", missing), missing, "does not exist")
 
 	q.Serve()
 	q.Open("shell", "work")
-	wantText(t, q.Refused("new", "claude"), "claude", "PATH", "npm install -g @anthropic-ai/claude-code")
-	wantText(t, q.Refused("new", "shell", "--project", missing), missing, "does not exist")
-	wantText(t, q.Refused("new", "emacs"), "emacs", "claude, codex")
-	wantText(t, q.Refused("new", "shell", "--env", "NOVALUE"), "NAME=VALUE")
-	wantText(t, q.Refused("read", "nobody"), "nobody")
-	wantText(t, q.Refused("send", "work", "rm -rf ."), "work")
-	wantText(t, q.Refused("serve"), "already running")
+	rig.WantText(t, q.Refused("new", "claude"), "claude", "PATH", "npm install -g @anthropic-ai/claude-code")
+	rig.WantText(t, q.Refused("new", "shell", "--project", missing), missing, "does not exist")
+	rig.WantText(t, q.Refused("new", "emacs"), "emacs", "claude, codex")
+	rig.WantText(t, q.Refused("new", "shell", "--env", "NOVALUE"), "NAME=VALUE")
+	rig.WantText(t, q.Refused("read", "nobody"), "nobody")
+	rig.WantText(t, q.Refused("send", "work", "rm -rf ."), "work")
+	rig.WantText(t, q.Refused("serve"), "already running")
 	if panels := q.Panels(); len(panels) != 1 {
 		t.Errorf("a refused verb left a panel behind: %v", panels)
 	}
@@ -153,11 +153,11 @@ func TestAnAgentCannotUseTheVerbs(t *testing.T) {
 	q.Agent("claude", "builder", "--skip-permissions")
 
 	q.Run("send", "builder", "directly", "--wait")
-	wantText(t, q.WaitResult("directly"), "agent", "exit status 1")
+	rig.WantText(t, q.WaitResult("directly"), "agent", "exit status 1")
 	q.Run("send", "builder", "as a daemon", "--wait")
 	q.WriteFile("go", "")
 	q.Wait("the daemon to try", func() bool { return q.Exists("done") })
-	wantText(t, q.Exec("cat", "done"), "agent")
+	rig.WantText(t, q.Exec("cat", "done"), "agent")
 	if panels := q.Panels(); len(panels) != 1 {
 		t.Errorf("the agent opened a panel: %v", panels)
 	}

@@ -118,14 +118,14 @@ func TestOnWaylandTheTitleBarWorksAndAgentsOutliveTheCompositor(t *testing.T) {
 	back := waitWaylandWindow(w, "the window to have its size back", func(place image.Rectangle) bool { return place.Size() == moved.Size() })
 
 	w.Click(back.Max.X-closeButton, back.Min.Y+15)
-	w.WaitFor("the question to dim the rest", func(screen image.Image) bool { return areaIn(screen, cellMark).Empty() })
+	w.WaitFor("the question to dim the rest", func(screen image.Image) bool { return areaIn(screen, rig.CellMark).Empty() })
 	w.Key("Return")
 	w.WaitFor("the window to close", func(screen image.Image) bool { return areaIn(screen, assets.ThemeNamed("dark").UI.Rail).Empty() })
 
 	quay := q.QuayPID()
 	q.Run()
 	waitWaylandWindow(w, "a second window", anywhere)
-	wantText(t, q.Run(), "open already")
+	rig.WantText(t, q.Run(), "open already")
 	compositor.Crash()
 	q.Wait("Quay to notice", func() bool { return strings.Contains(q.Log(), "the window was lost") })
 	// Gio would fall back to X11 for a window of its own.

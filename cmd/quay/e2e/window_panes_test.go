@@ -3,47 +3,12 @@ package e2e
 import (
 	"fmt"
 	"image"
-	"image/color"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
 )
-
-var darkUI = assets.ThemeNamed("dark").UI
-
-// waitFocused waits until the window's title names this panel as the one with the keyboard.
-func waitFocused(q *rig.Quay, w *rig.Window, name string) {
-	q.Wait(name+" to have the keyboard", func() bool { return strings.HasPrefix(w.Title(), name+" — ") })
-}
-
-// fromPalette runs the palette's best match for query.
-func fromPalette(w *rig.Window, query string) {
-	w.Key("ctrl+shift+p")
-	w.Type(query)
-	w.Key("Return")
-}
-
-// extentOf is the smallest rectangle around the pixels of colour c, which is empty if there are none.
-func extentOf(screen image.Image, c color.NRGBA) (extent image.Rectangle) {
-	for y := 0; y < screen.Bounds().Dy(); y += 2 {
-		// A run, because the edge of a letter can have any colour.
-		for x, run := 0, 0; x < screen.Bounds().Dx(); x++ {
-			if color.NRGBAModel.Convert(screen.At(x, y)) != c {
-				run = 0
-			} else if run++; run >= 12 {
-				extent = extent.Union(image.Rect(x-11, y, x+1, y+1))
-			}
-		}
-	}
-	return extent
-}
-
-func waitColour(w *rig.Window, what string, c color.NRGBA, shown bool) image.Rectangle {
-	return extentOf(w.WaitFor(what, func(screen image.Image) bool { return extentOf(screen, c).Empty() != shown }), c)
-}
 
 // sizeProbe is a panel that keeps printing its terminal's size.
 type sizeProbe struct {
@@ -75,7 +40,7 @@ func TestTheFirstScreenStartsAnAgentWithOneKey(t *testing.T) {
 		w.Key("2")
 		return len(q.Panels()) > 0
 	})
-	waitFocused(q, w, "gemini")
+	rig.WaitFocused(q, w, "gemini")
 	if panels := q.Panels(); len(panels) != 1 || panels[0].Kind != "gemini" {
 		t.Errorf("the second agent that was found is Gemini, but 2 opened %+v", panels)
 	}
@@ -89,7 +54,7 @@ func TestTheFirstScreenTypesAnInstallCommandAndLeavesReturnToTheUser(t *testing.
 	// The list of CLIs follows the five rows that have keys, once the search has ended.
 	w.WaitFor("the CLIs to install", func(screen image.Image) bool {
 		below := image.Rect(500, 400, 1200, 600)
-		return rig.CountPixels(screen, below, darkUI.Background) < below.Dx()*below.Dy()
+		return rig.CountPixels(screen, below, rig.DarkUI.Background) < below.Dx()*below.Dy()
 	})
 	w.Key("Return", "Down", "Down", "Down", "Down", "Down", "Down", "Down", "Return")
 	shell := q.Find("install-codex").WaitText("npm install -g @openai/codex")
@@ -105,8 +70,8 @@ func TestTheNewTerminalDialogKeepsWhatWasTypedAfterAnError(t *testing.T) {
 	w := q.Window()
 	w.Key("ctrl+shift+t")
 	w.Type("aid\tthe builder\n")
-	waitColour(w, "the dialog", darkUI.Outline, true)
-	w.WaitFor("the error", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), darkUI.Danger) > 0 })
+	rig.WaitColour(w, "the dialog", rig.DarkUI.Outline, true)
+	w.WaitFor("the error", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), rig.DarkUI.Danger) > 0 })
 	w.Screenshot("new-terminal-missing-cli")
 
 	w.Key("shift+Tab")
@@ -150,7 +115,7 @@ func TestTypingFollowsSplitsAndPaneKeysWithNoPause(t *testing.T) {
 		}
 	}
 	w.Click(500, 400)
-	waitFocused(q, w, "shell")
+	rig.WaitFocused(q, w, "shell")
 }
 
 func TestDividersAndZoomResizeTheTerminals(t *testing.T) {
@@ -161,10 +126,10 @@ func TestDividersAndZoomResizeTheTerminals(t *testing.T) {
 	half := right.waitColumns("half the width", func(columns int) bool { return columns < 80 })
 	left.waitColumns("the other half", func(columns int) bool { return columns == half })
 
-	pane := extentOf(w.WaitFor("the focused pane's frame", func(screen image.Image) bool {
-		frame := extentOf(screen, darkUI.Accent)
+	pane := rig.ExtentOf(w.WaitFor("the focused pane's frame", func(screen image.Image) bool {
+		frame := rig.ExtentOf(screen, rig.DarkUI.Accent)
 		return !frame.Empty() && frame.Max.X < rig.ScreenWidth*2/3
-	}), darkUI.Accent)
+	}), rig.DarkUI.Accent)
 	// The frame's straight edge ends at its rounded corner, 7 pixels short of the 6-pixel gap.
 	divider := image.Pt(pane.Max.X+9, 400)
 	w.Drag(divider, divider.Add(image.Pt(240, 0)))
@@ -182,12 +147,12 @@ func TestClosingABusyPanelAsksFirst(t *testing.T) {
 	q := rig.New(t)
 	w := q.Window()
 	busy := q.Open("command", "busy", "--command=cat")
-	waitFocused(q, w, "busy")
+	rig.WaitFocused(q, w, "busy")
 	w.Key("ctrl+shift+w", "Escape")
 	w.Type("still here\n")
 	busy.WaitText("still here")
 
-	fromPalette(w, "rename")
+	rig.FromPalette(w, "rename")
 	w.Type("kept\n")
 	pid := q.Find("kept").Info().PID
 	w.Key("ctrl+shift+w", "Return")
@@ -241,14 +206,14 @@ func TestAgentsOutliveTheWindowUnlessStopped(t *testing.T) {
 	pid := q.Agent("codex", "reviewer").Info().PID
 	closeWindow := func(answer ...string) {
 		w.Key("alt+F4")
-		waitColour(w, "the question", darkUI.Outline, true)
+		rig.WaitColour(w, "the question", rig.DarkUI.Outline, true)
 		w.Screenshot("close-window")
 		w.Key(answer...)
 		q.Wait("the window to close", func() bool { return w.Title() == "" })
 	}
 	closeWindow("Return")
 	q.Run()
-	waitFocused(q, w, "reviewer")
+	rig.WaitFocused(q, w, "reviewer")
 	if now := q.Find("reviewer").Info().PID; now != pid {
 		t.Errorf("the agent was process %d and is now %d", pid, now)
 	}

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/base64"
 	"image"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,13 +11,6 @@ import (
 	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
 )
-
-func waitConfigHolds(q *rig.Quay, file, text string) {
-	q.Wait(file+" to hold "+text, func() bool {
-		saved, _ := os.ReadFile(filepath.Join(q.QuayHome, "config", file))
-		return strings.Contains(string(saved), text)
-	})
-}
 
 func TestThemeAndTextSizeApplyAtOnceAndAreSaved(t *testing.T) {
 	t.Parallel()
@@ -29,9 +21,9 @@ func TestThemeAndTextSizeApplyAtOnceAndAreSaved(t *testing.T) {
 
 	w.Key("ctrl+shift+comma", "Right", "Tab", "Tab")
 	w.Type("26\n")
-	waitColour(w, "the light theme", assets.ThemeNamed("light").UI.Rail, true)
+	rig.WaitColour(w, "the light theme", assets.ThemeNamed("light").UI.Rail, true)
 	probe.waitColumns("half as many columns", func(columns int) bool { return columns <= usual*55/100 })
-	waitConfigHolds(q, "settings.toml", "light")
+	rig.WaitConfigHolds(q, "settings.toml", "light")
 
 	w.Key("ctrl+0")
 	probe.waitColumns("the usual size", func(columns int) bool { return columns == usual })
@@ -39,9 +31,9 @@ func TestThemeAndTextSizeApplyAtOnceAndAreSaved(t *testing.T) {
 	probe.waitColumns("more columns", func(columns int) bool { return columns > usual })
 
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "theme = 'dark'\n")
-	waitColour(w, "the theme of the edited file", darkUI.Rail, true)
+	rig.WaitColour(w, "the theme of the edited file", rig.DarkUI.Rail, true)
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "theme = light\n")
-	w.WaitFor("the mistake in the status bar", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), darkUI.Danger) > 0 })
+	w.WaitFor("the mistake in the status bar", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), rig.DarkUI.Danger) > 0 })
 	w.Screenshot("settings-mistake")
 }
 
@@ -50,17 +42,17 @@ func TestAKeyIsReboundInTheWindow(t *testing.T) {
 	q := rig.New(t)
 	w := q.Window()
 	cat := q.Open("command", "cat", "--command=stty -icanon; echo ready; cat -v").WaitText("ready")
-	fromPalette(w, "keyboard shortcuts")
+	rig.FromPalette(w, "keyboard shortcuts")
 	w.Type("split_down\n")
 	w.Key("F6", "Return")
-	waitConfigHolds(q, "settings.toml", "F6")
+	rig.WaitConfigHolds(q, "settings.toml", "F6")
 	// The old key is the program's again, and a command's key with nothing to do is nobody's.
 	w.Key("ctrl+shift+x", "ctrl+shift+e")
 	if cat.WaitText("^E"); cat.Shows("^X") {
 		t.Errorf("the Deny key reached the program:\n%s", cat.Screen())
 	}
 	w.Key("F6")
-	waitFocused(q, w, "shell")
+	rig.WaitFocused(q, w, "shell")
 }
 
 func TestAPastedEnvFileAndDefaultFlagsReachTheNextAgent(t *testing.T) {
@@ -71,14 +63,14 @@ func TestAPastedEnvFileAndDefaultFlagsReachTheNextAgent(t *testing.T) {
 	block := base64.StdEncoding.EncodeToString([]byte("# keys\r\nexport API_KEY=\"s3 cret\"\r\nPEM=\"one\\ntwo\"\r\n"))
 	q.Open("command", "copier", `--command=printf '\033]52;c;`+block+`\a'; cat`)
 	q.Wait("the clipboard", func() bool { return strings.Contains(clipboard(q), "API_KEY") })
-	fromPalette(w, "workspace settings")
-	before := waitColour(w, "the dialog", darkUI.Outline, true)
+	rig.FromPalette(w, "workspace settings")
+	before := rig.WaitColour(w, "the dialog", rig.DarkUI.Outline, true)
 	w.Key("ctrl+v")
-	w.WaitFor("rows for the variables", func(screen image.Image) bool { return extentOf(screen, darkUI.Outline).Dy() > before.Dy()+40 })
+	w.WaitFor("rows for the variables", func(screen image.Image) bool { return rig.ExtentOf(screen, rig.DarkUI.Outline).Dy() > before.Dy()+40 })
 	w.Type("TYPED=yes\n\t--for-all\tcod\t \t--for-codex\t\t\tmake tools")
 	w.Screenshot("workspace-settings")
 	w.Key("ctrl+Return")
-	waitConfigHolds(q, "projects.toml", "worktree_setup = 'make tools'")
+	rig.WaitConfigHolds(q, "projects.toml", "worktree_setup = 'make tools'")
 
 	claude, codex := q.Agent("claude", "a").Launch(), q.Agent("codex", "b").Launch()
 	if env := claude.Env; env["API_KEY"] != "s3 cret" || env["PEM"] != "one\ntwo" || env["TYPED"] != "yes" {
@@ -96,20 +88,20 @@ func TestProjectsAreOpenedAndSwitchedByKeyboard(t *testing.T) {
 	q.WriteFile(filepath.Join(second, "README"), "")
 	w := q.Window()
 	q.Open("shell", "first")
-	fromPalette(w, "open a project")
+	rig.FromPalette(w, "open a project")
 	w.Type("~/code/second project\n")
 	w.Type("s")
 	if project := q.Find("shell").Info().Project; project != second {
 		t.Errorf("the shell opened in %s, want %s", project, second)
 	}
 	w.Key("ctrl+shift+o", "Return")
-	waitFocused(q, w, "first")
-	fromPalette(w, "shell")
+	rig.WaitFocused(q, w, "first")
+	rig.FromPalette(w, "shell")
 	q.Wait("the palette to go to the other project's panel", func() bool { return w.Title() == "shell — second project — Quay" })
 
-	fromPalette(w, "close this project")
+	rig.FromPalette(w, "close this project")
 	w.Key("Return")
-	waitFocused(q, w, "first")
+	rig.WaitFocused(q, w, "first")
 	if panels := q.Panels(); len(panels) != 1 {
 		t.Errorf("after closing a project the panels are %+v", panels)
 	}
@@ -139,8 +131,8 @@ func TestTheMessagesViewSendsBroadcastsAndReleasesWhatIsHeld(t *testing.T) {
 	q.Run("send", "two", "to be delivered")
 	w.Key("ctrl+shift+i")
 	w.Screenshot("messages")
-	fromPalette(w, "drop held")
-	fromPalette(w, "deliver held")
+	rig.FromPalette(w, "drop held")
+	rig.FromPalette(w, "deliver held")
 	if got := two.WaitSubmitted(3); !strings.Contains(got[2], "to be delivered") || strings.Contains(got[2], "dropped") {
 		t.Errorf("after Drop and Deliver the agent got %q", got[2])
 	}
@@ -155,7 +147,7 @@ func TestAFileLinkOpensInTheEditorAtItsLine(t *testing.T) {
 	q.Env["EDITOR"] = "sh " + editor
 	w := q.Window()
 	q.Open("command", "build", `--command=printf '\033[41m./total.go:41:7: undefined\033[m'; cat`)
-	link := waitColour(w, "the compiler's line", assets.ThemeNamed("dark").Terminal.ANSI[1], true)
+	link := rig.WaitColour(w, "the compiler's line", assets.ThemeNamed("dark").Terminal.ANSI[1], true)
 	w.Pointer(link.Min.X+30, link.Min.Y+6, "keydown", "ctrl", "click", "1", "keyup", "ctrl")
 	q.Find("edit").WaitText("editing +41 " + filepath.Join(q.Project, "total.go"))
 	w.Key("Return")
@@ -169,6 +161,6 @@ func TestAMistakeInProjectsTomlOpensAtItsLine(t *testing.T) {
 	q.WriteFile(editor, `echo "editing $*"; read done`)
 	q.Env["EDITOR"] = "sh " + editor
 	q.WriteFile(projects, "[projects.'/a']\n\nchecks = make\n")
-	fromPalette(q.Window(), "edit the settings file")
+	rig.FromPalette(q.Window(), "edit the settings file")
 	q.Find("edit").WaitText("editing +3 " + projects)
 }

@@ -1,4 +1,4 @@
-package e2e
+package tour
 
 import (
 	"encoding/binary"
@@ -45,7 +45,7 @@ type tour struct {
 func startTour(t *testing.T, theme string, size image.Point, scale int) *tour {
 	q := rig.New(t)
 	s := &tour{t: t, q: q, theme: theme, ui: assets.ThemeNamed(theme).UI, size: size, scale: scale}
-	s.app = withBrowser(t, q).Handle(func(w http.ResponseWriter, _ *http.Request) {
+	s.app = rig.WithBrowser(t, q).Handle(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprint(w, `<title>Invoices</title><body style="background:#dfeee0;font-family:sans-serif"><h1>Invoices</h1>`+
 			`<button autofocus onclick="if (confirm('Void INV-1042? This cannot be undone.')) location.hash = 'voided'">Void</button> <input type=file multiple onchange="location.hash = this.files[0].name">`)
@@ -162,7 +162,7 @@ func (s *tour) changes(what string, action func()) {
 // view waits for the view of this title.
 func (s *tour) view(title string) {
 	s.t.Helper()
-	waitFocused(s.q, s.Window, title)
+	rig.WaitFocused(s.q, s.Window, title)
 }
 
 func (s *tour) waitPanels(count int) {

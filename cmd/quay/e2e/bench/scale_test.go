@@ -1,4 +1,4 @@
-package e2e
+package bench
 
 import (
 	"encoding/json"
@@ -36,7 +36,7 @@ func BenchmarkManyPanels(b *testing.B) {
 			q := rig.New(b).StandIns("claude").Serve()
 			agents := openStandIns(q, count)
 			first, last := agents[0], agents[count-1]
-			call := func(tool string, args toolArgs) func() {
+			call := func(tool string, args rig.ToolArgs) func() {
 				return func() {
 					if result := first.Call(tool, args); result.IsError {
 						b.Fatal(result.Text)
@@ -53,7 +53,7 @@ func BenchmarkManyPanels(b *testing.B) {
 			timeWithQuay(b, q, "hook", func() { last.Hook(peer.Hook{Event: "PostToolUse", ToolName: "Read"}) })
 			timeWithQuay(b, q, "broadcast-until-all-idle", func() {
 				want := len(q.Model.Requests()) + count - 1
-				call("quay_broadcast", toolArgs{"text": "hello"})()
+				call("quay_broadcast", rig.ToolArgs{"text": "hello"})()
 				for len(q.Model.Requests()) < want || strings.Contains(first.Call("quay_list_agents", nil).Text, "working") {
 					time.Sleep(5 * time.Millisecond)
 				}
@@ -86,7 +86,7 @@ func BenchmarkReadHistory(b *testing.B) {
 		q := rig.New(b)
 		q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), fmt.Sprintf("history_lines = %d\n", lines))
 		log := q.Serve().Open("command", "log", fmt.Sprintf(`--command=seq -f '%%.0f: GET /invoices/search?page=12 200 in 34 ms, from 10.0.0.7' %d; echo end; cat`, lines)).WaitText("end")
-		timeWithQuay(b, q, fmt.Sprint(lines), func() { wantText(b, q.Run("read", log.ID, "--history")[:20], "1: GET") })
+		timeWithQuay(b, q, fmt.Sprint(lines), func() { rig.WantText(b, q.Run("read", log.ID, "--history")[:20], "1: GET") })
 	}
 }
 
@@ -129,13 +129,13 @@ func stockPlaywright(b *testing.B, q *rig.Quay) *mcp.ClientSession {
 // BenchmarkGateway has Quay's browser tools and stock Playwright MCP take turns on one page.
 func BenchmarkGateway(b *testing.B) {
 	q := rig.New(b).StandIns("claude")
-	sites := withBrowser(b, q)
+	sites := rig.WithBrowser(b, q)
 	agent, stock := q.Serve().Agent("claude", "builder"), stockPlaywright(b, q)
 	ours, err := agent.Peer.Session(b.Context(), peer.Browser)
 	if err != nil {
 		b.Fatal(err)
 	}
-	timed := func(session *mcp.ClientSession, tool string, args toolArgs) time.Duration {
+	timed := func(session *mcp.ClientSession, tool string, args rig.ToolArgs) time.Duration {
 		began := time.Now()
 		if result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: "browser_" + tool, Arguments: args}); err != nil || result.IsError {
 			said, _ := json.Marshal(result)
@@ -150,15 +150,15 @@ func BenchmarkGateway(b *testing.B) {
 			fmt.Fprintf(&html, `<tr><td>Invoice %d<td><a href="/%[1]d">open</a><td><input value=%x>`, i, i*7919)
 		}
 		page := sites.Page(html.String())
-		agent.Call("panel_open_browser", toolArgs{"url": page, "purpose": "drive"})
-		timed(ours, "navigate", toolArgs{"url": page})
-		timed(stock, "navigate", toolArgs{"url": page})
+		agent.Call("panel_open_browser", rig.ToolArgs{"url": page, "purpose": "drive"})
+		timed(ours, "navigate", rig.ToolArgs{"url": page})
+		timed(stock, "navigate", rig.ToolArgs{"url": page})
 		for _, c := range []struct {
 			tool string
-			args toolArgs
+			args rig.ToolArgs
 		}{
-			{"navigate", toolArgs{"url": page}}, {"snapshot", toolArgs{}}, {"click", toolArgs{"target": "#go"}},
-			{"evaluate", toolArgs{"function": "() => 1"}}, {"take_screenshot", toolArgs{}},
+			{"navigate", rig.ToolArgs{"url": page}}, {"snapshot", rig.ToolArgs{}}, {"click", rig.ToolArgs{"target": "#go"}},
+			{"evaluate", rig.ToolArgs{"function": "() => 1"}}, {"take_screenshot", rig.ToolArgs{}},
 		} {
 			b.Run(fmt.Sprint(rows, "-rows/", c.tool), func(b *testing.B) {
 				var through, direct time.Duration

@@ -1,4 +1,4 @@
-package e2e
+package bench
 
 import (
 	"fmt"
@@ -28,7 +28,7 @@ func BenchmarkRail(b *testing.B) {
 				timeEach(b, 2*time.Second, func() {
 					edited = !edited
 					shell.Type(map[bool]string{true: "echo 1 > a.txt\r", false: "seq 3 > a.txt\r"}[edited])
-					w.WaitFor("the counts", func(screen image.Image) bool { return railShowsRemovedLines(screen) == edited })
+					w.WaitFor("the counts", func(screen image.Image) bool { return rig.RailShowsRemovedLines(screen) == edited })
 				})
 				shell.Type("seq 3 > a.txt\r")
 			})

@@ -1,4 +1,4 @@
-package e2e
+package bench
 
 import (
 	"context"
@@ -41,12 +41,12 @@ func BenchmarkSendToReply(b *testing.B) {
 		for _, size := range []int{100, 64 << 10} {
 			text := strings.Repeat("some words to send.\n", size/20)
 			b.Run(fmt.Sprintf("%s/%dB", kind, size), func(b *testing.B) {
-				timeEach(b, 0, func() { wantText(b, <-askLater(b, sender, kind, text), model.Ack) })
+				timeEach(b, 0, func() { rig.WantText(b, <-rig.AskLater(b, sender, kind, text), model.Ack) })
 			})
 		}
 	}
 	b.Run("verb", func(b *testing.B) {
-		timeEach(b, 0, func() { wantText(b, q.Run("send", "claude", "hello", "--wait"), model.Ack) })
+		timeEach(b, 0, func() { rig.WantText(b, q.Run("send", "claude", "hello", "--wait"), model.Ack) })
 	})
 }
 

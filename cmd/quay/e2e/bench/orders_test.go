@@ -1,4 +1,4 @@
-package e2e
+package bench
 
 import (
 	"fmt"
@@ -20,7 +20,7 @@ func BenchmarkOpenChanges(b *testing.B) {
 		b.Run(fmt.Sprintf("files=%d/window", files), func(b *testing.B) {
 			for b.Loop() {
 				w.Key("ctrl+shift+g")
-				w.WaitFor("the diff", func(screen image.Image) bool { return bandsOf(screen, darkUI.AddedFill) > 0 })
+				w.WaitFor("the diff", func(screen image.Image) bool { return rig.BandsOf(screen, rig.DarkUI.AddedFill) > 0 })
 				b.StopTimer()
 				q.Run("quit")
 				w = q.Window(q.Project)
@@ -45,12 +45,12 @@ func BenchmarkOpenChanges(b *testing.B) {
 func BenchmarkOrders(b *testing.B) {
 	q := rig.New(b).StandIns("claude", "codex")
 	gittest.Init(b, q.Project)
-	setChecks(q, "true")
+	rig.SetChecks(q, "true")
 	w := q.Window()
-	lead, id := q.Agent("claude", "lead"), orderArgs{"work_order_id": "WO-1"}
-	lead.Call("machina_submit_work_order", orderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"."}})
-	admit(w)
-	tree, author := waitOrder(q, lead, "WO-1", "working").Worktree, q.Find("wo-1").Agent()
+	lead, id := q.Agent("claude", "lead"), rig.OrderArgs{"work_order_id": "WO-1"}
+	lead.Call("machina_submit_work_order", rig.OrderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"."}})
+	rig.Admit(w)
+	tree, author := rig.WaitOrder(q, lead, "WO-1", "working").Worktree, q.Find("wo-1").Agent()
 	b.Run("get", func(b *testing.B) {
 		for b.Loop() {
 			lead.Call("machina_get_work_order", id)
@@ -60,7 +60,7 @@ func BenchmarkOrders(b *testing.B) {
 		for n := 0; b.Loop(); n++ {
 			gittest.Write(b, tree, "n", fmt.Sprint(n))
 			author.Call("machina_submit_deliverable", id)
-			waitOrder(q, lead, "WO-1", "passed")
+			rig.WaitOrder(q, lead, "WO-1", "passed")
 		}
 	})
 	b.Run("swarm", func(b *testing.B) {

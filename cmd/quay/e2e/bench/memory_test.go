@@ -1,4 +1,4 @@
-package e2e
+package bench
 
 import (
 	"fmt"
@@ -35,11 +35,11 @@ func BenchmarkMemoryInterfaces(b *testing.B) {
 			}
 			measure("command-served", command)
 			measure("mcp-list", func(string, int) { call("panel_list", struct{}{}) })
-			measure("mcp-search", func(question string, _ int) { call("memory_search", memorySearch{Query: question}) })
+			measure("mcp-search", func(question string, _ int) { call("memory_search", rig.MemorySearch{Query: question}) })
 			measure("mcp-capture", func(_ string, round int) { call("memory_capture", cards[round%count].Notes) })
 			measure("mcp-capture-then-search", func(question string, round int) {
 				call("memory_capture", cards[round%count].Notes)
-				call("memory_search", memorySearch{Query: question})
+				call("memory_search", rig.MemorySearch{Query: question})
 			})
 		})
 	}

@@ -1,4 +1,4 @@
-package e2e
+package tour
 
 import (
 	"image"
@@ -67,7 +67,7 @@ func TestTheTourByMouse(t *testing.T) {
 	s.Type("Retry webhooks")
 	s.confirm("add-to-next", s.ui.Accent)
 	s.waitNext("Retry webhooks")
-	mustCall(t, agent, "next_add", toolArgs{"title": "Drop the tax table"})
+	rig.MustCall(t, agent, "next_add", rig.ToolArgs{"title": "Drop the tax table"})
 	s.click(s.filled("Review", s.ui.Accent))
 	s.confirm("proposal", s.ui.Accent)
 	s.waitNext("Drop the tax table")
@@ -83,14 +83,14 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(newBrowserIcon)
 	s.waitPanels(4)
 	s.Type(s.app + "\n")
-	page := waitColour(s.Window, "the page", tourPage, true)
+	page := rig.WaitColour(s.Window, "the page", tourPage, true)
 	pointer := image.Pt(page.Max.X-89, page.Min.Y-15)
 	s.Pointer(pointer.X, pointer.Y)
 	s.WaitFor("the tooltip", func(screen image.Image) bool { return rig.CountPixels(screen, page.Inset(8), s.ui.Raised) > 1000 })
 	s.shot("tooltip")
 	s.click(pointer)
 	s.confirm("arm", s.ui.Armed)
-	q.Wait("the panel to be armed", func() bool { return browsersOf(q)[0].Driver != "" })
+	q.Wait("the panel to be armed", func() bool { return rig.BrowsersOf(q)[0].Driver != "" })
 
 	s.click(firstPanelRow)
 	s.view("builder")
@@ -98,7 +98,7 @@ func TestTheTourByMouse(t *testing.T) {
 	s.view("Messages")
 	s.Type("Are you there?")
 	s.click(s.filled("Send", s.ui.Accent))
-	wantText(t, agent.WaitSubmitted(2)[1], "Are you there?")
+	rig.WantText(t, agent.WaitSubmitted(2)[1], "Are you there?")
 
 	s.importCards()
 	s.click(memoryEntry)
@@ -106,19 +106,19 @@ func TestTheTourByMouse(t *testing.T) {
 	s.changes("the matches", func() { s.Type("ledger") })
 	s.click(s.filled("Continue", s.ui.Accent))
 	s.confirm("continue-card", s.ui.Accent)
-	wantText(t, strings.Join(q.Find("codex").Agent().Launch().Args, " "), "Totals match the ledger")
+	rig.WantText(t, strings.Join(q.Find("codex").Agent().Launch().Args, " "), "Totals match the ledger")
 
 	gittest.Write(t, q.Project, "a.txt", "1\n2\nthree\n")
 	s.click(firstPanelRow)
 	s.view("builder")
 	s.click(changesEntry)
-	added := waitColour(s.Window, "the diff", s.ui.AddedFill, true)
+	added := rig.WaitColour(s.Window, "the diff", s.ui.AddedFill, true)
 	s.click(added.Min.Add(image.Pt(40, 8)))
 	s.Type("Digits, please")
 	s.changes("the comment", func() { s.click(s.filled("Add comment", s.ui.Accent)) })
 	s.click(s.filled("Send", s.ui.Accent))
 	s.confirm("send-comments", s.ui.Accent)
-	wantText(t, agent.WaitSubmitted(3)[2], "Digits, please")
+	rig.WantText(t, agent.WaitSubmitted(3)[2], "Digits, please")
 	s.click(closeViewIcon)
 	s.view("builder")
 
@@ -135,7 +135,7 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(allCommands)
 	s.waitDimmed("the palette", true)
 	s.changes("the matches", func() { s.Type("restart quay") })
-	match := waitColour(s.Window, "the command", s.ui.Selected, true)
+	match := rig.WaitColour(s.Window, "the command", s.ui.Selected, true)
 	s.shot("restart")
 	s.restarting(func() { s.click(match.Min.Add(image.Pt(100, 12))) })
 	s.shot("restarted")
@@ -145,7 +145,7 @@ func TestTheTourByMouse(t *testing.T) {
 
 	s.fromMenu("projects", projectName, "1", 0)
 	s.waitDimmed("Open a project", true)
-	first := waitColour(s.Window, "the folders", s.ui.Selected, true)
+	first := rig.WaitColour(s.Window, "the folders", s.ui.Selected, true)
 	s.changes("the folder", func() { s.click(image.Pt(first.Min.X+100, first.Max.Y+15)) })
 	s.confirm("open-project", s.ui.Accent)
 	s.view(longProject)
@@ -159,5 +159,5 @@ func TestTheTourByMouse(t *testing.T) {
 	s.dialog("settings")
 	s.click(image.Pt(510, 213))
 	s.click(s.filled("Save", s.ui.Accent))
-	waitConfigHolds(q, "settings.toml", "light")
+	rig.WaitConfigHolds(q, "settings.toml", "light")
 }

@@ -1,4 +1,4 @@
-package e2e
+package tour
 
 import (
 	"fmt"
@@ -74,7 +74,7 @@ func (s *tour) approval(builder *rig.Agent) {
 	const command = "echo one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen >/dev/null"
 	s.q.Model.On("Round invoice totals", model.Shell(command), model.Say("Rounded."))
 	s.Type("Round invoice totals per line, then have it reviewed\n")
-	waitColour(s.Window, "the request", s.ui.WarningFill, true)
+	rig.WaitColour(s.Window, "the request", s.ui.WarningFill, true)
 	s.shot("approval")
 	s.visit("read this pane")
 	s.Key("ctrl+shift+y")
@@ -113,21 +113,21 @@ func (s *tour) browser() {
 	s.waitPanels(10)
 	s.shot("blank-browser")
 	s.Type(s.app + "\n")
-	waitColour(s.Window, "the page", tourPage, true)
+	rig.WaitColour(s.Window, "the page", tourPage, true)
 	s.Key("ctrl+shift+a")
 	s.dialog("arm")
 	s.leave("Return")
-	s.q.Wait("the panel to be armed", func() bool { return browsersOf(s.q)[0].Driver != "" })
+	s.q.Wait("the panel to be armed", func() bool { return rig.BrowsersOf(s.q)[0].Driver != "" })
 	s.shot("armed")
 	s.visit("switch browser identity")
 	s.onward("new-identity", []string{"ctrl+alt+shift+b", "Down"}, "Return")
 	s.Key("ctrl+shift+a")
-	s.q.Wait("the panel to be disarmed", func() bool { return browsersOf(s.q)[0].Driver == "" })
+	s.q.Wait("the panel to be disarmed", func() bool { return rig.BrowsersOf(s.q)[0].Driver == "" })
 	s.changes("the page's question", func() { s.Key("Return") })
 	s.shot("page-question")
 	// The keyboard leaves the question and comes back to it.
 	s.Key("ctrl+l", "F6", "Tab", "Tab", "Return")
-	s.q.Wait("the page to get its answer", func() bool { return strings.HasSuffix(browsersOf(s.q)[0].URL, "#voided") })
+	s.q.Wait("the page to get its answer", func() bool { return strings.HasSuffix(rig.BrowsersOf(s.q)[0].URL, "#voided") })
 	s.upload()
 	s.Key("alt+1")
 }
@@ -137,18 +137,18 @@ func (s *tour) upload() {
 	for _, name := range []string{"請求書の控え 2026年12月分（取引先の確認済み・再発行版・原本は経理部が保管しています）.pdf", longName + "-and-its-scan.png"} {
 		s.q.WriteFile(filepath.Join(filepath.Dir(s.q.Project), longProject, name), "")
 	}
-	waitColour(s.Window, "the page's question to go", tourPage, true)
+	rig.WaitColour(s.Window, "the page's question to go", tourPage, true)
 	s.Key("Tab", "Return")
 	s.waitDimmed("the upload dialog", true)
-	waitColour(s.Window, "the project's files", s.ui.Selected, true)
+	rig.WaitColour(s.Window, "the project's files", s.ui.Selected, true)
 	s.changes("the folder above", func() { s.Key("alt+Up") })
-	waitColour(s.Window, "its folders", s.ui.Selected, true)
+	rig.WaitColour(s.Window, "its folders", s.ui.Selected, true)
 	s.changes("the selection", func() { s.Key("Down") })
 	s.changes("the other folder", func() { s.Key("Return") })
-	waitColour(s.Window, "its files", s.ui.Selected, true)
+	rig.WaitColour(s.Window, "its files", s.ui.Selected, true)
 	s.dialog("upload")
 	s.leave("Down", "Return")
-	s.q.Wait("the page to get the file", func() bool { return strings.HasSuffix(browsersOf(s.q)[0].URL, "-and-its-scan.png") })
+	s.q.Wait("the page to get the file", func() bool { return strings.HasSuffix(rig.BrowsersOf(s.q)[0].URL, "-and-its-scan.png") })
 }
 
 func (s *tour) nextItem(builder *rig.Agent) {
@@ -158,7 +158,7 @@ func (s *tour) nextItem(builder *rig.Agent) {
 	s.leave("ctrl+Return")
 	s.waitNext("Retry webhooks")
 	s.changes("the banner", func() {
-		mustCall(s.t, builder, "next_add", toolArgs{"title": "古い税率テーブルを削除して、参照しているコードも整理する", "content": "Nothing reads it."})
+		rig.MustCall(s.t, builder, "next_add", rig.ToolArgs{"title": "古い税率テーブルを削除して、参照しているコードも整理する", "content": "Nothing reads it."})
 	})
 	s.shot("proposal-banner")
 	s.Key("ctrl+shift+k")
@@ -175,8 +175,8 @@ func (s *tour) nextItem(builder *rig.Agent) {
 
 func (s *tour) messages(builder *rig.Agent) {
 	s.q.Model.On("Is rounding", model.Say("Yes. Issued invoices store their total, so only drafts are recomputed."))
-	<-askLater(s.t, builder, longName, "Total() rounds after summing. Is rounding each line safe for the existing invoices?")
-	post(builder, cjkName, "下書きの請求書を再計算してください。")
+	<-rig.AskLater(s.t, builder, longName, "Total() rounds after summing. Is rounding each line safe for the existing invoices?")
+	rig.Post(builder, cjkName, "下書きの請求書を再計算してください。")
 	s.Key("ctrl+shift+i")
 	s.view("Messages")
 	s.shot("messages")
@@ -184,7 +184,7 @@ func (s *tour) messages(builder *rig.Agent) {
 	s.dialog("message")
 	s.leave("Escape")
 	s.Key("Escape", "alt+3")
-	waitColour(s.Window, "the held message", s.ui.WarningFill, true)
+	rig.WaitColour(s.Window, "the held message", s.ui.WarningFill, true)
 	s.shot("held-message")
 	s.Key("ctrl+shift+x", "alt+1")
 }
@@ -209,7 +209,7 @@ func (s *tour) review(builder *rig.Agent) {
 	gittest.Write(s.t, s.q.Project, "invoice/total.go", "package invoice\n\nfunc Total(lines []int) int {\n\treturn sum(roundEach(lines)) // 行ごとに丸める\n}\n")
 	gittest.Write(s.t, s.q.Project, "invoice/rounding/half_even_with_a_long_file_name_test.go", "package rounding\n")
 	s.Key("ctrl+shift+g")
-	waitColour(s.Window, "the diff", s.ui.AddedFill, true)
+	rig.WaitColour(s.Window, "the diff", s.ui.AddedFill, true)
 	s.changes("the comment", func() { s.Key("n", "n", "c"); s.Type("Halves should go to even, as the ledger's do.") })
 	s.shot("comment")
 	s.changes("side by side", func() { s.Key("ctrl+Return", "s") })
@@ -217,13 +217,13 @@ func (s *tour) review(builder *rig.Agent) {
 	s.Key("ctrl+Return")
 	s.dialog("send-comments")
 	s.leave("ctrl+Return")
-	wantText(s.t, builder.WaitSubmitted(2)[1], "Halves should go to even")
+	rig.WantText(s.t, builder.WaitSubmitted(2)[1], "Halves should go to even")
 	s.visit("changes push")
 	s.Key("shift+c")
 	s.Type("Round each line")
 	s.dialog("commit")
 	s.leave("ctrl+Return")
-	wantText(s.t, gittest.Git(s.t, s.q.Project, "log", "-1", "--format=%s"), "Round each line")
+	rig.WantText(s.t, gittest.Git(s.t, s.q.Project, "log", "-1", "--format=%s"), "Round each line")
 	s.Key("Escape")
 }
 
@@ -235,9 +235,9 @@ func (s *tour) merge() {
 	hook := filepath.Join(s.q.Project, ".git", "hooks", "pre-commit")
 	s.q.WriteFile(hook, "#!/bin/sh\ntouch "+gate+".begun\nuntil [ -e "+gate+" ]; do sleep 0.1; done\n")
 	s.q.Exec("chmod", "+x", hook)
-	installGH(s.q, "echo https://example.com/"+longName+"/invoices/pull/7")
+	rig.InstallGH(s.q, "echo https://example.com/"+longName+"/invoices/pull/7")
 	s.Key("alt+2", "ctrl+shift+g")
-	waitColour(s.Window, "the worktree's diff", s.ui.AddedFill, true)
+	rig.WaitColour(s.Window, "the worktree's diff", s.ui.AddedFill, true)
 	s.Key("shift+c")
 	s.Type("Spell it out")
 	s.Key("ctrl+Return")
@@ -251,14 +251,14 @@ func (s *tour) merge() {
 	s.Key("shift+m")
 	s.dialog("merge")
 	s.Key("Return")
-	s.WaitFor("the reason", func(screen image.Image) bool { return extentOf(screen, s.ui.Raised).Dx() > 600*s.scale })
+	s.WaitFor("the reason", func(screen image.Image) bool { return rig.ExtentOf(screen, s.ui.Raised).Dx() > 600*s.scale })
 	s.dialog("hand-over")
 	s.leave("Escape")
 	gittest.Git(s.t, s.q.Project, "checkout", "--quiet", ".")
 	s.Key("shift+m")
 	s.waitDimmed("the merge", true)
 	s.leave("Return")
-	wantText(s.t, gittest.Git(s.t, s.q.Project, "log", "--format=%s"), "Spell it out")
+	rig.WantText(s.t, gittest.Git(s.t, s.q.Project, "log", "--format=%s"), "Spell it out")
 	s.Key("alt+1")
 }
 
@@ -270,17 +270,17 @@ func (s *tour) pullRequest(tree string) {
 	s.Type("Invoices spell the last line out.")
 	s.dialog("pull-request")
 	s.Key("ctrl+Return")
-	s.WaitFor("its address", func(screen image.Image) bool { return extentOf(screen, s.ui.Raised).Dy() < 250*s.scale })
+	s.WaitFor("its address", func(screen image.Image) bool { return rig.ExtentOf(screen, s.ui.Raised).Dy() < 250*s.scale })
 	s.dialog("pull-request-open")
 	s.leave("Escape")
-	wantText(s.t, gittest.Git(s.t, remote, "log", "--all", "--format=%s"), "Spell it out")
+	rig.WantText(s.t, gittest.Git(s.t, remote, "log", "--all", "--format=%s"), "Spell it out")
 }
 
 func (s *tour) orders(builder *rig.Agent) {
-	builder.Call("machina_submit_work_order", orderArgs{
+	builder.Call("machina_submit_work_order", rig.OrderArgs{
 		"title": "Round the total of every draft invoice to whole cents", "objective": "Print whole cents.", "allowed_output_paths": []string{"invoice"}, "author_agent": "codex",
 	})
-	waitOrder(s.q, builder, "WO-1", "proposed")
+	rig.WaitOrder(s.q, builder, "WO-1", "proposed")
 	s.Key("ctrl+shift+h")
 	s.view("Orders")
 	s.shot("orders")
@@ -292,7 +292,7 @@ func (s *tour) orders(builder *rig.Agent) {
 	s.Key("Delete")
 	s.dialog("decline")
 	s.leave("Return")
-	waitOrder(s.q, builder, "WO-1", "declined")
+	rig.WaitOrder(s.q, builder, "WO-1", "declined")
 	s.Key("Escape")
 	s.visit("start a swarm")
 	s.onward("edit-swarm", []string{"ctrl+shift+s", "Tab", "Tab"}, "Return", "Escape")
@@ -303,7 +303,7 @@ func (s *tour) settings() {
 	s.visit("add an agent cli")
 	s.visit("workspace settings")
 	s.visit("keyboard shortcuts")
-	fromPalette(s.Window, "keyboard shortcuts")
+	rig.FromPalette(s.Window, "keyboard shortcuts")
 	s.onward("rebind", []string{"Down"}, "Return")
 	var good string
 	s.changes("the mistake", func() { good = s.appendSettings("font_size = large\n") })
@@ -314,7 +314,7 @@ func (s *tour) settings() {
 func (s *tour) secondProject() {
 	s.Key("ctrl+alt+shift+o")
 	s.waitDimmed("the dialog", true)
-	s.WaitFor("the folders", func(screen image.Image) bool { return !extentOf(screen, s.ui.Selected).Empty() })
+	s.WaitFor("the folders", func(screen image.Image) bool { return !rig.ExtentOf(screen, s.ui.Selected).Empty() })
 	s.dialog("open-project")
 	s.Key("Down", "Return")
 	s.view(longProject)
@@ -331,7 +331,7 @@ func (s *tour) restart(builder *rig.Agent) {
 	s.Key("alt+F4")
 	s.dialog("closing")
 	s.leave("Escape")
-	s.restarting(func() { fromPalette(s.Window, "restart quay") })
+	s.restarting(func() { rig.FromPalette(s.Window, "restart quay") })
 	s.Type("still here")
 	builder.WaitText("still here")
 	s.shot("restarted")

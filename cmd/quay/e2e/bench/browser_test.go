@@ -1,4 +1,4 @@
-package e2e
+package bench
 
 import (
 	"fmt"
@@ -34,10 +34,10 @@ func BenchmarkBrowserInTheWindow(b *testing.B) {
 	for name, script := range map[string]string{"still": "", "scrolling": scrollForEver} {
 		b.Run(name, func(b *testing.B) {
 			q := rig.New(b)
-			sites := withBrowser(b, q)
+			sites := rig.WithBrowser(b, q)
 			w := q.Window()
 			q.Open("browser", "page", "--url", sites.Page(longPage(script)))
-			page := findColour(w, "the page", longPageColour)
+			page := rig.FindColour(w, "the page", longPageColour)
 			rows := []func() string{w.Row(page.Min.X, 400, 600), w.Row(page.Min.X, 412, 600), w.Row(page.Min.X, 424, 600)}
 			look := func() string { return rows[0]() + rows[1]() + rows[2]() }
 			time.Sleep(2 * time.Second) // past the load
@@ -63,12 +63,12 @@ func BenchmarkTypingBesideAPage(b *testing.B) {
 	for name, script := range map[string]string{"still": "", "scrolling": scrollForEver} {
 		b.Run(name, func(b *testing.B) {
 			q := rig.New(b)
-			sites := withBrowser(b, q)
+			sites := rig.WithBrowser(b, q)
 			q.WriteFile("echo.sh", `n=0; while printf '\r\033[48;2;255;%d;255m    \033[m' $n; read -rsn1; do n=$((255 - n)); done`)
 			w := q.Window("-e", "bash", "echo.sh")
 			q.Open("browser", "page", "--url", sites.Page(longPage(script)))
-			findColour(w, "the page", longPageColour)
-			mark := findColour(w, "the terminal's mark", cellMark)
+			rig.FindColour(w, "the page", longPageColour)
+			mark := rig.FindColour(w, "the terminal's mark", rig.CellMark)
 			look := w.Row(mark.Min.X+2, mark.Min.Y+2, 1)
 			keyboard := q.Command("xdotool", "-")
 			keys, err := keyboard.StdinPipe()
