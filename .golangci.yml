@@ -76,6 +76,10 @@ linters:
           files: ["${base-path}/panels/**"]
           deny: [{pkg: quay/, desc: "panels imports only agents, memory and term"}]
           allow: [quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
+        features:
+          list-mode: lax
+          files: ["${base-path}/panels/*/**", "!$test", "!${base-path}/panels/panelstest/**"]
+          deny: [{pkg: quay/panels$, desc: a feature sees the workspace through panels/feature}]
         bridge:
           list-mode: lax
           files: ["${base-path}/bridge/**"]
@@ -86,9 +90,42 @@ linters:
           files: ["${base-path}/ui/**"]
           deny: [{pkg: quay/, desc: ui imports only panels and what it exposes}]
           allow: [quay/ui, quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
+        # Of panels, these two allow single packages by exact name ($), so a new one is denied until it is
+        # listed. List only a package that holds plain data, pure functions or a panel's surface.
+        bridge-api:
+          list-mode: lax
+          files: ["${base-path}/bridge/**", "!$test"]
+          deny: [{pkg: quay/panels, desc: bridge sees the workspace through panels/api}]
+          allow:
+            - quay/panels/api$
+            - quay/panels/browser$
+            - quay/panels/browser/playwright$
+            - quay/panels/identity$
+            - quay/panels/orders$
+            - quay/panels/settings$
+        ui-api:
+          list-mode: lax
+          files: ["${base-path}/ui/**", "!$test", "!${base-path}/ui/uitest/**"]
+          deny: [{pkg: quay/panels, desc: ui sees the workspace through panels/api}]
+          allow:
+            - quay/panels/api$
+            - quay/panels/browser$
+            - quay/panels/clickguard$
+            - quay/panels/git$
+            - quay/panels/git/diff$
+            - quay/panels/identity$
+            - quay/panels/layout$
+            - quay/panels/links$
+            - quay/panels/orders$
+            - quay/panels/paths$
+            - quay/panels/settings$
+        window:
+          list-mode: lax
+          files: ["${base-path}/cmd/**", "!$test", "!${base-path}/cmd/quay/instance/display.go"]
+          deny: [{pkg: quay/ui, desc: "one file imports ui, so that the tag nowindow can leave it out"}]
         gio:
           list-mode: lax
-          files: [$all, "!${base-path}/ui/**", "!${base-path}/cmd/quay/*.go"]
+          files: [$all, "!${base-path}/ui/**"]
           deny: [{pkg: gioui.org, desc: everything Gio is in ui}]
         vt10x:
           list-mode: lax

@@ -64,6 +64,7 @@ lint: setup-build $(LINT)
 	GOOS=windows go build -tags $(TAGS) $(PKG)
 	GOOS=windows go vet -tags $(TAGS) $(PKG)
 	.ci/macos $(PKG)
+	.ci/nowindow
 
 $(LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

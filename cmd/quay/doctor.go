@@ -17,6 +17,7 @@ import (
 
 	"quay/agents"
 	"quay/bridge/control"
+	"quay/cmd/quay/instance"
 	"quay/panels/browser/chrome"
 	"quay/panels/browser/playwright"
 	"quay/panels/settings"
@@ -26,18 +27,6 @@ import (
 type finding struct {
 	subject, found string
 	problem        error
-}
-
-// versionVerb asks the running Quay, which after an upgrade is older than this program.
-const versionVerb = control.Verb[control.None, string]("version")
-
-func tellVersion(context.Context, control.None) (string, error) { return version, nil }
-
-// keeperVerb fails if the running Quay's keeper does not answer.
-const keeperVerb = control.Verb[control.None, control.None]("keeper")
-
-func (q *instance) pingKeeper(context.Context, control.None) (control.None, error) {
-	return control.None{}, q.keeper.Ping()
 }
 
 func doctorCommand() *cobra.Command {
@@ -68,7 +57,7 @@ func examine() []finding {
 	host := agents.ThisHost(environment, "", "")
 	findings := []finding{
 		<-running,
-		{"Display", cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"), "available"), checkDisplay()},
+		{"Display", cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"), "available"), instance.CheckDisplay()},
 		{"Settings", folders.Config, store.Problem()},
 		{"Data", folders.Data, checkWritable(folders.Data)},
 	}
@@ -113,11 +102,11 @@ func checkWritable(dir string) error {
 }
 
 func examineRunning() finding {
-	running, err := call(versionVerb, control.None{})
+	running, err := call(instance.VersionVerb, control.None{})
 	if err == nil && running != version {
 		err = fmt.Errorf("Version %s is running. After an upgrade, `quay restart` replaces it and keeps its agents.", running)
 	} else if err == nil {
-		_, err = call(keeperVerb, control.None{})
+		_, err = call(instance.KeeperVerb, control.None{})
 	}
 	return finding{"Running", "this version", err}
 }

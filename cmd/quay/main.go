@@ -9,21 +9,16 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"quay/cmd/quay/instance"
+	"quay/panels/folder"
 )
 
 // version is set by the Makefile.
 var version = "dev"
 
 func main() {
-	exit(rootCommand(os.Args[1:]).Execute())
-}
-
-func exit(err error) {
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "quay:", err)
-		os.Exit(1)
-	}
-	os.Exit(0)
+	instance.Exit(rootCommand(os.Args[1:]).Execute())
 }
 
 func rootCommand(args []string) *cobra.Command {
@@ -49,7 +44,7 @@ func rootCommand(args []string) *cobra.Command {
 			if err != nil {
 				return withSuggestions(command, args, err)
 			}
-			return open(dir, len(args) > 0, program)
+			return instance.Open(version, dir, len(args) > 0, program)
 		},
 		SuggestionsMinimumDistance: 2,
 	}
@@ -66,6 +61,10 @@ func rootCommand(args []string) *cobra.Command {
 	}
 	root.SetArgs(args)
 	return root
+}
+
+func folderArgument(args []string) (string, error) {
+	return folder.Existing(append(args, ".")[0])
 }
 
 // withSuggestions covers a mistyped verb, which reads as a missing folder.

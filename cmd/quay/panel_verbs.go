@@ -12,6 +12,7 @@ import (
 
 	"quay/agents/bus"
 	"quay/bridge/control"
+	"quay/cmd/quay/instance"
 	"quay/panels/settings"
 	"quay/term/exactjson"
 )
@@ -125,7 +126,7 @@ func quitCommand() *cobra.Command {
 				fmt.Fprintf(os.Stderr, "quay: Quay has stopped, and its workspace was not saved: %s.\n", unsaved)
 			}
 			if errors.Is(err, control.ErrNotRunning) {
-				return endAbandoned()
+				return instance.EndAbandoned()
 			}
 			return err
 		},

@@ -1,4 +1,4 @@
-package main
+package instance
 
 import (
 	"runtime"
@@ -14,9 +14,9 @@ const (
 	trimBytes = 4 << 20
 )
 
-// spareTheStart collects less for a moment. Reading the fonts would else take several
+// relaxGCAtStartup collects less for a moment. Reading the fonts would else take several
 // collections, and a tenth of the time to the first frame.
-func spareTheStart() {
+func relaxGCAtStartup() {
 	const percent, moment = 400, 500 * time.Millisecond
 	usual := debug.SetGCPercent(percent)
 	time.AfterFunc(moment, func() { debug.SetGCPercent(usual) })

@@ -1,4 +1,4 @@
-package main
+package instance
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/adrg/xdg"
-	"github.com/spf13/cobra"
 
 	"quay/agents"
 	"quay/bridge/control"
@@ -39,12 +38,8 @@ type opening struct {
 
 var displayVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"}
 
-func folderArgument(args []string) (string, error) {
-	return folder.Existing(append(args, ".")[0])
-}
-
-// open shows the window, in the Quay that is running or else a new one.
-func open(dir string, named bool, program []string) error {
+// Open shows the window, in the Quay that is running or else a new one. named is set if the user gave dir.
+func Open(version, dir string, named bool, program []string) error {
 	asked := opening{Dir: dir, Program: program, Display: map[string]string{}}
 	home, _ := folder.Existing(xdg.Home) // Without one, no folder is it.
 	asked.Anywhere = !named && len(program) == 0 && (dir == home || dir == "/")
@@ -53,10 +48,10 @@ func open(dir string, named bool, program []string) error {
 			asked.Display[name] = value
 		}
 	}
-	if err := checkDisplay(); err != nil {
+	if err := CheckDisplay(); err != nil {
 		return err
 	}
-	return openWindow(asked)
+	return openWindow(version, asked)
 }
 
 // useDisplay also forgets the last display, whose Wayland socket or X11 key would be preferred to the caller's.
@@ -73,6 +68,9 @@ func useDisplay(variables map[string]string) (err error) {
 
 // show starts the window and the program side by side: each takes a good part of a start.
 func (q *instance) show(asked opening) error {
+	if errNoWindow != nil { // Another build can ask.
+		return errNoWindow
+	}
 	// An open window stays where it is, and so must the clipboard's tools and the window of the next Quay.
 	if !q.workspace.Snapshot().WindowOpen {
 		if err := useDisplay(asked.Display); err != nil {
@@ -103,36 +101,4 @@ func (q *instance) handleShow(_ context.Context, asked opening) (showing, error)
 // unreachable explains a data folder that is locked by a Quay with no socket here.
 func unreachable() error {
 	return fmt.Errorf("Quay is already running on %s, and cannot be reached from here. It may be on another computer. Quit it there, or set QUAY_HOME for a separate Quay.", settings.Folders().Data)
-}
-
-func serveCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "serve [DIR]",
-		Short: "Run Quay in the foreground with no window",
-		Args:  cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			dir, err := folderArgument(args)
-			if err != nil {
-				return err
-			}
-			quay, err := startInstance()
-			if errors.Is(err, control.ErrRunning) {
-				if _, why := call(versionVerb, control.None{}); errors.Is(why, control.ErrNotRunning) {
-					return unreachable()
-				} else if errors.Is(why, control.ErrSilent) {
-					return why
-				}
-			}
-			if err != nil {
-				return err
-			}
-			return quay.run(func() error {
-				project, err := quay.user.Projects.Open(dir)
-				if err == nil {
-					fmt.Printf("Quay is serving %s. Stop it with `quay quit` or Ctrl+C.\n", project)
-				}
-				return err
-			})
-		},
-	}
 }

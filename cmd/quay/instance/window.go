@@ -1,4 +1,4 @@
-package main
+package instance
 
 import (
 	"log/slog"
@@ -6,9 +6,6 @@ import (
 	"time"
 
 	"quay/panels/api"
-	"quay/panels/settings"
-	"quay/ui"
-	"quay/ui/platform"
 )
 
 // showPatience is how long show waits for a window that neither draws nor fails, as one that opens on
@@ -29,9 +26,6 @@ type window struct {
 func newWindow(user *api.User, restart func() error) *window {
 	return &window{user: user, restart: restart, raise: make(chan struct{}, 1)}
 }
-
-// checkDisplay says what to do if there is plainly nowhere to open a window.
-func checkDisplay() error { return ui.CheckDisplay() }
 
 // show opens the window, or raises it, and returns once it is on screen or has failed to get there.
 // A new window stays blank until ready, if there is one, is closed.
@@ -74,9 +68,7 @@ func (w *window) opened() bool {
 
 // run has the window until it closes. tell passes the outcome of opening it to show, if that still waits.
 func (w *window) run(ready <-chan struct{}, tell func(error) bool) {
-	keepRunning, err := ui.Run(w.user, ui.Options{
-		CacheDir: settings.Folders().Cache, Raise: w.raise, Ready: ready, Shown: func() { tell(nil) }, Restart: w.restart,
-	})
+	keepRunning, err := w.draw(ready, func() { tell(nil) })
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.isOpen = false
@@ -95,10 +87,4 @@ func (w *window) failure() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.err
-}
-
-// holdMainThread never returns. macOS draws windows on the main thread only.
-// quit is called, and must not block, when the desktop asks Quay itself to quit.
-func (w *window) holdMainThread(quit func()) {
-	platform.Main(quit)
 }

@@ -1,4 +1,6 @@
-package main
+// Package instance is the running Quay: it wires the workspace to the keeper, the bridge, the control socket
+// and the window, and sees the process through from its start to a quit or a restart.
+package instance
 
 import (
 	"context"
@@ -33,11 +35,12 @@ type instance struct {
 	keeper    *keeper.Client
 	// executable is a path, and after an upgrade names the new program.
 	executable string
+	version    string
 	restart    chan struct{}
 }
 
-// startInstance returns control.ErrRunning if there already is one.
-func startInstance() (*instance, error) {
+// start returns control.ErrRunning if there already is one.
+func start(version string) (*instance, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("Quay cannot find its own program: %w", err)
@@ -53,14 +56,14 @@ func startInstance() (*instance, error) {
 	if err := folders.Protect(); err != nil {
 		return nil, err
 	}
-	q := &instance{executable: executable, restart: make(chan struct{}, 1)}
+	q := &instance{executable: executable, version: version, restart: make(chan struct{}, 1)}
 	if q.control, err = control.Listen(folders.Data); err != nil {
 		return nil, err
 	}
-	spareTheStart()
+	relaxGCAtStartup()
 	logFile := &lumberjack.Logger{Filename: filepath.Join(folders.Data, "quay.log"), MaxSize: 2, MaxBackups: 2}
 	logTo(secret.Mask, logFile, os.Stderr)
-	if len(os.Args) > 1 && os.Args[1] == reviveVerb {
+	if len(os.Args) > 1 && os.Args[1] == ReviveVerb {
 		keepCrashReports(folders.Data)
 	}
 
@@ -86,12 +89,21 @@ func startInstance() (*instance, error) {
 	control.HandleSwarms(q.control, script)
 	control.HandleMemory(q.control, script.Memory)
 	showVerb.Handle(q.control, q.handleShow)
-	versionVerb.Handle(q.control, tellVersion)
-	keeperVerb.Handle(q.control, q.pingKeeper)
-	restartVerb.Handle(q.control, q.handleRestart)
+	VersionVerb.Handle(q.control, q.tellVersion)
+	KeeperVerb.Handle(q.control, q.pingKeeper)
+	RestartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace.Agent)
 	trimHeapAfterBursts(trimDelay)
 	return q, nil
+}
+
+// Exit ends the process, with the error if there is one.
+func Exit(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "quay:", err)
+		os.Exit(1)
+	}
+	os.Exit(0)
 }
 
 // keepCrashReports is for a Quay whose standard error goes nowhere.
@@ -119,23 +131,23 @@ func (q *instance) run(begin func() error) error {
 		if err != nil && len(q.keeper.Inherited()) > 0 {
 			// A mistake on the command line must not end agents that were already running.
 			q.workspace.HandOver()
-			exit(err)
+			Exit(err)
 		} else if err != nil {
-			exit(errors.Join(err, q.stop()))
+			Exit(errors.Join(err, q.stop()))
 		}
 		if _, err := q.settings.Watch(q.workspace.SettingsChanged); err != nil {
 			slog.Warn("edits to the settings files will not be noticed", "error", err)
 		}
 		select {
 		case <-q.restart:
-			exit(q.replace())
+			Exit(q.replace())
 		case <-stop:
 			q.workspace.Signalled()
 		case <-q.workspace.Done():
 		}
-		exit(errors.Join(q.window.failure(), q.stop()))
+		Exit(errors.Join(q.window.failure(), q.stop()))
 	}()
-	q.window.holdMainThread(func() { go func() { stop <- syscall.SIGTERM }() })
+	holdMainThread(func() { go func() { stop <- syscall.SIGTERM }() })
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package main
+package instance
 
 import (
 	"bytes"
@@ -33,7 +33,7 @@ func init() {
 	// Cobra would answer a double click with "This is a command line tool", and exit.
 	cobra.MousetrapHelpText = ""
 	// Windows 11 24H2 has this call, and obeys the manifest, which declines a console. See inBackground.
-	if slices.Contains(os.Args, reviveVerb) && allocConsole.Find() == nil {
+	if slices.Contains(os.Args, ReviveVerb) && allocConsole.Find() == nil {
 		const noWindow = 2
 		options := [3]uint32{noWindow} // ALLOC_CONSOLE_OPTIONS
 		// It does nothing if there is a console.
@@ -43,7 +43,7 @@ func init() {
 
 // openWindow leaves the window to a Quay in the background. quay.exe is a console program, so
 // that verbs can print, and Windows ends such a program when its console is closed.
-func openWindow(asked opening) error {
+func openWindow(_ string, asked opening) error {
 	if !mousetrap.StartedByExplorer() {
 		return showInBackground(asked)
 	}
@@ -90,7 +90,7 @@ func showInBackground(asked opening) error {
 
 // abandon stops a Quay that could not do what it was started for. It returns an error if that had crashed.
 func abandon(exited <-chan error) error {
-	_, _ = call(control.Quit, control.None{}) // It fails after a crash.
+	_, _ = control.Quit.Call(settings.Folders(), control.None{}) // It fails after a crash.
 	select {
 	case err := <-exited:
 		return err
@@ -106,7 +106,7 @@ func startAndWatch() (chan error, error) {
 		return nil, fmt.Errorf("Quay cannot find its own program: %w", err)
 	}
 	var said bytes.Buffer
-	quay := inBackground(executable, reviveVerb)
+	quay := inBackground(executable, ReviveVerb)
 	quay.Stderr = &said
 	if err := quay.Start(); err != nil {
 		return nil, err

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package instance
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 )
 
 // openWindow becomes the Quay, or hands over to the one that is running.
-func openWindow(asked opening) error {
+func openWindow(version string, asked opening) error {
 	// A Quay that is starting or stopping has the lock for a moment without the socket.
 	for deadline := time.Now().Add(socket.Patience); time.Now().Before(deadline); {
 		answer, err := showVerb.Call(settings.Folders(), asked)
@@ -23,7 +23,7 @@ func openWindow(asked opening) error {
 		if !errors.Is(err, control.ErrNotRunning) {
 			return err
 		}
-		quay, err := startInstance()
+		quay, err := start(version)
 		if err == nil {
 			return quay.run(func() error { return quay.show(asked) })
 		} else if !errors.Is(err, control.ErrRunning) {
