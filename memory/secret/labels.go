@@ -24,6 +24,10 @@ var (
 	scheme       = pattern(`^(?i:bearer|basic|token|bot|apikey|digest|negotiate|ntlm|ssws) +`)
 	closesString = pattern(`^"(?:$|[\s+,;)\]])`)
 	blockStart   = pattern(`^[|>][+-]?\r?\n +`)
+	// testResult follows the PASS of a test runner.
+	testResult = pattern(`^:? +(?:Test[A-Z_]|test_|Example|Fuzz|[\w.-]+/)`)
+	// unpacks matches a line that assigns several variables to as many others.
+	unpacks = pattern(`^\s*[\w.]+(?:, [\w.]+)+ :?= [A-Za-z_.]+(?:, [A-Za-z_.]+)+;?(?:\r?\n|$)`)
 )
 
 // label is a name that may have a secret after it.
@@ -52,6 +56,9 @@ func (s *scan) findLabelled(start, end int) {
 		l.kind = kindOf(words[len(words)-1] + " key")
 	}
 	ahead := s.text[end:min(len(s.text), end+80)]
+	if name == "PASS" && testResult().MatchString(ahead) || strings.HasSuffix(l.before, ", ") && unpacks().MatchString(l.before+name+ahead) {
+		return
+	}
 	if l.kind == possible && isIdentifying(strings.ToLower(name)) && uuid().MatchString(ahead) {
 		return
 	}
@@ -282,7 +289,9 @@ func (s *scan) judgePaired(l label, way string, at int) {
 			return
 		}
 	default:
-		v = s.valueAt(at)
+		if v = s.valueAt(at); way[0] == ',' && v.isCode() {
+			return // token, value = next(rest)
+		}
 	}
 	s.take(v, isLiteral(v.text) && isQuotedSecret(l, v.text))
 }
@@ -312,6 +321,7 @@ func (s *scan) judgeSpaced(l label, ahead string, end int) {
 		s.take(v, declared && len(v.text) >= 4 || v.quoted && s.text[v.start-1] != '`' && isQuotedSecret(l, v.text))
 	case v.quoted:
 		s.take(v, isQuotedSecret(l, v.text))
+	case term().MatchString(v.text):
 	default:
 		// "The password is swordfish." has a noun where other sentences have a participle or an adjective.
 		plain := strings.HasPrefix(strings.ToLower(l.name), "pass") && len(l.name) > 4 && !strings.HasSuffix(way, " to ") && !describes().MatchString(v.text)

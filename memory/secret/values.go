@@ -21,7 +21,7 @@ var isRemark = wordSet(`true false yes no on off null nil none undefined empty b
 	necessary sensitive visible unavailable mismatch error n/a`)
 
 func isLiteral(value string) bool {
-	if value == "" || strings.Contains(value, Masked) || isRemark(strings.ToLower(value)) {
+	if value == "" || strings.Contains(value, Masked) || isRemark(strings.ToLower(strings.TrimRight(value, "):"))) {
 		return false
 	}
 	if location().MatchString(value) {
@@ -67,7 +67,7 @@ func isHard(value string) bool {
 }
 
 // term matches the technical words that have digits in them.
-var term = pattern(`^(?i:(?:sha|md|base|utf|u?int|float|[rhe]s|aes|rsa|argon|pbkdf|oauth|pkcs|x|ed|tls|http|ipv|[uiv])-?[\d.]+(?:id)?(?:-[a-z]+)*|\d+\+?-?(?:bits?|bytes?|char\w*|digits?|[smhd]|ms|min|th|nd|st))$`)
+var term = pattern(`^(?i:(?:hmac-|pbkdf2-)?(?:sha|md|base|utf|u?int|float|[rhe]s|aes|rsa|argon|pbkdf|oauth|pkcs|x|ed|tls|http|ipv|[uiv])-?[\d.]+(?:id|url)?(?:-[a-z]+)*|\d+\+?-?(?:bits?|bytes?|char\w*|digits?|[smhd]|ms|min|th|nd|st))$`)
 
 var (
 	// operation matches the start of a call, an index, a generic type or a literal of a type.
