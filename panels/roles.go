@@ -4,6 +4,7 @@ import (
 	"quay/panels/api"
 	"quay/panels/feature"
 	"quay/panels/feed"
+	"quay/panels/files"
 )
 
 // User is for the window, and for nothing else.
@@ -13,7 +14,7 @@ func (w *Workspace) User() api.User {
 		State: w.state(), Projects: projects{w, w.identities}, Panels: panels{w}, View: w.shared.View, CLIs: f.launcher,
 		Terminals: f.terminals, Approvals: f.terminals, Browsers: f.browsers, Messages: f.messages, Proposals: f.proposals,
 		Next: f.next, Orders: f.orders, Swarms: f.swarms, Worktrees: f.checkouts, Changes: f.changes, Memory: f.cards,
-		Settings: w.config.Settings, Process: w,
+		Files: files.New(w.state(), panels{w}, w.Done()), Settings: w.config.Settings, Process: w,
 	}
 }
 

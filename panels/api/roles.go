@@ -28,6 +28,7 @@ type User struct {
 	Swarms    Swarms
 	Worktrees Worktrees
 	Changes   Changes
+	Files     Files
 	Memory    Memory
 	Settings  Settings
 	Process   Process

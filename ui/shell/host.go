@@ -10,7 +10,7 @@ import (
 	"quay/ui/kit"
 )
 
-// Host is all that a feature sees of the window. Only Post, Invalidate, User and EditFile may be called
+// Host is all that a feature sees of the window. Only Post, Invalidate and User may be called
 // off the frame loop. What can be built from a Host, such as Confirm or TextButton, is a function that takes one.
 type Host interface {
 	State
@@ -53,7 +53,6 @@ type Commands interface {
 	Shortcut(id string) string
 	Commands() *CommandTable
 	OpenURL(address string)
-	EditFile(path string, line, column int, dir string) error
 }
 
 // Views choose what is shown in place of the panes.

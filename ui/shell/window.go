@@ -64,8 +64,6 @@ type Window struct {
 	// onClose is settled once the window may close, and closeNow asks Run to close it.
 	onClose  settings.OnClose
 	closeNow bool
-	// editors are the panels that were opened to edit one file, and go when their editor does.
-	editors []string
 	// The serials of the last notice shown and the last text copied for a program.
 	lastNotice, lastCopied int
 
@@ -179,7 +177,6 @@ func (w *Window) layout(gtx layout.Context) {
 	}
 	w.applySettings()
 	w.takeNotices(gtx)
-	w.closeFinishedEditors()
 	w.tellViewLeft()
 	w.moveKeyboard(gtx)
 

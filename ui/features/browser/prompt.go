@@ -13,7 +13,6 @@ import (
 	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/clickguard"
-	"quay/panels/paths"
 	"quay/ui/kit"
 	"quay/ui/parts/pathdialog"
 	"quay/ui/shell"
@@ -129,7 +128,7 @@ func openUpload(w shell.Host, p *api.Panel, prompt *browser.Prompt) {
 		tip = "; *.png chooses several"
 	}
 	upload := func(path string) error {
-		files, err := paths.Files(path, prompt.Multiple)
+		files, err := w.User().Files.Match(path, prompt.Multiple)
 		if err == nil {
 			page.Answer(prompt, browser.Answer{OK: true, Files: files})
 		}

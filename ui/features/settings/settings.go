@@ -8,6 +8,7 @@ import (
 
 	"quay/agents"
 	"quay/assets"
+	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/ui/shell"
 )
@@ -54,13 +55,13 @@ func settingsEditor(w shell.Host) func() error {
 	dir, store := w.Project().ID, w.User().Settings
 	return func() error {
 		if mistake, ok := errors.AsType[*settings.Mistake](store.Problem()); ok {
-			return w.EditFile(mistake.Path, mistake.Line, 1, dir)
+			return w.User().Files.Edit(api.Position{Path: mistake.Path, Line: mistake.Line}, dir)
 		}
 		path, err := store.File()
 		if err != nil {
 			return err
 		}
-		return w.EditFile(path, 1, 1, dir)
+		return w.User().Files.Edit(api.Position{Path: path}, dir)
 	}
 }
 

@@ -118,6 +118,7 @@ func (b *terminalBody) openLink(link term.Link, dir string) {
 	case link.URL != "":
 		w.OpenURL(link.URL)
 	default:
-		w.DoThenType("Starting your editor", func() error { return w.EditFile(link.Path, link.Line, link.Column, dir) }, w.Report)
+		at := api.Position{Path: link.Path, Line: link.Line, Column: link.Column}
+		w.DoThenType("Starting your editor", func() error { return w.User().Files.Edit(at, dir) }, w.Report)
 	}
 }

@@ -72,7 +72,7 @@ func (d *Dialog) completions() (parent string, names []string) {
 	if dir != d.wanted {
 		d.wanted = dir
 		var entries []string
-		d.w.DoThen(func() (err error) { entries, err = paths.List(dir, d.Files); return err }, func(err error) {
+		d.w.DoThen(func() (err error) { entries, err = d.w.User().Files.List(dir, d.Files); return err }, func(err error) {
 			if d.wanted == dir {
 				d.entries, d.listed, d.unreadable = entries, dir, err
 			}

@@ -1,4 +1,4 @@
-package paths
+package files
 
 import (
 	"errors"
@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"quay/panels/paths"
 )
 
 func TestListingAndChoosingFiles(t *testing.T) {
@@ -14,8 +16,8 @@ func TestListingAndChoosingFiles(t *testing.T) {
 	if err := errors.Join(os.Mkdir(in("docs"), 0o700), os.WriteFile(in("a.png"), nil, 0o600), os.WriteFile(in("b.png"), nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	for files, want := range map[bool][]string{false: {"docs" + Separator}, true: {"a.png", "b.png", "docs" + Separator}} {
-		if got, err := List(dir, files); !slices.Equal(got, want) {
+	for files, want := range map[bool][]string{false: {"docs" + paths.Separator}, true: {"a.png", "b.png", "docs" + paths.Separator}} {
+		if got, err := new(Files).List(dir, files); !slices.Equal(got, want) {
 			t.Errorf("listed %q (%v), want %q", got, err, want)
 		}
 	}
@@ -24,7 +26,7 @@ func TestListingAndChoosingFiles(t *testing.T) {
 		several bool
 		want    int
 	}{{"a.png", false, 1}, {"*.png", true, 2}, {"*.png", false, 0}, {"docs", false, 0}, {"*", true, 0}} {
-		if got, err := Files(in(c.path), c.several); len(got) != c.want || (err == nil) != (c.want > 0) {
+		if got, err := new(Files).Match(in(c.path), c.several); len(got) != c.want || (err == nil) != (c.want > 0) {
 			t.Errorf("%+v chose %q (%v)", c, got, err)
 		}
 	}
