@@ -1,0 +1,4 @@
+package keeper
+
+func (*Client) ExpectRestart() {}
+func (*Client) Leave()         {}
