@@ -73,7 +73,7 @@ linters:
           allow: [quay/assets]
         panels:
           list-mode: lax
-          files: ["${base-path}/panels/**"]
+          files: ["${base-path}/panels/**", "!${base-path}/panels/panelstest/**"]
           deny: [{pkg: quay/, desc: "panels imports only agents, memory and term"}]
           allow: [quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
         features:

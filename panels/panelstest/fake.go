@@ -99,6 +99,21 @@ func (a *fake) argumentAfter(flag string) string {
 	return ""
 }
 
+// launchPrompt is the argument that is no flag and no flag's value.
+func (a *fake) launchPrompt() string {
+	if prompt := a.argumentAfter("--"); prompt != "" {
+		return prompt
+	}
+	for i := 0; i < len(a.Args); i++ {
+		if arg := a.Args[i]; !strings.HasPrefix(arg, "-") {
+			return arg
+		} else if !strings.Contains(arg, "=") && !strings.HasPrefix(arg, "--dangerously-") {
+			i++
+		}
+	}
+	return ""
+}
+
 func (a *fake) start() {
 	for _, flag := range []string{"--session-id", "--resume"} {
 		if id := a.argumentAfter(flag); id != "" {
@@ -107,7 +122,7 @@ func (a *fake) start() {
 	}
 	a.Print("\x1b[?2004h> ")
 	a.hook(peer.Hook{Event: "SessionStart"})
-	if prompt := a.argumentAfter("--"); prompt != "" {
+	if prompt := a.launchPrompt(); prompt != "" {
 		a.begin(prompt)
 	} else {
 		a.Report("idle", "")
@@ -151,6 +166,7 @@ func (a *fake) takeKeys(input *bufio.Reader) {
 }
 
 func (a *fake) begin(prompt string) {
+	prompt = strings.TrimSpace(prompt)
 	a.Print("\n> ")
 	a.Report("working", "")
 	a.hook(peer.Hook{Event: "UserPromptSubmit", Prompt: prompt})

@@ -3,7 +3,7 @@
 //
 //	w := panelstest.Open(t)
 //	writer, reviewer := w.Agent("writer"), w.Agent("reviewer")
-//	writer.Call("quay_send", panelstest.Args{"to": "reviewer", "message": "Is it right?"})
+//	writer.Call("quay_send_message", panelstest.Args{"target_terminal_id": "reviewer", "message": "Is it right?", "wait_for_reply": false})
 //	reviewer.Prompt()
 //	reviewer.Answer("Yes.")
 //

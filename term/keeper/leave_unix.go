@@ -12,7 +12,6 @@ func (c *Client) Leave() {
 		program.ahead.stop()
 	}
 	c.wire.Close()
-	c.wire = nil
 	c.mu.Unlock()
 	<-c.gone
 }
