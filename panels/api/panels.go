@@ -16,6 +16,8 @@ type Spec struct {
 	Model           string `json:"model,omitempty"`
 	Flags           string `json:"flags,omitempty"`
 	Prompt          string `json:"prompt,omitempty"`
+	// Relayed is set if an agent may have written Prompt, whose mentions are then judged as a message's are.
+	Relayed bool `json:"-"`
 	// Command is shell text, and Argv a program run without a shell. Both are
 	// for the kind agents.CustomCommand.
 	Command string   `json:"command,omitempty"`

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"quay/agents"
+	"quay/agents/bus"
 	"quay/panels/api"
 	"quay/panels/feature"
 )
@@ -61,6 +62,9 @@ func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Optio
 		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv,
 		DefaultClaudeFlags: saved.DefaultClaudeFlags, DefaultFlags: saved.DefaultFlags,
 		Variables: map[string]string{}, QuayVariables: map[string]string{},
+	}
+	if spec.Relayed {
+		options.Prompt = bus.EscapeMentions(spec.Prompt, spec.Dir)
 	}
 	maps.Copy(options.Variables, saved.Env)
 	maps.Copy(options.Variables, spec.Variables)

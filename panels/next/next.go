@@ -121,7 +121,7 @@ func (l *Lists) Run(project string, item api.NextItem, spec api.Spec) (string, e
 	if err := l.launcher.CheckTakesBrief(spec.Kind); err != nil {
 		return "", err
 	}
-	spec.Prompt = cmp.Or(spec.Prompt, item.Briefing())
+	spec.Prompt, spec.Relayed = cmp.Or(spec.Prompt, item.Briefing()), true
 	id, err := l.workspace.Start(feature.Request{Spec: spec, Task: spec.Prompt})
 	if err == nil {
 		// The agent runs whether or not the item is still there to say so.

@@ -133,6 +133,7 @@ func (p *Proposals) ConfirmAgent(id int, spec api.Spec) error {
 		if err := p.launcher.CheckTakesBrief(spec.Kind); err != nil {
 			return err
 		}
+		spec.Relayed = true
 		_, err := p.workspace.Start(feature.Request{Spec: spec, Task: spec.Prompt})
 		return err
 	})

@@ -23,7 +23,16 @@ func TestAnAgentRunAsAToolIsNotThePanels(t *testing.T) {
 		if kind == "claude" {
 			flag = "--flags=--allowedTools=Bash" // Root may not skip permissions.
 		}
-		q.Model.On("recite heron", model.Say("the heron is said"))
+		// OpenCode's child inherits Quay's tools, and Claude Code's can be given them. Codex's has no token.
+		steps := []model.Step{model.Call("memory_capture", rig.ToolArgs{"title": "A child's note"}), model.Say("the heron is said")}
+		switch kind {
+		case "claude":
+			q.WriteFile("tools.json", `{"mcpServers":{"quay-panels":{"type":"http","url":"${QUAY_MCP_URL}/panels","headers":{"Authorization":"Bearer ${QUAY_A2A_TOKEN}"}}}}`)
+			child += " --mcp-config=tools.json --allowedTools=mcp__quay-panels --"
+		case "codex":
+			steps = steps[1:]
+		}
+		q.Model.On("recite heron", steps...)
 		q.Model.OnFunc("delegate", func(r model.Request) model.Step {
 			if len(r.Results) > 0 {
 				return model.Say("the parent has finished")
@@ -40,6 +49,9 @@ func TestAnAgentRunAsAToolIsNotThePanels(t *testing.T) {
 			t.Errorf("the answer is %q", answer)
 		}
 		rig.WantText(t, q.WaitResult("delegate"), "the heron is said")
+		if kind != "codex" {
+			rig.WantText(t, q.WaitResult("recite heron"), "Saved as")
+		}
 		waitAnswer(q, p, "the parent has finished")
 		if kind == "codex" {
 			// Quay knows the child's file by this. The parent's began first, so it is listed first.

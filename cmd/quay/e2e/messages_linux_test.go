@@ -35,6 +35,11 @@ func TestRealClaudeCodeAttachesNoFileThroughALink(t *testing.T) {
 	if strings.Contains(q.WaitPrompt("claude", "now read").Body, "walrus77") {
 		t.Error("a file was attached through a link in the folder that the agent had moved to")
 	}
+	q.Run("next", "add", "sum up @notes.txt and @"+outside+" and @own.txt")
+	q.Run("next", "run", "1", "--agent", "claude")
+	if body := q.WaitPrompt("claude", "sum up").Body; strings.Contains(body, "walrus77") || !strings.Contains(body, "heron77") {
+		t.Errorf("a launch prompt attached from outside: %v, and from inside: %v", strings.Contains(body, "walrus77"), strings.Contains(body, "heron77"))
+	}
 }
 
 func TestAPromptTypedWhileRealClaudeCodeStartsWaitsForTheTrustDialog(t *testing.T) {

@@ -49,7 +49,7 @@ func (r runner) NewAuthor(o orders.Order) orders.Agent {
 }
 
 func (r runner) Start(o orders.Order, prompt string) error {
-	spec := api.Spec{Name: o.Author.Name, Kind: o.Kind, Dir: o.Worktree, Flags: o.Flags, SkipPermissions: o.SkipPermissions, Prompt: prompt}
+	spec := api.Spec{Name: o.Author.Name, Kind: o.Kind, Dir: o.Worktree, Flags: o.Flags, SkipPermissions: o.SkipPermissions, Prompt: prompt, Relayed: true}
 	_, err := r.workspace.Start(feature.Request{Spec: spec, ID: o.Author.Panel})
 	return err
 }

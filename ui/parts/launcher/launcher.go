@@ -97,6 +97,7 @@ func (d *Dialog) spec() api.Spec {
 	cli := d.chosen()
 	spec := d.Base
 	spec.Kind, spec.Name, spec.SkipPermissions = cli.Kind, d.name.Text(), d.skip.Checked && cli.SkipFlag != ""
+	spec.Relayed = d.prompt.Text != "" // It is made from a card.
 	if spec.Prompt = d.prompt.Text; d.brief != nil {
 		spec.Prompt = d.brief.Text()
 	}
