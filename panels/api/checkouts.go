@@ -74,4 +74,15 @@ type Changes interface {
 	Comments(checkout string) ([]diff.Comment, error)
 	// KeepComments replaces them, unless their file cannot be read.
 	KeepComments(checkout string, comments []diff.Comment) error
+	// Drafts returns what has been typed for a checkout's commits and pull requests, and not used.
+	Drafts(checkout string) ([]Draft, error)
+	// KeepDraft replaces one. An empty text forgets it.
+	KeepDraft(checkout string, draft Draft) error
+}
+
+// Draft is the unused text of one field, such as a commit's message, on one branch.
+type Draft struct {
+	Branch string `json:"branch"`
+	Field  string `json:"field"`
+	Text   string `json:"text"`
 }

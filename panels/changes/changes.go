@@ -5,6 +5,7 @@ package changes
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"quay/panels/api"
@@ -21,11 +22,13 @@ type Changes struct {
 	workspace feature.Workspace
 	launcher  *launch.Launcher
 	merged    func(api.Review) error
+	// storing is held while a file of comments and drafts is changed.
+	storing sync.Mutex
 }
 
 // New returns a Changes that calls merged after each merge.
 func New(workspace feature.Workspace, launcher *launch.Launcher, merged func(api.Review) error) *Changes {
-	return &Changes{workspace, launcher, merged}
+	return &Changes{workspace: workspace, launcher: launcher, merged: merged}
 }
 
 // Review implements api.Changes.

@@ -4,7 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 
+	"quay/panels/api"
 	"quay/panels/folder"
 	"quay/panels/git/diff"
 	"quay/panels/identity"
@@ -13,10 +15,11 @@ import (
 
 const commentsFormat = 1
 
-// commentsFile holds the unsent comments on a checkout, which it names for whoever opens the file.
+// commentsFile holds the unsent comments and drafts of a checkout, which it names for whoever opens the file.
 type commentsFile struct {
 	Checkout string         `json:"checkout"`
 	Comments []diff.Comment `json:"comments"`
+	Drafts   []api.Draft    `json:"drafts,omitempty"`
 }
 
 func (c *Changes) commentsFolder() string { return filepath.Join(c.workspace.Folders.Data, "comments") }
@@ -33,12 +36,41 @@ func (c *Changes) Comments(checkout string) ([]diff.Comment, error) {
 
 // KeepComments implements api.Changes.
 func (c *Changes) KeepComments(checkout string, comments []diff.Comment) error {
-	if kept, err := c.Comments(checkout); err != nil || len(kept)+len(comments) == 0 {
+	return c.change(checkout, func(file *commentsFile) { file.Comments = comments })
+}
+
+// Drafts implements api.Changes.
+func (c *Changes) Drafts(checkout string) ([]api.Draft, error) {
+	stored, err := settings.LoadJSON[commentsFile](c.commentsPath(checkout), commentsFormat)
+	return stored.Drafts, err
+}
+
+// KeepDraft implements api.Changes.
+func (c *Changes) KeepDraft(checkout string, draft api.Draft) error {
+	return c.change(checkout, func(file *commentsFile) {
+		file.Drafts = slices.DeleteFunc(file.Drafts, func(other api.Draft) bool { return sameField(draft, other) })
+		if draft.Text != "" {
+			file.Drafts = append(file.Drafts, draft)
+		}
+	})
+}
+
+func sameField(a, b api.Draft) bool { return a.Branch == b.Branch && a.Field == b.Field }
+
+// change edits a checkout's file, unless it cannot be read. A file with nothing in it is removed.
+func (c *Changes) change(checkout string, edit func(*commentsFile)) error {
+	c.storing.Lock()
+	defer c.storing.Unlock()
+	path := c.commentsPath(checkout)
+	file, err := settings.LoadJSON[commentsFile](path, commentsFormat)
+	if err != nil {
 		return err
-	} else if len(comments) == 0 {
-		return os.Remove(c.commentsPath(checkout))
 	}
-	return settings.SaveJSON(c.commentsPath(checkout), commentsFormat, commentsFile{checkout, comments})
+	file.Checkout = checkout
+	if edit(&file); len(file.Comments)+len(file.Drafts) == 0 {
+		return os.RemoveAll(path)
+	}
+	return settings.SaveJSON(path, commentsFormat, file)
 }
 
 // Store lets the comments follow a project that moves.
@@ -53,10 +85,10 @@ func (c *Changes) moveComments(move identity.Move) error {
 		if to == old.Checkout {
 			continue
 		}
-		present, err := c.Comments(to)
-		if err == nil {
-			err = c.KeepComments(to, identity.Union(old.Comments, present, func(a, b diff.Comment) bool { return reflect.DeepEqual(a, b) }))
-		}
+		err := c.change(to, func(file *commentsFile) {
+			file.Comments = identity.Union(old.Comments, file.Comments, func(a, b diff.Comment) bool { return reflect.DeepEqual(a, b) })
+			file.Drafts = identity.Union(old.Drafts, file.Drafts, sameField)
+		})
 		if err == nil {
 			err = os.Remove(path)
 		}

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
 	"gioui.org/layout"
@@ -40,9 +39,11 @@ type View struct {
 	reading      context.CancelFunc
 	readingSince time.Time
 	signs        changeSigns
-	saver        commentSaver
+	saver        saver
 	// unsent keeps what was typed for a commit or a pull request while the user mends whatever stopped it.
-	unsent map[draftKey]*kit.Field
+	unsent map[draftKey]*draft
+	// storedDrafts are those of the subject that were on disk when it was first read.
+	storedDrafts []api.Draft
 }
 
 // changesSubject is a folder of a project, and the base to compare it with; "" is the usual one.
@@ -59,7 +60,7 @@ type changeSigns struct {
 }
 
 func New(w shell.Host) *View {
-	c := &View{w: w, unsent: map[draftKey]*kit.Field{}}
+	c := &View{w: w, unsent: map[draftKey]*draft{}}
 	c.view = &shell.View{Title: "Changes", Icon: icons.ImageExposure, Command: "changes", Content: c.layout, Left: c.release}
 	c.view.Focus = func(gtx layout.Context) { c.diff.Focus(gtx) }
 	c.view.Badge = func() string {
@@ -184,6 +185,7 @@ func (c *View) read() {
 	c.reading, c.readingSince = cancel, time.Now()
 	var review api.Review
 	var comments []diff.Comment
+	var drafts []api.Draft
 	var commentsErr error
 	document := shown
 	w.DoThen(func() (err error) {
@@ -194,8 +196,9 @@ func (c *View) read() {
 			document = diffview.NewDocument(review.Files)
 		}
 		if review.Files = document.Files; first {
-			_ = c.saver.flush(w.User()) // Whoever changed them reports a failure.
+			_ = c.saver.flush() // Whoever changed them reports a failure.
 			comments, commentsErr = w.User().Changes.Comments(review.Checkout)
+			drafts, _ = w.User().Changes.Drafts(review.Checkout) // They share the comments' file, and its error.
 		}
 		return nil
 	}, func(err error) {
@@ -209,31 +212,13 @@ func (c *View) read() {
 		if c.review = review; document != shown {
 			c.diff.Show(document)
 		}
+		if first {
+			c.storedDrafts = drafts
+		}
 		if first && w.Kit().Report(commentsErr) {
 			c.diff.SetComments(comments)
 		}
 	})
-}
-
-func (c *View) keepComments(checkout string, comments []diff.Comment) {
-	c.saver.latest.Store(checkout, comments)
-	c.w.Do("Saving the comments", func() error { return c.saver.flush(c.w.User()) })
-}
-
-// commentSaver writes each checkout's latest comments, whichever goroutine gets there first.
-type commentSaver struct {
-	writing sync.Mutex
-	latest  sync.Map // checkout → []diff.Comment
-}
-
-func (s *commentSaver) flush(user *api.User) (err error) {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	for checkout := range s.latest.Range {
-		comments, _ := s.latest.LoadAndDelete(checkout)
-		err = cmp.Or(err, user.Changes.KeepComments(checkout.(string), comments.([]diff.Comment)))
-	}
-	return err
 }
 
 // checkoutName is what the user knows a checkout by: its order, its agents or its folder.

@@ -9,6 +9,7 @@ import (
 
 	"gioui.org/io/key"
 
+	"quay/panels/api"
 	"quay/panels/git/diff"
 	"quay/panels/git/gittest"
 	"quay/ui/uitest"
@@ -59,8 +60,31 @@ func TestAHiddenCommitThatFailsKeepsItsMessage(t *testing.T) {
 	o.Press(key.NameEscape, 0)
 	c.openCommit()
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil || o.Dialog().(*workDialog).modal.Err != nil })
-	if got := gittest.Git(t, o.Project().ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story, mended") || len(c.unsent) > 0 {
-		t.Errorf("the last commit is %q, and %d drafts are kept", got, len(c.unsent))
+	if got := gittest.Git(t, o.Project().ID, "log", "-1", "--format=%s"); !strings.Contains(got, "A long story, mended") || c.draft("commit", 5).Len() > 0 {
+		t.Errorf("the last commit is %q, and the next begins as %q", got, c.draft("commit", 5).Text())
+	}
+}
+
+func TestACommitMessageOutlastsItsWindow(t *testing.T) {
+	o, c := reviewing(t)
+	stored := func() []api.Draft {
+		drafts, _ := o.User().Changes.Drafts(c.review.Checkout)
+		return drafts
+	}
+	c.openCommit()
+	o.TypeText("Round half up")
+	o.Press(key.NameEscape, 0)
+	c.keepComments(c.review.Checkout, nil)
+	o.DrawUntil(func() bool { drafts := stored(); return len(drafts) == 1 && drafts[0].Text == "Round half up" })
+	next := New(o.Window)
+	next.show(c.subject)
+	o.ShowView(next.view)
+	o.DrawUntil(func() bool { return next.review.Uncommitted > 0 })
+	next.openCommit()
+	o.TypeText(", always")
+	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
+	if got := gittest.Git(t, o.Project().ID, "log", "-1", "--format=%s"); !strings.Contains(got, "Round half up, always") || stored() != nil {
+		t.Errorf("the last commit is %q, and %v is still kept", got, stored())
 	}
 }
 

@@ -26,10 +26,16 @@ type workDialog struct {
 	body  func() layout.Widget
 	// work is called on the frame loop when the dialog is confirmed, and what it returns off it.
 	work func() func() error
+	// draft, if set, is the field in body that outlasts the dialog.
+	draft *draft
 }
 
 func (t *workDialog) Layout(gtx layout.Context) {
-	if t.w.Form(gtx, t, &t.modal, t.body()) {
+	confirmed := t.w.Form(gtx, t, &t.modal, t.body())
+	if t.draft != nil {
+		t.draft.save()
+	}
+	if confirmed {
 		t.w.Submit(t, &t.modal, t.work())
 	}
 }
@@ -44,24 +50,13 @@ func (c *View) finished(err error, news string) error {
 	return err
 }
 
-type draftKey struct{ checkout, branch, field string }
-
-// draft is a field of the reviewed branch as the user left it, or else a new one. spent forgets it, from any goroutine.
-func (c *View) draft(field string, rows int) (_ *kit.Field, spent func()) {
-	key := draftKey{c.review.Checkout, c.review.Branch, field}
-	if c.unsent[key] == nil {
-		c.unsent[key] = &kit.Field{Rows: rows}
-	}
-	return c.unsent[key], func() { c.w.Post(func() { delete(c.unsent, key) }) }
-}
-
 func (c *View) openCommit() {
 	w, k, seen := c.w, c.w.Kit(), c.review
-	message, spent := c.draft("commit", 5)
+	message := c.draft("commit", 5)
 	unseen := seen.Uncommitted - len(seen.Pending)
-	t := &workDialog{w: w, modal: kit.Modal{Title: "Commit " + kit.Counted(len(seen.Pending), "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
+	t := &workDialog{w: w, draft: message, modal: kit.Modal{Title: "Commit " + kit.Counted(len(seen.Pending), "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
 	t.body = func() layout.Widget {
-		return kit.Column(10, k.Field(message, "What changed, and why"),
+		return kit.Column(10, k.Field(&message.Field, "What changed, and why"),
 			k.Label("The uncommitted files go in as you were shown them, new ones too. Git's hooks run.").Small().Muted().Wrap().Layout,
 			kit.If(len(seen.Copied) > 0, k.Label("Left out, as copied in by .worktreeinclude: "+git.SomeOf(seen.Copied)+".").Small().Muted().Wrap().Layout),
 			kit.If(unseen > 0, k.Label("Left out, as not shown: "+kit.Counted(unseen, "file")+".").In(k.Warning).Wrap().Layout))
@@ -71,7 +66,7 @@ func (c *View) openCommit() {
 		return func() error {
 			err := w.User().Changes.Commit(seen, text)
 			if err == nil {
-				spent()
+				message.spend()
 			}
 			return c.finished(err, "Committed.")
 		}
@@ -103,29 +98,30 @@ func (c *View) openPush() {
 func (c *View) openPullRequest() {
 	w, k, seen := c.w, c.w.Kit(), c.review
 	title, draft := &kit.Field{}, &kit.Checkbox{}
-	body, spent := c.draft("pull request", 8)
+	body := c.draft("pull request", 8)
 	if o, found := c.order(); found {
 		title.SetText(o.Title)
 		if body.Len() == 0 {
 			body.SetText(o.Objective)
+			body.saved = o.Objective // Only what the user changes is kept.
 		}
 	} else if len(seen.Commits) > 0 {
 		title.SetText(seen.Commits[len(seen.Commits)-1])
 	}
-	t := &workDialog{w: w, modal: kit.Modal{Title: "Pull request for " + seen.Branch, Confirm: "Push and open", Width: 620, Focus: title.Tag()}}
+	t := &workDialog{w: w, draft: body, modal: kit.Modal{Title: "Pull request for " + seen.Branch, Confirm: "Push and open", Width: 620, Focus: title.Tag()}}
 	if seen.Base != git.LastCommit {
 		t.modal.Title += " into " + seen.Base
 	}
 	t.body = func() layout.Widget {
-		return kit.Column(12, k.Labelled("Title", k.Field(title, "")), k.Labelled(kit.LengthCaption("Description", body.Text(), 8), k.Field(body, "Optional")),
+		return kit.Column(12, k.Labelled("Title", k.Field(title, "")), k.Labelled(kit.LengthCaption("Description", body.Text(), 8), k.Field(&body.Field, "Optional")),
 			k.Checkbox(draft, "Open it as a draft"), c.uncommittedWarning(seen))
 	}
 	t.work = func() func() error {
-		title, body, draft := title.Text(), body.Text(), draft.Checked
+		title, text, draft := title.Text(), body.Text(), draft.Checked
 		return func() error {
-			address, err := w.User().Changes.OpenPullRequest(seen, title, body, draft)
+			address, err := w.User().Changes.OpenPullRequest(seen, title, text, draft)
 			if err == nil {
-				spent()
+				body.spend()
 				w.Post(func() {
 					news := shell.Notice{Project: seen.Project, Title: "The pull request is open", Headline: address, Mark: kit.MarkCheck, Tint: k.Success}
 					w.FollowWith(t, news, func() { openAddress(w, news.Title, address) })
