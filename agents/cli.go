@@ -1,31 +1,25 @@
 // Package agents describes the programs that Quay starts in a terminal and
-// turns a choice of one into a command line and an environment.
+// turns a choice of one into a command line and an environment. A Driver follows
+// the program once it runs. What is known of each CLI is in a package below this
+// one, and package catalog lists them.
 //
 // A launch is a pure function of its arguments, so that one system's tests
 // cover the command lines of all three.
 package agents
 
-import "quay/agents/status"
+import (
+	"quay/agents/status"
+	"quay/agents/transcript"
+)
 
 // Kind names a sort of terminal, as `quay new KIND` takes it.
 type Kind string
 
-// The built-in kinds.
+// The kinds that run a shell. Every other is named by its own package.
 const (
-	Claude        Kind = "claude"
-	Codex         Kind = "codex"
-	OpenCode      Kind = "opencode"
-	Antigravity   Kind = "antigravity"
-	Pi            Kind = "pi"
-	Gemini        Kind = "gemini"
-	Grok          Kind = "grok"
-	Aider         Kind = "aider"
-	Kiro          Kind = "kiro"
-	Copilot       Kind = "copilot"
 	Shell         Kind = "shell"
 	PowerShell    Kind = "powershell"
 	CustomCommand Kind = "command"
-	Archon        Kind = "archon"
 )
 
 // Level is how far a terminal takes part in the bus.
@@ -44,41 +38,17 @@ func (l Level) String() string {
 	return [...]string{"", "listener", "responder", "full peer"}[l]
 }
 
-// Signals is the set of sources that a CLI's status comes from.
-type Signals uint
-
-// The sources of status.
-const (
-	// OSC7501 means that the CLI always reports through OSC 7501, so silence
-	// after launch means that it is not ready. Any terminal may send a report.
-	OSC7501 Signals = 1 << iota
-	// ClaudeHooks are posted by Quay's Claude Code plugin.
-	ClaudeHooks
-	// CodexNotify is the turn-end call to the quay-codex-notify verb.
-	CodexNotify
-	// OpenCodeEvents is the event stream of the server on Link.OpenCodePort.
-	OpenCodeEvents
-	// GeminiTitle is the state that Gemini CLI puts in the window title.
-	GeminiTitle
-	// AnswerInOSC7501 means that the msg of a done report is the turn's answer.
-	AnswerInOSC7501
-)
-
-// Has reports whether s holds every signal of other.
-func (s Signals) Has(other Signals) bool { return s&other == other }
-
 // Model is one choice of model in the New Terminal dialog.
 type Model struct {
 	ID    string // the value of --model
 	Title string
 }
 
-// CLI describes one kind of terminal.
+// CLI describes one kind of terminal. Only Kind, Title and Program are needed.
 type CLI struct {
-	Kind    Kind
-	Title   string
-	Level   Level
-	Signals Signals
+	Kind  Kind
+	Title string
+	Level Level
 	// Models are suggestions: any other id is passed on too.
 	Models []Model
 	// SkipFlag is what Skip Permissions adds; empty when the CLI has none.
@@ -86,35 +56,62 @@ type CLI struct {
 	// Install is a sentence on how to get the program.
 	Install string
 
+	// Program is the executable's name without ".exe". It is empty for the
+	// shells, whose program depends on the system.
+	Program string
+	// Locate finds a program that is not simply looked up on PATH.
+	Locate func(*Launch) (Executable, bool)
+	// ThroughCmd marks the npm shims that Windows starts through cmd.exe.
+	ThroughCmd bool
+	// Subcommand comes straight after the program.
+	Subcommand []string
+	// Prompt places the launch prompt; nil when the CLI takes none.
+	Prompt PromptForm
+	Resume Resumption
+	// Arguments replaces the usual order of the command line.
+	Arguments func(*Launch) []string
+	// Environment sets the variables that only this CLI gets.
+	Environment func(*Launch)
+	// CleanInherited removes, for every kind of terminal, what Quay inherits when it is started from inside this CLI.
+	CleanInherited func(*Environment)
+	// Approvals reads from the flags, the variables and the CLI's own files whether it will ask.
+	Approvals func(*Launch) status.Approvals
+	// NeedsRelay reports that the CLI would reach the bridge through a proxy, whatever it inherits.
+	NeedsRelay func(*Launch) bool
+	// WritePlugin writes the files that the CLI loads into a folder under parent, and returns
+	// that folder for Host.PluginDir. It comes before each launch that has a bridge.
+	WritePlugin func(parent, executable string) (string, error)
+	// RunsServer asks for a Link.ServerPort and a Link.ServerPassword.
+	RunsServer bool
+
+	// Driver makes what follows one running program. It is nil for a CLI that gives no signals.
+	// One that has a driver is not ready until it has signalled.
+	Driver func(Program) Driver
+	// Verbs are those of Quay's executable that the CLI runs to post to its driver.
+	Verbs []Verb
+	// AnnouncesPrompts is set if the driver learns each prompt, and its conversation, as the turn
+	// starts. For any other CLI, Quay goes by what was typed and by the conversations' files.
+	AnnouncesPrompts bool
+	// NamesSessionInCalls is set if the CLI's calls to Quay's tools carry the id of their conversation.
+	NamesSessionInCalls bool
+	// ShortPastes is set for a CLI that tells its model to distrust a long paste.
+	ShortPastes bool
 	// Busy, for a CLI that gives no signals, reads from its screen that a turn is running.
 	Busy func(rows []string) bool
-	// StoredAnswer, if set, reads an answer that was not reported from the conversation's file.
+	// StoredAnswer reads an answer that was not reported from the conversation's file.
 	StoredAnswer status.AnswerReader
+	// StoredFiles reads which files a conversation changed, for a CLI that does not report them.
+	StoredFiles func(store transcript.Store, conversation string) []string
 
-	// program is the executable's name without ".exe". It is empty for the
-	// shells, whose program depends on the system.
-	program string
-	// locate finds a program that is not simply looked up on PATH.
-	locate func(*launch) (executable, bool)
-	// subcommand comes straight after the program.
-	subcommand []string
-	// prompt places the launch prompt; nil when the CLI takes none.
-	prompt promptForm
-	resume resumption
-	// arguments replaces the usual order of the command line.
-	arguments func(*launch) []string
-	// environment sets the variables that only this CLI gets.
-	environment func(*launch)
-	// approvals reads from the flags, the variables and the CLI's own files whether it will ask.
-	approvals func(*launch) status.Approvals
-	// needsRelay reports that the CLI would reach the bridge through a proxy, whatever it inherits.
-	needsRelay func(*launch) bool
-	// throughCmd marks the npm shims that Windows starts through cmd.exe.
-	throughCmd bool
+	// cleaners are the CleanInherited of every CLI in the catalog.
+	cleaners []func(*Environment)
 }
 
 // IsAgent reports whether the terminal runs an agent, and so is on the bus.
 func (c CLI) IsAgent() bool { return c.Level != OffBus }
 
 // TakesPrompt reports whether a launch prompt can go on the command line.
-func (c CLI) TakesPrompt() bool { return c.prompt != nil }
+func (c CLI) TakesPrompt() bool { return c.Prompt != nil }
+
+// TakesFlags reports whether the user's flags go on the command line. A shell takes none.
+func (c CLI) TakesFlags() bool { return c.Program != "" }

@@ -7,61 +7,66 @@ import (
 	"strings"
 )
 
-// environment is a set of variables, whose names ignore case on Windows.
-type environment struct {
+// Environment is a set of variables, whose names ignore case on Windows.
+type Environment struct {
 	host    Host
 	entries map[string]string // key(name) -> "name=value"
 }
 
-func newEnvironment(host Host, entries []string) *environment {
-	e := &environment{host: host, entries: make(map[string]string, len(entries))}
+func newEnvironment(host Host, entries []string) *Environment {
+	e := &Environment{host: host, entries: make(map[string]string, len(entries))}
 	for _, entry := range entries {
 		// Windows keeps entries such as "=C:=C:\dir", which no terminal needs.
 		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
-			e.set(name, value)
+			e.Set(name, value)
 		}
 	}
 	return e
 }
 
-func (e *environment) key(name string) string {
-	if e.host.windows() {
+func (e *Environment) key(name string) string {
+	if e.host.Windows() {
 		return strings.ToUpper(name)
 	}
 	return name
 }
 
-func (e *environment) get(name string) string {
+func (e *Environment) Get(name string) string {
 	_, value, _ := strings.Cut(e.entries[e.key(name)], "=")
 	return value
 }
 
-func (e *environment) set(name, value string) { e.entries[e.key(name)] = name + "=" + value }
+func (e *Environment) Set(name, value string) { e.entries[e.key(name)] = name + "=" + value }
 
-func (e *environment) setAll(variables map[string]string) {
+func (e *Environment) setAll(variables map[string]string) {
 	// Sorted, so that names which differ only in case resolve the same way each time.
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		e.set(name, variables[name])
+		e.Set(name, variables[name])
 	}
 }
 
-func (e *environment) unset(name string) { delete(e.entries, e.key(name)) }
+func (e *Environment) Unset(name string) { delete(e.entries, e.key(name)) }
 
-func (e *environment) getList(name string) []string {
-	return slices.DeleteFunc(strings.Split(e.get(name), e.host.listSeparator()), func(item string) bool { return item == "" })
+// UnsetFunc removes the variables whose names match. On Windows it is given them in capitals.
+func (e *Environment) UnsetFunc(matches func(name string) bool) {
+	maps.DeleteFunc(e.entries, func(key, _ string) bool { return matches(key) })
 }
 
-func (e *environment) setList(name string, items []string) {
+func (e *Environment) GetList(name string) []string {
+	return slices.DeleteFunc(strings.Split(e.Get(name), e.host.listSeparator()), func(item string) bool { return item == "" })
+}
+
+func (e *Environment) SetList(name string, items []string) {
 	if len(items) == 0 {
-		e.unset(name)
+		e.Unset(name)
 		return
 	}
-	e.set(name, strings.Join(items, e.host.listSeparator()))
+	e.Set(name, strings.Join(items, e.host.listSeparator()))
 }
 
-func (e *environment) appendToList(name, item string) { e.setList(name, append(e.getList(name), item)) }
+func (e *Environment) AppendToList(name, item string) { e.SetList(name, append(e.GetList(name), item)) }
 
-func (e *environment) list() []string { return slices.Sorted(maps.Values(e.entries)) }
+func (e *Environment) list() []string { return slices.Sorted(maps.Values(e.entries)) }
 
 // CheckVariables refuses a name or value that an environment cannot hold.
 func CheckVariables(variables map[string]string) error {
@@ -77,34 +82,36 @@ func CheckVariables(variables map[string]string) error {
 }
 
 // setEnvironment layers inherited variables, the workspace's, then Quay's own.
-func (l *launch) setEnvironment() {
-	env := newEnvironment(l.host, l.host.Env)
-	l.env = env
-	maps.DeleteFunc(env.entries, func(key, _ string) bool { return describesParent(key) })
-	env.setList(pluginDirsVariable, slices.DeleteFunc(env.getList(pluginDirsVariable), isQuayPlugin))
-	if l.host.OS == "darwin" && env.get("LANG") == "" {
+func (l *Launch) setEnvironment() {
+	env := newEnvironment(l.Host, l.Host.Env)
+	l.Env = env
+	env.UnsetFunc(describesParent)
+	for _, clean := range l.CLI.cleaners {
+		clean(env)
+	}
+	if l.Host.OS == "darwin" && env.Get("LANG") == "" {
 		// An app started from the Dock has no locale, and programs fall back to ASCII.
-		env.set("LANG", "en_US.UTF-8")
+		env.Set("LANG", "en_US.UTF-8")
 	}
 
 	env.setAll(l.Variables)
 
 	env.setAll(l.QuayVariables)
-	env.set("TERM", "xterm-256color")
-	env.set("COLORTERM", "truecolor")
-	env.set("TERM_PROGRAM", "Quay")
-	if l.Dir != "" && !l.host.windows() {
-		env.set("PWD", l.Dir)
+	env.Set("TERM", "xterm-256color")
+	env.Set("COLORTERM", "truecolor")
+	env.Set("TERM_PROGRAM", "Quay")
+	if l.Dir != "" && !l.Host.Windows() {
+		env.Set("PWD", l.Dir)
 	}
-	if l.cli.IsAgent() && l.link.connected() {
-		env.set("QUAY_TERMINAL_ID", l.link.TerminalID)
-		env.set("QUAY_A2A_TOKEN", l.link.Token)
-		env.set("QUAY_MCP_URL", l.link.url("/mcp"))
-		env.set("QUAY_EVENTS_URL", l.link.url(eventsPath))
+	if l.CLI.IsAgent() && l.Link.Connected() {
+		env.Set("QUAY_TERMINAL_ID", l.Link.TerminalID)
+		env.Set("QUAY_A2A_TOKEN", l.Link.Token)
+		env.Set("QUAY_MCP_URL", l.Link.URL("/mcp"))
+		env.Set("QUAY_EVENTS_URL", l.Link.URL("/v1/events"))
 		env.exemptBridge()
 	}
-	if l.cli.environment != nil {
-		l.cli.environment(l)
+	if l.CLI.Environment != nil {
+		l.CLI.Environment(l)
 	}
 }
 
@@ -112,9 +119,6 @@ func (l *launch) setEnvironment() {
 // and would mislead a program in one of Quay's terminals.
 func describesParent(name string) bool {
 	switch name {
-	// Under these Claude Code takes itself for a child session and saves no transcript.
-	case "CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", ClaudePIDVariable:
-		return true
 	// Another terminal or multiplexer.
 	case "TERM_PROGRAM_VERSION", "TERM_SESSION_ID", "LC_TERMINAL", "LC_TERMINAL_VERSION", "VTE_VERSION", "KONSOLE_VERSION",
 		"KITTY_WINDOW_ID", "KITTY_PID", "ALACRITTY_WINDOW_ID", "ALACRITTY_SOCKET", "ALACRITTY_LOG", "WEZTERM_PANE",
@@ -125,5 +129,5 @@ func describesParent(name string) bool {
 	case "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN", "PWD", "OLDPWD", "SHLVL", "_":
 		return true
 	}
-	return strings.HasPrefix(name, "QUAY_") || strings.HasPrefix(name, "CLAUDE_EVENTS_")
+	return strings.HasPrefix(name, "QUAY_")
 }

@@ -23,7 +23,7 @@ type Host struct {
 	Glob func(dir, pattern string) []string
 	// Executable is the absolute path of Quay's own program.
 	Executable string
-	// PluginDir is the folder that WriteClaudePlugin returned.
+	// PluginDir is the folder that the CLI's WritePlugin returned.
 	PluginDir string
 }
 
@@ -44,7 +44,7 @@ func readSmallFile(path string) ([]byte, error) {
 }
 
 func glob(dir, pattern string) []string {
-	paths, _ := fs.Glob(os.DirFS(dir), pattern) // The patterns are this package's own.
+	paths, _ := fs.Glob(os.DirFS(dir), pattern) // The patterns are Quay's own.
 	for i, name := range paths {
 		paths[i] = filepath.Join(dir, name)
 	}
@@ -58,10 +58,10 @@ func runnable(path string) bool {
 
 // The helpers below follow h.OS, where path/filepath follows the running system.
 
-func (h Host) windows() bool { return h.OS == "windows" }
+func (h Host) Windows() bool { return h.OS == "windows" }
 
 func (h Host) listSeparator() string {
-	if h.windows() {
+	if h.Windows() {
 		return ";"
 	}
 	return ":"
@@ -69,14 +69,14 @@ func (h Host) listSeparator() string {
 
 func (h Host) join(dir string, names ...string) string {
 	separator := "/"
-	if h.windows() {
+	if h.Windows() {
 		separator = `\`
 	}
 	return strings.TrimRight(dir, "/"+separator) + separator + strings.Join(names, separator)
 }
 
 func (h Host) isAbs(path string) bool {
-	if h.windows() {
+	if h.Windows() {
 		return strings.HasPrefix(path, `\\`) || len(path) > 2 && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
 	}
 	return strings.HasPrefix(path, "/")
@@ -88,7 +88,7 @@ func (h Host) isAbs(path string) bool {
 // On Windows an .exe and an npm shim rank by their folder, as in a shell.
 func (h Host) Find(name, pathList string) (string, bool) {
 	for dir := range strings.SplitSeq(pathList, h.listSeparator()) {
-		if h.windows() {
+		if h.Windows() {
 			dir = strings.Trim(dir, `"`)
 		}
 		if !h.isAbs(dir) {
@@ -103,11 +103,11 @@ func (h Host) Find(name, pathList string) (string, bool) {
 
 // FindOnPath is Find on the PATH that terminals inherit.
 func (h Host) FindOnPath(name string) (string, bool) {
-	return h.Find(name, newEnvironment(h, h.Env).get("PATH"))
+	return h.Find(name, newEnvironment(h, h.Env).Get("PATH"))
 }
 
 func (h Host) withExtension(path string) (string, bool) {
-	if !h.windows() || hasExtension(path, ".exe") || hasExtension(path, ".cmd") {
+	if !h.Windows() || hasExtension(path, ".exe") || hasExtension(path, ".cmd") {
 		return path, h.Exists(path)
 	}
 	if h.Exists(path + ".exe") {
@@ -120,27 +120,27 @@ func hasExtension(path, extension string) bool {
 	return strings.HasSuffix(strings.ToLower(path), extension)
 }
 
-// executable is a program that was found.
-type executable struct {
+// Executable is a program that was found.
+type Executable struct {
 	path string
 	name string   // its argv[0]
-	args []string // what selects the CLI inside it, as in `gh copilot`
-	// withoutSkipFlag marks a form of the CLI that takes no such flag.
-	withoutSkipFlag bool
+	Args []string // what selects the CLI inside it, as in `gh copilot`
+	// WithoutSkipFlag marks a form of the CLI that takes no such flag.
+	WithoutSkipFlag bool
 }
 
 // MissingError says that a CLI is not installed, and how to install it.
 type MissingError struct{ CLI CLI }
 
 func (e *MissingError) Error() string {
-	return fmt.Sprintf("%s is not installed: there is no %q on this terminal's PATH. %s", e.CLI.Title, e.CLI.program, e.CLI.Install)
+	return fmt.Sprintf("%s is not installed: there is no %q on this terminal's PATH. %s", e.CLI.Title, e.CLI.Program, e.CLI.Install)
 }
 
 // Find returns the file that a launch with these options would run, or the
 // error that it would give for lack of one.
 func (c CLI) Find(options Options, host Host) (string, error) {
 	l := c.prepare(options, host, Link{})
-	if c.program == "" {
+	if c.Program == "" {
 		command, err := l.shellCommand()
 		return command.Path, err
 	}
@@ -148,65 +148,65 @@ func (c CLI) Find(options Options, host Host) (string, error) {
 	return program.path, err
 }
 
-func (l *launch) executable() (executable, error) {
-	locate := l.cli.locate
+func (l *Launch) executable() (Executable, error) {
+	locate := l.CLI.Locate
 	if locate == nil {
-		locate = func(l *launch) (executable, bool) { return l.named(l.cli.program) }
+		locate = func(l *Launch) (Executable, bool) { return l.named(l.CLI.Program) }
 	}
 	program, ok := locate(l)
 	if !ok {
-		return executable{}, &MissingError{l.cli}
+		return Executable{}, &MissingError{l.CLI}
 	}
 	return program, nil
 }
 
 // named finds a program as a shell would: by its path, or else on PATH.
-func (l *launch) named(name string) (executable, bool) {
-	if !strings.Contains(name, "/") && (!l.host.windows() || !strings.Contains(name, `\`)) {
-		return l.onPath(name)
+func (l *Launch) named(name string) (Executable, bool) {
+	if !strings.Contains(name, "/") && (!l.Host.Windows() || !strings.Contains(name, `\`)) {
+		return l.OnPath(name)
 	}
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return l.installedAt(l.home(), rest)
+		return l.InstalledAt(l.Home(), rest)
 	}
-	if !l.host.isAbs(name) {
-		return l.installedAt(l.Dir, name)
+	if !l.Host.isAbs(name) {
+		return l.InstalledAt(l.Dir, name)
 	}
-	path, ok := l.host.withExtension(name)
-	return executable{path: path, name: path}, ok
+	path, ok := l.Host.withExtension(name)
+	return Executable{path: path, name: path}, ok
 }
 
-// onPath searches the terminal's PATH, not Quay's, so that a workspace's own
+// OnPath searches the terminal's PATH, not Quay's, so that a workspace's own
 // PATH can point at another copy.
-func (l *launch) onPath(name string) (executable, bool) {
-	path, ok := l.host.Find(name, l.env.get("PATH"))
-	return executable{path: path, name: l.withExe(name)}, ok
+func (l *Launch) OnPath(name string) (Executable, bool) {
+	path, ok := l.Host.Find(name, l.Env.Get("PATH"))
+	return Executable{path: path, name: l.withExe(name)}, ok
 }
 
-func (l *launch) withExe(name string) string {
-	if l.host.windows() && !hasExtension(name, ".exe") && !hasExtension(name, ".cmd") {
+func (l *Launch) withExe(name string) string {
+	if l.Host.Windows() && !hasExtension(name, ".exe") && !hasExtension(name, ".cmd") {
 		return name + ".exe"
 	}
 	return name
 }
 
-func (l *launch) installedAt(dir string, names ...string) (executable, bool) {
-	if !l.host.isAbs(dir) {
-		return executable{}, false
+func (l *Launch) InstalledAt(dir string, names ...string) (Executable, bool) {
+	if !l.Host.isAbs(dir) {
+		return Executable{}, false
 	}
-	path, ok := l.host.withExtension(l.host.join(dir, names...))
-	return executable{path: path, name: path}, ok
+	path, ok := l.Host.withExtension(l.Host.join(dir, names...))
+	return Executable{path: path, name: path}, ok
 }
 
-func (l *launch) home() string {
-	if l.host.windows() {
-		return l.env.get("USERPROFILE")
+func (l *Launch) Home() string {
+	if l.Host.Windows() {
+		return l.Env.Get("USERPROFILE")
 	}
-	return l.env.get("HOME")
+	return l.Env.Get("HOME")
 }
 
-func (l *launch) localAppData() string {
-	if l.host.windows() {
-		return l.env.get("LOCALAPPDATA")
+func (l *Launch) LocalAppData() string {
+	if l.Host.Windows() {
+		return l.Env.Get("LOCALAPPDATA")
 	}
 	return ""
 }

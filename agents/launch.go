@@ -19,11 +19,11 @@ type Options struct {
 	Model           string
 	// Flags are split on white space; quotes are passed on as they are.
 	Flags string
-	// DefaultClaudeFlags go to any agent that has no model, no flags and no
+	// SharedFlags go to any agent that has no model, no flags and no
 	// entry in DefaultFlags. An empty entry there means no flags at all.
-	DefaultClaudeFlags string
-	DefaultFlags       map[Kind]string
-	Prompt             string
+	SharedFlags  string
+	DefaultFlags map[Kind]string
+	Prompt       string
 	// Resume is the id of a session to reopen.
 	Resume string
 	// Moved is set if Dir may not be the folder in which that conversation began.
@@ -55,14 +55,14 @@ type Link struct {
 	Token      string
 	BridgePort int
 	Servers    []Server
-	// OpenCodePort and OpenCodePassword are for a CLI with OpenCodeEvents.
-	OpenCodePort     int
-	OpenCodePassword string
+	// ServerPort and ServerPassword are for a CLI that RunsServer. Their stored names are the keeper's protocol.
+	ServerPort     int    `json:"OpenCodePort"`
+	ServerPassword string `json:"OpenCodePassword"`
 }
 
-func (k Link) connected() bool { return k.BridgePort != 0 }
+func (k Link) Connected() bool { return k.BridgePort != 0 }
 
-func (k Link) url(path string) string {
+func (k Link) URL(path string) string {
 	return fmt.Sprintf("http://%s:%d%s", bridgeHost, k.BridgePort, path)
 }
 
@@ -85,17 +85,20 @@ type Command struct {
 	Loaded func(rows []string) bool
 }
 
-// launch is the working state of one call to Launch.
-type launch struct {
-	cli CLI
+// Launch is the working state of one call to CLI.Launch. A CLI's functions read the machine through it alone.
+type Launch struct {
+	CLI CLI
 	Options
-	host    Host
-	link    Link
-	env     *environment
-	notice  string
-	wrapper wrapper
-	// relayed is set if the CLI gets the bridge's servers through RelayVerb.
-	relayed bool
+	Host Host
+	Link Link
+	Env  *Environment
+	// Notice becomes the Command's.
+	Notice string
+	// Relayed is set if the CLI gets the bridge's servers through RelayVerb.
+	Relayed bool
+
+	wrapper    wrapper
+	previewing bool
 }
 
 // Launch returns the process that starts a terminal of this kind.
@@ -108,16 +111,16 @@ func (c CLI) Launch(options Options, host Host, link Link) (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
-	command.Env, command.Notice, command.Approvals = l.env.list(), l.notice, l.approvals()
+	command.Env, command.Notice, command.Approvals = l.Env.list(), l.Notice, l.approvals()
 	if c.IsAgent() && l.Prompt == "" {
 		command.UnsentPrompt = options.Prompt
 	}
-	if slices.ContainsFunc(command.Args, c.resume.isLoader) {
-		command.Loaded = c.resume.loaded
+	if slices.ContainsFunc(command.Args, c.Resume.isLoader) {
+		command.Loaded = c.Resume.Loaded
 	}
-	if c.resume.store != nil {
-		command.Transcripts = c.resume.store(l)
-	} else if c.resume.begin != nil {
+	if c.Resume.Store != nil {
+		command.Transcripts = c.Resume.Store(l)
+	} else if c.Resume.Begin != nil {
 		command.Session = cmp.Or(options.Resume, options.NewSession)
 	}
 	return command, checkLimits(command, host.OS)
@@ -135,18 +138,17 @@ func (c CLI) check(o Options) error {
 	return errors.Join(CheckVariables(o.Variables), CheckVariables(o.QuayVariables))
 }
 
-func (c CLI) prepare(options Options, host Host, link Link) *launch {
-	l := &launch{cli: c, Options: options, host: host, link: link}
-	// OpenCode does not submit --prompt when it reopens a session.
-	if !c.TakesPrompt() || c.Kind == OpenCode && l.Resume != "" {
+func (c CLI) prepare(options Options, host Host, link Link) *Launch {
+	l := &Launch{CLI: c, Options: options, Host: host, Link: link}
+	if !c.TakesPrompt() || c.Resume.DropsPrompt && l.Resume != "" {
 		l.Prompt = ""
 	}
 	l.setEnvironment()
 	return l
 }
 
-func (l *launch) command() (Command, error) {
-	if l.cli.program == "" {
+func (l *Launch) command() (Command, error) {
+	if l.CLI.Program == "" {
 		return l.shellCommand()
 	}
 	program, err := l.executable()
@@ -154,56 +156,56 @@ func (l *launch) command() (Command, error) {
 		return Command{}, err
 	}
 	l.wrapper = l.readWrapper(program)
-	l.relayed = l.cli.needsRelay != nil && (l.wrapper.mentionsExemptions() || l.cli.needsRelay(l))
-	if program.withoutSkipFlag {
+	l.Relayed = l.CLI.NeedsRelay != nil && (l.wrapper.mentionsExemptions() || l.CLI.NeedsRelay(l))
+	if program.WithoutSkipFlag {
 		l.SkipPermissions = false
 	}
-	if l.cli.throughCmd && l.host.windows() {
+	if l.CLI.ThroughCmd && l.Host.Windows() {
 		return l.npmShimCommand(program)
 	}
 	return l.direct(program, l.arguments())
 }
 
 // arguments gives everything after the program, in the specified order.
-func (l *launch) arguments() []string {
-	if l.cli.arguments != nil {
-		return l.cli.arguments(l)
+func (l *Launch) arguments() []string {
+	if l.CLI.Arguments != nil {
+		return l.CLI.Arguments(l)
 	}
-	return slices.Concat(l.cli.subcommand, l.skipFlag(), l.customFlags(), l.sessionArguments(), l.promptArguments())
+	return slices.Concat(l.CLI.Subcommand, l.SkipFlag(), l.CustomFlags(), l.SessionArguments(), l.PromptArguments())
 }
 
-func (l *launch) skipFlag() []string {
-	if !l.SkipPermissions || l.cli.SkipFlag == "" {
+func (l *Launch) SkipFlag() []string {
+	if !l.SkipPermissions || l.CLI.SkipFlag == "" {
 		return nil
 	}
-	return []string{l.cli.SkipFlag}
+	return []string{l.CLI.SkipFlag}
 }
 
-func (l *launch) customFlags() []string {
+func (l *Launch) CustomFlags() []string {
 	if l.Resume != "" {
-		return l.cli.resume.withoutPickers(l.chosenFlags())
+		return l.CLI.Resume.withoutPickers(l.chosenFlags())
 	}
 	return l.chosenFlags()
 }
 
 // chosenFlags are the model and the user's flags, or else the project's defaults.
-func (l *launch) chosenFlags() []string {
+func (l *Launch) chosenFlags() []string {
 	flags := strings.Fields(l.Flags)
-	if model := strings.TrimSpace(l.Model); model != "" && l.cli.IsAgent() {
+	if model := strings.TrimSpace(l.Model); model != "" && l.CLI.IsAgent() {
 		flags = slices.Insert(flags, 0, "--model", model)
 	}
 	if len(flags) > 0 {
 		return flags
 	}
-	if own, ok := l.DefaultFlags[l.cli.Kind]; ok || !l.cli.IsAgent() {
+	if own, ok := l.DefaultFlags[l.CLI.Kind]; ok || !l.CLI.IsAgent() {
 		return strings.Fields(own)
 	}
-	return strings.Fields(l.DefaultClaudeFlags)
+	return strings.Fields(l.SharedFlags)
 }
 
-func (l *launch) promptArguments() []string {
+func (l *Launch) PromptArguments() []string {
 	if l.Prompt == "" {
 		return nil
 	}
-	return l.cli.prompt(l.Prompt)
+	return l.CLI.Prompt(l.Prompt)
 }

@@ -27,8 +27,8 @@ func LoginEnvironment(own []string, timeout time.Duration) ([]string, error) {
 // withOwnPath puts the entries of own's PATH that login's lacks in front of it.
 func withOwnPath(login, own []string) []string {
 	env := newEnvironment(Host{}, login)
-	path := env.getList("PATH")
-	lacking := slices.DeleteFunc(newEnvironment(Host{}, own).getList("PATH"), func(dir string) bool { return slices.Contains(path, dir) })
-	env.setList("PATH", append(lacking, path...))
+	path := env.GetList("PATH")
+	lacking := slices.DeleteFunc(newEnvironment(Host{}, own).GetList("PATH"), func(dir string) bool { return slices.Contains(path, dir) })
+	env.SetList("PATH", append(lacking, path...))
 	return env.list()
 }

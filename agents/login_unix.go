@@ -24,13 +24,13 @@ const maxLoginOutput = 8 << 20
 
 func readLoginShell(own []string, timeout time.Duration) ([]string, error) {
 	env := newEnvironment(Host{}, own)
-	shell := env.get("SHELL")
+	shell := env.Get("SHELL")
 	if shell == "" {
 		// Some launchers and service managers set none.
 		if shell = accountShell(timeout); shell == "" {
 			return nil, errors.New("terminals lack the variables of your login shell: neither SHELL nor your account names one")
 		}
-		env.set("SHELL", shell)
+		env.Set("SHELL", shell)
 	}
 	login, err := runLoginShell(shell, env, timeout)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -55,7 +55,7 @@ func accountShell(timeout time.Duration) string {
 	return strings.TrimSpace(string(entry[bytes.LastIndexByte(entry, ':')+1:]))
 }
 
-func runLoginShell(shell string, env *environment, timeout time.Duration) ([]string, error) {
+func runLoginShell(shell string, env *Environment, timeout time.Duration) ([]string, error) {
 	output, input, err := os.Pipe()
 	if err != nil {
 		return nil, err

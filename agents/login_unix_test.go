@@ -1,6 +1,6 @@
 //go:build unix
 
-package agents
+package agents_test
 
 import (
 	"fmt"
@@ -12,6 +12,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"quay/agents"
+	"quay/agents/agentstest"
 )
 
 // account returns the environment of a launcher, for a user with this start-up file.
@@ -40,8 +43,8 @@ func TestTheLoginShellSuppliesThePath(t *testing.T) {
 		"fish": {".config/fish/config.fish", "echo welcome\nset -gx PATH /agents /usr/bin /bin\nset -gx LINES2 'a\nb=c'\n"},
 	} {
 		t.Run(shell, func(t *testing.T) {
-			login, err := LoginEnvironment(account(t, shell, c.file, c.text), time.Minute)
-			if env := variables(login); err != nil || env["PATH"] != "/launcher:/agents:/usr/bin:/bin" || env["LINES2"] != "a\nb=c" {
+			login, err := agents.LoginEnvironment(account(t, shell, c.file, c.text), time.Minute)
+			if env := agentstest.Variables(login); err != nil || env["PATH"] != "/launcher:/agents:/usr/bin:/bin" || env["LINES2"] != "a\nb=c" {
 				t.Errorf("got %q, %v", login, err)
 			}
 		})
@@ -59,8 +62,8 @@ func TestWithoutSHELLTheAccountNamesTheLoginShell(t *testing.T) {
 		file = ".zshrc"
 	}
 	home := account(t, "sh", file, "export PATH=/agents\n")[:1]
-	login, err := LoginEnvironment(home, time.Minute)
-	if env := variables(login); err != nil || env["PATH"] != "/agents" || env["SHELL"] != string(entry[1]) {
+	login, err := agents.LoginEnvironment(home, time.Minute)
+	if env := agentstest.Variables(login); err != nil || env["PATH"] != "/agents" || env["SHELL"] != string(entry[1]) {
 		t.Errorf("got %q, %v", login, err)
 	}
 }
@@ -68,7 +71,7 @@ func TestWithoutSHELLTheAccountNamesTheLoginShell(t *testing.T) {
 func TestADaemonFromTheLoginShellHoldsNothingUp(t *testing.T) {
 	// The loop keeps the output open until the test's folder is removed.
 	own := account(t, "sh", ".profile", "(while [ -d \"$HOME\" ]; do sleep 1; done) &\nexport READ=yes\n")
-	if login, err := LoginEnvironment(own, time.Minute); err != nil || variables(login)["READ"] != "yes" {
+	if login, err := agents.LoginEnvironment(own, time.Minute); err != nil || agentstest.Variables(login)["READ"] != "yes" {
 		t.Errorf("got %q, %v", login, err)
 	}
 }
@@ -84,7 +87,7 @@ func TestABrokenLoginShellLeavesQuaysOwnEnvironment(t *testing.T) {
 		{"exec yes", time.Minute, "without printing"},
 	} {
 		own := account(t, "sh", ".profile", c.profile)
-		if got, err := LoginEnvironment(own, c.timeout); !slices.Equal(got, own) || err == nil || !strings.Contains(err.Error(), c.want) {
+		if got, err := agents.LoginEnvironment(own, c.timeout); !slices.Equal(got, own) || err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %q, %v", c.profile, got, err)
 		}
 	}

@@ -14,7 +14,7 @@ func readLoginShell([]string, time.Duration) ([]string, error) { return nil, nil
 // brings a folder of its own, which no running program would otherwise learn of.
 func withNewInstalls(entries []string) []string {
 	env := newEnvironment(Host{OS: "windows"}, entries)
-	path := env.getList("PATH")
+	path := env.GetList("PATH")
 	for _, dir := range slices.Concat(
 		registeredPath(registry.LOCAL_MACHINE, `SYSTEM\CurrentControlSet\Control\Session Manager\Environment`),
 		registeredPath(registry.CURRENT_USER, "Environment"),
@@ -23,7 +23,7 @@ func withNewInstalls(entries []string) []string {
 			path = append(path, dir)
 		}
 	}
-	env.setList("Path", path)
+	env.SetList("Path", path)
 	return env.list()
 }
 

@@ -15,57 +15,57 @@ import (
 // This file reads a CLI's own settings. Each reader lays its files over a value in order, so the
 // last one wins. A file that is missing or malformed adds nothing: it is for the CLI to complain.
 
-func (l *launch) readOwn(path string) []byte {
-	data, _ := l.host.ReadFile(path)
+func (l *Launch) ReadOwn(path string) []byte {
+	data, _ := l.Host.ReadFile(path)
 	return bytes.TrimPrefix(data, []byte("\uFEFF"))
 }
 
-// decodeJSON allows comments and trailing commas, as most of the CLIs do.
-func decodeJSON(data []byte, into any) { _ = json.Unmarshal(jsonc.ToJSON(data), into) }
+// DecodeJSON allows comments and trailing commas, as most of the CLIs do.
+func DecodeJSON(data []byte, into any) { _ = json.Unmarshal(jsonc.ToJSON(data), into) }
 
-func (l *launch) readJSON(into any, paths ...string) {
+func (l *Launch) ReadJSON(into any, paths ...string) {
 	for _, path := range paths {
-		decodeJSON(l.readOwn(path), into)
+		DecodeJSON(l.ReadOwn(path), into)
 	}
 }
 
-func (l *launch) readTOML(into any, paths ...string) {
+func (l *Launch) ReadTOML(into any, paths ...string) {
 	for _, path := range paths {
-		_ = toml.Unmarshal(l.readOwn(path), into)
+		_ = toml.Unmarshal(l.ReadOwn(path), into)
 	}
 }
 
-func (l *launch) readYAML(into any, paths ...string) {
+func (l *Launch) ReadYAML(into any, paths ...string) {
 	for _, path := range paths {
-		_ = yaml.Unmarshal(l.readOwn(path), into)
+		_ = yaml.Unmarshal(l.ReadOwn(path), into)
 	}
 }
 
-func (l *launch) readDotenv(path string) map[string]string {
-	variables, _ := godotenv.UnmarshalBytes(l.readOwn(path))
+func (l *Launch) ReadDotenv(path string) map[string]string {
+	variables, _ := godotenv.UnmarshalBytes(l.ReadOwn(path))
 	return variables
 }
 
-// under gives the path of a name, which has forward slashes, in a folder.
-func (l *launch) under(dir, name string) string { return l.host.join(dir, strings.Split(name, "/")...) }
+// Under gives the path of a name, which has forward slashes, in a folder.
+func (l *Launch) Under(dir, name string) string { return l.Host.join(dir, strings.Split(name, "/")...) }
 
-// ownFolder is a CLI's folder in the home folder, unless a variable moves it.
-func (l *launch) ownFolder(variable, name string) string {
-	if moved := l.env.get(variable); moved != "" {
-		return l.folder(moved)
+// OwnFolder is a CLI's folder in the home folder, unless a variable moves it.
+func (l *Launch) OwnFolder(variable, name string) string {
+	if moved := l.Env.Get(variable); moved != "" {
+		return l.Folder(moved)
 	}
-	return l.under(l.home(), name)
+	return l.Under(l.Home(), name)
 }
 
-// inProject gives the paths of these names in each folder from the repository's top down to dir.
+// InProject gives the paths of these names in each folder from the repository's top down to dir.
 // Outside a repository it begins below the home folder, whose files are the user's.
-func (l *launch) inProject(dir string, names ...string) (paths []string) {
-	for dir != "" && dir != l.home() {
+func (l *Launch) InProject(dir string, names ...string) (paths []string) {
+	for dir != "" && dir != l.Home() {
 		var here []string
 		for _, name := range names {
-			here = append(here, l.under(dir, name))
+			here = append(here, l.Under(dir, name))
 		}
-		if paths = append(here, paths...); len(l.host.Glob(dir, ".git")) > 0 {
+		if paths = append(here, paths...); len(l.Host.Glob(dir, ".git")) > 0 {
 			break
 		}
 		dir = dir[:max(0, strings.LastIndexAny(dir, `/\`))]
@@ -73,11 +73,12 @@ func (l *launch) inProject(dir string, names ...string) (paths []string) {
 	return paths
 }
 
-// flags are the arguments that configure a CLI, without its prompt.
-type flags []string
+// Flags are the arguments that configure a CLI, without its prompt.
+type Flags []string
 
-func (l *launch) flags() flags {
-	all := slices.Concat([]string(l.wrapper.flags(l.cli.program)), l.cli.subcommand, l.skipFlag(), l.customFlags())
+// AllFlags gives those of a wrapper script, of Quay and of the user.
+func (l *Launch) AllFlags() Flags {
+	all := slices.Concat([]string(l.wrapper.flags(l.CLI.Program)), l.CLI.Subcommand, l.SkipFlag(), l.CustomFlags())
 	if end := slices.Index(all, "--"); end >= 0 {
 		return all[:end]
 	}
@@ -86,10 +87,10 @@ func (l *launch) flags() flags {
 
 // lists gives, for each use of a flag, the arguments from its value up to the next flag.
 // The value may be joined to it: "--name=value", "-n=value" or "-nvalue".
-func (f flags) lists(names ...string) (uses [][]string) {
+func (f Flags) lists(names ...string) (uses [][]string) {
 	for i, arg := range f {
 		rest := f[i+1:]
-		if end := slices.IndexFunc(rest, looksLikeFlag); end >= 0 {
+		if end := slices.IndexFunc(rest, LooksLikeFlag); end >= 0 {
 			rest = rest[:end]
 		}
 		name, value, joined := strings.Cut(arg, "=")
@@ -105,35 +106,46 @@ func (f flags) lists(names ...string) (uses [][]string) {
 	return uses
 }
 
-// values gives the value of each use of a flag that takes one.
-func (f flags) values(names ...string) (values []string) {
+// Values gives the value of each use of a flag that takes one.
+func (f Flags) Values(names ...string) (values []string) {
 	for _, use := range f.lists(names...) {
 		values = append(values, use[:min(1, len(use))]...)
 	}
 	return values
 }
 
-// value is the last of values, or "".
-func (f flags) value(names ...string) (last string) {
-	for _, last = range f.values(names...) {
+// Value is the last of Values, or "".
+func (f Flags) Value(names ...string) (last string) {
+	for _, last = range f.Values(names...) {
 	}
 	return last
 }
 
-// items gives all that a flag lists, apart by spaces or commas.
-func (f flags) items(names ...string) []string {
+// Items gives all that a flag lists, apart by spaces or commas.
+func (f Flags) Items(names ...string) []string {
 	return strings.Split(strings.Join(slices.Concat(f.lists(names...)...), ","), ",")
 }
 
-// on reports whether one of these switches is given, and not as "--name=false".
-func (f flags) on(names ...string) bool {
+// On reports whether one of these switches is given, and not as "--name=false".
+func (f Flags) On(names ...string) bool {
 	return slices.ContainsFunc(f.lists(names...), func(use []string) bool { return len(use) == 0 || use[0] != "false" })
 }
 
-func isYes(value string) bool {
+func IsYes(value string) bool {
 	return slices.Contains([]string{"true", "1", "yes", "on", "y"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
-func containsAny(list []string, wanted ...string) bool {
+func ContainsAny(list []string, wanted ...string) bool {
 	return slices.ContainsFunc(list, func(item string) bool { return slices.Contains(wanted, item) })
+}
+
+// CompactJSON encodes a value of Quay's own types, which cannot fail.
+func CompactJSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return strings.TrimSuffix(text.String(), "\n")
 }

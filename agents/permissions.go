@@ -8,11 +8,11 @@ import (
 
 // approvals says whether the launched CLI will run any shell command without asking. An agent
 // that can do that can do all the rest.
-func (l *launch) approvals() status.Approvals {
-	if l.cli.approvals != nil {
-		return l.cli.approvals(l)
+func (l *Launch) approvals() status.Approvals {
+	if l.CLI.Approvals != nil {
+		return l.CLI.Approvals(l)
 	}
 	// A further CLI's flag may have a value, and may be part of its command.
 	spaced := func(args ...string) string { return " " + strings.ReplaceAll(strings.Join(args, " "), "=", " ") + " " }
-	return status.Approvals{ByMode: l.cli.SkipFlag != "" && strings.Contains(spaced(l.flags()...), spaced(l.cli.SkipFlag))}
+	return status.Approvals{ByMode: l.CLI.SkipFlag != "" && strings.Contains(spaced(l.AllFlags()...), spaced(l.CLI.SkipFlag))}
 }

@@ -7,34 +7,33 @@ import "strings"
 // and so is a long prompt. It does not touch the disk, so it names the program
 // and not the file that will be found.
 func (c CLI) Preview(options Options, os string) string {
-	const wiring = "\x00" // stands for an argument that Quay fills in
-	link := Link{BridgePort: 1, OpenCodePort: 1, Servers: []Server{{Name: wiring}}}
 	options.Prompt = abridge(options.Prompt)
-	l := c.prepare(options, Host{OS: os, Executable: wiring}, link)
-	if c.program == "" {
-		l.env.set("SHELL", "$SHELL")
+	l := c.prepare(options, Host{OS: os}, Link{BridgePort: 1, ServerPort: 1, Servers: []Server{{}}})
+	l.previewing = true
+	if c.Program == "" {
+		l.Env.Set("SHELL", "$SHELL")
 		return quoteAll(l.shellArgv(), os)
 	}
-	shown := []string{l.withExe(c.program)}
+	shown := []string{l.withExe(c.Program)}
 	for _, arg := range l.arguments() {
-		last := len(shown) - 1
-		isWiring := strings.Contains(arg, wiring) || strings.Contains(arg, `\u0000`) || arg == codexHiddenToken
-		switch {
-		case isWiring && looksLikeFlag(arg):
-			shown = append(shown, "--allowedTools=<Quay's tools>")
-		case isWiring && shown[last] == "--mcp-config":
-			shown = append(shown, "<json>")
-		case isWiring && shown[last-1] == "<Quay's overrides>":
-			shown = shown[:last]
-		case isWiring:
-			shown = append(shown, "<Quay's overrides>")
-		case last == 1 && shown[last] == "--port" && c.Kind == OpenCode:
-			shown = append(shown, "<free port>")
-		default:
-			shown = append(shown, quote(arg, os))
+		summary, isSummary := strings.CutSuffix(arg, summaryMark)
+		if !isSummary {
+			summary = quote(arg, os)
 		}
+		shown = append(shown, summary)
 	}
 	return strings.Join(shown, " ")
+}
+
+// summaryMark can end no real argument.
+const summaryMark = "\x00"
+
+// Wiring returns arguments that connect the agent to Quay. A preview shows summary in their place.
+func (l *Launch) Wiring(summary string, args ...string) []string {
+	if l.previewing {
+		return []string{summary + summaryMark}
+	}
+	return args
 }
 
 // abridge keeps the start of a prompt's first line.

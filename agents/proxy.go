@@ -14,9 +14,9 @@ const bridgeHost = "127.0.0.1"
 // exemptBridge keeps calls to the bridge, which carry the token, away from any proxy. It does so even
 // if no proxy is set, as a wrapper script or the CLI's settings may set one later. Programs disagree
 // on which spelling of the variable comes first, so both get the exemptions of both.
-func (e *environment) exemptBridge() {
+func (e *Environment) exemptBridge() {
 	var hosts []string
-	for _, host := range exemptions(e.get("no_proxy") + "," + e.get("NO_PROXY") + "," + bridgeHost) {
+	for _, host := range exemptions(e.Get("no_proxy") + "," + e.Get("NO_PROXY") + "," + bridgeHost) {
 		if !slices.Contains(hosts, host) {
 			hosts = append(hosts, host)
 		}
@@ -24,14 +24,14 @@ func (e *environment) exemptBridge() {
 	if slices.Contains(hosts, "*") {
 		hosts = []string{"*"} // To curl, Python and others it means every host only if it stands alone.
 	}
-	e.set("no_proxy", strings.Join(hosts, ","))
-	e.set("NO_PROXY", strings.Join(hosts, ","))
+	e.Set("no_proxy", strings.Join(hosts, ","))
+	e.Set("NO_PROXY", strings.Join(hosts, ","))
 }
 
 func exemptions(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
-// dropsExemption reports whether variables that a CLI lays over its environment undo exemptBridge.
-func dropsExemption(variables map[string]string) bool {
+// DropsExemption reports whether variables that a CLI lays over its environment undo exemptBridge.
+func DropsExemption(variables map[string]string) bool {
 	for name, list := range variables {
 		if strings.EqualFold(name, "NO_PROXY") && !slices.Contains(exemptions(list), bridgeHost) {
 			return true

@@ -9,9 +9,9 @@ const installPowerShell = "install PowerShell 7 with `winget install Microsoft.P
 
 // shellArgv is the command line of a Shell, PowerShell Console or Custom
 // Command terminal. None of them takes custom flags.
-func (l *launch) shellArgv() []string {
-	windows := l.host.windows()
-	switch kind := l.cli.Kind; {
+func (l *Launch) shellArgv() []string {
+	windows := l.Host.Windows()
+	switch kind := l.CLI.Kind; {
 	case kind == CustomCommand && len(l.Argv) > 0:
 		return l.Argv
 	case kind == CustomCommand && windows:
@@ -24,15 +24,15 @@ func (l *launch) shellArgv() []string {
 		return []string{"sh"}
 	case windows:
 		return []string{"pwsh.exe", "-NoLogo"}
-	case l.host.OS == "darwin":
+	case l.Host.OS == "darwin":
 		// Terminals on macOS start login shells, and users' files rely on it.
-		return []string{cmp.Or(l.env.get("SHELL"), "/bin/zsh"), "-l"}
+		return []string{cmp.Or(l.Env.Get("SHELL"), "/bin/zsh"), "-l"}
 	default:
-		return []string{cmp.Or(l.env.get("SHELL"), "sh")}
+		return []string{cmp.Or(l.Env.Get("SHELL"), "sh")}
 	}
 }
 
-func (l *launch) shellCommand() (Command, error) {
+func (l *Launch) shellCommand() (Command, error) {
 	argv := l.shellArgv()
 	program, ok := l.named(argv[0])
 	switch {

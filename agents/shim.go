@@ -17,13 +17,13 @@ const cmdSyntax = "&|<>^%!\"()\r\n"
 func safeForCmd(args []string) bool { return !strings.ContainsAny(strings.Join(args, ""), cmdSyntax) }
 
 // direct runs a program with no shell in between: a shim's target, for a shim.
-func (l *launch) direct(program executable, args []string) (Command, error) {
-	args = slices.Concat(program.args, args)
-	if !l.host.windows() || !hasExtension(program.path, ".cmd") {
+func (l *Launch) direct(program Executable, args []string) (Command, error) {
+	args = slices.Concat(program.Args, args)
+	if !l.Host.Windows() || !hasExtension(program.path, ".cmd") {
 		return Command{Path: program.path, Args: append([]string{program.name}, args...)}, nil
 	}
 	dir := program.path[:strings.LastIndexAny(program.path, `\/`)]
-	script, err := l.host.ReadFile(program.path)
+	script, err := l.Host.ReadFile(program.path)
 	if err != nil {
 		return Command{}, fmt.Errorf("cannot read the shim %s: %w", program.path, err)
 	}
@@ -38,12 +38,12 @@ func (l *launch) direct(program executable, args []string) (Command, error) {
 		}
 		return Command{}, fmt.Errorf("%s is a batch file, which cannot be given these arguments intact; put the program's .exe ahead of it on PATH", program.path)
 	}
-	target := l.host.join(dir, relative)
+	target := l.Host.join(dir, relative)
 	if hasExtension(target, ".exe") {
 		return Command{Path: target, Args: append([]string{target}, args...)}, nil
 	}
 	// Like the shim, prefer a Node.js that lies beside it.
-	node, ok := l.host.Find("node.exe", dir+";"+l.env.get("PATH"))
+	node, ok := l.Host.Find("node.exe", dir+";"+l.Env.Get("PATH"))
 	if !ok {
 		return Command{}, fmt.Errorf("%s needs node.exe, which is not on this terminal's PATH; install Node.js", program.path)
 	}
@@ -71,34 +71,34 @@ func shimTarget(script string) (string, bool) {
 	return "", false
 }
 
-func (l *launch) throughCmd(program string, args []string) Command {
+func (l *Launch) throughCmd(program string, args []string) Command {
 	// cmd.exe would otherwise prefer a file of that name in the repository.
-	l.env.set("NoDefaultCurrentDirectoryInExePath", "1")
-	path := l.host.join(cmp.Or(l.env.get("SystemRoot"), `C:\Windows`), "System32", "cmd.exe")
+	l.Env.Set("NoDefaultCurrentDirectoryInExePath", "1")
+	path := l.Host.join(cmp.Or(l.Env.Get("SystemRoot"), `C:\Windows`), "System32", "cmd.exe")
 	return Command{Path: path, Args: append([]string{"cmd.exe", "/c", program}, args...)}
 }
 
-// npmShimCommand starts Pi or Gemini on Windows: through cmd.exe, or with a
+// npmShimCommand starts a CLI that is ThroughCmd on Windows: through cmd.exe, or with a
 // launch prompt through PowerShell, which reads it from a variable.
-func (l *launch) npmShimCommand(program executable) (Command, error) {
+func (l *Launch) npmShimCommand(program Executable) (Command, error) {
 	args := l.arguments()
 	if l.Prompt == "" {
 		if safeForCmd(args) {
-			return l.throughCmd(l.cli.program, args), nil
+			return l.throughCmd(l.CLI.Program, args), nil
 		}
 		return l.direct(program, args)
 	}
 	// With no .ps1 beside the shim, PowerShell would hand over to cmd.exe after all.
-	if hasExtension(program.path, ".cmd") && !l.host.Exists(program.path[:len(program.path)-len("cmd")]+"ps1") {
+	if hasExtension(program.path, ".cmd") && !l.Host.Exists(program.path[:len(program.path)-len("cmd")]+"ps1") {
 		return l.direct(program, args)
 	}
-	pwsh, ok := l.onPath("pwsh.exe")
+	pwsh, ok := l.OnPath("pwsh.exe")
 	if !ok {
-		return Command{}, fmt.Errorf("%s needs pwsh.exe on PATH to take a launch prompt; %s", l.cli.Title, installPowerShell)
+		return Command{}, fmt.Errorf("%s needs pwsh.exe on PATH to take a launch prompt; %s", l.CLI.Title, installPowerShell)
 	}
 	last := len(args) - 1
-	l.env.set("QUAY_LAUNCH_PROMPT", args[last])
-	script := "& " + l.cli.program
+	l.Env.Set("QUAY_LAUNCH_PROMPT", args[last])
+	script := "& " + l.CLI.Program
 	for _, arg := range args[:last] {
 		script += " " + quotePowerShell(arg)
 	}

@@ -10,8 +10,8 @@ import (
 // Quay cannot know what a script will do, and goes by what it plainly says.
 type wrapper string
 
-func (l *launch) readWrapper(program executable) wrapper {
-	text := string(l.readOwn(program.path))
+func (l *Launch) readWrapper(program Executable) wrapper {
+	text := string(l.ReadOwn(program.path))
 	if !strings.HasPrefix(text, "#!") && !hasExtension(program.path, ".cmd") {
 		return ""
 	}
@@ -23,7 +23,7 @@ func (w wrapper) mentionsExemptions() bool {
 }
 
 // flags are the words after the program's name, on each line that passes on the script's arguments.
-func (w wrapper) flags(program string) (found flags) {
+func (w wrapper) flags(program string) (found Flags) {
 	unwrap := strings.NewReplacer("\\\n", " ", `"`, "", "'", "", "%*", "$@", "${@}", "$@")
 	for line := range strings.Lines(unwrap.Replace(string(w))) {
 		words := strings.Fields(line)

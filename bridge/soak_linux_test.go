@@ -85,7 +85,7 @@ func TestAThousandOpensAndClosesLeakNothing(t *testing.T) {
 	open := func(i int) string {
 		spec := api.Spec{Kind: agents.Shell, Dir: home}
 		if i%2 == 0 {
-			spec.Kind, spec.Variables = agents.Claude, map[string]string{"PATH": home + ":/usr/bin:/bin"}
+			spec.Kind, spec.Variables = "claude", map[string]string{"PATH": home + ":/usr/bin:/bin"}
 		}
 		id, err := workspace.Script().Panels.New(spec)
 		must(t, err)

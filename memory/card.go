@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"quay/assets/safetext"
 )
 
 const (
@@ -127,19 +129,13 @@ func printable(text string) string {
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\r':
+		case r == '\r', r == '\u2028', r == '\u2029':
 			return '\n'
-		case r != '\n' && r != '\t' && unicode.IsControl(r), invisible(r):
+		case r != '\n' && r != '\t' && safetext.IsInvisible(r) && !safetext.IsShaping(r):
 			return -1
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
-}
-
-// invisible spares the two joiners, which scripts and emoji need and which carry no words.
-func invisible(r rune) bool {
-	const firstTag, lastSelector = 0xE0000, 0xE01EF
-	return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) || firstTag <= r && r <= lastSelector
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

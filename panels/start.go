@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
+	"quay/assets/safetext"
 	"quay/panels/api"
 	"quay/panels/feature"
 	"quay/panels/folder"
@@ -94,7 +94,7 @@ func checkName(name string) error {
 	if count := utf8.RuneCountInString(name); count > api.MaxNameLength {
 		return fmt.Errorf("The name has %d characters and the limit is %d.", count, api.MaxNameLength)
 	}
-	if strings.ContainsFunc(name, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }) {
+	if strings.ContainsFunc(name, safetext.IsUnsafe) {
 		return errors.New("A name is one line, with no control characters.")
 	}
 	return nil

@@ -59,9 +59,9 @@ type Bus struct {
 	consents map[pair]bool
 	journal  Journal
 	// unclaimed are recovered messages whose agent has yet to join.
-	unclaimed []*letter
-	// untold are recovered messages that were settled before their sender could hear of it.
-	untold []*letter
+	unclaimed []*queuedMessage
+	// unreported are recovered messages that were settled before their sender could hear of it.
+	unreported []*queuedMessage
 }
 
 type pair struct{ from, to string }
@@ -92,7 +92,7 @@ func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) 
 	if allowed, asked := b.consents[pair{from.ID, to}]; asked && !allowed {
 		return Result{}, fmt.Errorf("The user does not allow you to message %s, which runs without permission checks.", target.peer.Name)
 	}
-	sent := &letter{Message: Message{From: from, Text: text}, depth: 1, awaited: wait, wanted: wait && sender != nil && target.peer.Replies}
+	sent := &queuedMessage{Message: Message{From: from, Text: text}, depth: 1, awaited: wait, wanted: wait && sender != nil && target.peer.Replies}
 	if sender != nil {
 		sent.depth += sender.turnDepth()
 		sent.senderSkips = sender.peer.SkipsPermissions
@@ -108,15 +108,15 @@ func (b *Bus) Send(ctx context.Context, from Party, to, text string, wait bool) 
 	return result, nil
 }
 
-func (b *Bus) post(l *letter, target *Mailbox) {
+func (b *Bus) post(msg *queuedMessage, target *Mailbox) {
 	b.numbered++
-	l.Number, l.Project, l.To = b.numbered, target.peer.Project, target.peer.Party
-	l.Sent, l.Stage, l.settled = time.Now(), Queued, make(chan struct{})
-	l.Gate = cmp.Or(l.Gate, target.gateFor(l))
-	b.append(l.record())
-	b.trail.add(l)
-	asksUser := l.isGated() && !slices.ContainsFunc(target.queue, (*letter).isGated)
-	target.queue = append(target.queue, l)
+	msg.Number, msg.Project, msg.To = b.numbered, target.peer.Project, target.peer.Party
+	msg.Sent, msg.Stage, msg.settled = time.Now(), Queued, make(chan struct{})
+	msg.Gate = cmp.Or(msg.Gate, target.gateFor(msg))
+	b.append(msg.record())
+	b.trail.add(msg)
+	asksUser := msg.isGated() && !slices.ContainsFunc(target.queue, (*queuedMessage).isGated)
+	target.queue = append(target.queue, msg)
 	target.changed()
 	if asksUser && !b.isQuitting() {
 		target.announceGate()
@@ -124,11 +124,11 @@ func (b *Bus) post(l *letter, target *Mailbox) {
 }
 
 // awaitReply unlocks the bus while it waits.
-func (b *Bus) awaitReply(ctx context.Context, sent *letter, sender, target *Mailbox) Result {
+func (b *Bus) awaitReply(ctx context.Context, sent *queuedMessage, sender, target *Mailbox) Result {
 	var patience <-chan time.Time
 	if sender != nil {
 		if b.waitsFor(target, sender) {
-			sent.owed = true
+			sent.replyPromised = true
 			result := Result{Message: sent.Message, Pending: true}
 			result.Note = target.peer.Name + " is itself waiting for you, so end your turn with your answer to it"
 			return result
@@ -149,15 +149,15 @@ func (b *Bus) awaitReply(ctx context.Context, sent *letter, sender, target *Mail
 	case <-ctx.Done():
 	}
 	b.mu.Lock()
-	sent.owed = sender != nil && !sent.isSettled() && target.peer.Replies
+	sent.replyPromised = sender != nil && !sent.isSettled() && target.peer.Replies
 	if sent.wanted && sent.isSettled() {
 		context.AfterFunc(ctx, func() {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			b.discharge(sent)
+			b.markReported(sent)
 		})
 	}
-	result := Result{Message: sent.Message, Pending: sent.owed}
+	result := Result{Message: sent.Message, Pending: sent.replyPromised}
 	if !target.peer.Replies && !sent.isSettled() {
 		result.Note = joinNotes(result.Note, cannotReply(target.peer))
 	}
@@ -167,48 +167,48 @@ func (b *Bus) awaitReply(ctx context.Context, sent *letter, sender, target *Mail
 // waitsFor reports whether waiter is blocked on other, directly or through others.
 // Such a wait is never begun where it would close a circle, so this ends.
 func (b *Bus) waitsFor(waiter, other *Mailbox) bool {
-	return slices.ContainsFunc(waiter.awaited, func(l *letter) bool {
-		next := b.mailboxes[l.To.ID]
-		return !l.isSettled() && next != nil && (next == other || b.waitsFor(next, other))
+	return slices.ContainsFunc(waiter.awaited, func(msg *queuedMessage) bool {
+		next := b.mailboxes[msg.To.ID]
+		return !msg.isSettled() && next != nil && (next == other || b.waitsFor(next, other))
 	})
 }
 
 // settle ends a message's course, and sends word of it to a sender that was
 // told to expect it.
-func (b *Bus) settle(l *letter, stage Stage, note string) {
-	if l.isSettled() {
+func (b *Bus) settle(msg *queuedMessage, stage Stage, note string) {
+	if msg.isSettled() {
 		return
 	}
-	l.Stage, l.Note, l.Gate = stage, note, NoGate
-	b.advance(l, stepSettled)
-	close(l.settled)
-	b.trail.settled(l)
+	msg.Stage, msg.Note, msg.Gate = stage, note, NoGate
+	b.advance(msg, stepSettled)
+	close(msg.settled)
+	b.trail.settled(msg)
 	b.onChange()
-	if l.owed {
-		b.sendWord(l)
+	if msg.replyPromised {
+		b.tellSender(msg)
 	}
 }
 
-// discharge records that the sender of a settled message is owed nothing more.
-func (b *Bus) discharge(l *letter) {
-	l.wanted = false
-	b.advance(l, stepSettled)
+// markReported records that the sender of a settled message is owed nothing more.
+func (b *Bus) markReported(msg *queuedMessage) {
+	msg.wanted = false
+	b.advance(msg, stepSettled)
 }
 
-// sendWord tells a sender that has stopped waiting what became of its message.
-func (b *Bus) sendWord(l *letter) {
-	sender := b.mailboxes[l.From.ID]
-	if sender == nil || b.isQuitting() && l.Stage == Failed { // Nobody is woken to hear that Quay quit.
-		b.discharge(l)
+// tellSender tells a sender that has stopped waiting what became of its message.
+func (b *Bus) tellSender(msg *queuedMessage) {
+	sender := b.mailboxes[msg.From.ID]
+	if sender == nil || b.isQuitting() && msg.Stage == Failed { // Nobody is woken to hear that Quay quit.
+		b.markReported(msg)
 		return
 	}
-	word := &letter{Message: Message{From: Quay, ReplyTo: l.Number}, depth: l.depth + 1, stale: l.recovered && sender.peer.Forgot}
-	text := Result{Message: l.Message}.Sentence()
-	if l.Stage == Answered {
-		word.From, text = l.To, l.Reply
+	word := &queuedMessage{Message: Message{From: Quay, ReplyTo: msg.Number}, depth: msg.depth + 1, stale: msg.recovered && sender.peer.Forgot}
+	text := Result{Message: msg.Message}.Sentence()
+	if msg.Stage == Answered {
+		word.From, text = msg.To, msg.Reply
 	}
 	const cutNote = "\n(The reply was longer than a message may be, and is cut here.)"
-	text = fmt.Sprintf("(Reply to your message #%d. No answer is needed.)\n%s", l.Number, text)
+	text = fmt.Sprintf("(Reply to your message #%d. No answer is needed.)\n%s", msg.Number, text)
 	if len(text) > MaxMessageBytes {
 		text = cutAt(text, MaxMessageBytes-len(cutNote)) + cutNote
 	}
@@ -220,15 +220,15 @@ func (b *Bus) sendWord(l *letter) {
 // let one into a running turn or a reported dialog. Passing an Escalation
 // answers for the pair.
 func (b *Bus) Deliver(number int) error {
-	return b.withQueued(number, func(l *letter, target *Mailbox) {
-		switch l.Gate {
+	return b.withQueued(number, func(msg *queuedMessage, target *Mailbox) {
+		switch msg.Gate {
 		case Escalation:
-			b.answerEscalation(l, target, true)
+			b.answerEscalation(msg, target, true)
 		case LongChain, Forgotten, Unfinished:
-			l.stale = false
-			b.letThrough(l)
+			msg.stale = false
+			b.letThrough(msg)
 		case NoGate:
-			l.urged = true
+			msg.forced = true
 		}
 	})
 }
@@ -238,40 +238,40 @@ func (b *Bus) Drop(number int) error {
 	if b.dropUnclaimed(number) {
 		return nil
 	}
-	return b.withQueued(number, func(l *letter, target *Mailbox) {
-		if l.Gate == Escalation {
-			b.answerEscalation(l, target, false)
+	return b.withQueued(number, func(msg *queuedMessage, target *Mailbox) {
+		if msg.Gate == Escalation {
+			b.answerEscalation(msg, target, false)
 		} else {
-			target.discard(l, "the user dropped it")
+			target.discard(msg, "the user dropped it")
 		}
 	})
 }
 
-func (b *Bus) letThrough(l *letter) {
-	if l.Gate, l.depth = NoGate, 1; l.stale {
-		l.Gate = Forgotten
+func (b *Bus) letThrough(msg *queuedMessage) {
+	if msg.Gate, msg.depth = NoGate, 1; msg.stale {
+		msg.Gate = Forgotten
 	}
-	b.advance(l, l.step)
+	b.advance(msg, msg.step)
 }
 
-func (b *Bus) answerEscalation(asked *letter, target *Mailbox, allowed bool) {
+func (b *Bus) answerEscalation(asked *queuedMessage, target *Mailbox, allowed bool) {
 	b.consents[pair{asked.From.ID, asked.To.ID}] = allowed
-	for _, l := range slices.Clone(target.queue) {
+	for _, msg := range slices.Clone(target.queue) {
 		switch {
-		case l.Gate != Escalation || l.From.ID != asked.From.ID:
+		case msg.Gate != Escalation || msg.From.ID != asked.From.ID:
 		case allowed:
-			b.letThrough(l)
+			b.letThrough(msg)
 		default:
-			target.discard(l, "the user did not allow messages to an agent that runs without permission checks")
+			target.discard(msg, "the user did not allow messages to an agent that runs without permission checks")
 		}
 	}
 }
 
-func (b *Bus) withQueued(number int, change func(*letter, *Mailbox)) error {
+func (b *Bus) withQueued(number int, change func(*queuedMessage, *Mailbox)) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, target := range b.mailboxes {
-		if i := slices.IndexFunc(target.queue, func(l *letter) bool { return l.Number == number }); i >= 0 {
+		if i := slices.IndexFunc(target.queue, func(msg *queuedMessage) bool { return msg.Number == number }); i >= 0 {
 			change(target.queue[i], target)
 			target.changed()
 			return nil
@@ -283,8 +283,8 @@ func (b *Bus) withQueued(number int, change func(*letter, *Mailbox)) error {
 	return fmt.Errorf("Message #%d is no longer queued.", number)
 }
 
-func without(letters []*letter, gone *letter) []*letter {
-	return slices.DeleteFunc(letters, func(l *letter) bool { return l == gone })
+func without(messages []*queuedMessage, gone *queuedMessage) []*queuedMessage {
+	return slices.DeleteFunc(messages, func(msg *queuedMessage) bool { return msg == gone })
 }
 
 func joinNotes(first, second string) string {

@@ -82,7 +82,7 @@ func (m *Mailbox) TypeEarly(keys ...Keystroke) {
 func (m *Mailbox) keep(keys []Keystroke) {
 	m.startup.early.Take(keys...)
 	m.startup.kept = time.Now()
-	if m.typing != nil && !m.typing.letter.isProbe() {
+	if m.typing != nil && !m.typing.message.isProbe() {
 		m.yieldToUser()
 	}
 	m.changed()
@@ -116,7 +116,7 @@ func (m *Mailbox) mustKeep(keys []Keystroke, typedSince time.Time) bool {
 		return time.Since(s.asked) < quiet
 	case m.state.Presumed:
 		return false
-	case m.state.Status == status.Starting, m.state.Status == status.Unknown && (!pending || m.deaf || !m.terminal.TakesPastes()):
+	case m.state.Status == status.Starting, m.state.Status == status.Unknown && (!pending || m.pastesIgnored || !m.terminal.TakesPastes()):
 		return !m.screenIsSeen()
 	}
 	return true
@@ -129,7 +129,7 @@ func (m *Mailbox) screenIsSeen() bool {
 		return false
 	}
 	// Until it takes pastes, what it has drawn may be only a word from its launcher.
-	return m.deaf || time.Since(drawn) >= 2*timing.Echo || m.terminal.TakesPastes() && time.Since(drawn) >= timing.Quiet
+	return m.pastesIgnored || time.Since(drawn) >= 2*timing.Echo || m.terminal.TakesPastes() && time.Since(drawn) >= timing.Quiet
 }
 
 // watchStartup notes when the CLI first draws.
@@ -144,8 +144,8 @@ func (m *Mailbox) watchStartup() {
 	}
 }
 
-// isProbe is true of a letter that is no message: only its prefix is pasted, to see whether an input box listens.
-func (l *letter) isProbe() bool { return l.Number == 0 }
+// isProbe is true of an entry that is no message: only its prefix is pasted, to see whether an input box listens.
+func (msg *queuedMessage) isProbe() bool { return msg.Number == 0 }
 
 // typeEarly gives the input box what was typed early, a line at a time.
 func (m *Mailbox) typeEarly() {
@@ -162,7 +162,7 @@ func (m *Mailbox) typeEarly() {
 
 // boxListens pastes a prefix until it shows, and takes it back.
 func (m *Mailbox) boxListens() bool {
-	probe := &letter{Message: Message{From: User}, settled: make(chan struct{})}
+	probe := &queuedMessage{Message: Message{From: User}, settled: make(chan struct{})}
 	close(probe.settled)
 	// A key that went to a dialog may be about to close it.
 	for !m.left && m.startup.early.Text != "" {
@@ -177,24 +177,24 @@ func (m *Mailbox) boxListens() bool {
 	return false
 }
 
-func (m *Mailbox) probe(l *letter) bool {
-	t := &typing{letter: l, stale: strings.Count(m.screen(), l.marker())}
+func (m *Mailbox) probe(msg *queuedMessage) bool {
+	t := &typing{message: msg, stale: strings.Count(m.screen(), msg.marker())}
 	m.typing = t
 	if !m.pastePrefix(t) {
 		m.await(m.bus.timing.Settle, func() bool { return false })
 		return false
 	}
-	question := answersQuestion(m.terminal.Screen(), l.prefix())
+	question := answersQuestion(m.terminal.Screen(), msg.prefix())
 	m.typing = nil
 	m.erase(t, 1)
 	m.await(m.bus.timing.Echo, func() bool { return m.echoes(t) == 0 })
-	if m.deaf = question; question {
+	if m.pastesIgnored = question; question {
 		lastKey := m.draft.lastKey
 		m.await(forever, func() bool {
 			return m.draft.submitted && !m.draft.lastKey.Equal(lastKey) || m.state.Status == status.Idle
 		})
 	}
-	return !question && !m.left && m.obstacle(l) == ""
+	return !question && !m.left && m.obstacle(msg) == ""
 }
 
 func (m *Mailbox) pasteEarly(text string) {
@@ -205,7 +205,7 @@ func (m *Mailbox) pasteEarly(text string) {
 // enterEarly submits a line once it shows in the box of an agent that is ready for it. Failing that, the line is left as a draft.
 func (m *Mailbox) enterEarly(line, before string) {
 	s, timing := &m.startup, m.bus.timing
-	ending := (&letter{Message: Message{Text: line}}).ending()
+	ending := (&queuedMessage{Message: Message{Text: line}}).ending()
 	ready := func() bool {
 		if m.state.Status == status.Idle || m.state.Status == status.Error {
 			return m.screen() != before // A long line may show only as a placeholder.
@@ -237,11 +237,11 @@ func (m *Mailbox) enterEarly(line, before string) {
 func (m *Mailbox) saveEarly() {
 	if text, err := Clean(cutAt(m.startup.early.plain(), MaxMessageBytes)); err == nil {
 		// Text that the user had yet to submit is not sent without their word.
-		l := &letter{Message: Message{From: User, Text: text}, depth: 1}
+		msg := &queuedMessage{Message: Message{From: User, Text: text}, depth: 1}
 		if !strings.HasSuffix(m.startup.early.Text, "\r") {
-			l.Gate = Unfinished
+			msg.Gate = Unfinished
 		}
-		m.bus.post(l, m)
+		m.bus.post(msg, m)
 	}
 	m.startup.early = Early{}
 }

@@ -68,14 +68,14 @@ type Mailbox struct {
 	state   status.State
 	draft   draft
 	startup startup
-	queue   []*letter
+	queue   []*queuedMessage
 	typing  *typing
 	turn    *turn
-	awaited []*letter // what this agent's blocked calls wait on
+	awaited []*queuedMessage // what this agent's blocked calls wait on
 	// submissions are what the user and the bus have submitted, until they are taken.
 	submissions []transcript.Prompt
-	// deaf is set while pastes do not show, which is how dialogs behave.
-	deaf bool
+	// pastesIgnored is set while pastes do not show, which is how dialogs behave.
+	pastesIgnored bool
 	// restless is set while a CLI with no status is seen to be drawing.
 	restless bool
 	left     bool
@@ -120,13 +120,13 @@ func (m *Mailbox) Leave(reason string) {
 		}
 	}
 	if m.turn != nil {
-		m.bus.settle(m.turn.letter, Failed, fmt.Sprintf("%s %s before it answered", m.peer.Name, reason))
+		m.bus.settle(m.turn.message, Failed, fmt.Sprintf("%s %s before it answered", m.peer.Name, reason))
 	}
 	if m.bus.isQuitting() {
 		m.queue, m.typing = nil, nil
 	}
 	for len(m.queue) > 0 {
-		m.strand(m.queue[0], reason)
+		m.failUntyped(m.queue[0], reason)
 	}
 	m.changed()
 }
@@ -137,11 +137,11 @@ func (m *Mailbox) Describe(name string, skipsPermissions bool) {
 	defer m.bus.mu.Unlock()
 	m.peer.Name, m.peer.SkipsPermissions = name, skipsPermissions
 	// A CLI may tell of its mode only after messages have been queued.
-	asked := slices.ContainsFunc(m.queue, (*letter).isGated)
-	for _, l := range m.queue {
-		if l.step == stepNone && l.Gate != Escalation && m.escalates(l) {
-			l.Gate = Escalation
-			m.bus.advance(l, stepNone)
+	asked := slices.ContainsFunc(m.queue, (*queuedMessage).isGated)
+	for _, msg := range m.queue {
+		if msg.step == stepNone && msg.Gate != Escalation && m.escalates(msg) {
+			msg.Gate = Escalation
+			m.bus.advance(msg, stepNone)
 		}
 	}
 	if m.changed(); !asked {
@@ -157,8 +157,8 @@ func (m *Mailbox) Observe(state status.State) {
 		m.draft.turnBegan()
 	}
 	if m.turn != nil {
-		if m.turn.observe(state); m.turn.began && m.turn.letter.step == stepEnter {
-			m.bus.advance(m.turn.letter, stepTurn)
+		if m.turn.observe(state); m.turn.began && m.turn.message.step == stepEnter {
+			m.bus.advance(m.turn.message, stepTurn)
 		}
 	}
 	m.startup.observe(m.state, state)
@@ -195,7 +195,7 @@ func (m *Mailbox) Keys(pass func() error, heldSince time.Time, keys ...Keystroke
 	if m.state.Status != status.Waiting {
 		m.yieldToUser()
 	}
-	dialog := m.deaf || m.state.Status == status.Unknown || m.state.Status == status.Starting
+	dialog := m.pastesIgnored || m.state.Status == status.Unknown || m.state.Status == status.Starting
 	for _, key := range keys {
 		if key.Effect == Submit && m.state.Status != status.Waiting {
 			m.userSubmits()
@@ -249,7 +249,7 @@ func (m *Mailbox) Prompt() string {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	if m.turn != nil && !m.turn.userSpoke {
-		return m.turn.letter.prefix() + m.turn.letter.typed()
+		return m.turn.message.prefix() + m.turn.message.typed()
 	}
 	return m.draft.prompt
 }
@@ -259,8 +259,8 @@ func (m *Mailbox) Queue() []Message {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
 	var messages []Message
-	for _, l := range m.queue {
-		messages = append(messages, l.Message)
+	for _, msg := range m.queue {
+		messages = append(messages, msg.Message)
 	}
 	return messages
 }
@@ -279,26 +279,26 @@ func (m *Mailbox) run() {
 		m.await(forever, func() bool { return len(m.queue) > 0 || m.startup.early.Text != "" })
 		m.attentive.Store(true)
 		m.typeEarly()
-		if l := m.awaitDeliverable(); l != nil && m.typeIn(l) {
+		if msg := m.awaitDeliverable(); msg != nil && m.typeIn(msg) {
 			m.followTurn()
 		}
 	}
 }
 
 // awaitDeliverable returns nil if the queue empties, or the user types early, first.
-func (m *Mailbox) awaitDeliverable() *letter {
+func (m *Mailbox) awaitDeliverable() *queuedMessage {
 	defer func() { m.restless = false }()
 	for rested := false; !m.left && len(m.queue) > 0 && m.startup.early.Text == ""; {
-		l, justRested := m.next(), rested
+		msg, justRested := m.next(), rested
 		rested = false
 		switch quiet := time.Until(m.draft.lastKey.Add(m.bus.timing.Quiet)); {
-		case l == nil || m.obstacle(l) != "":
+		case msg == nil || m.obstacle(msg) != "":
 			m.explainHolds()
 			m.sleep(forever)
-		case quiet > 0 && (!l.urged || m.draft.submitted):
+		case quiet > 0 && (!msg.forced || m.draft.submitted):
 			// The user may type on, or their own turn be about to begin.
 			m.sleep(quiet)
-		case m.state.Status == status.Unknown && !justRested && !l.urged:
+		case m.state.Status == status.Unknown && !justRested && !msg.forced:
 			// A screen at rest is the only sign that no turn is running, and a
 			// turn can open a dialog between any look and the Enter.
 			before := m.screen()
@@ -307,7 +307,7 @@ func (m *Mailbox) awaitDeliverable() *letter {
 			rested = !m.restless
 			m.explainHolds()
 		default:
-			return l
+			return msg
 		}
 	}
 	return nil
@@ -320,39 +320,39 @@ func (m *Mailbox) looksBusy() bool {
 
 // next is the oldest message that no gate holds. A gate also holds what its
 // sender sent after it, so that each sender's order is kept.
-func (m *Mailbox) next() *letter {
+func (m *Mailbox) next() *queuedMessage {
 	var gated []string
-	for _, l := range m.queue {
-		if l.Gate != NoGate {
-			gated = append(gated, l.From.ID)
-		} else if !slices.Contains(gated, l.From.ID) {
-			return l
+	for _, msg := range m.queue {
+		if msg.Gate != NoGate {
+			gated = append(gated, msg.From.ID)
+		} else if !slices.Contains(gated, msg.From.ID) {
+			return msg
 		}
 	}
 	return nil
 }
 
-// obstacle says what about the agent keeps l from being typed now, if anything.
-func (m *Mailbox) obstacle(l *letter) string {
+// obstacle says what about the agent keeps msg from being typed now, if anything.
+func (m *Mailbox) obstacle(msg *queuedMessage) string {
 	name := m.peer.Name
 	switch m.state.Status {
 	case status.Starting, status.Exited:
 		return name + " is not ready"
 	case status.Working:
-		if !l.isProbe() { // A box takes text during a turn.
+		if !msg.isProbe() { // A box takes text during a turn.
 			return name + " is working"
 		}
 	case status.Waiting:
-		if !l.urged && !l.isProbe() || !m.state.Presumed {
+		if !msg.forced && !msg.isProbe() || !m.state.Presumed {
 			return name + " is waiting for the user"
 		}
 	case status.Error:
-		if !l.urged {
+		if !msg.forced {
 			return name + "'s last turn failed"
 		}
 	case status.Idle, status.Unknown:
 	}
-	if m.draft.certainty == present && !l.urged && !l.isProbe() {
+	if m.draft.certainty == present && !msg.forced && !msg.isProbe() {
 		return "the user has a draft in " + name
 	}
 	if !m.terminal.TakesPastes() {
@@ -364,39 +364,39 @@ func (m *Mailbox) obstacle(l *letter) string {
 // explainHolds keeps the note of each queued message current.
 func (m *Mailbox) explainHolds() {
 	next, anyChanged := m.next(), false
-	for _, l := range m.queue {
-		note := m.obstacle(l)
+	for _, msg := range m.queue {
+		note := m.obstacle(msg)
 		switch {
-		case l.Gate == Escalation:
+		case msg.Gate == Escalation:
 			note = fmt.Sprintf("the user must allow it, because %s runs without permission checks", m.peer.Name)
-		case l.Gate == LongChain:
+		case msg.Gate == LongChain:
 			note = fmt.Sprintf("the user must allow it, because %d messages have followed one another", MaxChain)
-		case l.Gate == Forgotten:
+		case msg.Gate == Forgotten:
 			note = fmt.Sprintf("the user must allow it, because %s is no longer in the conversation that it was written for", m.peer.Name)
-		case l.Gate == Unfinished:
+		case msg.Gate == Unfinished:
 			note = "the user must allow it, because they had not finished typing it"
 		case note != "":
-		case m.deaf:
+		case m.pastesIgnored:
 			note = m.peer.Name + " is not taking text and may be showing a dialog"
 		case m.restless:
 			note = m.peer.Name + "'s screen is moving, so it may be working"
-		case l != next || m.turn != nil:
+		case msg != next || m.turn != nil:
 			note = "an earlier message comes first"
 		}
-		anyChanged = anyChanged || l.Note != note
-		l.Note = note
+		anyChanged = anyChanged || msg.Note != note
+		msg.Note = note
 	}
 	if anyChanged {
 		m.bus.onChange()
 	}
 }
 
-func (m *Mailbox) discard(l *letter, why string) {
-	if m.typing != nil && m.typing.letter == l {
+func (m *Mailbox) discard(msg *queuedMessage, why string) {
+	if m.typing != nil && m.typing.message == msg {
 		m.withdraw()
 	}
-	m.queue = without(m.queue, l)
-	m.bus.settle(l, Failed, why)
+	m.queue = without(m.queue, msg)
+	m.bus.settle(msg, Failed, why)
 }
 
 // turnDepth is the place in its chain of the message that began the present turn.
@@ -404,7 +404,7 @@ func (m *Mailbox) turnDepth() int {
 	if m.turn == nil {
 		return 0
 	}
-	return m.turn.letter.depth
+	return m.turn.message.depth
 }
 
 func (m *Mailbox) changed() {

@@ -111,15 +111,15 @@ func (m *Mailbox) MovedTo(dir string) {
 	m.peer.MovedTo = dir
 }
 
-// judgeMentions sets what is typed for l. It comes at the last moment, as links change while a
+// recheckMentions sets what is typed for msg. It comes at the last moment, as links change while a
 // message waits. It unlocks the bus while it reads the disk.
-func (m *Mailbox) judgeMentions(l *letter) {
-	text, home, movedTo := l.Text, m.peer.Dir, m.peer.MovedTo
+func (m *Mailbox) recheckMentions(msg *queuedMessage) {
+	text, home, movedTo := msg.Text, m.peer.Dir, m.peer.MovedTo
 	if home != "" && strings.Contains(text, "@") {
 		m.bus.mu.Unlock()
 		defer func() {
 			m.bus.mu.Lock()
-			l.escaped = text
+			msg.escaped = text
 		}()
 		text = escapeLinksOut(text, home, movedTo)
 	}

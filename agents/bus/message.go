@@ -67,16 +67,16 @@ type Message struct {
 	Stranded bool `json:",omitempty"`
 }
 
-// letter is a Message with what the bus needs to see it through.
-type letter struct {
+// queuedMessage is a Message with what the bus needs to see it through.
+type queuedMessage struct {
 	Message
 	depth int
 	// settled is closed when nothing more will happen to the message.
 	settled chan struct{}
-	// owed is set once the sender has been told that the reply will come later.
-	owed bool
-	// urged is set when the user asks for delivery despite a draft or an error.
-	urged bool
+	// replyPromised is set once the sender has been told that the reply will come later.
+	replyPromised bool
+	// forced is set when the user asks for delivery despite a draft or an error.
+	forced bool
 	// escaped, once it is set, is Text with the mentions that lead out through a link made text.
 	escaped string
 	// awaited is set if its sender waited to hear what became of it.
@@ -90,9 +90,9 @@ type letter struct {
 	wanted, senderSkips, stale bool
 }
 
-func (l *letter) isSettled() bool {
+func (msg *queuedMessage) isSettled() bool {
 	select {
-	case <-l.settled:
+	case <-msg.settled:
 		return true
 	default:
 		return false

@@ -9,13 +9,13 @@ func (b *Bus) MoveProject(from, to string) {
 			m.peer.Project = to
 		}
 	}
-	for _, l := range b.trail.letters {
-		if l.Project == from {
-			l.Project = to
+	for _, msg := range b.trail.messages {
+		if msg.Project == from {
+			msg.Project = to
 			b.trail.counts[from]--
 			b.trail.counts[to]++
 			// With its text, as this many records may push the first ones out of the journal.
-			b.append(l.record())
+			b.append(msg.record())
 		}
 	}
 }

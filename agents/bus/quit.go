@@ -16,10 +16,10 @@ func (b *Bus) Quit(cutOff ...string) {
 	if !b.isQuitting() {
 		close(b.quitting)
 	}
-	for _, l := range b.trail.letters {
-		if l.requeued != nil && slices.Contains(cutOff, l.To.ID) {
-			b.append(*l.requeued)
-			l.requeued = nil
+	for _, msg := range b.trail.messages {
+		if msg.requeued != nil && slices.Contains(cutOff, msg.To.ID) {
+			b.append(*msg.requeued)
+			msg.requeued = nil
 		}
 	}
 }
@@ -37,20 +37,20 @@ func errKept(m Message) error {
 	return fmt.Errorf("Quay is quitting. Message #%d stays queued, and reaches %s when Quay starts again.", m.Number, m.To.Name)
 }
 
-// strand fails a queued message because its agent has stopped. The sender of Quay's own sends them again.
-func (m *Mailbox) strand(l *letter, reason string) {
-	if !l.awaited && l.From != Quay {
-		l.requeued = new(l.record())
+// failUntyped fails a queued message because its agent has stopped. The sender of Quay's own sends them again.
+func (m *Mailbox) failUntyped(msg *queuedMessage, reason string) {
+	if !msg.awaited && msg.From != Quay {
+		msg.requeued = new(msg.record())
 	}
-	l.Stranded = true
-	m.discard(l, fmt.Sprintf("%s %s before it was delivered", m.peer.Name, reason))
+	msg.Stranded = true
+	m.discard(msg, fmt.Sprintf("%s %s before it was delivered", m.peer.Name, reason))
 }
 
 // forgetStranded leaves the messages that failed with an agent's earlier process failed for good.
 func (m *Mailbox) forgetStranded() {
-	for _, l := range m.bus.trail.letters {
-		if l.To.ID == m.peer.ID {
-			l.requeued = nil
+	for _, msg := range m.bus.trail.messages {
+		if msg.To.ID == m.peer.ID {
+			msg.requeued = nil
 		}
 	}
 }
@@ -59,12 +59,12 @@ func (m *Mailbox) forgetStranded() {
 func (b *Bus) Expected() (ids []string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, l := range b.unclaimed {
-		if l.step >= stepEnter {
+	for _, msg := range b.unclaimed {
+		if msg.step >= stepEnter {
 			continue
 		}
-		if ids = append(ids, l.To.ID); l.wanted {
-			ids = append(ids, l.From.ID)
+		if ids = append(ids, msg.To.ID); msg.wanted {
+			ids = append(ids, msg.From.ID)
 		}
 	}
 	slices.Sort(ids)
@@ -73,43 +73,43 @@ func (b *Bus) Expected() (ids []string) {
 
 // claimAnew gives a message to a later process of its agent. Nothing of it is in that one's box,
 // and what the user allowed was about the process before.
-func (m *Mailbox) claimAnew(l *letter) {
-	l.stale = l.stale || m.peer.Forgot
-	if l.Gate == NoGate || l.Gate == Escalation {
-		l.Gate = m.gateFor(l)
+func (m *Mailbox) claimAnew(msg *queuedMessage) {
+	msg.stale = msg.stale || m.peer.Forgot
+	if msg.Gate == NoGate || msg.Gate == Escalation {
+		msg.Gate = m.gateFor(msg)
 	}
-	m.bus.advance(l, stepNone)
+	m.bus.advance(msg, stepNone)
 }
 
-// gateFor is the first question that the user has to answer before l is typed.
-func (m *Mailbox) gateFor(l *letter) Gate {
+// gateFor is the first question that the user has to answer before msg is typed.
+func (m *Mailbox) gateFor(msg *queuedMessage) Gate {
 	switch {
-	case m.escalates(l):
+	case m.escalates(msg):
 		return Escalation
-	case l.stale:
+	case msg.stale:
 		return Forgotten
-	case l.depth > MaxChain:
+	case msg.depth > MaxChain:
 		return LongChain
 	}
 	return NoGate
 }
 
-// escalates reports whether l goes from an agent that must ask permission to one that need not, without the user's consent.
-func (m *Mailbox) escalates(l *letter) bool {
-	return m.peer.SkipsPermissions && l.From.ID != "" && l.ReplyTo == 0 && !l.senderSkips && !m.bus.consents[pair{l.From.ID, l.To.ID}]
+// escalates reports whether msg goes from an agent that must ask permission to one that need not, without the user's consent.
+func (m *Mailbox) escalates(msg *queuedMessage) bool {
+	return m.peer.SkipsPermissions && msg.From.ID != "" && msg.ReplyTo == 0 && !msg.senderSkips && !m.bus.consents[pair{msg.From.ID, msg.To.ID}]
 }
 
 // announceGate tells of the first message that needs the user.
 func (m *Mailbox) announceGate() {
-	if at := slices.IndexFunc(m.queue, (*letter).isGated); at >= 0 && m.peer.OnGate != nil {
+	if at := slices.IndexFunc(m.queue, (*queuedMessage).isGated); at >= 0 && m.peer.OnGate != nil {
 		m.peer.OnGate(m.queue[at].Message)
 	}
 }
 
-func (l *letter) isGated() bool { return l.Gate != NoGate }
+func (msg *queuedMessage) isGated() bool { return msg.Gate != NoGate }
 
 func (b *Bus) findUnclaimed(number int) int {
-	return slices.IndexFunc(b.unclaimed, func(l *letter) bool { return l.Number == number })
+	return slices.IndexFunc(b.unclaimed, func(msg *queuedMessage) bool { return msg.Number == number })
 }
 
 func (b *Bus) dropUnclaimed(number int) bool {

@@ -36,8 +36,8 @@ type Record struct {
 	SenderSkips, Stale bool `json:",omitempty"`
 }
 
-func (l *letter) record() Record {
-	return Record{Message: l.Message, Step: l.step, Depth: l.depth, Wanted: l.wanted, SenderSkips: l.senderSkips, Stale: l.stale}
+func (msg *queuedMessage) record() Record {
+	return Record{Message: msg.Message, Step: msg.step, Depth: msg.depth, Wanted: msg.wanted, SenderSkips: msg.senderSkips, Stale: msg.stale}
 }
 
 // IsOpen reports whether more may happen to the message.
@@ -61,18 +61,18 @@ func (b *Bus) append(record Record) {
 	}
 }
 
-// advance records that l is about to take a step, or has changed.
-func (b *Bus) advance(l *letter, step Step) {
-	l.step = step
-	record := l.record()
+// advance records that msg is about to take a step, or has changed.
+func (b *Bus) advance(msg *queuedMessage, step Step) {
+	msg.step = step
+	record := msg.record()
 	record.Text = ""
 	b.append(record)
 }
 
 func (b *Bus) unsettled() (records []Record) {
-	for _, l := range b.trail.letters {
-		if !l.isSettled() {
-			records = append(records, l.record())
+	for _, msg := range b.trail.messages {
+		if !msg.isSettled() {
+			records = append(records, msg.record())
 		}
 	}
 	return records
@@ -93,15 +93,15 @@ func (b *Bus) Recover(records []Record, journal Journal) {
 	for _, number := range slices.Sorted(maps.Keys(latest)) {
 		record := latest[number]
 		// A call that waited was cut off with the earlier bus, so its reply is owed.
-		l := &letter{Message: record.Message, step: record.Step, depth: record.Depth, wanted: record.Wanted, owed: record.Wanted, settled: make(chan struct{})}
-		l.recovered, l.awaited, l.senderSkips, l.stale = true, record.Wanted, record.SenderSkips, record.Stale
-		if b.trail.add(l); l.step == stepSettled {
-			close(l.settled)
-			if b.trail.settled(l); l.wanted && !told[number] {
-				b.untold = append(b.untold, l)
+		msg := &queuedMessage{Message: record.Message, step: record.Step, depth: record.Depth, wanted: record.Wanted, replyPromised: record.Wanted, settled: make(chan struct{})}
+		msg.recovered, msg.awaited, msg.senderSkips, msg.stale = true, record.Wanted, record.SenderSkips, record.Stale
+		if b.trail.add(msg); msg.step == stepSettled {
+			close(msg.settled)
+			if b.trail.settled(msg); msg.wanted && !told[number] {
+				b.unreported = append(b.unreported, msg)
 			}
 		} else {
-			b.unclaimed = append(b.unclaimed, l)
+			b.unclaimed = append(b.unclaimed, msg)
 		}
 	}
 	b.journal = journal
@@ -115,17 +115,17 @@ func (b *Bus) Abandon(spared ...string) {
 	if b.isQuitting() {
 		return
 	}
-	for _, l := range b.untold {
-		b.sendWord(l)
+	for _, msg := range b.unreported {
+		b.tellSender(msg)
 	}
-	b.untold = nil
-	b.unclaimed = slices.DeleteFunc(b.unclaimed, func(l *letter) bool {
-		if l.step < stepEnter && slices.Contains(spared, l.To.ID) {
-			l.Note = l.To.Name + " could not be started again"
+	b.unreported = nil
+	b.unclaimed = slices.DeleteFunc(b.unclaimed, func(msg *queuedMessage) bool {
+		if msg.step < stepEnter && slices.Contains(spared, msg.To.ID) {
+			msg.Note = msg.To.Name + " could not be started again"
 			return false
 		}
-		l.Stranded = l.step < stepEnter
-		b.settle(l, Failed, l.To.Name+" stopped while Quay was away")
+		msg.Stranded = msg.step < stepEnter
+		b.settle(msg, Failed, msg.To.Name+" stopped while Quay was away")
 		return true
 	})
 	b.onChange()
@@ -133,19 +133,19 @@ func (b *Bus) Abandon(spared ...string) {
 
 // claim gives a joining agent its recovered messages.
 func (m *Mailbox) claim() {
-	m.bus.unclaimed = slices.DeleteFunc(m.bus.unclaimed, func(l *letter) bool {
+	m.bus.unclaimed = slices.DeleteFunc(m.bus.unclaimed, func(msg *queuedMessage) bool {
 		switch {
-		case l.To.ID != m.peer.ID:
+		case msg.To.ID != m.peer.ID:
 			return false
-		case m.peer.Draft == nil && l.step >= stepEnter: // Its turn ended with the process before.
+		case m.peer.Draft == nil && msg.step >= stepEnter: // Its turn ended with the process before.
 			return false
 		case m.peer.Draft == nil:
-			m.claimAnew(l)
-			m.queue = append(m.queue, l)
-		case l.step >= stepEnter:
-			m.turn = &turn{letter: l, submitted: l.Sent, turnsBefore: m.state.Turns, recovered: true}
+			m.claimAnew(msg)
+			m.queue = append(m.queue, msg)
+		case msg.step >= stepEnter:
+			m.turn = &turn{message: msg, submitted: msg.Sent, turnsBefore: m.state.Turns, recovered: true}
 		default:
-			m.queue = append(m.queue, l)
+			m.queue = append(m.queue, msg)
 		}
 		return true
 	})
@@ -156,21 +156,21 @@ func (m *Mailbox) claim() {
 
 // resume takes up whatever an earlier bus was in the middle of.
 func (m *Mailbox) resume() {
-	at := slices.IndexFunc(m.queue, func(l *letter) bool { return l.step != stepNone })
+	at := slices.IndexFunc(m.queue, func(msg *queuedMessage) bool { return msg.step != stepNone })
 	if m.turn == nil && at < 0 {
 		return
 	}
 	if m.turn != nil {
-		m.judgeMentions(m.turn.letter)
+		m.recheckMentions(m.turn.message)
 	} else {
-		m.judgeMentions(m.queue[at])
+		m.recheckMentions(m.queue[at])
 	}
 	// What was sent just before is still to be drawn.
 	m.attentive.Store(true)
 	m.awaitStill(m.bus.timing.Quiet, m.bus.timing.Echo, func() bool { return m.left })
 	if m.turn != nil {
 		m.resumeTurn(m.turn)
-	} else if at = slices.IndexFunc(m.queue, func(l *letter) bool { return l.step != stepNone }); at >= 0 {
+	} else if at = slices.IndexFunc(m.queue, func(msg *queuedMessage) bool { return msg.step != stepNone }); at >= 0 {
 		m.resumeTyping(m.queue[at])
 	}
 	if m.turn != nil {
@@ -179,10 +179,10 @@ func (m *Mailbox) resume() {
 }
 
 func (m *Mailbox) resumeTurn(t *turn) {
-	if t.letter.isSettled() {
+	if t.message.isSettled() {
 		return
 	}
-	if t.letter.step == stepEnter && !t.began && !t.userSpoke && m.state.Status == status.Idle && m.obstacle(t.letter) == "" && m.showsWhole(t.letter) {
+	if t.message.step == stepEnter && !t.began && !t.userSpoke && m.state.Status == status.Idle && m.obstacle(t.message) == "" && m.showsWhole(t.message) {
 		// The Enter may have been lost. If it was not, this one meets an empty box.
 		_ = m.terminal.Send([]byte{'\r'})
 	}
@@ -190,24 +190,24 @@ func (m *Mailbox) resumeTurn(t *turn) {
 	t.observe(m.state)
 }
 
-func (m *Mailbox) showsWhole(l *letter) bool {
+func (m *Mailbox) showsWhole(msg *queuedMessage) bool {
 	screen := m.screen()
-	if at := strings.LastIndex(screen, l.marker()); at >= 0 {
-		return strings.Contains(screen[at:], l.ending())
+	if at := strings.LastIndex(screen, msg.marker()); at >= 0 {
+		return strings.Contains(screen[at:], msg.ending())
 	}
 	// Only a body that is too tall for the screen can have pushed its prefix off it.
-	return len(l.Text) > shortPaste && strings.Contains(screen, l.ending())
+	return len(msg.Text) > shortPaste && strings.Contains(screen, msg.ending())
 }
 
-func (m *Mailbox) resumeTyping(l *letter) {
-	t := &typing{letter: l}
-	_, after, _ := beside(m.terminal.Screen(), l.prefix())
+func (m *Mailbox) resumeTyping(msg *queuedMessage) {
+	t := &typing{message: msg}
+	_, after, _ := beside(m.terminal.Screen(), msg.prefix())
 	m.typing = t
 	switch shown := m.echoes(t) > 0; {
-	case l.step == stepBody && m.showsWhole(l):
+	case msg.step == stepBody && m.showsWhole(msg):
 		t.whole = true
 		m.pressEnter(t)
-	case l.step == stepBody && (!shown || after != ""):
+	case msg.step == stepBody && (!shown || after != ""):
 		t.whole = true
 		m.withdraw()
 	case shown:

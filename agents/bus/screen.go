@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// squeezed is a screen's text without spacing or frames, so that text is found
+// withoutSpacing is a screen's text without spacing or frames, so that text is found
 // in it however the input box wrapped it.
-func squeezed(rows []string) string {
+func withoutSpacing(rows []string) string {
 	return strings.Map(func(r rune) rune {
 		if isFiller(r) {
 			return -1
@@ -23,7 +23,7 @@ func isFiller(r rune) bool { return unicode.IsSpace(r) || r >= 0x2500 && r <= 0x
 
 // lastCopy finds squeezed text in a screen that is not.
 func lastCopy(screen, text string) (start, end int, found bool) {
-	at := strings.LastIndex(squeezed([]string{screen}), text)
+	at := strings.LastIndex(withoutSpacing([]string{screen}), text)
 	if at < 0 {
 		return 0, 0, false
 	}
@@ -51,7 +51,7 @@ var (
 // input box, however the box wrapped it. Frames and a wide gap end the box.
 func beside(rows []string, prefix string) (before, after string, found bool) {
 	screen := strings.Join(rows, "\n")
-	start, end, found := lastCopy(screen, squeezed([]string{prefix}))
+	start, end, found := lastCopy(screen, withoutSpacing([]string{prefix}))
 	if !found {
 		return "", "", false
 	}
@@ -59,14 +59,14 @@ func beside(rows []string, prefix string) (before, after string, found bool) {
 	after, _, _ = strings.Cut(after, "   ")
 	above := strings.Split(screen[:start], "\n")
 	lead, above := above[len(above)-1], above[:len(above)-1]
-	if squeezed([]string{lead}) == "" && len(above) > 0 {
+	if withoutSpacing([]string{lead}) == "" && len(above) > 0 {
 		// A prefix that begins a row goes on from any text straight above it.
 		row := []rune(above[len(above)-1])
-		if head := row[:min(len(row), utf8.RuneCountInString(lead)+1)]; squeezed([]string{string(head)}) != "" {
+		if head := row[:min(len(row), utf8.RuneCountInString(lead)+1)]; withoutSpacing([]string{string(head)}) != "" {
 			lead = string(row)
 		}
 	}
-	return squeezed([]string{lead}), squeezed([]string{after}), true
+	return withoutSpacing([]string{lead}), withoutSpacing([]string{after}), true
 }
 
 // joinsDraft reports whether prefix may have landed beside text of the user's.

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"quay/assets/safetext"
 )
 
 // Clean returns text as the bus would type it, or says why it cannot be sent.
@@ -21,7 +23,7 @@ func Clean(text string) (string, error) {
 	if text == "" {
 		return "", errors.New("The message is empty.")
 	}
-	return escapeOutsideNames(defused(text)), nil
+	return escapeOutsideNames(withoutFalsePrefix(text)), nil
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n")
@@ -30,7 +32,7 @@ var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 // than line breaks and tabs.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+		if r != '\n' && r != '\t' && safetext.IsUnsafe(r) {
 			return -1
 		}
 		return r
@@ -39,14 +41,14 @@ func Printable(text string) string {
 
 var prefixShape = regexp.MustCompile(`^\[from.*#\d+\]`)
 
-// defused turns the opening bracket of anything that reads as a prefix into a
+// withoutFalsePrefix turns the opening bracket of anything that reads as a prefix into a
 // parenthesis, so that a body cannot claim another sender.
-func defused(text string) string {
+func withoutFalsePrefix(text string) string {
 	const reach = 1024 // bytes after a bracket that could still read as one prefix
 	var out strings.Builder
 	for i, r := range text {
 		if r == '[' || r == '［' || r == '﹇' {
-			if prefixShape.MatchString(skeleton(text[i:min(len(text), i+reach)])) {
+			if prefixShape.MatchString(asItReads(text[i:min(len(text), i+reach)])) {
 				r = '('
 			}
 		}
@@ -55,13 +57,13 @@ func defused(text string) string {
 	return out.String()
 }
 
-// skeleton is text as it reads: without case, spacing or invisible characters.
+// asItReads is text as it reads: without case, spacing or invisible characters.
 // It stops as soon as the text cannot be a prefix.
-func skeleton(text string) string {
+func asItReads(text string) string {
 	const opening = "[from"
 	var read strings.Builder
 	for _, r := range text {
-		if unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Mn) {
+		if unicode.IsSpace(r) || safetext.IsInvisible(r) || unicode.Is(unicode.Mn, r) {
 			continue
 		}
 		read.WriteString(strings.ToLower(norm.NFKC.String(string(r))))
@@ -74,16 +76,16 @@ func skeleton(text string) string {
 
 // prefix opens every message. It keeps a leading "!" or "/" from being a
 // command, and its echo shows that the input box is listening.
-func (l *letter) prefix() string {
-	return fmt.Sprintf("[from %s %s ", prefixName(l.From), l.marker())
+func (msg *queuedMessage) prefix() string {
+	return fmt.Sprintf("[from %s %s ", prefixName(msg.From), msg.marker())
 }
 
 // marker is the part of the prefix that is looked for on screen.
-func (l *letter) marker() string { return fmt.Sprintf("#%d]", l.Number) }
+func (msg *queuedMessage) marker() string { return fmt.Sprintf("#%d]", msg.Number) }
 
 // asks reports whether prompt is this message as the CLI received it.
-func (l *letter) asks(prompt string) bool {
-	return strings.Contains(prompt, strings.TrimSpace(l.prefix()))
+func (msg *queuedMessage) asks(prompt string) bool {
+	return strings.Contains(prompt, strings.TrimSpace(msg.prefix()))
 }
 
 // prefixName keeps to characters that one Backspace each erases, and falls back
@@ -116,10 +118,12 @@ func paste(text string) []byte { return []byte(pasteStart + text + pasteEnd) }
 
 // body is the message as bracketed pastes. The closing space keeps a final
 // "@word" from sending Enter to a file picker.
-func (l *letter) body(inShortPastes bool) []byte { return pastes(l.typed()+" ", inShortPastes) }
+func (msg *queuedMessage) body(inShortPastes bool) []byte {
+	return pastes(msg.typed()+" ", inShortPastes)
+}
 
 // typed is the text as it goes into the input box.
-func (l *letter) typed() string { return cmp.Or(l.escaped, l.Text) }
+func (msg *queuedMessage) typed() string { return cmp.Or(msg.escaped, msg.Text) }
 
 func pastes(text string, inShortPastes bool) []byte {
 	if !inShortPastes {

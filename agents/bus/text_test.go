@@ -62,7 +62,7 @@ func FuzzBody(f *testing.F) {
 			t.Fatalf("Clean left %q", text)
 		}
 		var joined string
-		for piece := range strings.SplitSeq(string((&letter{Message: Message{Text: text}}).body(true)), pasteEnd) {
+		for piece := range strings.SplitSeq(string((&queuedMessage{Message: Message{Text: text}}).body(true)), pasteEnd) {
 			piece = strings.TrimPrefix(piece, pasteStart)
 			if joined += piece; len(piece) > shortPaste || !utf8.ValidString(piece) {
 				t.Fatalf("a paste is %q", piece)

@@ -9,43 +9,43 @@ const (
 )
 
 type trail struct {
-	letters []*letter
-	// bytes counts the text of the settled letters.
+	messages []*queuedMessage
+	// bytes counts the text of the settled messages.
 	bytes  int
 	counts map[string]int
 }
 
-func (t *trail) add(l *letter) {
+func (t *trail) add(msg *queuedMessage) {
 	if t.counts == nil {
 		t.counts = map[string]int{}
 	}
-	t.letters = append(t.letters, l)
-	t.counts[l.Project]++
+	t.messages = append(t.messages, msg)
+	t.counts[msg.Project]++
 }
 
-func (t *trail) settled(l *letter) {
-	t.bytes += l.size()
-	for len(t.letters) > MaxTrail || t.bytes > maxTrailBytes {
-		oldest := slices.IndexFunc(t.letters, (*letter).isSettled)
+func (t *trail) settled(msg *queuedMessage) {
+	t.bytes += msg.size()
+	for len(t.messages) > MaxTrail || t.bytes > maxTrailBytes {
+		oldest := slices.IndexFunc(t.messages, (*queuedMessage).isSettled)
 		if oldest < 0 {
 			return
 		}
-		t.bytes -= t.letters[oldest].size()
-		t.counts[t.letters[oldest].Project]--
-		t.letters = slices.Delete(t.letters, oldest, oldest+1)
+		t.bytes -= t.messages[oldest].size()
+		t.counts[t.messages[oldest].Project]--
+		t.messages = slices.Delete(t.messages, oldest, oldest+1)
 	}
 }
 
-func (l *letter) size() int { return len(l.Text) + len(l.Reply) }
+func (msg *queuedMessage) size() int { return len(msg.Text) + len(msg.Reply) }
 
 // Trail returns a project's messages, oldest first.
 func (b *Bus) Trail(project string) []Message {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	messages := make([]Message, 0, b.trail.counts[project])
-	for _, l := range b.trail.letters {
-		if l.Project == project {
-			messages = append(messages, l.Message)
+	for _, msg := range b.trail.messages {
+		if msg.Project == project {
+			messages = append(messages, msg.Message)
 		}
 	}
 	return messages
@@ -62,9 +62,9 @@ func (b *Bus) Count(project string) int {
 func (b *Bus) Find(number int) (Message, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	at, found := slices.BinarySearchFunc(b.trail.letters, number, func(l *letter, number int) int { return l.Number - number })
+	at, found := slices.BinarySearchFunc(b.trail.messages, number, func(msg *queuedMessage, number int) int { return msg.Number - number })
 	if !found {
 		return Message{}, false
 	}
-	return b.trail.letters[at].Message, true
+	return b.trail.messages[at].Message, true
 }

@@ -11,7 +11,7 @@ import (
 
 // turn is the agent's work on a delivered message.
 type turn struct {
-	letter      *letter
+	message     *queuedMessage
 	submitted   time.Time
 	turnsBefore int
 	// rowsBefore is the screen as Enter was pressed.
@@ -53,7 +53,7 @@ func (t *turn) isAnsweredBy(answer status.Answer) bool {
 	}
 	// Codex lists the prompts of earlier turns too. Later ones are part of this
 	// turn only if they joined it before it ended.
-	at := slices.IndexFunc(answer.Prompts, t.letter.asks)
+	at := slices.IndexFunc(answer.Prompts, t.message.asks)
 	return at >= 0 && (at == len(answer.Prompts)-1 || !t.superseded)
 }
 
@@ -67,16 +67,16 @@ func (m *Mailbox) followTurn() {
 		// this, unless the user has typed since.
 		m.draft.submitted = m.draft.certainty == empty
 		m.draft.certainty, m.draft.lost = present, true
-		m.bus.settle(t.letter, Failed, name+" stalled: the text was typed and Enter pressed, but no turn began")
+		m.bus.settle(t.message, Failed, name+" stalled: the text was typed and Enter pressed, but no turn began")
 		return
 	}
 	if !m.peer.Replies {
-		m.bus.settle(t.letter, Delivered, cannotReply(m.peer))
+		m.bus.settle(t.message, Delivered, cannotReply(m.peer))
 		return
 	}
-	for !t.letter.isSettled() {
-		m.await(forever, func() bool { return t.letter.isSettled() || t.end != nil })
-		if m.left || t.letter.isSettled() {
+	for !t.message.isSettled() {
+		m.await(forever, func() bool { return t.message.isSettled() || t.end != nil })
+		if m.left || t.message.isSettled() {
 			return
 		}
 		if !m.awaitLastWord(t) {
@@ -90,30 +90,30 @@ func (m *Mailbox) followTurn() {
 // seeing the very text that it was safe to press it on, one line taller.
 func (m *Mailbox) awaitBeginning(t *turn) bool {
 	const maxEnters, bytesPerStall = 3, 16 << 10 // Claude Code reads a long message slowly.
-	silent, before, lastKey := m.state.Status == status.Unknown, squeezed(t.rowsBefore), m.draft.lastKey
-	begun := func() bool { return t.began || t.letter.isSettled() || silent && m.screen() != before }
+	silent, before, lastKey := m.state.Status == status.Unknown, withoutSpacing(t.rowsBefore), m.draft.lastKey
+	begun := func() bool { return t.began || t.message.isSettled() || silent && m.screen() != before }
 	brokeLine := func() bool {
-		was, is := t.letter.fromPrefixDown(t.rowsBefore), t.letter.fromPrefixDown(m.terminal.Screen())
-		return squeezed(is) == squeezed(was) && filledSpan(is) > filledSpan(was) &&
-			m.draft.lastKey.Equal(lastKey) && m.obstacle(t.letter) == ""
+		was, is := t.message.fromPrefixDown(t.rowsBefore), t.message.fromPrefixDown(m.terminal.Screen())
+		return withoutSpacing(is) == withoutSpacing(was) && filledSpan(is) > filledSpan(was) &&
+			m.draft.lastKey.Equal(lastKey) && m.obstacle(t.message) == ""
 	}
-	limit := m.bus.timing.Stall * time.Duration(1+len(t.letter.Text)/bytesPerStall)
+	limit := m.bus.timing.Stall * time.Duration(1+len(t.message.Text)/bytesPerStall)
 	for enters := 1; m.await(limit, func() bool { return begun() || enters < maxEnters && brokeLine() }); {
 		if m.await(m.bus.timing.Quiet, begun) {
 			return true
 		}
 		if brokeLine() {
 			t.rowsBefore, enters = m.terminal.Screen(), enters+1
-			m.send(t.letter, []byte{'\r'})
+			m.send(t.message, []byte{'\r'})
 		}
 	}
 	return false
 }
 
 // fromPrefixDown leaves out the rows above the lowest copy of the marker, where a CLI may still be drawing.
-func (l *letter) fromPrefixDown(rows []string) []string {
+func (msg *queuedMessage) fromPrefixDown(rows []string) []string {
 	for i, row := range slices.Backward(rows) {
-		if strings.Contains(row, l.marker()) {
+		if strings.Contains(row, msg.marker()) {
 			return rows[i:]
 		}
 	}
@@ -129,7 +129,7 @@ func filledSpan(rows []string) int {
 // reports whether it did.
 func (m *Mailbox) awaitLastWord(t *turn) bool {
 	timing := m.bus.timing
-	moved := func() bool { return t.letter.isSettled() || t.end == nil }
+	moved := func() bool { return t.message.isSettled() || t.end == nil }
 	switch {
 	case t.answer != nil:
 		return m.await(timing.Background, func() bool { return moved() || t.userSpoke || len(m.queue) > 0 }) && moved()
@@ -152,7 +152,7 @@ func (m *Mailbox) awaitLastWord(t *turn) bool {
 
 // findAnswer unlocks the bus while it reads the disk.
 func (m *Mailbox) findAnswer(t *turn) (string, bool) {
-	find, prefix := m.peer.FindAnswer, strings.TrimSpace(t.letter.prefix())
+	find, prefix := m.peer.FindAnswer, strings.TrimSpace(t.message.prefix())
 	m.bus.mu.Unlock()
 	defer m.bus.mu.Lock()
 	return find(prefix, t.submitted)
@@ -161,21 +161,21 @@ func (m *Mailbox) findAnswer(t *turn) (string, bool) {
 // finishTurn settles the delivered message with what its turn came to.
 func (m *Mailbox) finishTurn() {
 	t, name := m.turn, m.peer.Name
-	switch l := t.letter; {
-	case l.isSettled():
+	switch msg := t.message; {
+	case msg.isSettled():
 	case t.answer != nil && !t.answer.Provisional:
-		l.Reply = t.answer.Text
-		m.bus.settle(l, Answered, "")
+		msg.Reply = t.answer.Text
+		m.bus.settle(msg, Answered, "")
 	case t.end.Status == status.Error:
-		m.bus.settle(l, Failed, name+"'s turn ended in an error ("+cmp.Or(t.end.Reason, "it gave no reason")+")")
+		m.bus.settle(msg, Failed, name+"'s turn ended in an error ("+cmp.Or(t.end.Reason, "it gave no reason")+")")
 	case t.end.Status != status.Idle:
-		m.bus.settle(l, Failed, name+" stopped before it answered")
+		m.bus.settle(msg, Failed, name+" stopped before it answered")
 	case t.answer != nil:
-		l.Reply = t.answer.Text + "\n\n(" + name + " still had background tasks running when it wrote this.)"
-		m.bus.settle(l, Answered, "")
+		msg.Reply = t.answer.Text + "\n\n(" + name + " still had background tasks running when it wrote this.)"
+		m.bus.settle(msg, Answered, "")
 	case t.end.Finished && !t.userSpoke:
-		m.bus.settle(l, Failed, name+" finished its turn, but its CLI did not report the answer")
+		m.bus.settle(msg, Failed, name+" finished its turn, but its CLI did not report the answer")
 	default:
-		m.bus.settle(l, Failed, name+" was interrupted before it answered")
+		m.bus.settle(msg, Failed, name+" was interrupted before it answered")
 	}
 }

@@ -14,7 +14,7 @@ const maxRetryPause = 30 * time.Second
 
 // typing is a message on its way into an input box.
 type typing struct {
-	letter *letter
+	message *queuedMessage
 	// stale counts the copies of the marker that were on screen beforehand.
 	stale int
 	// pasted is when the prefix was last sent.
@@ -26,10 +26,10 @@ type typing struct {
 // typeIn pastes the prefix, waits to see it, pastes the body and presses Enter.
 // It reports whether Enter was pressed; if not, the message is still queued, or
 // has been settled.
-func (m *Mailbox) typeIn(l *letter) bool {
-	t := &typing{letter: l, stale: strings.Count(m.screen(), l.marker())}
+func (m *Mailbox) typeIn(msg *queuedMessage) bool {
+	t := &typing{message: msg, stale: strings.Count(m.screen(), msg.marker())}
 	m.typing = t
-	m.bus.advance(l, stepPrefix)
+	m.bus.advance(msg, stepPrefix)
 	if m.pastePrefix(t) && m.readyForBody(t) && m.landedAlone(t) {
 		m.pasteBody(t)
 	}
@@ -39,26 +39,26 @@ func (m *Mailbox) typeIn(l *letter) bool {
 	return m.turn != nil
 }
 
-func (m *Mailbox) screen() string { return squeezed(m.terminal.Screen()) }
+func (m *Mailbox) screen() string { return withoutSpacing(m.terminal.Screen()) }
 
 // echoes counts the copies of the prefix that typing has put on screen.
 func (m *Mailbox) echoes(t *typing) int {
-	return strings.Count(m.screen(), t.letter.marker()) - t.stale
+	return strings.Count(m.screen(), t.message.marker()) - t.stale
 }
 
 // pastePrefix goes on until the prefix shows while the agent is ready for the rest.
 func (m *Mailbox) pastePrefix(t *typing) bool {
 	over := func() bool { return m.typing != t || m.left }
-	ready := func() bool { return m.obstacle(t.letter) == "" }
+	ready := func() bool { return m.obstacle(t.message) == "" }
 	shown := func() bool { return over() || m.echoes(t) > 0 }
 	for tries, pause := 1, m.bus.timing.Echo; ; tries, pause = tries+1, min(2*pause, maxRetryPause) {
 		before, state := m.screen(), m.state
 		t.pasted = time.Now()
-		if !m.send(t.letter, paste(t.letter.prefix())) {
+		if !m.send(t.message, paste(t.message.prefix())) {
 			return false
 		}
 		if !m.await(m.bus.timing.Echo, shown) {
-			m.deaf = true
+			m.pastesIgnored = true
 			m.explainHolds()
 			m.await(pause-m.bus.timing.Echo, func() bool { return shown() || m.state != state })
 			// A CLI that has drawn nothing since may just not have read it yet.
@@ -73,7 +73,7 @@ func (m *Mailbox) pastePrefix(t *typing) bool {
 			return false
 		}
 		if echoes := m.echoes(t); echoes > 0 {
-			m.deaf = false
+			m.pastesIgnored = false
 			m.erase(t, min(echoes, tries)-1)
 			return true
 		}
@@ -83,8 +83,8 @@ func (m *Mailbox) pastePrefix(t *typing) bool {
 // readyForBody judges the mentions, again if the agent has stopped being ready meanwhile.
 func (m *Mailbox) readyForBody(t *typing) bool {
 	over := func() bool { return m.typing != t || m.left }
-	ready := func() bool { return m.obstacle(t.letter) == "" }
-	for m.judgeMentions(t.letter); !over() && !ready(); m.judgeMentions(t.letter) {
+	ready := func() bool { return m.obstacle(t.message) == "" }
+	for m.recheckMentions(t.message); !over() && !ready(); m.recheckMentions(t.message) {
 		m.await(forever, func() bool { return over() || ready() })
 	}
 	return !over()
@@ -93,19 +93,19 @@ func (m *Mailbox) readyForBody(t *typing) bool {
 // landedAlone takes the prefix back if it has joined the user's text, a question
 // or a shell command.
 func (m *Mailbox) landedAlone(t *typing) bool {
-	rows, prefix := m.terminal.Screen(), t.letter.prefix()
-	if answersQuestion(rows, prefix) || inShellMode(rows, prefix) || m.draft.certainty == unsure && !t.letter.urged && joinsDraft(rows, prefix) {
+	rows, prefix := m.terminal.Screen(), t.message.prefix()
+	if answersQuestion(rows, prefix) || inShellMode(rows, prefix) || m.draft.certainty == unsure && !t.message.forced && joinsDraft(rows, prefix) {
 		m.withdraw()
-		m.draft.certainty, m.draft.lost, t.letter.urged = present, true, false
+		m.draft.certainty, m.draft.lost, t.message.forced = present, true, false
 		return false
 	}
 	return true
 }
 
 func (m *Mailbox) pasteBody(t *typing) {
-	l, before := t.letter, m.screen()
-	m.bus.advance(l, stepBody)
-	if !m.send(l, l.body(m.peer.ShortPastes)) {
+	msg, before := t.message, m.screen()
+	m.bus.advance(msg, stepBody)
+	if !m.send(msg, msg.body(m.peer.ShortPastes)) {
 		return
 	}
 	t.whole = true
@@ -113,18 +113,18 @@ func (m *Mailbox) pasteBody(t *typing) {
 	// Some CLIs take an Enter that comes with a paste for a line break. A CLI
 	// that replies is past the paste once it shows the end of it; a long paste
 	// may show only as a placeholder, and then the screen must come to rest.
-	ending := l.ending()
+	ending := msg.ending()
 	seen := strings.Count(before, ending)
 	pasteIsOver := func() bool { return over() || m.peer.Replies && strings.Count(m.screen(), ending) > seen }
 	// A spinner moves the screen too; only a change beside the prefix shows that the paste was read.
-	m.await(m.bus.timing.Stall, func() bool { return pasteIsOver() || l.textAfterPrefix(m.screen()) != l.textAfterPrefix(before) })
+	m.await(m.bus.timing.Stall, func() bool { return pasteIsOver() || msg.textAfterPrefix(m.screen()) != msg.textAfterPrefix(before) })
 	m.awaitStill(m.bus.timing.Settle, m.bus.timing.Echo, pasteIsOver)
 	m.pressEnter(t)
 }
 
 // pressEnter waits until that is safe.
 func (m *Mailbox) pressEnter(t *typing) {
-	if m.deaf = m.typing == t && m.isCovered(t); m.deaf {
+	if m.pastesIgnored = m.typing == t && m.isCovered(t); m.pastesIgnored {
 		m.explainHolds()
 	}
 	if m.await(forever, func() bool { return m.typing != t || m.takesEnter(t) }) && m.typing == t {
@@ -133,7 +133,7 @@ func (m *Mailbox) pressEnter(t *typing) {
 }
 
 func (m *Mailbox) takesEnter(t *typing) bool {
-	return m.obstacle(t.letter) == "" && !m.isCovered(t) && (t.letter.urged || !m.looksBusy())
+	return m.obstacle(t.message) == "" && !m.isCovered(t) && (t.message.forced || !m.looksBusy())
 }
 
 // isCovered reports whether typed text has left the screen of a CLI that would
@@ -143,25 +143,25 @@ func (m *Mailbox) isCovered(t *typing) bool {
 		return false
 	}
 	// A tall body can push its prefix out of the box.
-	ending := t.letter.ending()
+	ending := t.message.ending()
 	return len(ending) < endingBytes || !strings.Contains(m.screen(), ending)
 }
 
 // textAfterPrefix is the lowest copy of the marker on a squeezed screen with the
 // little that follows it, or "" once it has scrolled away.
-func (l *letter) textAfterPrefix(screen string) string {
-	at := strings.LastIndex(screen, l.marker())
+func (msg *queuedMessage) textAfterPrefix(screen string) string {
+	at := strings.LastIndex(screen, msg.marker())
 	if at < 0 {
 		return ""
 	}
-	return cutAt(screen[at:], len(l.marker())+4)
+	return cutAt(screen[at:], len(msg.marker())+4)
 }
 
 const endingBytes = 24
 
 // ending is the end of the body as it shows in a squeezed screen.
-func (l *letter) ending() string {
-	text := squeezed([]string{l.typed()})
+func (msg *queuedMessage) ending() string {
+	text := withoutSpacing([]string{msg.typed()})
 	return text[max(0, len(text)-endingBytes):]
 }
 
@@ -177,16 +177,16 @@ func (m *Mailbox) awaitStill(pause, limit time.Duration, done func() bool) {
 }
 
 func (m *Mailbox) submit(t *typing) {
-	l, rows := t.letter, m.terminal.Screen()
-	m.typing, m.deaf, m.startup.over = nil, false, true
-	l.Stage, l.Note = Delivered, ""
-	m.bus.advance(l, stepEnter)
-	m.noteSubmission(l.prefix()+l.typed(), "")
-	if !m.send(l, []byte{'\r'}) {
+	msg, rows := t.message, m.terminal.Screen()
+	m.typing, m.pastesIgnored, m.startup.over = nil, false, true
+	msg.Stage, msg.Note = Delivered, ""
+	m.bus.advance(msg, stepEnter)
+	m.noteSubmission(msg.prefix()+msg.typed(), "")
+	if !m.send(msg, []byte{'\r'}) {
 		return
 	}
-	m.queue = without(m.queue, l)
-	m.turn = &turn{letter: l, submitted: time.Now(), turnsBefore: m.state.Turns, rowsBefore: rows}
+	m.queue = without(m.queue, msg)
+	m.turn = &turn{message: msg, submitted: time.Now(), turnsBefore: m.state.Turns, rowsBefore: rows}
 	m.draft.clear()
 	m.explainHolds()
 	m.bus.onChange()
@@ -210,30 +210,30 @@ func (m *Mailbox) withdraw() {
 	switch {
 	case t.whole:
 		m.draft.certainty, m.draft.lost = present, true
-		m.queue = without(m.queue, t.letter)
-		m.bus.settle(t.letter, Failed, "it was typed into "+m.peer.Name+" but not submitted")
+		m.queue = without(m.queue, t.message)
+		m.bus.settle(t.message, Failed, "it was typed into "+m.peer.Name+" but not submitted")
 	case m.state.Status == status.Waiting:
 		m.draft.doubt()
-	case m.echoes(t) > 0, !m.deaf && m.draft.certainty == empty && time.Since(t.pasted) < m.bus.timing.Echo:
+	case m.echoes(t) > 0, !m.pastesIgnored && m.draft.certainty == empty && time.Since(t.pasted) < m.bus.timing.Echo:
 		m.erase(t, 1)
 	}
-	if !t.whole && !t.letter.isProbe() {
-		m.bus.advance(t.letter, stepNone)
+	if !t.whole && !t.message.isProbe() {
+		m.bus.advance(t.message, stepNone)
 	}
 }
 
 func (m *Mailbox) erase(t *typing, copies int) {
 	if copies > 0 {
 		// A terminal that takes no input has lost the prefix along with its program.
-		_ = m.terminal.Send(bytes.Repeat([]byte{0x7f}, copies*utf8.RuneCountInString(t.letter.prefix())))
+		_ = m.terminal.Send(bytes.Repeat([]byte{0x7f}, copies*utf8.RuneCountInString(t.message.prefix())))
 	}
 }
 
-func (m *Mailbox) send(l *letter, data []byte) bool {
+func (m *Mailbox) send(msg *queuedMessage, data []byte) bool {
 	err := m.terminal.Send(data)
 	if err != nil {
 		m.typing = nil
-		m.discard(l, m.peer.Name+" is not reading its input")
+		m.discard(msg, m.peer.Name+" is not reading its input")
 	}
 	return err == nil
 }

@@ -15,9 +15,9 @@ type Owner struct {
 	Leaving bool
 }
 
-// admits reports whether a signal from pid counts. One that names no process does. A process that is
+// Admits reports whether a signal from pid counts. One that names no process does. A process that is
 // starting takes the place of an owner that has gone, as when a wrapper runs the CLI in a loop.
-func (o *Owner) admits(pid int, starting bool) bool {
+func (o *Owner) Admits(pid int, starting bool) bool {
 	if pid != 0 && (o.PID == 0 || starting && (o.Leaving || !isRunning(o.PID))) {
 		*o = Owner{PID: pid}
 	}

@@ -16,10 +16,10 @@ type Saved struct {
 
 // Save returns the tracker's state.
 func (t *Tracker) Save() Saved {
-	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.prompts), t.promptsStale, t.turnID, t.owner, t.Approvals}
+	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.Pending.Prompts), t.Pending.Stale, t.Pending.TurnID, t.Owner, t.Approvals}
 }
 
 // Tracker goes on from a saved state.
 func (s Saved) Tracker() *Tracker {
-	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, prompts: s.Prompts, promptsStale: s.PromptsStale, turnID: s.TurnID, owner: s.Owner, Approvals: s.Approvals}
+	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, Pending: Pending{s.Prompts, s.TurnID, s.PromptsStale}, Owner: s.Owner, Approvals: s.Approvals}
 }

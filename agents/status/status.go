@@ -1,6 +1,6 @@
 // Package status works out what an agent is doing from the signals that its
-// CLI gives: OSC 7501 reports, Claude Code's hooks, Codex's notify call,
-// OpenCode's event stream and Gemini's title. It knows no terminal and no bus.
+// CLI gives: OSC 7501 reports, and whatever the CLI's driver makes of the rest.
+// It knows no CLI, no terminal and no bus.
 package status
 
 // Status is what a panel's program is doing. The words are part of the command

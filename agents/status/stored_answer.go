@@ -7,8 +7,8 @@ import (
 	"quay/agents/transcript"
 )
 
-// searchedTail is how much of the end of a conversation's file is searched for a turn.
-const searchedTail = 32 << 20
+// SearchedTail is how much of the end of a conversation's file is searched for a turn.
+const SearchedTail = 32 << 20
 
 // An AnswerReader finds, in one CLI's file of a conversation, the answer to the
 // prompt that holds marker and came after since.
@@ -19,8 +19,8 @@ type AnswerReader func(conversation []byte, marker string, since time.Time) (ans
 func StoredAnswer(store transcript.Store, read AnswerReader, marker string, since time.Time) (answer string, found bool) {
 	// The turn is timed from just after its Enter, and a file's times are cut short.
 	since = since.Add(-2 * time.Second)
-	for conversation := range store.Tails(since, searchedTail) {
-		// Neither CLI escapes a marker's characters, and most files need no parsing.
+	for conversation := range store.Tails(since, SearchedTail) {
+		// No CLI escapes a marker's characters, and most files need no parsing.
 		if !bytes.Contains(conversation, []byte(marker)) {
 			continue
 		}

@@ -4,11 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"quay/assets/safetext"
 )
 
-// maxSessionFiles bounds what a runaway agent can make a Session hold.
-const maxSessionFiles = 500
+// MaxSessionFiles bounds what a runaway agent can make a Session hold.
+const MaxSessionFiles = 500
 
 // Tracker folds one agent's signals into its State. It is not safe for
 // concurrent use, and its callbacks run inside the call that causes them.
@@ -24,23 +25,25 @@ type Tracker struct {
 
 	// Approvals is set at launch, and follows a CLI that reports its mode.
 	Approvals Approvals
+	// Owner and Pending are for the driver. They are here to be saved.
+	Owner   Owner
+	Pending Pending
 
-	owner   Owner
 	state   State
 	session Session
 	// reported is the status of the latest OSC 7501 report, or "" before one.
 	reported Status
-	// prompts are submitted and not yet answered, oldest first.
-	prompts []string
-	// turnID is Claude Code's name for the turn of the oldest prompt, if it is known.
-	turnID string
-	// promptsStale is set once a turn ends. The prompts stay, because an answer
+}
+
+// Pending are the prompts that a CLI has announced and not yet answered.
+type Pending struct {
+	// Prompts are oldest first.
+	Prompts []string
+	// TurnID is the CLI's name for the turn of the oldest, if it is known.
+	TurnID string
+	// Stale is set once a turn ends. The prompts stay, because an answer
 	// can trail its turn's end, but the next prompt replaces them.
-	promptsStale bool
-	// tasks ran at Claude Code's last Stop, and earlierTasks before the present turn.
-	tasks, earlierTasks []BackgroundTask
-	// dialogs holds the ids of the dialogs that OpenCode has open.
-	dialogs map[string]bool
+	Stale bool
 }
 
 // NewTracker starts at Starting for a CLI that is known to give signals, and at
@@ -69,6 +72,7 @@ type Report struct {
 
 // onlyShellsRemain is how Claude Code goes on reporting work after a turn that
 // left a command running. It takes prompts then, and a server never ends.
+// The rule is here and not in a driver, as it holds for a program started from a shell too.
 var onlyShellsRemain = regexp.MustCompile(`^\d+ shells? still running$`)
 
 // Report takes an OSC 7501 record.
@@ -79,16 +83,16 @@ func (t *Tracker) Report(report Report) {
 	switch report.State {
 	case "working":
 		t.reported = Working
-		t.work()
+		t.Work()
 	case "idle":
 		t.reported = Idle
 		// Codex follows done with idle at the next key; the turn stays finished.
 		if t.state.Status != Idle {
-			t.rest(false)
+			t.Rest(false)
 		}
 	case "done":
 		t.reported = Idle
-		t.rest(true)
+		t.Rest(true)
 	case "blocked":
 		// Antigravity passes through this at every launch. A real sign-in
 		// screen stays, and Silent then reports it.
@@ -96,10 +100,10 @@ func (t *Tracker) Report(report Report) {
 			return
 		}
 		t.reported = Waiting
-		t.wait(blockedReason(report))
+		t.Wait(blockedReason(report))
 	case "error":
 		t.reported = Error
-		t.fail(report.Message)
+		t.Fail(report.Message)
 	case "clear":
 		t.reported = ""
 		// The program is on its way out, so nothing more may be typed into it.
@@ -126,7 +130,7 @@ func blockedReason(report Report) string {
 // signal, which is what a trust, consent or sign-in dialog looks like.
 func (t *Tracker) Silent() {
 	if t.state.Status == Starting {
-		t.wait("not ready yet; look for a start-up dialog")
+		t.Wait("not ready yet; look for a start-up dialog")
 		t.state.Presumed = true
 	}
 }
@@ -139,7 +143,7 @@ func (t *Tracker) LostSignals(reason string) {
 
 // Exit says that the process has ended. No later signal changes the state.
 func (t *Tracker) Exit(reason string) {
-	t.endSession()
+	t.EndSession()
 	t.set(Exited, reason)
 }
 
@@ -170,31 +174,43 @@ func (t *Tracker) set(status Status, reason string) {
 	t.state.Presumed, t.state.Finished = false, false
 	if status != Working && status != Waiting {
 		t.state.Tool = ""
-		t.promptsStale = true
+		t.Pending.Stale = true
 	}
 }
 
-func (t *Tracker) inTurn() bool {
+// Reported is the status of the latest OSC 7501 report, or "" before one.
+func (t *Tracker) Reported() Status { return t.reported }
+
+// UseTool names the tool in use, or none.
+func (t *Tracker) UseTool(name string) { t.state.Tool = Headline(name) }
+
+// InTurn reports whether a turn has begun and not ended.
+func (t *Tracker) InTurn() bool {
 	return t.state.Status == Working || t.state.Status == Waiting && !t.state.Presumed
 }
 
-func (t *Tracker) unready() bool { return t.state.Status == Starting || t.state.Presumed }
+// Unready reports whether the program has yet to say that it takes prompts.
+func (t *Tracker) Unready() bool { return t.state.Status == Starting || t.state.Presumed }
 
-func (t *Tracker) work() {
-	if !t.inTurn() {
+// Work begins a turn, or goes on with one.
+func (t *Tracker) Work() {
+	if !t.InTurn() {
 		t.state.Turns++
 	}
 	t.set(Working, "")
 }
 
-func (t *Tracker) rest(finished bool) {
+// Rest says that the agent takes prompts. finished is set if it has just completed a turn.
+func (t *Tracker) Rest(finished bool) {
 	t.set(Idle, "")
 	t.state.Finished = finished && t.state.Status == Idle
 }
 
-func (t *Tracker) wait(reason string) { t.set(Waiting, reason) }
+// Wait says that the agent needs the user.
+func (t *Tracker) Wait(reason string) { t.set(Waiting, reason) }
 
-func (t *Tracker) fail(reason string) {
+// Fail says that the agent cannot be worked with until it signals again.
+func (t *Tracker) Fail(reason string) {
 	if reason == "" && t.state.Status == Error {
 		return
 	}
@@ -207,7 +223,7 @@ func (t *Tracker) EnterSession(id string) {
 		return
 	}
 	if t.session.ID != "" {
-		t.endSession()
+		t.EndSession()
 	}
 	t.session.ID, t.state.SessionID = id, ""
 	if t.session.Task != "" {
@@ -215,7 +231,8 @@ func (t *Tracker) EnterSession(id string) {
 	}
 }
 
-func (t *Tracker) endSession() {
+// EndSession ends the present conversation.
+func (t *Tracker) EndSession() {
 	ended := t.session
 	t.session, t.state.Task = Session{}, ""
 	if t.OnSessionEnd != nil && (ended.ID != "" || ended.Task != "") {
@@ -223,8 +240,9 @@ func (t *Tracker) endSession() {
 	}
 }
 
-func (t *Tracker) touched(path string) {
-	if path != "" && len(t.session.Files) < maxSessionFiles && !slices.Contains(t.session.Files, path) {
+// Touched records a file that the agent edited.
+func (t *Tracker) Touched(path string) {
+	if path != "" && len(t.session.Files) < MaxSessionFiles && !slices.Contains(t.session.Files, path) {
 		t.session.Files = append(t.session.Files, path)
 	}
 }
@@ -238,7 +256,7 @@ func Headline(text string) string {
 		if len(runes) == maxRunes {
 			return string(runes) + "…"
 		}
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if safetext.IsUnsafe(r) {
 			r = ' '
 		}
 		runes = append(runes, r)
@@ -264,7 +282,7 @@ func (t *Tracker) Resumed(sessionID, task string) {
 // Recognised names the conversation that a prompt, if it is known, went to.
 func (t *Tracker) Recognised(sessionID, prompt string) {
 	if t.state.Status != Exited {
-		t.correctSession(sessionID, prompt)
+		t.CorrectSession(sessionID, prompt)
 		if t.EnterSession(sessionID); prompt != "" {
 			t.Prompted(prompt)
 		}
@@ -272,9 +290,9 @@ func (t *Tracker) Recognised(sessionID, prompt string) {
 	t.state.SessionID = sessionID
 }
 
-// correctSession renames the conversation if it is the one that began with firstPrompt. Two
+// CorrectSession renames the conversation if it is the one that began with firstPrompt. Two
 // that begin alike can be taken for each other at first.
-func (t *Tracker) correctSession(id, firstPrompt string) {
+func (t *Tracker) CorrectSession(id, firstPrompt string) {
 	if firstPrompt != "" && firstPrompt == t.session.Task && t.session.LastAnswer == "" {
 		t.session.ID = id
 	}
@@ -282,9 +300,13 @@ func (t *Tracker) correctSession(id, firstPrompt string) {
 
 // LeftSession says that the user has begun a new conversation, which has no name yet.
 func (t *Tracker) LeftSession() {
-	t.endSession()
+	t.EndSession()
 	t.state.SessionID = ""
 }
 
-// Failed says that the agent cannot be worked with until it signals again.
-func (t *Tracker) Failed(reason string) { t.fail(reason) }
+// ApprovalSettled says that the approval which the agent waited for has been answered.
+func (t *Tracker) ApprovalSettled() {
+	if t.state.Status == Waiting && t.InTurn() && t.reported != Waiting {
+		t.Work()
+	}
+}

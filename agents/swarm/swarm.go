@@ -107,7 +107,7 @@ func (s Swarm) tidy() (Swarm, error) {
 		case slices.ContainsFunc(s.Agents[:i], func(other Agent) bool { return strings.EqualFold(other.Name, a.Name) }):
 			return s, fmt.Errorf("two agents are named %s, so a message could not tell them apart", a.Name)
 		case a.CLI == "":
-			return s, fmt.Errorf("%s needs a cli, such as \"claude\"", a.Name)
+			return s, fmt.Errorf("%s needs a cli, which is a kind of agent that `quay new` takes", a.Name)
 		case a.Placement != Checkout && a.Placement != Worktree:
 			return s, fmt.Errorf("the placement of %s is %.40q, and must be checkout or worktree", a.Name, a.Placement)
 		case a.Role == "" || len(a.Role) > MaxRoleBytes:

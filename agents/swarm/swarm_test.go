@@ -7,12 +7,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"quay/agents"
+	"quay/agents/catalog"
 )
 
 const smallest = "[[agent]]\nname = 'a'\ncli = 'claude'\nrole = '''\nOne.\nTwo.'''\n"
 
 func TestTheSmallestFileGetsDefaultsHoweverItsLinesEnd(t *testing.T) {
-	want := Swarm{Name: "mine", Layout: Columns, Agents: []Agent{{Name: "a", CLI: agents.Claude, Placement: Checkout, Role: "One.\nTwo."}}}
+	want := Swarm{Name: "mine", Layout: Columns, Agents: []Agent{{Name: "a", CLI: "claude", Placement: Checkout, Role: "One.\nTwo."}}}
 	for _, text := range []string{smallest, strings.ReplaceAll(smallest, "\n", "\r\n")} {
 		if got, err := parse("mine", []byte(text)); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("got %+v, %v", got, err)
@@ -58,7 +59,7 @@ func TestEachPromptNamesTheRoleGoalTeammatesAndTools(t *testing.T) {
 	for _, s := range Shipped() {
 		var team []Member
 		for _, a := range s.Agents {
-			cli, err := agents.BuiltIn().Lookup(a.CLI)
+			cli, err := catalog.BuiltIn().Lookup(a.CLI)
 			if err != nil {
 				t.Fatal(err)
 			}

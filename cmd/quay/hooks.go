@@ -1,44 +1,53 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"quay/agents"
+	"quay/agents/catalog"
 	"quay/bridge"
 )
 
-func codexNotifyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: agents.CodexNotifyVerb + " JSON", Hidden: true, Args: takes(1), DisableFlagParsing: true,
-		RunE: func(command *cobra.Command, args []string) error {
-			ctx, cancel := context.WithTimeout(command.Context(), 20*time.Second)
-			defer cancel()
-			return postEvent(ctx, 0, []byte(args[0]), io.Discard)
-		},
+// signalCommands are the hidden verbs by which the CLIs post to their drivers.
+func signalCommands() (commands []*cobra.Command) {
+	for _, cli := range catalog.CLIs {
+		for _, verb := range cli.Verbs {
+			command := &cobra.Command{
+				Use: verb.Name, Hidden: true, Args: takes(0),
+				RunE: func(command *cobra.Command, args []string) error { return postSignal(command, verb, args) },
+			}
+			if verb.InArgument {
+				command.Use, command.Args, command.DisableFlagParsing = verb.Name+" JSON", takes(1), true
+			}
+			commands = append(commands, command)
+		}
 	}
+	return commands
 }
 
-// claudeHookCommand has no time limit of its own: the plugin gives each hook one.
-func claudeHookCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: agents.ClaudeHookVerb, Hidden: true, Args: takes(0),
-		RunE: func(command *cobra.Command, _ []string) error {
-			payload, err := io.ReadAll(io.LimitReader(command.InOrStdin(), bridge.MaxEventBytes+1))
-			if err != nil {
-				return err
-			}
-			pid, _ := strconv.Atoi(os.Getenv(agents.ClaudePIDVariable)) // Older versions do not set it.
-			return postEvent(command.Context(), cmp.Or(pid, os.Getppid()), payload, command.OutOrStdout())
-		},
+func postSignal(command *cobra.Command, verb agents.Verb, args []string) error {
+	ctx, pid := command.Context(), 0
+	if verb.Timeout != 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, verb.Timeout)
+		defer cancel()
 	}
+	if verb.PID != nil {
+		pid = verb.PID()
+	}
+	if verb.InArgument {
+		return postEvent(ctx, pid, []byte(args[0]), io.Discard)
+	}
+	payload, err := io.ReadAll(io.LimitReader(command.InOrStdin(), bridge.MaxEventBytes+1))
+	if err != nil {
+		return err
+	}
+	return postEvent(ctx, pid, payload, command.OutOrStdout())
 }
 
 func relayCommand() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/agents"
+	"quay/agents/catalog"
 	"quay/bridge/control"
 	"quay/panels/api"
 	"quay/panels/folder"
@@ -16,7 +17,7 @@ import (
 func newCommand() *cobra.Command {
 	var spec api.Spec
 	var variables, kinds []string
-	for _, cli := range agents.BuiltIn() {
+	for _, cli := range catalog.BuiltIn() {
 		kinds = append(kinds, string(cli.Kind))
 	}
 	kinds = append(kinds, string(api.BrowserKind))
@@ -71,8 +72,8 @@ func warnOfUnused(command *cobra.Command, kind agents.Kind) {
 	if kind != agents.CustomCommand {
 		unused = append(unused, "command")
 	}
-	if cli, err := agents.BuiltIn().Lookup(kind); err == nil && !cli.IsAgent() {
-		if unused = append(unused, "prompt", "model", "skip-permissions"); kind != agents.Archon {
+	if cli, err := catalog.BuiltIn().Lookup(kind); err == nil && !cli.IsAgent() {
+		if unused = append(unused, "prompt", "model", "skip-permissions"); !cli.TakesFlags() {
 			unused = append(unused, "flags")
 		}
 	}

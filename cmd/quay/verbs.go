@@ -4,7 +4,7 @@ import "github.com/spf13/cobra"
 
 // verbs lists every subcommand.
 func verbs() []*cobra.Command {
-	return []*cobra.Command{
+	return append([]*cobra.Command{
 		serveCommand(),
 		newCommand(),
 		listCommand(),
@@ -20,11 +20,9 @@ func verbs() []*cobra.Command {
 		replayCommand(),
 		doctorCommand(),
 		memoryCommand(),
-		codexNotifyCommand(),
-		claudeHookCommand(),
 		relayCommand(),
 		keeperCommand(),
 		reviveCommand(),
 		manualCommand(),
-	}
+	}, signalCommands()...)
 }

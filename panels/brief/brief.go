@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"quay/assets/safetext"
 )
 
 // MaxBytes lets a brief fit on a command line.
@@ -35,16 +37,9 @@ func CheckNoCommand(what, text string) error {
 // allowed: scripts and emoji need them, and they carry no words.
 func CheckReadable(what, text string) error {
 	for _, r := range text {
-		if IsHidden(r) && !unicode.Is(unicode.Zs, r) && !strings.ContainsRune("\n\t\u200c\u200d\ufe0e\ufe0f", r) {
+		if safetext.IsHidden(r) && !safetext.IsShaping(r) && !unicode.Is(unicode.Zs, r) && r != '\n' && r != '\t' {
 			return fmt.Errorf("The %s holds %U, which the user could not see. Use visible text only.", what, r)
 		}
 	}
 	return nil
-}
-
-// IsHidden reports whether r shows as nothing or as a space that it is not, or
-// moves the text around it.
-func IsHidden(r rune) bool {
-	const brailleBlank = '\u2800'
-	return !unicode.IsPrint(r) || r == brailleBlank || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }

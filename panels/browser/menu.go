@@ -3,10 +3,10 @@ package browser
 import (
 	"image"
 	"strings"
-	"unicode"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
+	"quay/assets/safetext"
 	"quay/panels/browser/chrome"
 )
 
@@ -108,7 +108,7 @@ func oneLine(text string, limit int) string {
 		if len(runes) == limit {
 			break
 		}
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if safetext.IsUnsafe(r) {
 			r = ' '
 		}
 		runes = append(runes, r)

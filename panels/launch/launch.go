@@ -60,7 +60,7 @@ func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Optio
 	options := agents.Options{
 		Dir: spec.Dir, SkipPermissions: spec.SkipPermissions, Model: spec.Model, Flags: spec.Flags,
 		Prompt: spec.Prompt, Command: spec.Command, Argv: spec.Argv,
-		DefaultClaudeFlags: saved.DefaultClaudeFlags, DefaultFlags: saved.DefaultFlags,
+		SharedFlags: saved.SharedFlags, DefaultFlags: saved.DefaultFlags,
 		Variables: map[string]string{}, QuayVariables: map[string]string{},
 	}
 	if spec.Relayed {
@@ -99,11 +99,11 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 		}
 	}
 	host := l.host()
-	if cli.Signals.Has(agents.ClaudeHooks) && link.BridgePort != 0 {
+	if cli.WritePlugin != nil && link.BridgePort != 0 {
 		var err error
-		// Claude Code goes on using the folder, so the one that a logout deletes is only for a full disk.
-		if host.PluginDir, err = agents.WriteClaudePlugin(l.workspace.Folders.Data, l.self.Executable); err != nil {
-			host.PluginDir, err = agents.WriteClaudePlugin(l.workspace.Folders.Runtime, l.self.Executable)
+		// The CLI goes on using the folder, so the one that a logout deletes is only for a full disk.
+		if host.PluginDir, err = cli.WritePlugin(l.workspace.Folders.Data, l.self.Executable); err != nil {
+			host.PluginDir, err = cli.WritePlugin(l.workspace.Folders.Runtime, l.self.Executable)
 		}
 		if err != nil {
 			return agents.Command{}, err

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"quay/assets/safetext"
 	"quay/panels/api"
 	"quay/panels/brief"
 	"quay/panels/feature"
@@ -23,7 +23,7 @@ func NewItem(title, content string) (api.NextItem, error) {
 		return item, errors.New("A Next item needs a title.")
 	case length > maxTitleLength:
 		return item, fmt.Errorf("The title has %d characters and the limit is %d. Put the details in its content.", length, maxTitleLength)
-	case strings.ContainsFunc(item.Title, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) }):
+	case strings.ContainsFunc(item.Title, safetext.IsUnsafe):
 		return item, errors.New("A title is one line, with no control characters. Put the details in its content.")
 	}
 	return item, brief.CheckSize("content", item.Content)

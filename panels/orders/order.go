@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"quay/agents"
+	"quay/assets/safetext"
 )
 
 // State is how far an order has come.
@@ -183,7 +183,7 @@ func (b Board) Awaited(o Order) []string {
 func (b Board) tidy(id string, brief Brief) (Brief, error) {
 	brief.Title, brief.Objective = strings.TrimSpace(brief.Title), strings.TrimSpace(brief.Objective)
 	switch length := utf8.RuneCountInString(brief.Title); {
-	case length == 0 || length > MaxTitleLength || strings.ContainsFunc(brief.Title, unicode.IsControl):
+	case length == 0 || length > MaxTitleLength || strings.ContainsFunc(brief.Title, safetext.IsUnsafe):
 		return brief, fmt.Errorf("The title must be one line of 1 to %d characters.", MaxTitleLength)
 	case brief.Objective == "":
 		return brief, errors.New("The objective is empty. Say what must be true when the work is done.")

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"quay/agents"
+	"quay/agents/claude"
 	"quay/agents/status"
 	"quay/cmd/quay/e2e/rig/peer"
 	"quay/panels/api"
@@ -31,7 +31,7 @@ func (w *Workspace) Agent(name string) *Agent {
 // AgentWith starts one from a spec, whose Kind and Dir may be left out. With a Prompt it is working.
 func (w *Workspace) AgentWith(spec api.Spec) *Agent {
 	w.t.Helper()
-	spec.Kind = agents.Claude
+	spec.Kind = claude.Kind
 	return w.AgentIn(w.Start(spec))
 }
 

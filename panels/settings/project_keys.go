@@ -98,7 +98,7 @@ func (f projectsFile) spelled(projects map[string]Project) map[string]Project {
 // over returns p, with whatever it leaves unset taken from base.
 func (p Project) over(base Project) Project {
 	p.Env, p.DefaultFlags = joined(base.Env, p.Env), joined(base.DefaultFlags, p.DefaultFlags)
-	p.DefaultClaudeFlags = cmp.Or(p.DefaultClaudeFlags, base.DefaultClaudeFlags)
+	p.SharedFlags = cmp.Or(p.SharedFlags, base.SharedFlags)
 	p.WorktreeSetup = cmp.Or(p.WorktreeSetup, base.WorktreeSetup)
 	p.CheckSeconds = cmp.Or(p.CheckSeconds, base.CheckSeconds)
 	if len(p.Checks) == 0 {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"quay/agents"
+	"quay/agents/catalog"
 	"quay/assets"
 )
 
@@ -52,9 +53,9 @@ const (
 
 // Project is one project's Workspace Settings.
 type Project struct {
-	Env                map[string]string `toml:"env,omitempty"`
-	DefaultClaudeFlags string            `toml:"default_claude_flags,omitempty"`
-	// DefaultFlags, even an empty entry, replace DefaultClaudeFlags for one CLI.
+	Env         map[string]string `toml:"env,omitempty"`
+	SharedFlags string            `toml:"default_claude_flags,omitempty"`
+	// DefaultFlags, even an empty entry, replace SharedFlags for one CLI.
 	DefaultFlags map[agents.Kind]string `toml:"default_flags,omitempty"`
 	// WorktreeSetup is a shell command that runs in each new worktree.
 	WorktreeSetup string `toml:"worktree_setup,omitempty"`
@@ -84,8 +85,8 @@ const (
 
 // Catalog returns the built-in CLIs and the user's own.
 func (s *Settings) Catalog() agents.Catalog {
-	catalog, _ := agents.NewCatalog(s.CLIs) // checked when the settings were read
-	return catalog
+	all, _ := catalog.New(s.CLIs) // checked when the settings were read
+	return all
 }
 
 // clone copies deeply, and makes the top-level maps so that Update's caller
@@ -131,7 +132,7 @@ func (f generalFile) check() *valueError {
 	if f.Theme != "" && !slices.Contains(assets.ThemeNames(), f.Theme) {
 		return &valueError{keyPath{"theme"}, fmt.Errorf(`theme is %.40q; it must be "%s"`, f.Theme, strings.Join(assets.ThemeNames(), `" or "`))}
 	}
-	if _, err := agents.NewCatalog(f.CLIs); err != nil {
+	if _, err := catalog.New(f.CLIs); err != nil {
 		return &valueError{keyPath{"cli"}, err}
 	}
 	for _, cli := range f.CLIs {

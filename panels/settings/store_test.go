@@ -183,10 +183,10 @@ func TestProjectSettingsArePrivateAndApartFromTheRest(t *testing.T) {
 	store := openWith(t, "font_family = 'a'\n")
 	write(t, store.projectsPath(), "")
 	project := Project{
-		Env:                map[string]string{"TOKEN": "s3'\"\\cret\n[x]\n", "a.b": ""},
-		DefaultClaudeFlags: "--verbose",
-		DefaultFlags:       map[agents.Kind]string{agents.Codex: ""},
-		WorktreeSetup:      "npm ci",
+		Env:           map[string]string{"TOKEN": "s3'\"\\cret\n[x]\n", "a.b": ""},
+		SharedFlags:   "--verbose",
+		DefaultFlags:  map[agents.Kind]string{"codex": ""},
+		WorktreeSetup: "npm ci",
 	}
 	update(t, store, func(s *Settings) { s.Projects[folderOf(`Users\é "x"`)] = project })
 	if diff := cmp.Diff(project, Open(store.dir).Current().Projects[folderOf(`Users\é "x"`)]); diff != "" {

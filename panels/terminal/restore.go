@@ -125,8 +125,6 @@ func (p *panel) takeUp(n note) {
 	if last, ok := r.terminal.LastStatus(); ok && last.State != r.report {
 		p.report(last)
 	}
-	if p.cli.Signals.Has(agents.GeminiTitle) {
-		r.tracker.GeminiTitle(r.terminal.Title())
-		p.observe()
-	}
+	r.driver.Title(r.tracker, r.terminal.Title())
+	p.observe()
 }

@@ -40,7 +40,8 @@ type run struct {
 	// alive ends with the program.
 	alive context.Context
 	stop  context.CancelFunc
-	// mailbox is set before the terminal has output, and is nil off the bus.
+	// driver and mailbox are set before the terminal has output. mailbox is nil off the bus.
+	driver  agents.Driver
 	mailbox *bus.Mailbox
 	// lastOutput is in Unix nanoseconds.
 	lastOutput atomic.Int64
@@ -75,9 +76,9 @@ func (r *run) follow(use *checkout.Use) {
 }
 
 func (p *panel) newRun() *run {
-	r := &run{started: time.Now()}
+	r := &run{started: time.Now(), driver: agents.DefaultDriver{}}
 	r.alive, r.stop = context.WithCancel(context.Background())
-	r.tracker = status.NewTracker(p.cli.Signals&^agents.AnswerInOSC7501 != 0)
+	r.tracker = p.cli.NewTracker()
 	options := p.terminals.terminalOptions()
 	options.OnEvent = func(event term.Event) { p.terminalEvent(r, event) }
 	r.terminal = term.New(options)
@@ -87,6 +88,7 @@ func (p *panel) newRun() *run {
 // begin connects a started program to its panel.
 func (p *panel) begin(r *run) {
 	p.run = r
+	r.driver = p.cli.NewDriver(agents.Program{Panel: driverPanel{p, r}, Link: r.link, SkipPermissions: r.options.SkipPermissions})
 	if r.options.Prompt != "" {
 		r.tracker.Prompted(r.options.Prompt)
 	}
@@ -179,9 +181,10 @@ func (p *panel) terminalEvent(r *run, event term.Event) {
 				p.report(event)
 			}
 		case term.TitleEvent:
-			if p.cli.Signals.Has(agents.GeminiTitle) && !r.reloading {
-				r.tracker.GeminiTitle(event.Title)
-			} else if title := status.Headline(event.Title); !p.cli.IsAgent() && title != r.title {
+			if !r.reloading {
+				r.driver.Title(r.tracker, event.Title)
+			}
+			if title := status.Headline(event.Title); !p.cli.IsAgent() && title != r.title {
 				r.title = title
 				p.changed()
 			}
@@ -238,8 +241,7 @@ func (p *panel) signal(r *run, give func()) {
 // observe publishes the tracker's state after it has been given a signal.
 func (p *panel) observe() {
 	r, before := p.run, p.state
-	if state := r.tracker.State(); state.Turns > before.Turns && r.mailbox != nil && !p.cli.Signals.Has(agents.ClaudeHooks) {
-		// Only Claude Code says what it was asked as the turn starts.
+	if state := r.tracker.State(); state.Turns > before.Turns && r.mailbox != nil && !p.cli.AnnouncesPrompts {
 		if prompt := r.mailbox.Prompt(); prompt != "" {
 			r.tracker.Prompted(prompt)
 		}

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"quay/agents"
+	"quay/assets/safetext"
 	"quay/panels/api"
-	"quay/panels/brief"
 	"quay/panels/feature"
 )
 
@@ -116,7 +116,7 @@ func checkTypable(command string) error {
 	for _, r := range command {
 		if unicode.IsControl(r) {
 			return fmt.Errorf("The command holds the control character %U, which the shell would take as a key. Use visible characters and plain spaces.", r)
-		} else if brief.IsHidden(r) || r == utf8.RuneError {
+		} else if safetext.IsHidden(r) || r == utf8.RuneError {
 			return fmt.Errorf("The command holds %U, which is invisible or changes how the line reads. Use visible characters and plain spaces.", r)
 		}
 	}

@@ -63,9 +63,9 @@ func (p *panel) launch(options agents.Options, previous *term.Terminal, preface 
 	if p.cli.IsAgent() {
 		r.link = parts.Bridge.Grant(p.id)
 	}
-	if p.cli.Signals.Has(agents.OpenCodeEvents) {
-		r.link.OpenCodePassword = rand.Text()
-		if r.link.OpenCodePort, err = freePort(); err != nil {
+	if p.cli.RunsServer {
+		r.link.ServerPassword = rand.Text()
+		if r.link.ServerPort, err = freePort(); err != nil {
 			return nil, err
 		}
 	}

@@ -205,7 +205,7 @@ func (t *Terminals) EachSession(use func(cards.Session)) {
 func (t *Terminals) WithSession(id, named string, use func(cards.Session)) (running bool) {
 	if p, r := t.runningAgent(id); p != nil {
 		p.signal(r, func() {
-			if p.cli.Signals.Has(agents.CodexNotify) {
+			if p.cli.NamesSessionInCalls {
 				r.tracker.EnterSession(named)
 			}
 			use(p.session(r, r.tracker.Session()))

@@ -3,11 +3,11 @@ package diffview
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
 
+	"quay/assets/safetext"
 	"quay/panels/git/diff"
 	"quay/ui/fonts"
 )
@@ -86,9 +86,9 @@ func (t *typesetter) cluster(text string, width int, c cell) {
 	}
 }
 
-// isHidden leaves out the joiners, which scripts and emoji need.
+// isHidden leaves out what scripts and emoji need.
 func isHidden(r rune) bool {
-	return !unicode.IsPrint(r) && r != '\u200c' && r != '\u200d' && r != '\u3000'
+	return safetext.IsHidden(r) && !safetext.IsShaping(r) && r != '\u3000'
 }
 
 // note adds text of Quay's own, one column to a character.

@@ -9,6 +9,8 @@ import (
 	ot "github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
+
+	"quay/assets/safetext"
 )
 
 // A label shows at most this much of its text, then an ellipsis: an agent can
@@ -66,7 +68,7 @@ func printable(text string, keepNewlines bool) string {
 			return r
 		case r == '\r', unicode.Is(unicode.Bidi_Control, r):
 			return -1
-		case unicode.IsControl(r), r == '\u2028', r == '\u2029':
+		case safetext.IsUnsafe(r):
 			return ' '
 		}
 		return r

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"quay/assets/safetext"
 )
 
 // Comment is the user's remark on some lines of a file.
@@ -99,7 +100,7 @@ func Review(checkout string, comments []Comment) string {
 // Visible is a path as it can be shown on one line: quoted, with escapes, if it
 // holds anything that would be hidden or would move the text around it.
 func Visible(path string) string {
-	if !utf8.ValidString(path) || strings.TrimSpace(path) != path || strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	if !utf8.ValidString(path) || strings.TrimSpace(path) != path || strings.ContainsFunc(path, safetext.IsHidden) {
 		return strconv.Quote(path)
 	}
 	return path

@@ -42,7 +42,7 @@ func openWorkspaceSettings(w shell.Host) {
 	d.setup.Rows, d.setup.Mono = 2, true
 	d.setup.SetText(saved.WorktreeSetup)
 	d.sharedFlags.Mono = true
-	d.sharedFlags.SetText(saved.DefaultClaudeFlags)
+	d.sharedFlags.SetText(saved.SharedFlags)
 
 	d.agents = slices.DeleteFunc(slices.Clone(w.User().CLIs.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
 	d.ownFlags, d.hasOwn = make([]kit.Field, len(d.agents)), make([]kit.Checkbox, len(d.agents))
@@ -99,7 +99,7 @@ func (d *workspaceDialog) save() {
 	setup := d.setup.Text()
 	shell.SaveSettings(d.w, d, &d.modal, func(s *settings.Settings) {
 		project := s.Projects[d.project]
-		project.Env, project.DefaultClaudeFlags, project.DefaultFlags = env, sharedFlags, ownFlags
+		project.Env, project.SharedFlags, project.DefaultFlags = env, sharedFlags, ownFlags
 		project.WorktreeSetup = setup
 		setChecks(&project)
 		s.Projects[d.project] = project

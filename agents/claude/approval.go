@@ -1,0 +1,105 @@
+package claude
+
+import (
+	"encoding/json"
+	"strings"
+
+	"quay/agents/status"
+)
+
+// request describes a PermissionRequest hook. Questions and plans have more
+// answers than yes and no, so they stay in the terminal.
+func (h hook) request() (status.Request, bool) {
+	if h.Event != hookPermissionRequest || h.ToolName == "AskUserQuestion" || h.ToolName == "ExitPlanMode" {
+		return status.Request{}, false
+	}
+	request := status.Request{Verb: "Use", Subject: h.ToolName, Detail: status.Indented(h.ToolInput)}
+	if input, ok := h.input(); ok {
+		switch h.ToolName {
+		case "Bash", "PowerShell":
+			request = status.Request{Verb: "Run", Subject: input.Command, Detail: input.Command}
+			if input.NoSandbox {
+				request.Verb = "Run outside the sandbox"
+			}
+		case "Edit":
+			request = status.FileChange("Edit", input.FilePath, input.OldString, input.NewString)
+			if input.ReplaceAll {
+				request.Verb = "Edit every match in"
+			}
+		case "Write":
+			request = status.FileChange("Write", input.FilePath, "", input.Content)
+		}
+	}
+	request.Always = describeSuggestions(h.Suggestions)
+	return request.Legible(), true
+}
+
+// describeSuggestions returns "" unless it can put every suggestion into words:
+// the user must not grant what they were not shown.
+func describeSuggestions(suggestions []json.RawMessage) string {
+	var grants []string
+	for _, raw := range suggestions {
+		var suggestion struct {
+			Type, Mode  string
+			Directories []string
+			Rules       []struct{ ToolName, RuleContent string }
+		}
+		if json.Unmarshal(raw, &suggestion) != nil {
+			return ""
+		}
+		switch suggestion.Type {
+		case "addRules":
+			for _, rule := range suggestion.Rules {
+				grants = append(grants, strings.TrimSpace(rule.ToolName+" "+rule.RuleContent))
+			}
+		case "addDirectories":
+			grants = append(grants, "access to "+strings.Join(suggestion.Directories, ", "))
+		case "setMode":
+			grants = append(grants, suggestion.Mode+" mode")
+		default:
+			return ""
+		}
+	}
+	return strings.Join(grants, "; ")
+}
+
+// reply is the body that answers a hook. Its zero value decides nothing.
+type reply struct {
+	Output *output `json:"hookSpecificOutput,omitempty"`
+}
+
+type output struct {
+	Event    string         `json:"hookEventName"`
+	Decision wordedDecision `json:"decision,omitzero"`
+	Context  string         `json:"additionalContext,omitempty"`
+}
+
+// withContext answers a prompt's hook with text that the model gets beside the prompt.
+func withContext(text string) reply {
+	if text == "" {
+		return reply{}
+	}
+	return reply{Output: &output{Event: hookPrompt, Context: text}}
+}
+
+type wordedDecision struct {
+	Behavior    string            `json:"behavior"`
+	Message     string            `json:"message,omitempty"`
+	Permissions []json.RawMessage `json:"updatedPermissions,omitempty"`
+}
+
+// reply words the user's decision on a PermissionRequest hook.
+func (h hook) reply(decision status.Decision) reply {
+	var worded wordedDecision
+	switch decision {
+	case status.Undecided:
+		return reply{}
+	case status.Allow:
+		worded = wordedDecision{Behavior: "allow"}
+	case status.AllowAlways:
+		worded = wordedDecision{Behavior: "allow", Permissions: h.Suggestions}
+	case status.Deny:
+		worded = wordedDecision{Behavior: "deny", Message: "The user denied this in Quay."}
+	}
+	return reply{Output: &output{Event: hookPermissionRequest, Decision: worded}}
+}

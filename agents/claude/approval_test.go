@@ -1,0 +1,50 @@
+package claude
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"quay/agents/status"
+)
+
+func hookFor(t *testing.T, fields string) hook {
+	t.Helper()
+	h := hook{Event: hookPermissionRequest}
+	if err := json.Unmarshal([]byte("{"+fields+"}"), &h); err != nil {
+		t.Fatal(err)
+	}
+	return h
+}
+
+func TestRequestShowsEverything(t *testing.T) {
+	for fields, want := range map[string]status.Request{
+		`"tool_name":"Bash","tool_input":{"command":"ls\nrm -r \u202ex\u001b[2K"}`: {
+			Verb: "Run", Subject: "ls ⏎ rm -r <U+202E>x<U+001B>[2K", Detail: "ls\nrm -r <U+202E>x<U+001B>[2K",
+		},
+		`"tool_name":"Edit","tool_input":{"file_path":"a","old_string":"x","new_string":"y"},"permission_suggestions":[{"type":"setMode","mode":"acceptEdits"}]`: {
+			Verb: "Edit", Subject: "a", IsDiff: true, Detail: "--- a\n+++ a\n@@ -1 +1 @@\n-x\n+y\n", Always: "acceptEdits mode",
+		},
+		`"tool_name":"WebFetch","tool_input":{"url":"u"},"permission_suggestions":[{"type":"somethingNew"}]`: {
+			Verb: "Use", Subject: "WebFetch", Detail: "{\n  \"url\": \"u\"\n}",
+		},
+	} {
+		if got, ok := hookFor(t, fields).request(); !ok || got != want {
+			t.Errorf("%s:\n got %+v\nwant %+v", fields, got, want)
+		}
+	}
+	if _, ok := hookFor(t, `"tool_name":"AskUserQuestion"`).request(); ok {
+		t.Error("a question was offered as yes or no")
+	}
+}
+
+func TestOnlyAlwaysPassesOnSuggestions(t *testing.T) {
+	h := hookFor(t, `"permission_suggestions":[{"type":"addRules"}]`)
+	for decision, want := range map[status.Decision]string{
+		status.Undecided: `{}`, status.Allow: `{"behavior":"allow"}}}`, status.AllowAlways: `"updatedPermissions":[{"type":"addRules"}]}}}`, status.Deny: `in Quay."}}}`,
+	} {
+		if got, _ := json.Marshal(h.reply(decision)); !strings.HasSuffix(string(got), want) {
+			t.Errorf("decision %d gave %s, want it to end %s", decision, got, want)
+		}
+	}
+}
