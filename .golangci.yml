@@ -41,6 +41,8 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    misspell:
+      ignore-rules: [mosquitto, ect] # a program, and the end of a word in a pattern
     gocritic:
       disabled-checks: [ifElseChain, singleCaseSwitch]
     staticcheck:
@@ -64,8 +66,8 @@ linters:
         memory:
           list-mode: lax
           files: ["${base-path}/memory/**"]
-          deny: [{pkg: quay/, desc: memory imports nothing of Quay's}]
-          allow: [quay/memory, quay/assets]
+          deny: [{pkg: quay/, desc: memory imports only term/exactjson}]
+          allow: [quay/memory, quay/assets, quay/term/exactjson$]
         assets:
           list-mode: lax
           files: ["${base-path}/assets/**"]

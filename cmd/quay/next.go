@@ -110,7 +110,7 @@ func nextRunCommand(in *control.NextArguments) *cobra.Command {
 			items, err := call(control.NextList, *in)
 			if err == nil && in.Number <= len(items) {
 				about.Prompt = items[in.Number-1].Title
-				explainWorktree(command, about)
+				_ = explainWorktree(command, about) // If Quay cannot be asked, the next call says so.
 			}
 			id, err := call(control.NextRun, *in)
 			return printLines(command, err, id)

@@ -157,6 +157,6 @@ func (p *planner) addWord(token words.Token, weight float64, unfinished bool) in
 		p.guess(at, token, weight)
 	}
 	p.addStandIns(at, words.Related(token.Term), weight*relatedWeight, ceiling)
-	p.addKin(at, token.Term, weight*relatedWeight, ceiling)
+	p.addPrefixMatches(at, token.Term, weight*relatedWeight, ceiling)
 	return at
 }

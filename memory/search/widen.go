@@ -59,8 +59,8 @@ func (p *planner) guess(at int, token words.Token, weight float64) {
 	}
 }
 
-// addKin adds terms that extend term or that it extends, which catches the endings that the stemmer leaves apart.
-func (p *planner) addKin(at int, term string, weight, ceiling float64) {
+// addPrefixMatches adds terms that extend term or that it extends, which catches the endings that the stemmer leaves apart.
+func (p *planner) addPrefixMatches(at int, term string, weight, ceiling float64) {
 	const shortestRoot, longestEnding = 5, 4
 	if utf8.RuneCountInString(term) < shortestRoot {
 		return

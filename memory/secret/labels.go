@@ -222,7 +222,7 @@ func isQuotedSecret(l label, text string) bool {
 // judgeBare judges a setting without quotes, which must be told from a variable in code and from a sentence.
 func (s *scan) judgeBare(l label, way string, v value) {
 	statement := strings.Contains(way, ":=") || strings.Contains(way, "=>") ||
-		len(v.after) == 1 && strings.Contains(",;", v.after) && way != "=" || strings.HasPrefix(v.after, ")") && strings.Contains(l.before, "(")
+		(v.after == "," || v.after == ";") && way != "=" || strings.HasPrefix(v.after, ")") && strings.Contains(l.before, "(")
 	identifier := all(v.text, func(b byte) bool { return isAlnum(b) || b == '_' })
 	if statement && identifier && !isMadeUp(v.text) {
 		return

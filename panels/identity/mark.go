@@ -69,18 +69,18 @@ func (m mark) isRepository() bool { return m.Git != fileID{} }
 func (m mark) isOriginal(now mark) bool {
 	if m.isRepository() {
 		// A deleted directory's number is soon used again, so it proves nothing alone.
-		return m.Git.is(now.Git) && (m.Git.Born != 0 || m.sharesMaking(now))
+		return m.Git.is(now.Git) && (m.Git.Born != 0 || m.madeAtSameTime(now))
 	}
 	return m.Folder.is(now.Folder) && m.Folder.Born != 0
 }
 
-// sharesMaking reports whether now is the repository or a faithful copy of it.
-func (m mark) sharesMaking(now mark) bool { return m.Made != 0 && m.Made == now.Made }
+// madeAtSameTime reports whether now is the repository or a faithful copy of it.
+func (m mark) madeAtSameTime(now mark) bool { return m.Made != 0 && m.Made == now.Made }
 
 // continuesAs reports whether now, found at the same path, may go on as the project: a restored backup
 // may, and so may a folder that has gained or lost its repository.
 func (m mark) continuesAs(now mark) bool {
-	return !now.isZero() && (m == now || !m.isRepository() || m.isOriginal(now) || m.sharesMaking(now) || !now.isRepository() && m.Folder.is(now.Folder))
+	return !now.isZero() && (m == now || !m.isRepository() || m.isOriginal(now) || m.madeAtSameTime(now) || !now.isRepository() && m.Folder.is(now.Folder))
 }
 
 // renewed is the mark to keep after seeing now at the same path. A move to another disk ends by deleting

@@ -50,9 +50,9 @@ func (s *state) recognise(root string, now mark) (sure string, maybe []string) {
 			}
 		case rec.searchNear(path) != "":
 			// The original is elsewhere, so this is at most a copy.
-		case rec.sharesMaking(now) && rec.leftItsDisk(path, now):
+		case rec.madeAtSameTime(now) && rec.leftItsDisk(path, now):
 			likely = append(likely, path)
-		case rec.Was == root || rec.sharesMaking(now) || rec.resembles(path, root, now):
+		case rec.Was == root || rec.madeAtSameTime(now) || rec.resembles(path, root, now):
 			maybe = append(maybe, path)
 		}
 	}

@@ -82,7 +82,7 @@ func (r *Registry) act(work func() error) error {
 		unfinished = r.finish()
 	}
 	if r.state.Load().Projects == nil {
-		if err := r.save(r.census()); err != nil {
+		if err := r.save(r.markKnownProjects()); err != nil {
 			return err
 		}
 	}
@@ -100,8 +100,8 @@ func (r *Registry) actUnasked(work func() error) {
 	}
 }
 
-// census marks the projects of a data folder that has no registry yet.
-func (r *Registry) census() *state {
+// markKnownProjects marks the projects of a data folder that has no registry yet.
+func (r *Registry) markKnownProjects() *state {
 	s := &state{Projects: map[string]record{}}
 	for _, store := range r.stores {
 		if store.Paths == nil {
@@ -262,7 +262,7 @@ func (r *Registry) Origin(root string) string {
 func (r *Registry) KeptUnder(root string) (paths []string) {
 	s, now := r.state.Load(), readMark(root)
 	if s.Projects == nil {
-		s = r.census()
+		s = r.markKnownProjects()
 	}
 	for _, move := range s.Pending {
 		if move.To == root {

@@ -167,7 +167,7 @@ func (s *server) handle(m message) {
 		s.offer(m.Name, s.hold(m, process, m.files[0]))
 	case m.Kind == kindProgram:
 		// It was a child of another keeper.
-		process, err := pty.Attach(m.files[0], m.Handle, func() int { return awaitStranger(m.Handle.Pid) })
+		process, err := pty.Attach(m.files[0], m.Handle, func() int { return awaitNonChild(m.Handle.Pid) })
 		if err != nil {
 			m.closeFiles() // It runs on for as long as this Quay does.
 			return

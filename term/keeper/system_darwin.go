@@ -22,7 +22,7 @@ func adoptOrphans() error { return nil }
 
 func children() []int { return nil }
 
-func awaitStranger(pid int) int {
+func awaitNonChild(pid int) int {
 	pollForExit(pid)
 	return pty.UnknownExit
 }

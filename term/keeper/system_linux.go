@@ -39,8 +39,8 @@ func children() (pids []int) {
 	return pids
 }
 
-// awaitStranger blocks until a process that is not a child exits, and returns its exit code if Linux tells.
-func awaitStranger(pid int) int {
+// awaitNonChild blocks until a process that is not a child exits, and returns its exit code if Linux tells.
+func awaitNonChild(pid int) int {
 	fd, err := unix.PidfdOpen(pid, 0)
 	if err != nil {
 		pollForExit(pid)

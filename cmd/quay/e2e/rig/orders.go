@@ -13,7 +13,7 @@ type OrderState struct {
 
 func WaitOrder(q *Quay, asker *Agent, id, state string) (o OrderState) {
 	q.Wait(id+" to be "+state, func() bool {
-		json.Unmarshal([]byte(asker.Call("machina_get_work_order", OrderArgs{"work_order_id": id}).Text), &o)
+		_ = json.Unmarshal([]byte(asker.Call("machina_get_work_order", OrderArgs{"work_order_id": id}).Text), &o) // A refusal is no JSON, and the wait goes on.
 		return o.State == state
 	})
 	return o
