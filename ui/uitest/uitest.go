@@ -2,10 +2,7 @@
 package uitest
 
 import (
-	"errors"
 	"image"
-	"runtime"
-	"strings"
 	"testing"
 	"time"
 
@@ -17,10 +14,9 @@ import (
 	"gioui.org/unit"
 
 	"quay/agents"
-	"quay/panels"
 	"quay/panels/api"
+	"quay/panels/panelstest"
 	"quay/panels/settings"
-	"quay/term/keeper"
 	"quay/ui/features/terminal"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -72,11 +68,7 @@ func (o *Window) ConfirmUntil(done func() bool) {
 
 func (o *Window) WaitForText(panel, text string) {
 	o.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(strings.Join(o.Terminal(panel).Screen(), "\n"), text); time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			o.t.Fatalf("the panel never shows %q", text)
-		}
-	}
+	o.Workspace.WaitText(panel, text)
 }
 
 func (o *Window) Focused(tag event.Tag) (has bool) {
@@ -103,56 +95,50 @@ func (o *Window) Activate(b *kit.Button) {
 	o.Press(key.NameReturn, 0)
 }
 
-type noBridge struct{}
-
-func (noBridge) Port() (int, error) { return 0, errors.New("This test has no bridge.") }
-
-func (noBridge) Grant(string) agents.Link { return agents.Link{} }
-
-func (noBridge) Revoke(string) {}
-
-func (noBridge) Regrant(_, _ string) {}
-
 // Window is a window on a real workspace, laid out but not drawn.
 type Window struct {
 	*shell.Window
-	t       testing.TB
-	Folders settings.Dirs
-	Router  input.Router
-	ops     op.Ops
-	Size    image.Point
+	// Workspace starts agents and waits on them.
+	Workspace *panelstest.Workspace
+	t         testing.TB
+	Folders   settings.Dirs
+	Router    input.Router
+	ops       op.Ops
+	Size      image.Point
 	// Ahead is added to the time of each frame.
 	Ahead time.Duration
 }
 
 // New has the shell's own features, terminals and these features.
 func New(t testing.TB, features ...func(shell.Host) shell.Feature) *Window {
-	return NewWith(t, func(w *shell.Window) []shell.Feature {
+	return NewWith(t, withBasics(features))
+}
+
+// On is New on a workspace of the test's own. A Reopen of that needs a new window.
+func On(t testing.TB, w *panelstest.Workspace, features ...func(shell.Host) shell.Feature) *Window {
+	return OnWith(t, w, withBasics(features))
+}
+
+func withBasics(features []func(shell.Host) shell.Feature) func(*shell.Window) []shell.Feature {
+	return func(w *shell.Window) []shell.Feature {
 		list := []shell.Feature{shell.Panes(w), terminal.Feature(w), shell.HiddenWork(w), shell.Palette(w)}
 		for _, f := range features {
 			list = append(list, f(w))
 		}
 		return list
-	})
+	}
 }
 
 // NewWith has exactly these features. Its one project is a new folder.
 func NewWith(t testing.TB, features func(*shell.Window) []shell.Feature) *Window {
-	if runtime.GOOS == "windows" {
-		t.Skip("the panels of these tests run cat")
-	}
-	home := t.TempDir()
-	folders := settings.FoldersUnder(home)
-	workspace := panels.Open(panels.Config{
-		Folders: folders, Settings: settings.Open(folders.Config), Bridge: noBridge{}, Keeper: new(keeper.Client),
-		Environment: []string{"HOME=" + home, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"},
-		Notify:      func(string, string) {}, Mark: func(int) {},
-	}).User()
-	t.Cleanup(workspace.Process.Quit)
-	if _, err := workspace.Projects.Open(home); err != nil {
-		t.Fatal(err)
-	}
-	return &Window{Window: shell.NewWindow(&workspace, folders.Cache, func() {}, features), t: t, Folders: folders, Size: image.Pt(1280, 800)}
+	w := panelstest.OpenWith(t, panelstest.Options{PlainFolder: true})
+	return OnWith(t, w, features)
+}
+
+// OnWith is On with exactly these features.
+func OnWith(t testing.TB, w *panelstest.Workspace, features func(*shell.Window) []shell.Feature) *Window {
+	user := w.User
+	return &Window{Window: shell.NewWindow(&user, w.Folders.Cache, func() {}, features), Workspace: w, t: t, Folders: w.Folders, Size: image.Pt(1280, 800)}
 }
 
 func (o *Window) OpenCat(t testing.TB) string {
