@@ -28,7 +28,7 @@ func TestAThousandOpensAndClosesLeakNothing(t *testing.T) {
 	open := func(i int) string {
 		spec := api.Spec{Kind: agents.Shell}
 		if i%2 == 0 {
-			spec.Kind = agents.Claude
+			spec.Kind = "claude"
 		}
 		id := w.Start(spec)
 		if i%10 == 0 {

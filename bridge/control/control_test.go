@@ -8,7 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"quay/agents"
 	"quay/bridge/control"
 	"quay/panels/api"
 	. "quay/panels/panelstest"
@@ -28,7 +27,7 @@ func TestMain(m *testing.M) {
 func TestTheVerbsReachTheWorkspace(t *testing.T) {
 	t.Parallel()
 	w := Open(t)
-	id := Must(control.New.Call(w.Folders, api.Spec{Kind: agents.Claude, Dir: w.Project, Name: "caf\xe9"}))(t)
+	id := Must(control.New.Call(w.Folders, api.Spec{Kind: "claude", Dir: w.Project, Name: "caf\xe9"}))(t)
 	a := w.AgentIn(id)
 	a.AnswerAll(func(prompt string) string { return "re: " + prompt })
 	if reply := Must(control.Send.Call(w.Folders, control.SendArguments{Panel: id, Text: "hello", Wait: true}))(t); reply != "re: [from the user #1] hello" {
