@@ -36,6 +36,9 @@ func (w *Workspace) openProject(id string) *project {
 
 // loadProject reads what the rail shows of it. Orders wait while it is away, or they would run in the wrong place.
 func (w *Workspace) loadProject(id string) {
+	// An order would tell its news to a restored agent that is not yet on the bus.
+	w.resuming.RLock()
+	defer w.resuming.RUnlock()
 	_, _ = w.features.next.Read(id) // The list shows its own error.
 	if w.identities.IsPresent(id) {
 		w.features.orders.Open(id)

@@ -18,12 +18,13 @@ func (w *Workspace) User() api.User {
 	}
 }
 
-// Script is for the command line.
+// Script is for the command line. A part that also has the user's decisions is wrapped, or a type assertion would reach them.
 func (w *Workspace) Script() api.Script {
 	f := &w.features
 	return api.Script{
-		State: w.state(), Projects: projects{w, w.identities}, Panels: panels{w}, Terminals: f.terminals, Messages: f.messages,
-		Next: f.next, Swarms: f.swarms, Worktrees: f.checkouts, Memory: f.cards, Process: w,
+		State: w.state(), Projects: projects{w, w.identities}, Panels: panels{w},
+		Terminals: struct{ api.Keyboard }{f.terminals}, Messages: struct{ api.Sender }{f.messages},
+		Next: f.next, Swarms: f.swarms, Worktrees: f.checkouts, Memory: f.cards, Process: struct{ api.Process }{w},
 	}
 }
 

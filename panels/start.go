@@ -19,6 +19,9 @@ import (
 
 // Start implements feature.Panels.
 func (w *Workspace) Start(request feature.Request) (id string, err error) {
+	if w.quitting.Load() {
+		return "", feature.ErrQuitting
+	}
 	request.Asked, request.Name = cmp.Or(request.Asked, time.Now()), strings.TrimSpace(request.Name)
 	if err := checkName(request.Name); err != nil {
 		return "", err
@@ -27,9 +30,9 @@ func (w *Workspace) Start(request feature.Request) (id string, err error) {
 		return "", err
 	}
 	w.masker.Learn(request.Variables)
-	request.Checkout = git.Identify(context.Background(), request.Dir)
-	// An order's author has an id, and must not wait for a move, which waits for the order.
-	if request.ID == "" {
+	// An order's author has an id and its set-up command a checkout. Neither may wait for a move, which waits for the order.
+	arrived := request.ID != "" || request.Checkout.Root != ""
+	if request.Checkout = git.Identify(context.Background(), request.Dir); !arrived {
 		w.identities.Arrive(request.Checkout.Root)
 	}
 	kind := w.features.kind(request.Kind)

@@ -50,6 +50,8 @@ type Workspace struct {
 	file       *store.File[store.Workspace]
 	quit       sync.Once
 	quitting   atomic.Bool
+	// resuming is held until the programs that outlived the last Quay have been taken up.
+	resuming sync.RWMutex
 	// noting is held while the workspace's own note is written.
 	noting sync.Mutex
 

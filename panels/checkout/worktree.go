@@ -100,7 +100,7 @@ func (c *Checkouts) RunSetup(beside feature.Request, tree git.Place) {
 	if beside.Focus {
 		spec.Place = api.Below
 	}
-	if _, err := c.workspace.Start(feature.Request{Spec: spec, Task: "set up " + beside.Task}); err != nil {
+	if _, err := c.workspace.Start(feature.Request{Spec: spec, Task: "set up " + beside.Task, Checkout: tree}); err != nil {
 		c.workspace.Feed.Notice("The worktree's set-up command did not start. " + err.Error())
 	}
 }

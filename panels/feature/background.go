@@ -1,7 +1,6 @@
 package feature
 
 import (
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -10,29 +9,41 @@ import (
 const finishLimit = 10 * time.Second
 
 // Background is the work that Quay waits for before it stops. Its zero value has none.
+//
+// It has no WaitGroup, which may panic if work is added just as a wait ends, as when a panel closes during a quit.
 type Background struct {
-	all       sync.WaitGroup
-	finishing atomic.Int32
+	all, finishing atomic.Int32
 }
 
 // Go starts work that a quit waits for. A restart does not: the next Quay takes it up.
-func (b *Background) Go(work func()) { b.all.Go(work) }
+func (b *Background) Go(work func()) {
+	b.all.Add(1)
+	go func() {
+		defer b.all.Add(-1)
+		work()
+	}()
+}
 
 // Finish starts work that a later Quay would know nothing of, so a restart waits for it too.
 func (b *Background) Finish(work func()) {
 	b.finishing.Add(1)
-	b.all.Go(func() {
+	b.Go(func() {
 		defer b.finishing.Add(-1)
 		work()
 	})
 }
 
 // AwaitAll is for a quit.
-func (b *Background) AwaitAll() { b.all.Wait() }
+func (b *Background) AwaitAll() { await(func() bool { return b.all.Load() == 0 }) }
 
-// AwaitFinishing is for a restart. It is no WaitGroup, as work may be added meanwhile.
+// AwaitFinishing is for a restart.
 func (b *Background) AwaitFinishing() {
-	for began := time.Now(); b.finishing.Load() > 0 && time.Since(began) < finishLimit; {
-		time.Sleep(5 * time.Millisecond)
+	began := time.Now()
+	await(func() bool { return b.finishing.Load() == 0 || time.Since(began) >= finishLimit })
+}
+
+func await(done func() bool) {
+	for !done() {
+		time.Sleep(2 * time.Millisecond)
 	}
 }

@@ -23,7 +23,7 @@ type Request struct {
 	Task string
 	// Asked is when the user asked for the panel.
 	Asked time.Time
-	// Checkout is found from Dir by Panels.Start.
+	// Checkout is found from Dir by Panels.Start. A caller that has set it says that its project has not moved.
 	Checkout git.Place
 }
 

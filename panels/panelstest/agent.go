@@ -22,6 +22,16 @@ type Agent struct {
 // Args are the arguments of a tool.
 type Args map[string]any
 
+// Result is what a tool told the model, from a call through Peer.
+type Result = peer.Result
+
+// The bridge's MCP servers, for a session through Peer.
+const (
+	BusServer     = peer.Bus
+	PanelsServer  = peer.Panels
+	BrowserServer = peer.Browser
+)
+
 // Agent starts one in the first project, and returns once it is idle.
 func (w *Workspace) Agent(name string) *Agent {
 	w.t.Helper()

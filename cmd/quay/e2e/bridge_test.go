@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
-	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
@@ -46,49 +45,6 @@ func TestTheMCPServersPassTheConformanceScenarios(t *testing.T) {
 			report := q.Exec("conformance", "server", "--url", front.URL+path, "--scenario", scenario)
 			rig.WantText(t, report, " 0 failed")
 		}
-	}
-}
-
-func TestTheBridgeAnswersOnlyALiveTokenFromThisMachine(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude").Serve()
-	agent := q.Agent("claude", "agent")
-	env := agent.Launch().Env
-	const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
-	status := func(address, body string, change func(*http.Request)) int {
-		request, _ := http.NewRequest(http.MethodPost, address, strings.NewReader(body))
-		request.Header.Set("Content-Type", "application/json")
-		request.Header.Set("Accept", "application/json, text/event-stream")
-		request.Header.Set("Authorization", "Bearer "+env["QUAY_A2A_TOKEN"])
-		change(request)
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		response.Body.Close()
-		return response.StatusCode
-	}
-	asIs := func(*http.Request) {}
-
-	for _, address := range []string{env["QUAY_MCP_URL"], env["QUAY_EVENTS_URL"]} {
-		for name, c := range map[string]struct {
-			change func(*http.Request)
-			want   int
-		}{
-			"its token":        {asIs, http.StatusOK},
-			"no token":         {func(r *http.Request) { r.Header.Del("Authorization") }, http.StatusUnauthorized},
-			"a wrong token":    {func(r *http.Request) { r.Header.Set("Authorization", "Bearer wrong") }, http.StatusUnauthorized},
-			"a foreign Host":   {func(r *http.Request) { r.Host = "example.test" }, http.StatusForbidden},
-			"a foreign Origin": {func(r *http.Request) { r.Header.Set("Origin", "http://example.test") }, http.StatusForbidden},
-		} {
-			if got := status(address, ping, c.change); got != c.want {
-				t.Errorf("%s with %s: status %d, want %d", address, name, got, c.want)
-			}
-		}
-	}
-	q.Run("close", agent.ID)
-	if got := status(env["QUAY_MCP_URL"], ping, asIs); got != http.StatusUnauthorized {
-		t.Errorf("a closed panel's token got status %d", got)
 	}
 }
 

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -186,36 +185,6 @@ func TestAnEndlessExchangePausesForTheUser(t *testing.T) {
 	if turns := turnsAbout(q, "volley"); turns != 20 {
 		t.Errorf("the chain ran for %d turns, want 20", turns)
 	}
-}
-
-func TestAMessageToAnAgentThatSkipsPermissionsWaitsForTheUser(t *testing.T) {
-	q, sender, target := twoAgents(t, "--skip-permissions")
-	rig.WantText(t, rig.Post(sender, "target", "rm everything"), "the user must allow it")
-	q.Run("send", "target", "the user's own", "--wait")
-	if prompts := target.Journal().Submitted; len(prompts) != 1 {
-		t.Errorf("the target got %q", prompts)
-	}
-}
-
-func TestABadTargetGetsASentenceThatListsThePeers(t *testing.T) {
-	q, sender, target := twoAgents(t)
-	elsewhere := filepath.Join(q.Dir, "elsewhere")
-	q.WriteFile(filepath.Join(elsewhere, "README"), "")
-	stranger := q.Agent("claude", "stranger", "--project", elsewhere)
-	shell, gone := q.Open("shell", "console"), q.Agent("claude", "gone")
-	gone.Submit("/exit")
-	gone.WaitStatus("exited")
-
-	for _, bad := range []string{"sender", sender.ID, "console", shell.ID, "gone", "stranger", stranger.ID, "nobody"} {
-		result := sender.Call("quay_send_message", model.Message{Target: bad, Message: "hello"})
-		if !result.IsError || !strings.Contains(result.Text, target.ID) {
-			t.Errorf("a message to %s got %+v", bad, result)
-		}
-	}
-	if list := sender.Call("quay_list_agents", nil).Text; !strings.Contains(list, target.ID) || strings.Contains(list, stranger.ID) || strings.Contains(list, shell.ID) {
-		t.Errorf("the list is %s", list)
-	}
-	rig.WantText(t, rig.Post(sender, "target", strings.Repeat("x", 200<<10)), "limit")
 }
 
 func TestABroadcastReachesEveryOtherAgentOfTheProject(t *testing.T) {

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,19 +44,6 @@ func TestTheNextListFromTheCommandLine(t *testing.T) {
 	agent := q.Find(q.Run("next", "run", "2")).Agent()
 	if args := agent.Launch().Args; args[len(args)-1] != "twö\n\nLine one\nline two" || agent.Info().Name != "two" {
 		t.Errorf("%s was started with %q", agent.Info().Name, args)
-	}
-}
-
-func TestANextListThatCannotBeReadIsLeftAlone(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).Serve()
-	q.Run("next", "add", "precious")
-	files, _ := filepath.Glob(filepath.Join(q.QuayHome, "data", "next", "*"))
-	const newer = `{"version": 99, "data": "precious"}`
-	q.WriteFile(files[0], newer)
-	refusal := q.Refused("next", "add", "another")
-	if text, _ := os.ReadFile(files[0]); string(text) != newer || !strings.Contains(refusal, "upgrade Quay") {
-		t.Errorf("the file holds %s after %q", text, refusal)
 	}
 }
 

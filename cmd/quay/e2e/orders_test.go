@@ -5,7 +5,6 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"quay/cmd/quay/e2e/rig"
@@ -87,39 +86,6 @@ func TestFromASwarmToMergedWorkWithTheRealCLIs(t *testing.T) {
 	if text, _ := os.ReadFile(filepath.Join(q.Project, "invoice", "total.sh")); string(text) != "# Prints the total in rounded cents.\necho 1205\n" {
 		t.Errorf("the checkout holds %q", text)
 	}
-}
-
-func TestAnAgentCanOnlyProposeReadAndDeliverItsOwn(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude")
-	elsewhere := filepath.Join(q.Root, "elsewhere")
-	q.WriteFile(filepath.Join(elsewhere, "file"), "")
-	gittest.Init(t, q.Project)
-	lead, stranger := q.Serve().Agent("claude", "lead"), q.Agent("claude", "stranger", "--project", elsewhere)
-	order := func(name string, value any) rig.OrderArgs {
-		args := rig.OrderArgs{"title": "T", "objective": "O", "allowed_output_paths": []string{"src"}}
-		args[name] = value
-		return args
-	}
-	for want, args := range map[string]rig.OrderArgs{
-		`no argument "checks"`:     order("checks", []string{"true"}),
-		"top of the repository":    order("allowed_output_paths", []string{"../x"}),
-		"must be a list":           order("allowed_output_paths", "src"),
-		"no local branch":          order("base_branch", "--all"),
-		"cannot be the author":     order("author_agent", "shell"),
-		"no work order":            order("depends_on", []string{"WO-9"}),
-		"the user could not see":   order("objective", "a\u202eb"),
-		"corrections must be from": order("max_corrections", 99),
-	} {
-		if result := lead.Call("machina_submit_work_order", args); !result.IsError || !strings.Contains(result.Text, want) {
-			t.Errorf("%v gave %+v, want %q", args, result, want)
-		}
-	}
-	rig.WantText(t, stranger.Call("machina_submit_work_order", order("title", "T")).Text, "not a git repository")
-	rig.WantText(t, lead.Call("machina_submit_work_order", order("title", "T")).Text, "WO-1 is proposed")
-	rig.WantText(t, lead.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-1"}).Text, `"state":"proposed"`, `"base_branch":"main"`, `"max_corrections":3`, `"last_verdict":null`)
-	rig.WantText(t, lead.Call("machina_submit_deliverable", rig.OrderArgs{"work_order_id": "WO-1"}).Text, "Only the author")
-	rig.WantText(t, stranger.Call("machina_get_work_order", rig.OrderArgs{"work_order_id": "WO-1"}).Text, "no work order")
 }
 
 func TestOrdersSurviveACrashDuringTheirChecksAndAQuit(t *testing.T) {

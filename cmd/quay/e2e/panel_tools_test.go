@@ -1,18 +1,14 @@
 package e2e
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
-	"quay/cmd/quay/e2e/rig/peer"
 )
 
 // openShell has an agent open a shell, and returns its panel.
@@ -92,119 +88,6 @@ func TestTheLongestCommandArrivesWhole(t *testing.T) {
 			})
 		})
 	}
-}
-
-func TestBadCallsGetASentenceAndOpenNothing(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude").Serve()
-	agent := q.Agent("claude", "builder")
-	for _, c := range []struct {
-		tool string
-		args any
-		want string
-	}{
-		{"panel_close", rig.ToolArgs{"id": agent.ID}, "The user closes their own panels — ask them to close it rather than closing it for them."},
-		{"panel_open_shell", rig.ToolArgs{"command": "touch ran\n"}, "one line"},
-		{"panel_open_shell", rig.ToolArgs{"command": "touch ran\r"}, "one line"},
-		{"panel_open_shell", rig.ToolArgs{"command": "touch ran\x0f"}, "U+000F"},
-		{"panel_open_shell", rig.ToolArgs{"command": "a\x1b[201~"}, "U+001B"},
-		{"panel_open_shell", rig.ToolArgs{"command": "ls \u202egpj.sh"}, "U+202E"},
-		{"panel_open_shell", rig.ToolArgs{"command": strings.Repeat("x", 4001)}, "limit is 4000"},
-		{"panel_open_shell", rig.ToolArgs{"command": "ls", "run": "true"}, `no argument "run"`},
-		{"panel_open_shell", map[string]int{"command": 1}, "must be a string"},
-		{"panel_open_agent", rig.ToolArgs{"brief": "x"}, `"placement" is required`},
-		{"panel_open_agent", rig.ToolArgs{"brief": "x", "placement": "here"}, `"worktree" or "checkout"`},
-		{"panel_open_agent", rig.ToolArgs{"brief": " ", "placement": "checkout"}, "brief is empty"},
-		{"panel_open_agent", rig.ToolArgs{"brief": "x\U000E0041", "placement": "checkout"}, "could not see"},
-		{"panel_open_agent", rig.ToolArgs{"brief": "x", "placement": "checkout", "agent": "command"}, "not a kind of agent"},
-		{"panel_open_agent", rig.ToolArgs{"brief": "x", "placement": "checkout", "skip_permissions": "true"}, "no argument"},
-		{"panel_open_agent", rig.ToolArgs{"brief": " /add-dir /", "placement": "checkout"}, "take for a command"},
-		{"next_add", rig.ToolArgs{"title": "!touch ran"}, "take for a command"},
-		{"next_add", rig.ToolArgs{"title": "a\nb"}, "one line"},
-		{"next_add", rig.ToolArgs{"title": "a", "content": strings.Repeat("x", 100_001)}, "limit is 100000"},
-	} {
-		if got := agent.Call(c.tool, c.args); !got.IsError || !strings.Contains(got.Text, c.want) {
-			t.Errorf("%s %.80v: got %+v, want a refusal with %q", c.tool, c.args, got, c.want)
-		}
-	}
-	if panels := q.Panels(); len(panels) != 1 {
-		t.Errorf("the panels are %v", panels)
-	}
-}
-
-// TestNoToolTakesACredentialOrRunsAnything pins every argument, so that a new
-// one is weighed against what the tools must never do.
-func TestNoToolTakesACredentialOrRunsAnything(t *testing.T) {
-	t.Parallel()
-	session, err := rig.New(t).StandIns("claude").Serve().Agent("claude", "builder").Peer.Session(t.Context(), peer.Panels)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := session.InitializeResult().Instructions; !strings.Contains(got, "never sign in as the user and never run a command") {
-		t.Errorf("the instructions are %q", got)
-	}
-	want := map[string]string{
-		"panel_list": "", "panel_open_shell": "command", "panel_open_agent": "agent brief placement", "next_add": "content title",
-		"panel_open_browser": "purpose url",
-	}
-	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		var schema struct{ Properties map[string]json.RawMessage }
-		text, _ := json.Marshal(tool.InputSchema)
-		json.Unmarshal(text, &schema)
-		var names []string
-		for name := range schema.Properties {
-			names = append(names, name)
-		}
-		slices.Sort(names)
-		if arguments, known := want[tool.Name]; !strings.HasPrefix(tool.Name, "memory_") && (!known || arguments != strings.Join(names, " ")) {
-			t.Errorf("%s takes %v", tool.Name, names)
-		}
-	}
-}
-
-func TestPanelListShowsOnlyTheCallersProject(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude").Serve()
-	agent := q.Agent("claude", "builder")
-	q.Open("powershell", "elsewhere", "--project", q.Dir)
-	shell := openShell(t, q, agent, "npm run dev")
-	want := fmt.Sprintf(`[{"id":%q,"kind":"claude","title":"builder","url":"","driver":"","you":true},`+
-		`{"id":%q,"kind":"shell","title":"npm run dev","url":"","driver":""}]`, agent.ID, shell.ID)
-	if got := rig.MustCall(t, agent, "panel_list", rig.ToolArgs{}); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
-func TestAnAgentCannotFloodTheUser(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude").Serve()
-	agent, accepted := q.Agent("claude", "builder"), make(chan bool)
-	for range 20 {
-		go func() {
-			result, err := agent.Peer.Call(t.Context(), "panel_open_shell", rig.ToolArgs{})
-			accepted <- err == nil && !result.IsError
-		}()
-	}
-	shells := 0
-	for range 20 {
-		if <-accepted {
-			shells++
-		}
-	}
-	if panels := q.Panels(); shells != 5 || len(panels) != 6 {
-		t.Errorf("%d calls were accepted, and the panels are %v", shells, panels)
-	}
-	var last peer.Result
-	for i := 0; i < 12 && !last.IsError; i++ {
-		last = agent.Call("next_add", rig.ToolArgs{"title": fmt.Sprint("item ", i)})
-	}
-	if !strings.Contains(last.Text, "too many things") {
-		t.Errorf("the last answer was %+v", last)
-	}
-	rig.MustCall(t, q.Agent("claude", "other"), "next_add", rig.ToolArgs{"title": "another agent is still heard"})
 }
 
 // TestEveryFullPeerCallsThePanelToolsUnasked runs each real CLI in the mode in

@@ -1,20 +1,15 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
 	"image/color"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"quay/cmd/quay/e2e/rig"
-	"quay/cmd/quay/e2e/rig/peer"
 	"quay/panels/browser/browsertest"
 )
 
@@ -22,62 +17,6 @@ const (
 	onePanelSentence = "This endpoint is one Quay panel; open a new panel yourself."
 	pinnedSentence   = "This panel is pinned to loopback origins and cannot navigate there; ask the user for a browser panel they arm themselves."
 )
-
-// signatures lists a server's tools with their arguments, the required ones starred.
-func signatures(t *testing.T, agent *rig.Agent, server string) map[string]string {
-	session, err := agent.Peer.Session(t.Context(), server)
-	if err != nil {
-		t.Fatal(err)
-	}
-	tools := map[string]string{}
-	for tool, err := range session.Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		var schema struct {
-			Properties map[string]json.RawMessage
-			Required   []string
-		}
-		text, _ := json.Marshal(tool.InputSchema)
-		json.Unmarshal(text, &schema)
-		names := slices.Sorted(maps.Keys(schema.Properties))
-		for i, name := range names {
-			if slices.Contains(schema.Required, name) {
-				names[i] += "*"
-			}
-		}
-		tools[tool.Name] = strings.Join(names, " ")
-	}
-	return tools
-}
-
-// Scripts and agents rely on these names.
-func TestTheToolsHaveTheirDocumentedNamesAndArguments(t *testing.T) {
-	t.Parallel()
-	agent := rig.New(t).StandIns("claude").Serve().Agent("claude", "builder")
-	if diff := cmp.Diff(map[string]string{
-		"panel_list": "", "panel_open_browser": "purpose* url*", "panel_open_shell": "command", "panel_open_agent": "agent brief* placement*",
-		"next_add": "content title*", "memory_capture": "decisions gotchas keywords next nothing objective status title* touched",
-		"memory_search": "limit other_wordings query* repo", "memory_read": "session_id*",
-	}, signatures(t, agent, peer.Panels)); diff != "" {
-		t.Error(diff)
-	}
-	bus := signatures(t, agent, peer.Bus)
-	for _, name := range []string{"machina_submit_work_order", "machina_get_work_order", "machina_submit_deliverable"} {
-		if bus[name] == "" {
-			t.Errorf("there is no %s", name)
-		}
-		delete(bus, name)
-	}
-	if diff := cmp.Diff(map[string]string{
-		"quay_list_agents": "", "quay_send_message": "message* target_terminal_id* wait_for_reply", "quay_broadcast": "text*", "quay_get_agent_status": "terminal_id*",
-	}, bus); diff != "" {
-		t.Error(diff)
-	}
-	if browser := signatures(t, agent, peer.Browser); len(browser) != 23 || !strings.Contains(browser["browser_click"], "target*") {
-		t.Errorf("the browser's tools are %v", browser)
-	}
-}
 
 func TestPurposeAndHostDecideWhatAnAgentCanRead(t *testing.T) {
 	t.Parallel()
