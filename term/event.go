@@ -83,7 +83,7 @@ type InputEvent struct {
 	// Queue queues the bytes at once, for a listener that orders them among its own Sends.
 	// Otherwise they are queued when it returns.
 	Queue func() error
-	// Withhold keeps the bytes from the program, for a listener that takes them over.
+	// Withhold keeps the bytes from the program, for a listener that takes them over. It may call Queue later.
 	Withhold func()
 	// HeldSince is set for input that was held back, and so was typed at some time since then.
 	HeldSince time.Time

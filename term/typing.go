@@ -81,20 +81,17 @@ func (t *Terminal) userInput(event InputEvent, data []byte) error {
 		return err
 	}
 	withheld := false
-	event.Queue = sync.OnceValue(func() error {
-		if withheld {
-			return nil
-		}
-		return t.queue.push(data)
-	})
+	event.Queue = sync.OnceValue(func() error { return t.queue.push(data) })
 	event.Withhold = func() { withheld = true }
 	if replay := t.replay.Load(); replay != nil && time.Now().Before(replay.until) {
 		event.HeldSince = replay.heldSince
 	}
 	t.deliver(event)
-	err := event.Queue()
-	t.returnToBottom()
-	return err
+	defer t.returnToBottom()
+	if withheld {
+		return nil
+	}
+	return event.Queue()
 }
 
 // replay is a moment in which the input is not being typed, but was held back.

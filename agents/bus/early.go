@@ -63,6 +63,11 @@ type startup struct {
 	kept, asked time.Time
 	// entering is set while text that had an Enter after it is in the box, waiting for that Enter.
 	entering bool
+	// withheld sends the kept keys byte for byte, unless textOnly is set: some came with no terminal to send them to.
+	withheld []func() error
+	textOnly bool
+	// tookPastes is set once the program has been seen to take pastes, and watched while watchKeptKeys runs.
+	tookPastes, watched bool
 }
 
 func (s *startup) observe(before, now status.State) {
@@ -76,12 +81,14 @@ func (s *startup) observe(before, now status.State) {
 func (m *Mailbox) TypeEarly(keys ...Keystroke) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
+	m.startup.textOnly = true
 	m.keep(keys)
 }
 
 func (m *Mailbox) keep(keys []Keystroke) {
 	m.startup.early.Take(keys...)
 	m.startup.kept = time.Now()
+	m.beginWatchingKeptKeys()
 	if m.typing != nil && !m.typing.message.isProbe() {
 		m.yieldToUser()
 	}
@@ -95,7 +102,7 @@ func (m *Mailbox) mustKeep(keys []Keystroke, typedSince time.Time) bool {
 	asking := m.state.Status == status.Waiting && !m.state.Presumed
 	switch {
 	case len(keys) == 1 && keys[0].Effect == Cancel: // A start that hangs can always be interrupted.
-		s.early, s.entering = Early{}, false
+		s.early, s.entering, s.withheld, s.textOnly = Early{}, false, nil, false
 		return false
 	case asking && !typedSince.IsZero() && s.asked.After(typedSince):
 		return true
@@ -108,7 +115,7 @@ func (m *Mailbox) mustKeep(keys []Keystroke, typedSince time.Time) bool {
 		} else if text != "" {
 			m.pasteEarly(text)
 		}
-		s.early, s.entering = Early{}, false
+		s.early, s.entering, s.withheld = Early{}, false, nil
 		return false
 	case pending && time.Since(s.kept) < quiet: // The user is still typing the same thing.
 		return true
@@ -116,7 +123,7 @@ func (m *Mailbox) mustKeep(keys []Keystroke, typedSince time.Time) bool {
 		return time.Since(s.asked) < quiet
 	case m.state.Presumed:
 		return false
-	case m.state.Status == status.Starting, m.state.Status == status.Unknown && (!pending || m.pastesIgnored || !m.terminal.TakesPastes()):
+	case m.state.Status == status.Starting, !pending, m.pastesIgnored, !m.terminal.TakesPastes():
 		return !m.screenIsSeen()
 	}
 	return true
@@ -129,15 +136,16 @@ func (m *Mailbox) screenIsSeen() bool {
 		return false
 	}
 	// Until it takes pastes, what it has drawn may be only a word from its launcher.
-	return m.pastesIgnored || time.Since(drawn) >= 2*timing.Echo || m.terminal.TakesPastes() && time.Since(drawn) >= timing.Quiet
+	return m.pastesIgnored || time.Since(drawn) >= 2*timing.Echo ||
+		(m.terminal.TakesPastes() || m.showsQuestion()) && time.Since(drawn) >= timing.Quiet
 }
 
-// watchStartup notes when the CLI first draws.
-func (m *Mailbox) watchStartup() {
-	for drawn := false; !drawn; {
+// watchStartup notes when the CLI first draws. A program may draw nothing at all, so that is not awaited for ever.
+func (m *Mailbox) watchStartup(limit time.Duration) {
+	for began, drawn := time.Now(), false; !drawn; {
 		time.Sleep(m.bus.timing.Settle)
 		m.bus.mu.Lock()
-		if drawn = m.left || m.startup.over || m.screen() != m.startup.blank; drawn {
+		if drawn = m.left || time.Since(began) >= limit || m.screen() != m.startup.blank; drawn {
 			m.startup.drawn = time.Now()
 		}
 		m.bus.mu.Unlock()
@@ -153,7 +161,7 @@ func (m *Mailbox) typeEarly() {
 	for !m.left && s.early.Text != "" && m.boxListens() && s.early.Text != "" {
 		line, rest, entered := strings.Cut(s.early.Text, "\r")
 		before := m.screen()
-		s.over, s.early.Text, s.entering = true, rest, entered
+		s.over, s.early.Text, s.entering, s.tookPastes = true, rest, entered, true
 		if m.pasteEarly(line); entered {
 			m.enterEarly(line, before)
 		}

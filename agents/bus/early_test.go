@@ -106,3 +106,65 @@ func TestEarlyTextIsInTheTrailIfItsAgentExits(t *testing.T) {
 		moment()
 	})
 }
+
+func TestAProgramThatTakesNoPastesGetsItsKeysAsTyped(t *testing.T) {
+	for name, test := range map[string]struct {
+		label  string
+		status status.Status
+		within time.Duration
+	}{
+		"with a prompt":     {"> ", status.Unknown, 5 * time.Second},
+		"with no output":    {"", status.Unknown, 11 * time.Second},
+		"that reports idle": {"> ", status.Idle, 5 * time.Second},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withBus(t, func(r rig) {
+				b := r.agent("b", launching(status.Unknown), func(c *cli, _ *Peer) { c.noPastes = true })
+				b.press(Move, "\x01")
+				b.press(Insert, "hello")
+				b.press(Submit, "\r")
+				b.draw(func() { b.label, b.state.Status = test.label, test.status })
+				after(test.within)
+				if b.received != "\x01hello\r" || b.KeepsKeys() {
+					t.Errorf("it received %q", b.received)
+				}
+			})
+		})
+	}
+}
+
+func TestAPlainProgramsQuestionIsLeftToTheUserWhoIsTold(t *testing.T) {
+	withBus(t, func(r rig) {
+		told := 0
+		b := r.agent("b", launching(status.Unknown), func(c *cli, p *Peer) { c.noPastes, p.OnKeysKept = true, func() { told++ } })
+		b.typeLine("fix it")
+		b.draw(func() { b.label = "Wipe the cache? [y/N] " })
+		after(time.Minute)
+		if r.wantPrompts(b); told != 1 {
+			t.Errorf("the user was told %d times", told)
+		}
+		b.typeLine("n")
+		b.draw(func() { b.label = "> " })
+		after(2 * time.Second)
+		r.wantPrompts(b, "n", "fix it")
+	})
+}
+
+func TestKeptTextNeverLocksTheKeyboard(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", launching(status.Starting))
+		b.typeLine("fix it")
+		b.draw(func() { b.dialog, b.state.Status = true, status.Idle }) // A dialog that it does not report.
+		after(5 * time.Second)
+		b.press(Submit, "\r")
+		moment()
+		b.draw(func() {
+			if b.approvals != 1 {
+				t.Errorf("the user's own answer made %d approvals", b.approvals)
+			}
+			b.approvals, b.dialog, b.label, b.state.Status = 0, false, "> ", status.Error
+		})
+		pass()
+		r.wantPrompts(b, "fix it")
+	})
+}

@@ -43,6 +43,9 @@ type Peer struct {
 	OnGate func(Message)
 	// OnSubmit, if set, is told that TakeSubmissions has something. It is called with the bus locked.
 	OnSubmit func()
+	// OnKeysKept, if set, is told that text which the user typed has waited a while for the input box.
+	// It is called with the bus locked.
+	OnKeysKept func()
 	// Draft is set for an agent that was on an earlier bus.
 	Draft *Draft
 	// Starting is set while the CLI has yet to show its input box, and Early is what the user has typed for it so far.
@@ -96,9 +99,16 @@ func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
 	m.forgetStranded()
 	m.claim()
 	go m.run()
-	if !m.startup.over {
-		go m.watchStartup()
+	switch {
+	case !peer.Starting:
+		m.startup.drawn = time.Now()
+	case state.Status == status.Unknown && peer.Busy == nil:
+		go m.watchStartup(3 * b.timing.Echo)
+	default:
+		go m.watchStartup(b.timing.slowStart())
 	}
+	m.startup.textOnly = m.startup.early.Text != ""
+	m.beginWatchingKeptKeys()
 	return m
 }
 
@@ -182,16 +192,22 @@ func (m *Mailbox) Answered(answer status.Answer) {
 
 // Keys takes the user's input, and calls pass to send it on to the program. So a half-typed
 // message gets out of its way first, and a message that it sets free cannot overtake it.
-// Keys that could meet a dialog which the user has not seen are kept instead, and pass is not called.
+// Keys that could meet a dialog which the user has not seen are kept instead, and pass is called later or never.
 // heldSince is set for keys that Quay has held back since then.
 func (m *Mailbox) Keys(pass func() error, heldSince time.Time, keys ...Keystroke) (kept bool) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
+	if m.startup.keepsKeys() {
+		m.releaseToPlainProgram() // These keys must not overtake those.
+	}
 	if !m.left && m.mustKeep(keys, heldSince) {
+		m.startup.withheld = append(m.startup.withheld, pass)
 		m.keep(keys)
 		return true
 	}
-	m.startup.over = true
+	if m.startup.over = true; m.startup.early.Text == "" {
+		m.startup.withheld = nil // Keys with no text, such as Enter, were for what the user now answers.
+	}
 	if m.state.Status != status.Waiting {
 		m.yieldToUser()
 	}
@@ -347,7 +363,7 @@ func (m *Mailbox) obstacle(msg *queuedMessage) string {
 			return name + " is waiting for the user"
 		}
 	case status.Error:
-		if !msg.forced {
+		if !msg.forced && !msg.isProbe() {
 			return name + "'s last turn failed"
 		}
 	case status.Idle, status.Unknown:

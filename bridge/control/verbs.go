@@ -15,7 +15,7 @@ const (
 	New   = Verb[api.Spec, string]("new")
 	List  = Verb[None, []Entry]("list")
 	Read  = Verb[ReadArguments, []string]("read")
-	Type  = Verb[TypeArguments, None]("type")
+	Type  = Verb[TypeArguments, Typed]("type")
 	Send  = Verb[SendArguments, string]("send")
 	Close = Verb[string, None]("close")
 	// Quit answers with why the workspace could not be saved, if it could not.
@@ -47,6 +47,9 @@ type TypeArguments struct {
 	Keys  []byte
 }
 
+// Typed is the result of `quay type`. Note is set if the keys have to wait.
+type Typed struct{ Note string }
+
 // SendArguments are those of `quay send`.
 type SendArguments struct {
 	Panel, Text string
@@ -64,8 +67,9 @@ func HandlePanels(server *Server, script api.Script) {
 	Read.Handle(server, func(_ context.Context, in ReadArguments) ([]string, error) {
 		return script.Terminals.Read(in.Panel, in.History)
 	})
-	Type.Handle(server, func(_ context.Context, in TypeArguments) (None, error) {
-		return None{}, script.Terminals.Type(in.Panel, in.Keys)
+	Type.Handle(server, func(_ context.Context, in TypeArguments) (Typed, error) {
+		note, err := script.Terminals.Type(in.Panel, in.Keys)
+		return Typed{note}, err
 	})
 	Send.Handle(server, func(ctx context.Context, in SendArguments) (string, error) {
 		result, err := script.Messages.Send(ctx, in.Panel, strings.ToValidUTF8(in.Text, "\uFFFD"), in.Wait)

@@ -83,7 +83,10 @@ func typeCommand() *cobra.Command {
 			if err := takes(2)(command, args); err != nil {
 				return err
 			}
-			_, err := call(control.Type, control.TypeArguments{Panel: args[0], Keys: []byte(args[1])})
+			typed, err := call(control.Type, control.TypeArguments{Panel: args[0], Keys: []byte(args[1])})
+			if typed.Note != "" {
+				fmt.Fprintln(os.Stderr, typed.Note)
+			}
 			return err
 		},
 	}

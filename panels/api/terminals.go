@@ -34,8 +34,8 @@ type Keyboard interface {
 	// Read returns a terminal's rows as displayed, after its history if that is asked for.
 	Read(reference string, history bool) ([]string, error)
 	// Type sends bytes as the user's keys. A script cannot see what it would
-	// approve, so it is refused while the panel waits for the user.
-	Type(reference string, keys []byte) error
+	// approve, so it is refused while the panel waits for the user. note says so if the keys have to wait.
+	Type(reference string, keys []byte) (note string, err error)
 }
 
 // Terminals is what the window does to terminal panels, beside using their surfaces.

@@ -81,7 +81,8 @@ func (a *Agent) Prompt() string {
 func (a *Agent) Begin(prompt string) {
 	a.w.t.Helper()
 	a.taken = len(a.Prompts())
-	Check(a.w.t, a.w.Script.Terminals.Type(a.ID, []byte(prompt+"\r")))
+	_, err := a.w.Script.Terminals.Type(a.ID, []byte(prompt+"\r"))
+	Check(a.w.t, err)
 	a.Prompt()
 }
 

@@ -41,6 +41,10 @@ func (p *panel) beginAgent(r *run) {
 			return status.StoredAnswer(store, read, prefix, since)
 		}
 	}
+	name := peer.Name
+	peer.OnKeysKept = func() {
+		t.workspace.Feed.Notice(keptKeysNote(name) + " Answer its dialog if it shows one. Ctrl+C drops the text.")
+	}
 	peer.OnGate = func(held bus.Message) {
 		t.workspace.Attention.Notify(attention.Notification{Title: held.To.Name + " needs you", Body: "A message from " + held.From.Name + " is held: " + held.Note})
 	}

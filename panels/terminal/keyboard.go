@@ -33,24 +33,31 @@ func (t *Terminals) Read(reference string, history bool) ([]string, error) {
 }
 
 // Type implements api.Keyboard.
-func (t *Terminals) Type(reference string, keys []byte) error {
+func (t *Terminals) Type(reference string, keys []byte) (note string, err error) {
 	p, err := t.find(reference)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if t.StartIfDormant(p.id) && p.cli.IsAgent() {
 		t.awaitReady(p.id)
 	}
 	p.mu.Lock()
-	state, terminal := p.state, p.run.terminal
+	state, r := p.state, p.run
 	p.mu.Unlock()
 	switch state.Status {
 	case status.Waiting:
-		return fmt.Errorf("%s is waiting for the user (%s), so nothing was typed. Answer it in the window.", p.entry.Name(), state.Reason)
+		return "", fmt.Errorf("%s is waiting for the user (%s), so nothing was typed. Answer it in the window.", p.entry.Name(), state.Reason)
 	case status.Exited:
-		return fmt.Errorf("%s has exited, so nothing was typed.", p.entry.Name())
+		return "", fmt.Errorf("%s has exited, so nothing was typed.", p.entry.Name())
 	}
-	return terminal.Type(keys)
+	if err = r.terminal.Type(keys); err == nil && r.mailbox != nil && r.mailbox.KeepsKeys() {
+		note = keptKeysNote(p.entry.Name()) + " Keys with no text, such as arrows, may be dropped."
+	}
+	return note, err
+}
+
+func keptKeysNote(name string) string {
+	return name + " is not taking text yet. Quay keeps what was typed, and enters it when it does."
 }
 
 // awaitReady waits for an agent that was just woken, which would lose keys until then.

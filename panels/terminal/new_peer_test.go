@@ -51,7 +51,9 @@ func TestANewFullPeerIsOneFolderAndOneLine(t *testing.T) {
 	}
 
 	session := w.WaitStatus(id, status.Idle).SessionID
-	panelstest.Check(t, w.Script.Terminals.Type(id, []byte("\x04")))
+	if _, err := w.Script.Terminals.Type(id, []byte("\x04")); err != nil {
+		t.Fatal(err)
+	}
 	w.WaitStatus(id, status.Exited)
 	panelstest.Check(t, w.User.Terminals.Relaunch(id, true))
 	w.WaitStatus(id, status.Idle)

@@ -153,3 +153,18 @@ func TestKeysTypedIntoARestoredPaneWaitForItsInputBox(t *testing.T) {
 		t.Errorf("the prompt was %q", prompt)
 	}
 }
+
+func TestKeysTypedIntoAScriptAsItStartsReachIt(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t)
+	script := filepath.Join(q.Bin, "aider")
+	q.WriteFile(script, "#!/bin/sh\nuntil [ -e go ]; do sleep 0.05; done\necho ready\nwhile read -r line; do echo \"got $line\"; done\n")
+	if err := os.Chmod(script, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	target := q.Serve().Open("aider", "target")
+	target.Type("one\r")
+	target.Type("two\tthree\r")
+	q.WriteFile("go", "")
+	target.WaitText("got one").WaitText("got two")
+}
