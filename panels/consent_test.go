@@ -27,7 +27,8 @@ func TestAnApprovalIsAnsweredOnceAndOnlyAsOffered(t *testing.T) {
 		if approval.Subject != "rm -r build" || !slices.Equal(w.Snapshot().Attention, []string{a.ID}) {
 			t.Errorf("the user sees %+v, and %v wait", approval, w.Snapshot().Attention)
 		}
-		Refused(t, w.Script.Terminals.Type(a.ID, []byte("\r")), "waiting for the user")
+		_, refusal := w.Script.Terminals.Type(a.ID, []byte("\r"))
+		Refused(t, refusal, "waiting for the user")
 		Refused(t, w.User.Approvals.Decide(approval.ID, status.AllowAlways), "only be allowed once")
 		Check(t, w.User.Approvals.Decide(approval.ID, decision))
 		if got := Receive(t, answer); got != told {
