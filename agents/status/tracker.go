@@ -31,6 +31,7 @@ type Tracker struct {
 
 	state   State
 	session Session
+	usage   Usage
 	// reported is the status of the latest OSC 7501 report, or "" before one.
 	reported Status
 }
@@ -57,6 +58,9 @@ func NewTracker(givesSignals bool) *Tracker {
 
 // State is the agent's present state.
 func (t *Tracker) State() State { return t.state }
+
+// Usage is what the CLI has recorded of the present conversation and its account.
+func (t *Tracker) Usage() Usage { return t.usage }
 
 // Session is what has been seen of the present conversation.
 func (t *Tracker) Session() Session {

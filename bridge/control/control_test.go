@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"reflect"
 	"testing"
 
 	"quay/bridge/control"
@@ -35,7 +35,7 @@ func TestTheVerbsReachTheWorkspace(t *testing.T) {
 	}
 	w.WaitStatus(id, "idle")
 	want := control.Entry{ID: id, Kind: "claude", Name: "caf\uFFFD", Project: w.Project, Status: "idle", Level: "full peer", PID: a.PID}
-	if list := Must(control.List.Call(w.Folders, control.None{}))(t); !slices.Equal(list, []control.Entry{want}) {
+	if list := Must(control.List.Call(w.Folders, control.None{}))(t); !reflect.DeepEqual(list, []control.Entry{want}) {
 		t.Errorf("the list is %+v", list)
 	}
 	Must(control.Close.Call(w.Folders, id))(t)

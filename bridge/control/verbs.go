@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"quay/agents/bus"
+	"quay/agents/status"
 	"quay/panels/api"
 )
 
@@ -33,6 +34,8 @@ type Entry struct {
 	PID     int    `json:"pid"`
 	URL     string `json:"url"`
 	Driver  string `json:"driver"`
+	// Usage is an empty object until the CLI has recorded some.
+	Usage status.Usage `json:"usage"`
 }
 
 // ReadArguments are those of `quay read`.
@@ -101,7 +104,7 @@ func entries(snapshot *api.Snapshot) []Entry {
 			list = append(list, Entry{
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
-				URL: p.URL, Driver: p.Driver,
+				URL: p.URL, Driver: p.Driver, Usage: p.Usage,
 			})
 		}
 	}

@@ -90,6 +90,8 @@ type Panel struct {
 	// NeedsUser is set by the status, and by a message that is held at a gate.
 	NeedsUser bool
 	Approvals []Approval
+	// Usage is zero until an agent's CLI has recorded some.
+	Usage status.Usage
 	// Queue holds the messages that wait for this panel, each with why.
 	Queue []bus.Message
 

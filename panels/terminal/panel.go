@@ -102,6 +102,7 @@ func (p *panel) Describe(view *api.Panel) {
 	view.State, view.Since, view.SkipsPermissions = p.state, p.since, r.skipsPermissions
 	view.Dormant, view.ResumeWarning, view.CanResume = p.dormant, p.resumeWarning, p.state.Status == status.Exited && p.canResume()
 	view.Typed, view.Approvals = p.typist.state(), p.approvals.list()
+	view.Usage = r.tracker.Usage()
 	p.checkout.Describe(view)
 	if r.isAlive() {
 		view.PID = r.process.Pid()

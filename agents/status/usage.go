@@ -1,0 +1,89 @@
+package status
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Usage is what an agent's CLI has itself recorded of its conversation and its account. Quay
+// works out none of it. A figure that the CLI does not record is zero, and is left out of the JSON.
+type Usage struct {
+	// InputTokens includes those read from a cache, which CachedTokens counts.
+	InputTokens  int64 `json:"input_tokens,omitzero"`
+	CachedTokens int64 `json:"cached_tokens,omitzero"`
+	OutputTokens int64 `json:"output_tokens,omitzero"`
+	// ContextPercent is how full the model's context was at the latest request.
+	ContextPercent float64 `json:"context_percent,omitzero"`
+	CostUSD        float64 `json:"cost_usd,omitzero"`
+	// Limits are the account's, shortest first. The slice is replaced whole and never changed.
+	Limits []Limit `json:"limits,omitempty"`
+	// LimitReached is set while the agent is stopped by a usage limit. ResetsAt is when that ends, if the CLI says.
+	LimitReached bool      `json:"limit_reached,omitzero"`
+	ResetsAt     time.Time `json:"resets_at,omitzero"`
+	// GoesOnAtReset is set once the user has asked for the agent to go on at ResetsAt.
+	GoesOnAtReset bool `json:"goes_on_at_reset,omitzero"`
+}
+
+// Limit is an account's allowance for a stretch of time.
+type Limit struct {
+	WindowMinutes int       `json:"window_minutes"`
+	UsedPercent   float64   `json:"used_percent"`
+	ResetsAt      time.Time `json:"resets_at,omitzero"`
+}
+
+// IsZero reports whether the CLI has recorded nothing.
+func (u Usage) IsZero() bool {
+	return u.Tokens() == 0 && u.ContextPercent == 0 && u.CostUSD == 0 && len(u.Limits) == 0 && !u.LimitReached
+}
+
+// Tokens is the sum of input and output.
+func (u Usage) Tokens() int64 { return u.InputTokens + u.OutputTokens }
+
+// Summary is the conversation's figures in a line: "context 34% · 182k tokens · $1.20". It is empty if there are none.
+func (u Usage) Summary() string {
+	var parts []string
+	if u.ContextPercent > 0 {
+		parts = append(parts, fmt.Sprintf("context %.0f%%", u.ContextPercent))
+	}
+	switch tokens := u.Tokens(); {
+	case tokens >= 999_500:
+		parts = append(parts, fmt.Sprintf("%.1fM tokens", float64(tokens)/1e6))
+	case tokens >= 1000:
+		parts = append(parts, fmt.Sprintf("%.0fk tokens", float64(tokens)/1e3))
+	case tokens > 0:
+		parts = append(parts, fmt.Sprintf("%d tokens", tokens))
+	}
+	if u.CostUSD >= 0.005 {
+		parts = append(parts, fmt.Sprintf("$%.2f", u.CostUSD))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// FullestLimit is the limit with the largest share used, among those that have not been reset by now.
+func (u Usage) FullestLimit(now time.Time) (fullest Limit, found bool) {
+	for _, limit := range u.Limits {
+		current := limit.ResetsAt.IsZero() || limit.ResetsAt.After(now)
+		if current && (!found || limit.UsedPercent > fullest.UsedPercent) {
+			fullest, found = limit, true
+		}
+	}
+	return fullest, found
+}
+
+// String gives the share used: "41% of this week".
+func (l Limit) String() string {
+	const hour, day, week = 60, 24 * 60, 7 * 24 * 60
+	window := "its limit"
+	switch minutes := l.WindowMinutes; {
+	case minutes == week:
+		window = "this week"
+	case minutes >= 2*day:
+		window = fmt.Sprintf("these %d days", minutes/day)
+	case minutes >= 2*hour:
+		window = fmt.Sprintf("these %d hours", minutes/hour)
+	case minutes > 0:
+		window = fmt.Sprintf("these %d minutes", minutes)
+	}
+	return fmt.Sprintf("%.0f%% of %s", l.UsedPercent, window)
+}
