@@ -24,18 +24,24 @@ const (
 // of this size. written is how many bytes Write had taken by then. The output is escape
 // sequences, so any later version of Quay can read it.
 func (t *Terminal) Checkpoint() (data []byte, cols, rows int, written uint64) {
+	finish := func() []byte { return nil }
+	t.locked(func() { cols, rows, written, finish = t.e.cols, t.e.rows, t.written, t.beginCheckpoint(true) })
+	return finish(), cols, rows, written
+}
+
+// beginCheckpoint does the part of the work that needs the lock.
+func (t *Terminal) beginCheckpoint(withHistory bool) (finish func() []byte) {
 	var past savedLines
-	var prologue, present script
-	t.locked(func() {
-		cols, rows, written = t.e.cols, t.e.rows, t.written
+	if withHistory {
 		past = t.e.copyHistory()
-		prologue.prepare(t.e)
-		pending := t.parser.AppendPending(nil)
-		present = fitScreens(t.e, checkpointBytes-settingsBytes-len(pending))
-		present.settings(t.e)
-		present.out = append(present.out, pending...)
-	})
-	return append(past.appendTo(prologue.out, len(present.out)), present.out...), cols, rows, written
+	}
+	var prologue script
+	prologue.prepare(t.e)
+	pending := t.parser.AppendPending(nil)
+	present := fitScreens(t.e, checkpointBytes-settingsBytes-len(pending))
+	present.settings(t.e)
+	present.out = append(present.out, pending...)
+	return func() []byte { return append(past.appendTo(prologue.out, len(present.out)), present.out...) }
 }
 
 // LastStatus returns the last report about the program itself, restored ones included.
@@ -51,6 +57,7 @@ func (t *Terminal) Retire() {
 	t.update(func() {
 		e := t.e
 		t.parser = token.Parser{}
+		t.outdateFollowers()
 		e.forgetProgram()
 		e.title, e.status = "", ""
 		if used := e.main.usedRows(e.rows); used > 0 {

@@ -32,4 +32,5 @@ func (t *Terminal) unlock() {
 	e.pause, e.frameEnded = broken.pause, broken.frameEnded
 	t.e, t.parser, t.view = e, token.Parser{}, viewport{}
 	t.parser.Feed(e, []byte(faultNotice))
+	t.outdateFollowers()
 }

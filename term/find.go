@@ -29,6 +29,9 @@ type hit struct{ row, count int }
 // Find highlights text, and moves to the last match that is not below the viewport.
 // A query in lower case matches either case. An empty one ends the search.
 func (t *Terminal) Find(query string) (found Found) {
+	if query != "" {
+		t.awaitsHistory(func() {}) // HistoryFetches tells the caller when to search again.
+	}
 	t.update(func() {
 		v := t.viewport()
 		from := place{v.top + t.e.rows, 0}

@@ -24,7 +24,10 @@ func watchJobs(t *Terminal, pty PTY) jobModes {
 func (j *jobModes) undoIfGone(t *Terminal) {
 	if j.changed && !j.watcher.JobWrote() {
 		j.changed = false
-		t.locked(func() { t.e.undoRequests(j.before) })
+		t.locked(func() {
+			t.e.undoRequests(j.before)
+			t.outdateFollowers()
+		})
 	}
 }
 

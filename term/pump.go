@@ -53,5 +53,6 @@ func (t *Terminal) disconnect() {
 		t.size.pty = nil
 		t.e.undoRequests(requests{})
 		t.e.modes.cursorVisible = false
+		t.outdateFollowers()
 	})
 }

@@ -28,6 +28,11 @@ func (t *Terminal) Resize(cols, rows int) {
 		return
 	}
 	cols, rows = clampSize(cols, rows)
+	if t.origin != nil { // A mirror keeps its origin's size, which may be another window's.
+		t.locked(func() { t.size.wanted = dimensions{cols, rows} })
+		t.forward(Input{Cols: cols, Rows: rows})
+		return
+	}
 	if oldCols, oldRows := t.Size(); cols == oldCols && rows == oldRows {
 		return
 	}
@@ -67,5 +72,6 @@ func (t *Terminal) resizeScreens() {
 		v := t.viewport()
 		v.top = t.e.resize(size.cols, size.rows, v.top)
 		v.switches, v.selection, v.search.current = t.e.switches, selection{}, span{}
+		t.outdateFollowers()
 	}
 }

@@ -58,6 +58,9 @@ func (t *Terminal) SelectTo(p Point) (started bool) {
 
 // SelectAll selects the history and the screen.
 func (t *Terminal) SelectAll() {
+	if t.awaitsHistory(t.SelectAll) {
+		return
+	}
 	t.update(func() {
 		last := max(t.e.screen.usedRows(t.e.rows)-1, 0)
 		all := span{place{t.e.firstRow(), 0}, place{t.e.screenTop() + last, t.e.cols}}

@@ -59,6 +59,7 @@ type Terminal struct {
 	onEvent func(Event)
 	queue   inputQueue
 	replay  atomic.Pointer[replay]
+	origin  Origin // nil unless the terminal is a mirror
 
 	mu       sync.Mutex
 	parser   token.Parser
@@ -71,6 +72,9 @@ type Terminal struct {
 	pointer  MouseEvent // the last one reported
 	fault    error      // the first panic under the lock
 	held     heldKeys
+
+	followers []*Follower
+	mirrored  mirrored
 }
 
 // New returns a blank terminal.
@@ -97,10 +101,18 @@ func (t *Terminal) Watch(changed func()) (stop func()) {
 	t.mu.Lock()
 	defer t.unlock()
 	t.watchers = append(slices.Clip(t.watchers), &changed)
+	t.tellWatched()
 	return func() {
 		t.mu.Lock()
 		defer t.unlock()
 		t.watchers = slices.DeleteFunc(slices.Clone(t.watchers), func(w *func()) bool { return w == &changed })
+		t.tellWatched()
+	}
+}
+
+func (t *Terminal) tellWatched() {
+	if t.origin != nil {
+		t.origin.Watched(len(t.watchers) > 0)
 	}
 }
 
@@ -120,7 +132,9 @@ func (t *Terminal) locked(change func()) (events []Event, watchers []*func()) {
 	t.mu.Lock()
 	defer t.unlock()
 	change()
-	if len(t.e.replies) > 0 {
+	if t.origin != nil {
+		t.e.events = nil
+	} else if len(t.e.replies) > 0 {
 		t.queue.report(t.e.replies)
 	}
 	events, t.e.events, t.e.replies = t.e.events, nil, nil
@@ -168,6 +182,7 @@ func (t *Terminal) feed(output *[]byte) {
 			*output = all[size-unread:]
 			t.written -= uint64(unread)
 		}
+		t.tellFollowers(all[:len(all)-len(*output)])
 	}
 	t.frame.note(t.e, began)
 }
@@ -179,6 +194,7 @@ func (t *Terminal) SetPalette(p Palette) {
 			return
 		}
 		t.e.palette, t.e.colors = p, p.colors()
+		t.forward(Input{Palette: &p})
 		if t.e.modes.SchemeReports {
 			t.e.reportScheme()
 		}
@@ -191,7 +207,13 @@ func (t *Terminal) SetHistoryLines(lines int) {
 }
 
 // ClearHistory drops the lines that have scrolled off.
-func (t *Terminal) ClearHistory() { t.update(t.e.history.Clear) }
+func (t *Terminal) ClearHistory() {
+	t.update(func() {
+		t.e.history.Clear()
+		t.outdateFollowers()
+		t.forward(Input{ClearHistory: true})
+	})
+}
 
 // SetFocused says whether the terminal has the keyboard, and tells a program that asked.
 func (t *Terminal) SetFocused(focused bool) {
@@ -200,6 +222,7 @@ func (t *Terminal) SetFocused(focused bool) {
 			return
 		}
 		t.e.focused, t.held = focused, nil
+		t.forward(Input{Focused: &focused})
 		switch {
 		case !t.e.modes.FocusReports:
 		case focused:
@@ -213,4 +236,5 @@ func (t *Terminal) SetFocused(focused bool) {
 // SetCellSize gives the size of a cell in pixels, for programs that ask.
 func (t *Terminal) SetCellSize(width, height int) {
 	t.locked(func() { t.e.cellWidth, t.e.cellHeight = width, height })
+	t.forward(Input{CellWidth: width, CellHeight: height})
 }

@@ -105,5 +105,8 @@ func (t *Terminal) Title() string {
 func (t *Terminal) Directory() string {
 	t.mu.Lock()
 	defer t.unlock()
+	if t.origin != nil && t.e.directory != "" {
+		return t.origin.Place(t.e.directory)
+	}
 	return t.e.directory
 }

@@ -33,12 +33,20 @@ func (h *heldKeys) note(key *KeyEvent) bool {
 // Key takes a key's press or release. A press that just types a character sends nothing:
 // the character comes through Text.
 func (t *Terminal) Key(key KeyEvent) error {
+	sent := key
 	var data []byte
 	t.locked(func() {
 		if t.held.note(&key) {
 			data = input.EncodeKey(key, t.e.publicModes().Modes)
 		}
 	})
+	if t.origin != nil {
+		if err := t.origin.Send(Input{Key: new(sent)}); key.Release {
+			return nil
+		} else if err != nil && len(data) > 0 {
+			return err
+		}
+	}
 	if key.Release && len(data) > 0 {
 		return t.queue.push(data)
 	}
@@ -73,6 +81,8 @@ func (t *Terminal) Type(raw []byte) error {
 func (t *Terminal) userInput(event InputEvent, data []byte) error {
 	if len(data) == 0 {
 		return nil
+	} else if t.origin != nil {
+		return t.forwardTyping(event)
 	}
 	if string(data) == "\x03" || event.Key.Key == 'c' && event.Key.Mods == input.Ctrl {
 		t.queue.cancelBulk()
@@ -101,6 +111,7 @@ type replay struct{ heldSince, until time.Time }
 func (t *Terminal) ExpectHeldInput(since time.Time) {
 	const slowFrame = time.Second
 	t.replay.Store(&replay{since, time.Now().Add(slowFrame)})
+	t.forward(Input{HeldFor: time.Since(since)})
 }
 
 // Send queues Quay's own input. It raises no event and leaves the viewport alone. Ctrl+C does not
@@ -140,6 +151,9 @@ func (t *Terminal) Mouse(event MouseEvent) (taken bool) {
 			t.e.replies = input.EncodeMouse(event, modes.Modes)
 		}
 	})
+	if taken && t.origin != nil {
+		t.forward(Input{Mouse: new(event)})
+	}
 	return taken
 }
 

@@ -47,11 +47,17 @@ func (s Scroll) AtBottom() bool { return s.Top+s.Visible >= s.Total }
 
 // ScrollBy moves the viewport down by so many rows, or up into the history.
 func (t *Terminal) ScrollBy(rows int) {
+	if rows < 0 && t.awaitsHistory(func() { t.ScrollBy(rows) }) {
+		return
+	}
 	t.update(func() { t.scrollToRow(t.viewport().top + clamp(rows, math.MinInt32, math.MaxInt32)) })
 }
 
 // ScrollTo moves the viewport to a place between the oldest row, 0, and the screen, 1.
 func (t *Terminal) ScrollTo(fraction float64) {
+	if fraction < 1 && t.awaitsHistory(func() { t.ScrollTo(fraction) }) {
+		return
+	}
 	t.update(func() {
 		first := t.e.firstRow()
 		t.scrollToRow(first + int(math.Round(max(0, min(fraction, 1))*float64(t.e.screenTop()-first))))
@@ -75,6 +81,9 @@ func (t *Terminal) returnToBottom() {
 // JumpToPrompt puts the previous (-1) or next (+1) prompt that a shell has marked at the
 // top of the viewport. It reports whether the viewport moved.
 func (t *Terminal) JumpToPrompt(direction int) (moved bool) {
+	if direction < 0 && t.awaitsHistory(func() { t.JumpToPrompt(direction) }) {
+		return true
+	}
 	t.update(func() {
 		from := t.viewport().top
 		to := from

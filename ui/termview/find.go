@@ -29,6 +29,8 @@ type findBar struct {
 	field              kit.Field
 	older, newer, done kit.Button
 	found              term.Found
+	// fetches is the terminal's count of them when found was counted.
+	fetches int
 }
 
 // Find opens the find bar and gives it the keyboard. A selection within one line becomes the query.
@@ -69,8 +71,8 @@ func (v *View) updateFind(gtx layout.Context) {
 			direction = -1
 		}
 	}
-	if f.field.Changed(gtx) {
-		f.found = v.Terminal.Find(f.field.Text())
+	if fetches := v.Terminal.HistoryFetches(); f.field.Changed(gtx) || fetches != f.fetches {
+		f.found, f.fetches = v.Terminal.Find(f.field.Text()), fetches
 	}
 	if f.older.Clicked(gtx) {
 		direction = -1
