@@ -10,6 +10,7 @@ type Event struct {
 	ID      string    `json:"id"`
 	Name    string    `json:"name"`
 	Project string    `json:"project"`
+	Host    string    `json:"host"`
 	// Text is the task, the question, the error or the way that the program ended.
 	Text string `json:"text"`
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"quay/panels/paths"
 )
 
 // ErrCallerGone answers an agent whose panel closed while it called.
@@ -31,12 +33,13 @@ func (s *Snapshot) Caller(id string) (*Panel, *Project, error) {
 	return p, s.Project(p.Project), nil
 }
 
-// Matching prefers an id to a name, and a name as written to one in another case.
+// Matching prefers an id to a name, and a name as written to one in another case. A host's
+// panel is named with its host, so that no host can stand in for a panel of this machine.
 func Matching(panels []*Panel, reference string) []*Panel {
 	for _, matches := range []func(*Panel) bool{
 		func(p *Panel) bool { return p.ID == reference },
-		func(p *Panel) bool { return p.Name == reference },
-		func(p *Panel) bool { return strings.EqualFold(p.Name, strings.TrimSpace(reference)) },
+		func(p *Panel) bool { return paths.On(p.Host, p.Name) == reference },
+		func(p *Panel) bool { return strings.EqualFold(paths.On(p.Host, p.Name), strings.TrimSpace(reference)) },
 	} {
 		if found := Filter(panels, matches); len(found) > 0 {
 			return found

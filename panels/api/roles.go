@@ -31,7 +31,9 @@ type User struct {
 	Files     Files
 	Memory    Memory
 	Settings  Settings
-	Process   Process
+	// Hosts is nil until package remote has joined this machine's workspace to the hosts'.
+	Hosts   Hosts
+	Process Process
 }
 
 // Script is the command line.

@@ -27,6 +27,8 @@ type State interface {
 // changes, and its parts refer to each other by id.
 type Snapshot struct {
 	Projects []*Project
+	// Hosts are the other machines that have projects here.
+	Hosts []Host
 	// ShownProject is the id of the project in the window, or empty if none is open.
 	ShownProject string
 	// Attention has the ids of the panels that need the user, longest waiting
@@ -54,8 +56,10 @@ type Notice struct {
 type Project struct {
 	// ID is the folder's path.
 	ID, Name string
-	Panels   []*Panel // in rail order
-	Layout   *layout.Node
+	// Host is empty on this machine.
+	Host   string
+	Panels []*Panel // in rail order
+	Layout *layout.Node
 	// Focused is a panel's id. With Zoomed, it alone is shown.
 	Focused string
 	Zoomed  bool
@@ -72,7 +76,9 @@ type Project struct {
 type Panel struct {
 	ID, Name string
 	Project  string
-	Kind     agents.Kind
+	// Host is the project's.
+	Host string
+	Kind agents.Kind
 	// KindTitle is the kind as people say it: "Claude Code".
 	KindTitle string
 	Level     agents.Level

@@ -70,7 +70,7 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 		if ctx.Err() != nil {
 			return Changes{}, ctx.Err()
 		}
-		c.Pending[i].fingerprint = fingerprint(ctx, filepath.Join(p.Checkout, file.Path))
+		c.Pending[i].Fingerprint = fingerprint(ctx, filepath.Join(p.Checkout, file.Path))
 	}
 	complete, err := c.compare(comparing, p, fork, shown)
 	if err != nil {
@@ -110,7 +110,7 @@ func (c *Changes) sort(status, untracked []string, copies pathSet) (shown []stri
 	}
 	c.Uncommitted, shown = len(c.Pending)+len(own), shownOf(own)
 	for _, path := range shown {
-		c.Pending = append(c.Pending, Pending{Path: path, untracked: true})
+		c.Pending = append(c.Pending, Pending{Path: path, Untracked: true})
 	}
 	if len(shown) < len(own) {
 		c.Omitted = fmt.Sprintf("%d untracked paths are left out: nested repositories, and files past the first %d.", len(own)-len(shown), maxNewFiles)

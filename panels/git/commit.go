@@ -16,9 +16,10 @@ import (
 
 // Pending is an uncommitted file as the user was shown it.
 type Pending struct {
-	Path        string
-	untracked   bool
-	fingerprint string
+	Path string
+	// Untracked and Fingerprint are what Commit checks the path against.
+	Untracked   bool
+	Fingerprint string
 }
 
 // fingerprint changes with whatever a commit would record of a path. Nothing
@@ -58,7 +59,7 @@ func Commit(ctx context.Context, seen Changes, message string, env []string) err
 	shown := pathSet{}
 	var untracked, changed []string
 	for _, file := range seen.Pending {
-		if shown[file.Path] = true; file.untracked {
+		if shown[file.Path] = true; file.Untracked {
 			untracked = append(untracked, file.Path)
 		}
 	}
@@ -71,7 +72,7 @@ func Commit(ctx context.Context, seen Changes, message string, env []string) err
 	left, err := aside.stage(parent, shown.has, untracked)
 	// Compared after staging, which an edit from here on no longer reaches.
 	for _, file := range seen.Pending {
-		if fingerprint(ctx, filepath.Join(seen.Checkout, file.Path)) != file.fingerprint {
+		if fingerprint(ctx, filepath.Join(seen.Checkout, file.Path)) != file.Fingerprint {
 			changed = append(changed, file.Path)
 		}
 	}

@@ -10,8 +10,11 @@ import (
 // Separator ends the name of a folder in a listing.
 const Separator = string(filepath.Separator)
 
-// Resolve makes a path absolute, if need be from dir.
+// Resolve makes a path absolute, if need be from dir. It stays on dir's machine.
 func Resolve(path, dir string) string {
+	if host, from := Host(dir); host != "" {
+		return On(host, resolveOnHost(strings.TrimPrefix(path, On(host, "")), from))
+	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		home, _ := os.UserHomeDir() // Without one, the file is not found.
 		return filepath.Join(home, rest)

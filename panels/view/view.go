@@ -47,6 +47,8 @@ type View struct {
 	// keptFocusAt is when the user last gave up waiting for something to start.
 	keptFocusAt         time.Time
 	windowOpen, inFront bool
+	// visited is set while the window is on another machine.
+	visited bool
 }
 
 // New returns a view of no project, with no window.
@@ -195,13 +197,19 @@ func (v *View) Remove(id string) {
 func (v *View) Restore(projectID string, panels []string, saved Panes) {
 	v.update(func() {
 		p := v.project(projectID)
-		p.panels, p.Panes = panels, saved
-		p.Layout = saved.Layout.Keep(func(id string) bool { return slices.Contains(panels, id) })
-		if p.Layout == nil && len(panels) > 0 {
-			p.Layout = &layout.Node{Panel: panels[0]}
-		}
-		if !p.Layout.Shows(p.Focused) {
-			p.Focused, p.Zoomed = append(p.Layout.Panels(), "")[0], false
-		}
+		p.panels = panels
+		p.arrange(saved)
 	})
+}
+
+func (p *project) arrange(saved Panes) {
+	panels := p.panels
+	p.Panes = saved
+	p.Layout = saved.Layout.Keep(func(id string) bool { return slices.Contains(panels, id) })
+	if p.Layout == nil && len(panels) > 0 {
+		p.Layout = &layout.Node{Panel: panels[0]}
+	}
+	if !p.Layout.Shows(p.Focused) {
+		p.Focused, p.Zoomed = append(p.Layout.Panels(), "")[0], false
+	}
 }

@@ -30,7 +30,7 @@ func (v *View) InFront() bool {
 func (v *View) OnScreen() []string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if !v.windowOpen || v.shown == nil || len(v.shown.panels) == 0 {
+	if !v.windowOpen && !v.visited || v.shown == nil || len(v.shown.panels) == 0 {
 		return nil
 	}
 	p := v.shown

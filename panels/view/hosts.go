@@ -1,0 +1,59 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"quay/panels/api"
+)
+
+// Attach gives the view a host's project, if it lacks it, and those of these panels that it lacks.
+// Unlike Add it never takes the window from another project.
+func (v *View) Attach(projectID string, panels []string, place api.Place) {
+	v.update(func() {
+		p := v.project(projectID)
+		if p == nil {
+			p = &project{id: projectID}
+			v.projects = append(v.projects, p)
+		}
+		for _, id := range panels {
+			if !slices.Contains(p.panels, id) {
+				p.add(id, place)
+			}
+		}
+		v.shown = cmp.Or(v.shown, p)
+	})
+}
+
+// Arrange lays out an open project's panels as another view has them.
+func (v *View) Arrange(projectID string, panes Panes) {
+	v.update(func() {
+		if p := v.project(projectID); p != nil {
+			p.arrange(panes)
+		}
+	})
+}
+
+// Visit makes a host's view a copy of that of the window in use, so that features on the host know what
+// the user sees. A state with no WindowOpen ends the visit. The machine's own window is left as it is.
+func (v *View) Visit(state State, inFront bool) {
+	var cameToFront bool
+	v.update(func() {
+		if v.windowOpen {
+			return
+		}
+		cameToFront = inFront && !v.inFront
+		if v.visited, v.inFront = state.WindowOpen, inFront; !v.visited {
+			return
+		}
+		v.shown = v.project(state.Shown)
+		for id, panes := range state.Panes {
+			if p := v.project(id); p != nil {
+				p.arrange(panes)
+			}
+		}
+	})
+	if cameToFront {
+		v.listener.CameToFront()
+	}
+}
