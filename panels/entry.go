@@ -44,7 +44,7 @@ func (e *entry) Project() string {
 func (e *entry) Saved() store.Panel {
 	e.workspace.mu.Lock()
 	defer e.workspace.mu.Unlock()
-	return store.Panel{ID: e.id, Name: e.name, Spec: e.spec}
+	return store.Panel{ID: e.id, Name: e.name, Spec: e.spec, Unread: e.workspace.shared.View.Unread(e.id)}
 }
 
 func (e *entry) publish(what api.EventType, text string) {

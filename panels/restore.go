@@ -131,5 +131,6 @@ func (w *Workspace) listRestored(restored []*restoredPanel, saved store.Workspac
 		if r.project == "" {
 			w.list(r.entry, api.WhereRoom, false)
 		}
+		w.shared.View.SetUnread(r.entry.id, r.saved.Unread)
 	}
 }

@@ -93,14 +93,14 @@ func (d *driver) track(t *status.Tracker, h hook) {
 		d.prompted(t, h.Prompt, h.TurnID)
 	case hookBeforeTool:
 		if t.InTurn() {
-			t.UseTool(shortToolName(h.ToolName))
+			t.UseTool(shortToolName(h.ToolName), h.ToolInput)
 		}
 	case hookPermissionRequest:
 		if t.State().Status != status.Waiting && !reportsRest(t) {
 			t.Wait("asks to use " + shortToolName(h.ToolName))
 		}
 	case hookAfterTool, hookToolFailed:
-		t.UseTool("")
+		t.UseTool("", nil)
 		t.ApprovalSettled()
 	case hookStop:
 		d.stopped(t, h)

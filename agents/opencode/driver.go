@@ -91,7 +91,11 @@ func (d *driver) track(t *status.Tracker, event streamEvent) {
 	case permissionAsked:
 		d.openDialog(t, about.ID, "asks to use "+about.Permission)
 	case "question.asked":
-		d.openDialog(t, about.ID, "has a question")
+		question := "has a question"
+		if len(about.Questions) > 0 {
+			question = cmp.Or(about.Questions[0].Question, question)
+		}
+		d.openDialog(t, about.ID, question)
 	case permissionReplied, "question.replied", "question.rejected":
 		delete(d.dialogs, about.RequestID)
 		if len(d.dialogs) == 0 {
@@ -130,9 +134,9 @@ func (d *driver) trackTurn(t *status.Tracker, event streamEvent) {
 			t.Fail(cmp.Or(about.Error.Data.Message, about.Error.Name))
 		}
 	case event.Type == "message.part.updated" && about.Part.Type == "tool" && t.InTurn():
-		t.UseTool("")
+		t.UseTool("", nil)
 		if about.Part.State.Status == "running" {
-			t.UseTool(about.Part.Tool)
+			t.UseTool(about.Part.Tool, about.Part.State.Input)
 		}
 	case event.Type != "session.status":
 	case about.Status.Type != "idle":

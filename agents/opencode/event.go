@@ -24,8 +24,12 @@ type streamEvent struct {
 		}
 		Part struct {
 			Type, Tool string
-			State      struct{ Status string }
+			State      struct {
+				Status string
+				Input  json.RawMessage
+			}
 		}
+		Questions  []struct{ Question string }
 		File       string
 		Permission string
 		Patterns   []string

@@ -35,6 +35,8 @@ type State struct {
 	Turns int
 	// Task is the first line of the latest prompt, and Tool the tool in use.
 	Task, Tool string
+	// Doing says what the tool does: "Running make".
+	Doing string
 	// SessionID names the CLI's own conversation, for resuming it.
 	SessionID string
 }

@@ -177,16 +177,13 @@ func (t *Tracker) set(status Status, reason string) {
 	t.state.Status, t.state.Reason = status, MaskedHeadline(reason, t.Mask)
 	t.state.Presumed, t.state.Finished = false, false
 	if status != Working && status != Waiting {
-		t.state.Tool = ""
+		t.state.Tool, t.state.Doing = "", ""
 		t.Pending.Stale = true
 	}
 }
 
 // Reported is the status of the latest OSC 7501 report, or "" before one.
 func (t *Tracker) Reported() Status { return t.reported }
-
-// UseTool names the tool in use, or none.
-func (t *Tracker) UseTool(name string) { t.state.Tool = Headline(name) }
 
 // InTurn reports whether a turn has begun and not ended.
 func (t *Tracker) InTurn() bool {

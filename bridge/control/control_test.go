@@ -7,6 +7,7 @@ import (
 	"os"
 	"reflect"
 	"testing"
+	"time"
 
 	"quay/bridge/control"
 	"quay/panels/api"
@@ -34,7 +35,9 @@ func TestTheVerbsReachTheWorkspace(t *testing.T) {
 		t.Errorf("the reply is %q", reply)
 	}
 	w.WaitStatus(id, "idle")
-	want := control.Entry{ID: id, Kind: "claude", Name: "caf\uFFFD", Project: w.Project, Status: "idle", Level: "full peer", PID: a.PID}
+	want := control.Entry{ID: id, Kind: "claude", Name: "caf\uFFFD", Project: w.Project, Status: "idle", Level: "full peer", PID: a.PID, Dir: w.Project, Branch: "main",
+		Task: "[from the user #1] hello", Answer: "re: [from the user #1] hello", Unread: true}
+	want.Since = w.WaitPanel(id, "its branch and its result", func(p *api.Panel) bool { return p.Git.Branch != "" && p.Finished }).Since.UTC().Format(time.RFC3339)
 	if list := Must(control.List.Call(w.Folders, control.None{}))(t); !reflect.DeepEqual(list, []control.Entry{want}) {
 		t.Errorf("the list is %+v", list)
 	}

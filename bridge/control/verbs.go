@@ -1,9 +1,11 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"quay/agents/bus"
 	"quay/agents/status"
@@ -34,6 +36,15 @@ type Entry struct {
 	PID     int    `json:"pid"`
 	URL     string `json:"url"`
 	Driver  string `json:"driver"`
+	Dir     string `json:"dir"`
+	Branch  string `json:"branch"`
+	Task    string `json:"task"`
+	Answer  string `json:"answer"`
+	Reason  string `json:"reason"`
+	// Since is in RFC 3339 form, and empty for a panel that has no status.
+	Since    string `json:"since"`
+	Unread   bool   `json:"unread"`
+	ExitCode *int   `json:"exit_code"`
 	// Usage is an empty object until the CLI has recorded some.
 	Usage status.Usage `json:"usage"`
 }
@@ -105,8 +116,17 @@ func entries(snapshot *api.Snapshot) []Entry {
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
 				URL: p.URL, Driver: p.Driver, Usage: p.Usage,
+				Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: cmp.Or(p.Request, p.Reason),
+				Since: timestamp(p.Since), Unread: p.Unread, ExitCode: p.ExitCode,
 			})
 		}
 	}
 	return list
+}
+
+func timestamp(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.UTC().Format(time.RFC3339)
 }

@@ -89,9 +89,10 @@ type Panel struct {
 	Title string
 
 	status.State
+	Activity
 	// Since is when the status last changed.
 	Since time.Time
-	// Unread shows an idle agent as done, and marks a terminal that rang.
+	// Unread shows an idle agent as done, and marks a terminal that rang or whose command failed.
 	Unread bool
 	// NeedsUser is set by the status, and by a message that is held at a gate.
 	NeedsUser bool

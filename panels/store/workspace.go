@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"quay/panels/api"
 	"quay/panels/view"
@@ -34,6 +35,15 @@ type Panel struct {
 	Name string `json:"name"`
 	// Spec has no prompt: a launch prompt is never given twice.
 	Spec api.Spec `json:"spec"`
+	// Unread is the workspace's to fill in.
+	Unread bool `json:"unread,omitempty"`
+	// Since and the five after it are as in api.Panel.
+	Since       time.Time          `json:"since,omitzero"`
+	Answer      string             `json:"answer,omitempty"`
+	AnswerIsOld bool               `json:"answer_is_old,omitempty"`
+	Completed   bool               `json:"completed,omitempty"`
+	ExitCode    *int               `json:"exit_code,omitempty"`
+	Failure     api.CommandFailure `json:"failure,omitzero"`
 	// Session is the conversation to resume, and Task what it was about.
 	Session string `json:"session,omitempty"`
 	Task    string `json:"task,omitempty"`

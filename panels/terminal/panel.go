@@ -39,8 +39,10 @@ type panel struct {
 	run   *run
 	state status.State
 	// since is when the status last changed.
-	since  time.Time
-	closed bool
+	since    time.Time
+	activity api.Activity
+	quiet    quietWatch
+	closed   bool
 	// dormant is set on a restored panel until it is shown or addressed, and
 	// failedToWake on one that could not be started then, until it is.
 	dormant, failedToWake bool
@@ -104,6 +106,7 @@ func (p *panel) Describe(view *api.Panel) {
 	view.Typed, view.Approvals = p.typist.state(), p.approvals.list()
 	view.Usage = r.tracker.Usage()
 	p.checkout.Describe(view)
+	p.describeActivity(view)
 	if r.isAlive() {
 		view.PID = r.process.Pid()
 	}
@@ -132,6 +135,7 @@ func (p *panel) save(saved *store.Panel) {
 	if p.state.Status == status.Exited && !p.cutOff {
 		saved.Exited = p.state.Reason
 	}
+	p.saveActivity(saved)
 }
 
 func (p *panel) Surface() api.Surface { return p.currentRun().terminal }

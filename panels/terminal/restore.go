@@ -43,6 +43,7 @@ func (t *Terminals) Restore(entry feature.Entry, saved feature.Restored) (featur
 	p, program := t.newPanel(entry, cli), t.survivors[saved.ID].program
 	p.folder, p.talked, p.transcript = saved.Folder, saved.Talked, transcriptFile{saved.Session, saved.Transcript}
 	p.former, p.leftBehind = saved.Former, saved.LeftBehind
+	p.restoreActivity(saved.Panel)
 	if p.checkout, err = t.parts.Checkouts.Enter(saved.Checkout, true); err != nil {
 		slog.Warn("a worktree has no port", "folder", saved.Spec.Dir, "error", err)
 	}
@@ -114,6 +115,7 @@ func (p *panel) takeUp(n note) {
 	r.options.SkipPermissions, r.draft, r.thread, r.movedTo = n.Panel.Spec.SkipPermissions, &n.Draft, n.Thread, n.MovedTo
 	r.tracker, p.state, p.since, p.resumeWarning = n.Tracker.Tracker(), n.Tracker.State, n.Since, n.ResumeWarning
 	p.typist.typed = n.Typed
+	p.followQuiet()
 	t.workspace.View.SetUnread(p.id, n.Unread)
 	r.seeking.Store(len(r.conversation.Unplaced) > 0)
 	t.finder.nudge()

@@ -48,6 +48,8 @@ type run struct {
 	// seeking is set while the conversation has unplaced prompts.
 	seeking  atomic.Bool
 	quitKeys quitKeys
+	// jobLookDue is set from a shell's output until its foreground job is looked up.
+	jobLookDue atomic.Bool
 
 	// The rest is guarded by the panel's lock.
 	tracker          *status.Tracker
@@ -65,6 +67,10 @@ type run struct {
 	movedTo string
 	// prompted is set once this program has been given a prompt.
 	prompted bool
+	// lastJob is a shell's latest command that has not been seen to end, and lastStatus that of the one before.
+	lastJob    string
+	lastStatus int
+	jobTimer   *time.Timer
 }
 
 func (r *run) isAlive() bool { return r != nil && r.alive.Err() == nil }
@@ -87,7 +93,10 @@ func (p *panel) newRun() *run {
 
 // begin connects a started program to its panel.
 func (p *panel) begin(r *run) {
-	p.run = r
+	p.run, p.activity.ExitCode = r, nil
+	if p.isShell() {
+		p.expectJob(r) // One that is taken over may be running a command.
+	}
 	r.driver = p.cli.NewDriver(agents.Program{Panel: driverPanel{p, r}, Link: r.link, SkipPermissions: r.options.SkipPermissions})
 	if r.options.Prompt != "" {
 		r.tracker.Prompted(r.options.Prompt)
@@ -119,6 +128,9 @@ func (p *panel) pump(r *run) {
 			r.lastOutput.Store(time.Now().UnixNano())
 			r.mailbox.ScreenChanged()
 		}
+		if p.isShell() {
+			p.expectJob(r)
+		}
 		if r.seeking.Load() {
 			p.terminals.finder.nudge()
 		}
@@ -126,7 +138,7 @@ func (p *panel) pump(r *run) {
 	reason, code := "exited", 0
 	if err := r.terminal.Run(r.process); err != nil {
 		slog.Error("a terminal failed", "panel", p.id, "error", err)
-		reason = "was stopped because its terminal failed"
+		reason, code = "was stopped because its terminal failed", pty.UnknownExit
 	} else if code = r.process.Wait(); code == pty.UnknownExit {
 		reason = "exited with an unknown status"
 	} else if code != 0 {
@@ -142,6 +154,7 @@ func (p *panel) pump(r *run) {
 			reason = "could not resume its conversation, and " + reason
 		}
 		p.end(reason)
+		p.noteExitCode(code)
 	})
 }
 
@@ -188,6 +201,8 @@ func (p *panel) terminalEvent(r *run, event term.Event) {
 				r.title = title
 				p.changed()
 			}
+		case term.PromptEvent:
+			p.takeMark(r, event)
 		case term.BellEvent:
 			workspace.View.SetUnread(p.id, true)
 		case term.NotificationEvent:
@@ -250,10 +265,11 @@ func (p *panel) observe() {
 		return
 	}
 	p.checkout.ExpectEdits()
+	p.followState(before)
 	if r.mailbox != nil {
 		r.mailbox.Observe(p.state)
 	}
-	if p.state.Status != before.Status || p.state.Finished != before.Finished {
+	if (p.state.Status != before.Status || p.state.Finished != before.Finished) && !p.isWaking(before) {
 		p.since = time.Now()
 		p.entry.StatusChanged(p.state, p.cli.Title)
 	}

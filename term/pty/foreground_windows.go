@@ -1,0 +1,4 @@
+package pty
+
+// Job is nil: Windows has no foreground job.
+func (p *Process) Job() []string { return nil }
