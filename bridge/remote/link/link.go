@@ -58,7 +58,11 @@ type Link struct {
 func Start(config Config) *Link {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &Link{config: config, stop: stop, ended: make(chan struct{}), retry: make(chan struct{}, 1), state: State{Phase: Connecting}}
-	go watchForWaking(ctx, time.Now, l.Retry)
+	go watchForWaking(ctx, time.Now, func() {
+		if !l.State().Stopped {
+			l.Retry()
+		}
+	})
 	go l.run(ctx)
 	return l
 }
@@ -134,7 +138,27 @@ func (l *Link) dial(ctx context.Context, afterSilence bool) (*Conn, error) {
 	if l.config.Dial != nil {
 		return l.config.Dial(ctx)
 	}
-	return nil, errors.New("ssh is not wired yet")
+	ctx, abandon := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer abandon(nil)
+	watching.Go(func() {
+		// An attempt from before a sleep is waiting for a network that has gone.
+		for began := time.Now(); ; {
+			select {
+			case <-l.retry:
+				if l.State().Phase == Connecting && time.Since(began) > settledAfter {
+					abandon(errSilent)
+					l.Retry()
+					return
+				}
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	login := Login{Host: l.config.Host, Ask: l.config.Ask, Consent: l.config.Consent, Report: l.report, lasting: true, ownConnection: afterSilence}
+	return login.connect(ctx, JoinMode)
 }
 
 // hold has the connection until it ends, and returns why it did.

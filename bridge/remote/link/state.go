@@ -22,8 +22,9 @@ const (
 // State is plain data for the user to see.
 type State struct {
 	Phase Phase
-	// Sent and Total are bytes, while Uploading.
+	// Sent and Total are bytes, and Path is where on the host they go, while Uploading.
 	Sent, Total int64
+	Path        string
 	// RoundTrip is zero until it has been measured, just after the link comes Online.
 	RoundTrip time.Duration
 	// Version is that of the host's Quay, and Warning is what the user should change there. Both are for Online.

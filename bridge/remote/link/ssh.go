@@ -1,0 +1,131 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+)
+
+// sshArguments leave to the user's configuration all but what would break the start, or show the host more
+// of this machine. The command is a bare `sh`, which every login shell can run.
+func sshArguments(l Login) []string {
+	args := []string{"-T", "-x", "-o", "RemoteCommand=none", "-o", "ClearAllForwardings=yes", "-o", "PermitLocalCommand=no"}
+	if l.lasting {
+		// It uses the user's master. Were it to become one, closing it would end the user's own sessions.
+		args = append(args, "-o", "ControlMaster=no")
+	}
+	if l.ownConnection {
+		args = append(args, "-o", "ControlPath=none")
+	}
+	if l.Unattended {
+		args = append(args, "-o", "BatchMode=yes")
+	}
+	return append(args, "--", l.Host, "sh")
+}
+
+// sshProcess reads and writes the standard output and input of the host's sh.
+type sshProcess struct {
+	cmd           *exec.Cmd
+	lasting       bool
+	input, output *os.File
+	said          tail
+	exited        chan struct{}
+}
+
+func startSSH(l Login, variables []string) (*sshProcess, error) {
+	p := &sshProcess{cmd: exec.Command("ssh", sshArguments(l)...), lasting: l.lasting, exited: make(chan struct{})}
+	// exec's own pipes would close when ssh exits, with its last output unread.
+	theirInput, input, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirInput.Close()
+	output, theirOutput, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, input.Close())
+	}
+	defer theirOutput.Close()
+	p.input, p.output = input, output
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirInput, theirOutput, &p.said
+	p.cmd.Env = append(os.Environ(), variables...)
+	p.cmd.WaitDelay = 100 * time.Millisecond // A proxy or a master may keep standard error open.
+	if l.Ask != nil {
+		p.cmd.SysProcAttr = withoutTerminal()
+	}
+	if err := p.cmd.Start(); err != nil {
+		input.Close()
+		output.Close()
+		return nil, needsUser{fmt.Errorf("Quay reaches hosts with ssh, which cannot be started (%w). Install OpenSSH's client.", err)}
+	}
+	go func() {
+		_ = p.cmd.Wait() // failure reads the state.
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func (p *sshProcess) Read(into []byte) (int, error)  { return p.output.Read(into) }
+func (p *sshProcess) Write(data []byte) (int, error) { return p.input.Write(data) }
+
+func (p *sshProcess) kill() {
+	terminate(p.cmd.Process)
+	p.input.Close()
+	p.output.Close()
+}
+
+// Close gives ssh a moment to end by itself. A command's ssh may be the master of the user's other
+// sessions, and is left to finish them.
+func (p *sshProcess) Close() error {
+	p.input.Close()
+	select {
+	case <-p.exited:
+	case <-time.After(200 * time.Millisecond):
+		if p.lasting {
+			terminate(p.cmd.Process)
+		}
+	}
+	p.output.Close()
+	return nil
+}
+
+var needsTheUser = regexp.MustCompile(`Permission denied \(|Host key verification failed|Too many authentication failures|[Bb]ad configuration option`)
+
+// failure is why ssh ended, in its own words.
+func (p *sshProcess) failure() error {
+	select {
+	case <-p.exited:
+	case <-time.After(time.Second):
+	}
+	said := plainText(p.said.String())
+	if said == "" {
+		return errHungUp
+	} else if needsTheUser.MatchString(said) {
+		return needsUser{errors.New(said)}
+	}
+	return errors.New(said)
+}
+
+// tail keeps the last maxText bytes.
+type tail struct {
+	mu   sync.Mutex
+	last []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.last = append(t.last, data...)
+	t.last = t.last[max(0, len(t.last)-maxText):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.ToValidUTF8(string(t.last), "")
+}
