@@ -20,18 +20,27 @@ OPTIONAL_PACKAGES := xclip wl-clipboard fonts-inter fonts-jetbrains-mono fonts-n
 WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
 TEST_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
 	weston x11-xkb-utils bash-completion fonts-dejavu-core \
-	procps zsh fish ibus ibus-hangul dbus-daemon
+	openssh-client openssh-server util-linux iproute2 tcsh procps zsh fish ibus ibus-hangul dbus-daemon
 
-.PHONY: run build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
+.PHONY: run program build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
 
-run: setup-run build
+run: setup-run program
 	bin/quay $(ARGS)
 
-build: setup-build
+# The builds for hosts take minutes, so Quay runs bin/hosts/make for one when it first needs it.
+program: setup-build
 	go build -tags $(TAGS) -ldflags '-X main.version=$(VERSION)' -o bin/quay ./cmd/quay
+	@mkdir -p bin/hosts && rm -f bin/hosts/*.gz
+	@printf '%s\n' '#!/bin/sh' 'cd "$${0%/*}" && exec ../../.ci/host-build . "$$1" -ldflags "-s -X main.version=$(VERSION)"' >bin/hosts/make
+	@chmod +x bin/hosts/make
+
+build: program
+	bin/hosts/make linux-$$(go env GOARCH)
 
 # PREFIX and DESTDIR reach the script through the environment, whatever characters they hold.
-install: setup-run build
+install: setup-run program
+	bin/hosts/make linux-amd64
+	bin/hosts/make linux-arm64
 	.ci/stage bin/quay bin/stage
 	bin/stage/install "$$PREFIX"
 

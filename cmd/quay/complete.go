@@ -29,6 +29,7 @@ func addCompletions(root *cobra.Command) {
 	arguments := map[string]cobra.CompletionFunc{
 		"serve": folders, "replay": files, "memory import": files,
 		"memory read": firstArgument(latestCards), "memory delete": firstArgument(latestCards),
+		"hosts install": firstArgument(completeHosts), "hosts remove": firstArgument(completeHosts),
 		"new":   firstArgument(kinds),
 		"swarm": firstArgument(swarmNames),
 		"read":  firstArgument(panelsThat(isTerminal)), "type": firstArgument(panelsThat(isTerminal)),

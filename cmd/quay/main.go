@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"quay/bridge/remote/link"
 	"quay/cmd/quay/instance"
 	"quay/panels/folder"
 )
@@ -18,6 +19,7 @@ import (
 var version = "dev"
 
 func main() {
+	link.AnswerForSSH()
 	instance.Exit(rootCommand(os.Args[1:]).Execute())
 }
 
@@ -40,6 +42,9 @@ func rootCommand(args []string) *cobra.Command {
 			if program != nil && len(program) == 0 {
 				return errors.New("-e needs a program to run, as in `quay -e htop`.")
 			}
+			if host, given := hostOf(command); given {
+				return fmt.Errorf("--host needs a verb, as in `quay --host %s list`.", host)
+			}
 			dir, err := folderArgument(args)
 			if err != nil {
 				return withSuggestions(command, args, err)
@@ -53,6 +58,7 @@ func rootCommand(args []string) *cobra.Command {
 	})
 	root.AddCommand(verbs()...)
 	addCompletions(root)
+	addHostOption(root, args)
 	// Everything after -e is the program's, flags too.
 	if at := slices.Index(args, "-e"); at >= 0 && !strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
 		if command, _, _ := root.Find(args[:at]); command == root {

@@ -18,11 +18,13 @@ func verbs() []*cobra.Command {
 		projectCommand(),
 		swarmCommand(),
 		replayCommand(),
+		hostsCommand(),
 		doctorCommand(),
 		memoryCommand(),
 		relayCommand(),
 		keeperCommand(),
 		reviveCommand(),
+		linkCommand(),
 		manualCommand(),
 	}, signalCommands()...)
 }

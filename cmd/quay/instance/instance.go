@@ -33,6 +33,7 @@ type instance struct {
 	user      api.User
 	window    *window
 	keeper    *keeper.Client
+	quitLinks func()
 	// executable is a path, and after an upgrade names the new program.
 	executable string
 	version    string
@@ -93,6 +94,7 @@ func start(version string) (*instance, error) {
 	KeeperVerb.Handle(q.control, q.pingKeeper)
 	RestartVerb.Handle(q.control, q.handleRestart)
 	q.bridge.Serve(q.workspace.Agent)
+	q.quitLinks = q.takeLinks(folders.Data)
 	trimHeapAfterBursts(trimDelay)
 	return q, nil
 }
@@ -153,6 +155,7 @@ func (q *instance) run(begin func() error) error {
 
 // stop ends every process of Quay's but this one.
 func (q *instance) stop() error {
+	q.quitLinks()
 	q.workspace.Quit()
 	err := q.bridge.Close()
 	q.keeper.Close()
