@@ -39,7 +39,7 @@ func (w *Workspace) Start(request feature.Request) (id string, err error) {
 	if err := kind.Check(request); err != nil {
 		return "", err
 	}
-	if request.Worktree {
+	if request.Worktree || request.Base != "" {
 		return w.features.checkouts.StartInWorktree(request)
 	}
 	return w.Add(request, func(e feature.Entry) (feature.Panel, error) { return kind.Start(e, request) })

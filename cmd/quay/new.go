@@ -59,6 +59,7 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&spec.Flags, "flags", "", "custom CLI arguments, split on white space")
 	flags.StringVar(&spec.Prompt, "prompt", "", "the agent's first prompt")
 	flags.BoolVar(&spec.Worktree, "worktree", false, "start in a new git worktree, on a branch named after --name or --prompt")
+	flags.StringVar(&spec.Base, "base", "", "start in a new git worktree from `REF`: a local or remote branch, a tag or a commit")
 	flags.StringVar(&spec.Command, "command", "", "the shell text that the kind \"command\" runs")
 	flags.StringVar(&spec.URL, "url", "", "the page that the kind \"browser\" opens")
 	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
@@ -87,7 +88,7 @@ func warnOfUnused(command *cobra.Command, kind agents.Kind) {
 // explainWorktree says how --worktree is about to be resolved, as the window's
 // dialog does. Standard output is kept for the id.
 func explainWorktree(command *cobra.Command, spec api.Spec) error {
-	if !spec.Worktree {
+	if !spec.Worktree && spec.Base == "" {
 		return nil
 	}
 	explanation, err := call(control.ExplainWorktree, spec)

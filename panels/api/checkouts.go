@@ -13,6 +13,8 @@ import (
 type WorktreePlanner interface {
 	// Planner reads the repository around dir, and blocks. What it returns is fit for the frame loop.
 	Planner(dir string) func(Spec) git.Plan
+	// Branches lists what can be a Spec's Base there, the likeliest first. It blocks.
+	Branches(dir string) ([]git.Branch, error)
 }
 
 // Worktrees also lists and removes them. Its methods block.

@@ -28,6 +28,10 @@ type Spec struct {
 	Variables map[string]string `json:"variables,omitempty"`
 	// Worktree starts the program in a new worktree of Dir's repository, if it can have one.
 	Worktree bool `json:"worktree,omitempty"`
+	// Base is the local or remote branch, tag or commit that the worktree starts from, and implies Worktree.
+	// If Name is an existing branch, local or remote, the worktree carries on from that, and Base is only
+	// what its work is compared with and merged into. With no Name the branch is always a new one.
+	Base string `json:"base,omitempty"`
 
 	Place Place `json:"place,omitempty"`
 	// Focus gives the new panel the keyboard. Only the user's own action may set it.

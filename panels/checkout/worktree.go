@@ -22,9 +22,20 @@ func (c *Checkouts) planner(dir string) *git.Planner {
 // Planner implements api.WorktreePlanner.
 func (c *Checkouts) Planner(dir string) func(api.Spec) git.Plan {
 	planner := c.planner(dir)
-	return func(spec api.Spec) git.Plan {
-		return planner.Plan(feature.Request{Spec: spec}.WorktreeTask(c.workspace.Mask))
+	return func(spec api.Spec) git.Plan { return c.plan(planner, feature.Request{Spec: spec}) }
+}
+
+// plan carries on an existing branch only under a name that the user gave.
+func (c *Checkouts) plan(planner *git.Planner, request feature.Request) git.Plan {
+	if strings.TrimSpace(request.Name) == "" {
+		planner = planner.Fresh()
 	}
+	return planner.From(request.Base).Plan(request.WorktreeTask(c.workspace.Mask))
+}
+
+// Branches implements api.WorktreePlanner.
+func (c *Checkouts) Branches(dir string) ([]git.Branch, error) {
+	return git.Branches(context.Background(), dir)
 }
 
 // create gives no worktree and no error where there can be none. Once there is one, what
@@ -64,10 +75,14 @@ func (c *Checkouts) MakeFrom(project, base, task string) (tree git.Place, branch
 // StartInWorktree starts a panel in a new worktree of the request's checkout, or in that
 // checkout if there can be none.
 func (c *Checkouts) StartInWorktree(request feature.Request) (string, error) {
-	request.Worktree = false
 	tree, _, err := c.create(func() (git.Plan, error) {
-		return c.planner(request.Dir).Plan(request.WorktreeTask(c.workspace.Mask)), nil
+		plan := c.plan(c.planner(request.Dir), request)
+		if plan.Dir == "" && request.Base != "" {
+			return plan, fmt.Errorf("No worktree can start from %.80s: %s is not a git repository with a commit.", request.Base, request.Dir)
+		}
+		return plan, nil
 	})
+	request.Worktree, request.Base = false, ""
 	if err != nil {
 		return "", err
 	} else if !tree.IsWorktree() {

@@ -23,7 +23,7 @@ type Changes struct {
 	// Base is a branch, or LastCommit. The files are compared with the commit
 	// where Branch left it, so what has landed on it since does not show.
 	Base string
-	// Branches are the repository's other local branches.
+	// Branches are the repository's other branches, local and remote.
 	Branches []string
 	// Commits are the subjects of those that Base lacks, newest first.
 	Commits []string
@@ -41,7 +41,7 @@ type Changes struct {
 }
 
 // ReadChanges compares the checkout around dir with base. An empty base means
-// the main checkout's branch for a worktree, and LastCommit for any other. It
+// a worktree's own base, and LastCommit for any other checkout. It
 // takes no lock, runs nothing of the repository's, and leaves the index alone.
 func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 	p := Identify(ctx, dir)
@@ -119,26 +119,34 @@ func (c *Changes) sort(status, untracked []string, copies pathSet) (shown []stri
 }
 
 // locate fills in the branches and commits, and returns what to compare with.
-func (c *Changes) locate(git runner, p Place, base string) (fork string, err error) {
+func (c *Changes) locate(git runner, p Place, name string) (fork string, err error) {
 	c.Branch = git.onBranch()
 	c.Head, _ = git.head()
-	c.Branches, _ = git.lines("for-each-ref", "--format=%(refname:lstrip=2)", "--sort=-committerdate", "refs/heads")
-	c.Branches = slices.DeleteFunc(c.Branches, func(branch string) bool { return branch == c.Branch })
-	if base == "" && p.IsWorktree() {
-		if main := inspecting(git.ctx, p.commonDir).onBranch(); slices.Contains(c.Branches, main) {
-			base = main
+	all, _ := git.branches()
+	for _, branch := range all {
+		if !branch.Current {
+			c.Branches = append(c.Branches, branch.Name)
 		}
 	}
-	if c.Base = cmp.Or(base, LastCommit); c.Head == "" {
-		c.Base = LastCommit
+	if c.Base = LastCommit; c.Head == "" {
 		return git.emptyTree(), nil
-	} else if c.Base == LastCommit {
+	}
+	var from base
+	if name == "" {
+		from = git.baseOf(p)
+	} else if name != LastCommit {
+		if from, err = git.baseNamed(name); err != nil {
+			return "", err
+		}
+	}
+	if from.name == "" {
 		return c.Head, nil
 	}
-	if fork, err = git.fork(c.Base, c.Head); err != nil {
+	c.Base = from.name
+	if fork, err = git.forkFrom(from.name, c.Head, from.commits()...); err != nil {
 		return "", err
 	}
-	c.Commits, err = git.lines("rev-list", "--no-commit-header", "--format=%s", "--max-count=500", "refs/heads/"+c.Base+".."+c.Head, "--")
+	c.Commits, err = git.lines(slices.Concat([]string{"rev-list", "--no-commit-header", "--format=%s", "--max-count=500", c.Head, "--not"}, from.commits(), []string{"--"})...)
 	return fork, err
 }
 
@@ -163,15 +171,7 @@ func (r runner) fork(branch, commit string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	args := []string{"merge-base", tip, commit}
-	if merging, err := r.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD"); err == nil {
-		args = append(args, merging)
-	}
-	fork, err := r.output(args...)
-	if err != nil {
-		return "", fmt.Errorf("this work has no commit in common with %s", branch)
-	}
-	return fork, nil
+	return r.forkFrom(branch, commit, tip)
 }
 
 // status has "XY PATH" for each tracked file that differs from the last commit.

@@ -208,8 +208,6 @@ func (p *Planner) PlanFrom(ctx context.Context, base, task string) (Plan, error)
 	if p.obstacle != "" {
 		return Plan{}, errors.New(p.obstacle + ".")
 	}
-	commit, err := inspecting(ctx, p.place.Checkout).tip(base)
-	fresh := p.Fresh()
-	fresh.from, fresh.commit = base, commit
-	return fresh.Plan(task), err
+	_, err := inspecting(ctx, p.place.Checkout).tip(base)
+	return p.Fresh().From(base).Plan(task), err
 }

@@ -63,7 +63,10 @@ func mainFolder(ctx context.Context, commonDir string) string {
 		return filepath.Dir(commonDir)
 	}
 	// A submodule's git directory lies elsewhere, and names its checkout.
-	if top, err := inspecting(ctx, commonDir).output("rev-parse", "--show-toplevel"); err == nil {
+	if top, err := inspecting(ctx, commonDir).output("--git-dir=.", "config", "--local", "core.worktree"); err == nil {
+		if !filepath.IsAbs(top) {
+			top = filepath.Join(commonDir, top)
+		}
 		return canonical(top)
 	}
 	return commonDir

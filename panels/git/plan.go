@@ -20,12 +20,14 @@ type Planner struct {
 	place Place
 	// obstacle says why there can be no worktree; empty if there can.
 	obstacle string
-	from     string // the branch that new ones start from
-	commit   string
-	folder   string // holds this repository's worktrees
-	branches []string
-	busy     []string // the branches that are checked out somewhere
-	taken    []string // the names in use in folder
+	// here is the checkout's branch or commit, and from the one that new branches start from.
+	here, from Branch
+	fresh      bool
+	folder     string // holds this repository's worktrees
+	remotes    []string
+	branches   []Branch
+	busy       []string // the branches that are checked out somewhere
+	taken      []string // the names in use in folder
 }
 
 // Plan is where a task will run.
@@ -34,13 +36,15 @@ type Plan struct {
 	// the task shares the checkout.
 	Dir    string
 	Branch string
-	// Reused is set when Branch exists already.
+	// Reused is set when Branch exists already, here or on a remote.
 	Reused bool
 	// Explanation says so to the user, in a sentence or two.
 	Explanation string
 
 	source Place
-	commit string
+	// start is where Branch is to be made, and has no Name if it exists here. base is what the work is meant for.
+	// Either has no Commit if git has yet to be asked for it.
+	start, base Branch
 }
 
 // NewPlanner reads the repository around dir. Its worktrees go under parent,
@@ -58,16 +62,20 @@ func NewPlanner(ctx context.Context, dir, parent string) *Planner {
 		return p
 	}
 	git := inspecting(ctx, p.place.Checkout)
-	p.from = git.branch()
-	var err error
-	if p.commit, err = git.head(); err != nil {
-		p.obstacle = fmt.Sprintf("The branch %s has no commit yet to start a worktree from", p.from)
+	p.branches, _ = git.branches()
+	p.remotes, _ = git.lines("remote")
+	if len(p.branches) > 0 && p.branches[0].Current {
+		p.here = p.branches[0]
+	} else if commit, err := git.head(); err == nil {
+		p.here = Branch{Name: commit}
+	} else {
+		p.obstacle = fmt.Sprintf("The branch %s has no commit yet to start a worktree from", git.branch())
 		return p
 	}
+	p.from = p.here
 	// The hash tells apart repositories of one name.
 	hash := sha256.Sum256([]byte(p.place.Root))
 	p.folder = filepath.Join(canonicalToBe(parent), fmt.Sprintf("%s-%x", Slug(p.place.Name()), hash[:3]))
-	p.branches, _ = git.lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
 	entries, _ := os.ReadDir(p.folder)
 	for _, entry := range entries {
 		p.taken = append(p.taken, entry.Name())
@@ -94,8 +102,38 @@ func canonicalToBe(path string) string {
 // Fresh returns a planner that carries on no existing branch.
 func (p *Planner) Fresh() *Planner {
 	fresh := *p
-	fresh.busy = p.branches
+	fresh.fresh = true
 	return &fresh
+}
+
+// From returns a planner whose new branches start from base: a local or remote branch, a tag or a
+// commit. Create refuses one that git does not know. An empty base changes nothing.
+func (p *Planner) From(base string) *Planner {
+	if base = strings.TrimSpace(base); base == "" {
+		return p
+	}
+	from, found := *p, false
+	if from.from, found = findBranch(p.branches, base); found {
+		return &from
+	}
+	if from.from, found = findOnRemote(p.branches, base); !found {
+		from.from = Branch{Name: base}
+		if remote, _, qualified := strings.Cut(base, "/"); qualified && slices.Contains(p.remotes, remote) {
+			from.from.Remote = remote // It has never been fetched.
+		}
+	}
+	return &from
+}
+
+// existing finds the branch that a name stands for, a local one before a remote's.
+func (p *Planner) existing(name string) (Branch, bool) {
+	branch, found := findBranch(p.branches, name)
+	if !found {
+		return findOnRemote(p.branches, name)
+	} else if local, found := findBranch(p.branches, localPrefix+branch.Bare()); found {
+		return local, true
+	}
+	return branch, true
 }
 
 // Plan names a branch and a folder after a task. It touches no disk.
@@ -103,20 +141,31 @@ func (p *Planner) Plan(task string) Plan {
 	if p.obstacle != "" {
 		return Plan{Explanation: p.obstacle + ", so the panel opens in the folder itself."}
 	}
-	wanted := strings.TrimSpace(task)
-	if !slices.Contains(p.branches, wanted) {
-		wanted = Slug(task)
+	wanted := Slug(task)
+	old, exists := p.existing(strings.TrimSpace(task))
+	if !exists {
+		old, exists = p.existing(wanted)
 	}
-	plan := Plan{Branch: wanted, source: p.place, commit: p.commit}
+	plan := Plan{Branch: wanted, source: p.place, start: p.from, base: p.from}
+	origin := "the last commit on " + p.from.Name
+	if p.from.Commit == "" {
+		origin = fmt.Sprintf("%.40s", p.from.Name)
+	}
 	switch {
-	case slices.Contains(p.branches, wanted) && !slices.Contains(p.busy, wanted):
-		plan.Reused = true
-		plan.Explanation = fmt.Sprintf("The branch %s exists, so the worktree carries on from its last commit.", wanted)
+	case exists && !p.fresh && !slices.Contains(p.busy, old.Bare()):
+		plan.Branch, plan.Reused, plan.start = old.Bare(), true, old
+		if old.Remote == "" {
+			plan.start = Branch{}
+		}
+		if p.from.Bare() == plan.Branch {
+			plan.base = p.here // A branch is not its own base.
+		}
+		plan.Explanation = fmt.Sprintf("The branch %s exists, so the worktree carries on from its last commit.", old.Name)
 	case p.branchTaken(wanted):
 		plan.Branch = firstFree(wanted, p.branchTaken)
-		plan.Explanation = fmt.Sprintf("The name %s is in use, so the new branch is %s, from the last commit on %s.", wanted, plan.Branch, p.from)
+		plan.Explanation = fmt.Sprintf("The name %s is in use, so the new branch is %s, from %s.", wanted, plan.Branch, origin)
 	default:
-		plan.Explanation = fmt.Sprintf("A new branch, %s, from the last commit on %s.", wanted, p.from)
+		plan.Explanation = fmt.Sprintf("A new branch, %s, from %s.", wanted, origin)
 	}
 	plan.Dir = filepath.Join(p.folder, firstFree(Slug(plan.Branch), func(name string) bool {
 		return slices.ContainsFunc(p.taken, func(taken string) bool { return strings.EqualFold(taken, name) })
@@ -125,11 +174,11 @@ func (p *Planner) Plan(task string) Plan {
 }
 
 // branchTaken also counts "fix" as taken by "fix/typo", and by "Fix" since
-// branches are files, and some file systems ignore case.
+// branches are files, and some file systems ignore case. A remote's branch counts, as a push would meet it.
 func (p *Planner) branchTaken(name string) bool {
-	return slices.ContainsFunc(p.branches, func(branch string) bool {
-		folder, _, _ := strings.Cut(branch, "/")
-		return strings.EqualFold(branch, name) || strings.EqualFold(folder, name)
+	return slices.ContainsFunc(p.branches, func(branch Branch) bool {
+		folder, _, _ := strings.Cut(branch.Bare(), "/")
+		return strings.EqualFold(branch.Bare(), name) || strings.EqualFold(folder, name)
 	})
 }
 

@@ -84,7 +84,7 @@ func OpenPullRequest(ctx context.Context, checkout string, request PullRequest, 
 	var said bytes.Buffer
 	cmd.Dir, cmd.Env = checkout, slices.Concat(acting(ctx, checkout, env).env, []string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1"})
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(request.Body), &said, time.Second
-	detach(cmd)
+	Detach(cmd)
 	address, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("the branch was pushed, but gh opened no pull request (%w): %s", err, strings.TrimSpace(said.String()))

@@ -140,7 +140,7 @@ func (r runner) output(args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = time.Second // a hook may leave a daemon holding the pipes
-	detach(cmd)
+	Detach(cmd)
 	err := cmd.Run()
 	text := strings.TrimSuffix(stdout.String(), "\n")
 	switch {

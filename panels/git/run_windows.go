@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// detach keeps a console window from flashing up for each command.
-func detach(cmd *exec.Cmd) {
+// Detach keeps a console window from flashing up for each command.
+func Detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }

@@ -18,7 +18,7 @@ type Status struct {
 	Branch string
 	// Added and Removed count lines, new files included. The main checkout is
 	// compared with its last commit. A worktree is compared with the commit
-	// where it left the main checkout, so the count holds as its agent commits.
+	// where it left its base, so the count holds as its agent commits.
 	Added, Removed int
 }
 
@@ -90,8 +90,12 @@ func (r runner) branch() string {
 
 // base returns the commit or tree that a checkout's work is measured from.
 func (r runner) base(p Place) string {
-	if p.IsWorktree() {
-		if fork, err := r.output("merge-base", "HEAD", "main-worktree/HEAD"); err == nil {
+	return r.startOf(r.baseOf(p))
+}
+
+func (r runner) startOf(b base) string {
+	if b.name != "" {
+		if fork, err := r.forkFrom(b.name, "HEAD", b.commits()...); err == nil {
 			return fork
 		}
 	}

@@ -55,27 +55,74 @@ const ownBranchFile = "quay-branch"
 // When the worktree was made and only something after that failed, such as a
 // hook or a copy, the Place is valid beside the error.
 func Create(ctx context.Context, plan Plan, env []string) (Place, error) {
+	git := acting(ctx, plan.source.Checkout, env)
+	start, stale, err := git.resolve(plan.start)
+	if err != nil {
+		return Place{}, err
+	}
+	remembered := plan.base.ref()
+	if plan.base.Commit == "" {
+		commit := start
+		if plan.base != plan.start {
+			if commit, _, err = git.resolve(plan.base); err != nil {
+				return Place{}, err
+			}
+		}
+		if plan.base.Remote == "" {
+			remembered = commit
+		}
+	}
 	if err := os.MkdirAll(filepath.Dir(plan.Dir), 0o700); err != nil {
 		return Place{}, fmt.Errorf("cannot make a folder for the worktree: %w", err)
+	}
+	if _, missing := git.tip(plan.Branch); start != "" && missing == nil {
+		return Place{}, fmt.Errorf("the branch %s has just been made by something else; try again", plan.Branch)
 	}
 	// Making the folder first settles a race between two plans for one name.
 	if err := os.Mkdir(plan.Dir, 0o777); err != nil {
 		return Place{}, fmt.Errorf("cannot make a folder for the worktree: %w", err)
 	}
-	args := []string{"worktree", "add", "--quiet", "-b", plan.Branch, "--", plan.Dir, plan.commit}
-	if plan.Reused {
+	args := []string{"worktree", "add", "--quiet", "-b", plan.Branch, "--", plan.Dir, start}
+	if start == "" {
 		args = []string{"worktree", "add", "--quiet", "--", plan.Dir, plan.Branch}
 	}
 	// A worker for each core: most of the time goes to writing files.
-	_, addErr := acting(ctx, plan.source.Checkout, env).withConfig("checkout.workers", "0").output(args...)
+	_, addErr := git.withConfig("checkout.workers", "0").output(args...)
 	place := Identify(ctx, plan.Dir)
 	if !place.IsWorktree() || place.Checkout != plan.Dir {
 		_ = os.Remove(plan.Dir) // only if it is still empty
+		if start != "" {
+			_, _ = git.output("update-ref", "-d", localPrefix+plan.Branch, start) // Git makes the branch first, and leaves it.
+		}
 		return Place{}, errors.Join(errors.New("the worktree was not made"), addErr)
 	}
 	var markErr error
 	if !plan.Reused {
 		markErr = os.WriteFile(filepath.Join(place.gitDir, ownBranchFile), []byte(plan.Branch), 0o600)
+	} else if plan.start.Remote != "" {
+		markErr = git.follow(plan.start)
 	}
-	return place, errors.Join(addErr, markErr, copyIncluded(ctx, plan.source, place))
+	baseErr := os.WriteFile(filepath.Join(place.gitDir, baseFile), []byte(remembered), 0o600)
+	return place, errors.Join(stale, addErr, markErr, baseErr, copyIncluded(ctx, plan.source, place))
+}
+
+// resolve gives the commit of a plan's branch, or "" for none. A remote one is fetched
+// first. If that fails, what was last fetched serves, and stale says so.
+func (r runner) resolve(b Branch) (commit string, stale, err error) {
+	switch {
+	case b.Name == "":
+		return "", nil, nil
+	case b.Remote != "":
+		if err := r.fetch(b); err != nil && b.Commit == "" {
+			return "", nil, fmt.Errorf("cannot fetch %s: %w", b.Name, err)
+		} else if err != nil {
+			stale = fmt.Errorf("it starts from %s as that was last fetched: %w", b.Name, err)
+		}
+		commit, err = r.commitOf(b.ref())
+	case b.Commit != "":
+		commit, err = r.commitOf(b.ref())
+	default:
+		commit, err = r.commitOf(b.Name)
+	}
+	return commit, stale, err
 }
