@@ -124,6 +124,11 @@ func (b *boundedText) String() string {
 
 // output returns what git printed, less the last line break, even on failure.
 func (r runner) output(args ...string) (string, error) {
+	text, err := r.wholeOutput(args...)
+	return strings.TrimSuffix(text, "\n"), err
+}
+
+func (r runner) wholeOutput(args ...string) (string, error) {
 	cmd := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.dir}, args...)...)
 	// Quay may have been started from a hook, where these name another repository.
 	cmd.Env = slices.DeleteFunc(slices.Clone(r.env), func(entry string) bool {
@@ -142,7 +147,7 @@ func (r runner) output(args ...string) (string, error) {
 	cmd.WaitDelay = time.Second // a hook may leave a daemon holding the pipes
 	Detach(cmd)
 	err := cmd.Run()
-	text := strings.TrimSuffix(stdout.String(), "\n")
+	text := stdout.String()
 	switch {
 	case stdout.full:
 		return text, errTooMuchOutput

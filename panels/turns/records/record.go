@@ -1,0 +1,310 @@
+package records
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/s2"
+	"go.etcd.io/bbolt"
+)
+
+// Moment is the time that a record stands for. Reading a checkout takes a while, and a file's
+// own time tells whether it changed after that.
+type Moment struct {
+	At time.Time
+	// KeepLate takes such a change into the record, marked as Late. Otherwise it is left for the next record.
+	KeepLate bool
+	Visitors []Visitor
+}
+
+// An entry is a path in one reading of the checkout.
+type entry struct {
+	path        string
+	before, now known
+	stat        stat
+	// listed is set if git names the path. One that is on the disk all the same has become ignored.
+	listed, late bool
+}
+
+// A reading compares a checkout with its last record.
+type reading struct {
+	disk
+	entries []entry
+	ignored []string
+	// folders has what is really a folder, with the time at which its list of names last changed.
+	folders map[string]int64
+}
+
+// Record reads the checkout and returns the number of the record that its files now match.
+// If nothing has changed, that is the last one's.
+func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
+	began := time.Now()
+	summary, err := c.Summary()
+	if err != nil {
+		return 0, err
+	}
+	d, err := openDisk(c.dir)
+	if err != nil {
+		return 0, err
+	}
+	defer d.top.Close()
+	r := &reading{disk: d}
+	if err := r.findPaths(ctx, c); err != nil {
+		return 0, err
+	}
+	first := summary.Latest == 0
+	touched, err := r.findTouched(moment, first)
+	if err != nil {
+		return 0, err
+	}
+	contents, err := c.readTouched(ctx, d, touched, began)
+	if err != nil {
+		return 0, err
+	}
+	record, wasIgnored := Record{At: moment.At, Visitors: moment.Visitors}, coveredBy(summary.Ignored)
+	for _, e := range touched {
+		change := Change{e.path, e.before.Version, e.now.Version, e.late}
+		if change.Before.Kind == Absent && change.After.Kind != Absent && wasIgnored(e.path) {
+			// It may have been there all along, and taking its arrival back would delete it.
+			if change.Before.Kind = Ignored; change.After.Kind == Folder {
+				continue
+			}
+		}
+		if change.Before != change.After && !first {
+			record.Changes = append(record.Changes, change)
+		}
+	}
+	// The time is kept only well enough for pruning, so that a quiet checkout is not written to.
+	if len(touched) == 0 && !first && slices.Equal(summary.Ignored, r.ignored) && began.Sub(summary.At) < time.Hour {
+		return summary.Latest, nil
+	}
+	if summary.At, summary.Ignored = began, r.ignored; first {
+		summary.Latest = 1
+	}
+	return c.commit(summary, record, touched, contents)
+}
+
+// commit makes the entries the checkout's known files, and adds the record if it has changes.
+func (c *Checkout) commit(summary Summary, record Record, entries []*entry, contents map[Hash][]byte) (int, error) {
+	if len(record.Changes) > 0 {
+		summary.Latest++
+		record.Number = summary.Latest
+	}
+	return summary.Latest, c.update(contents, func(b *bbolt.Bucket) (err error) {
+		files := b.Bucket(filesBucket)
+		files.FillPercent = 0.9
+		for _, e := range entries {
+			if e.now.Kind == Absent || !e.listed && e.now.Kind != Folder {
+				err = files.Delete([]byte(e.path))
+			} else {
+				err = files.Put([]byte(e.path), e.now.encode())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if record.Number > 0 {
+			if err := put(b.Bucket(recordsBucket), numberKey(record.Number), record); err != nil {
+				return err
+			}
+		}
+		return put(b, summaryKey, summary)
+	})
+}
+
+// findPaths fills entries, in order, with the paths that are known or listed and the folders above them.
+// The known ones are looked at while git makes its list.
+func (r *reading) findPaths(ctx context.Context, c *Checkout) error {
+	var listed []string
+	var listErr error
+	var listing sync.WaitGroup
+	listing.Go(func() { listed, r.ignored, listErr = r.list(ctx, "") })
+	err := c.view(func(b *bbolt.Bucket) error {
+		files := b.Bucket(filesBucket)
+		r.entries = make([]entry, 0, files.Stats().KeyN+256)
+		return files.ForEach(func(name, data []byte) error {
+			r.entries = append(r.entries, entry{path: string(name), before: decodeKnown(data)})
+			return nil
+		})
+	})
+	r.statFrom(0)
+	if listing.Wait(); err != nil {
+		return err
+	} else if listErr != nil {
+		return listErr
+	}
+	for len(listed) > 0 {
+		if len(r.entries) > MaxCheckoutFiles*2 || len(listed) > MaxCheckoutFiles {
+			return ErrTooLarge
+		}
+		listed = r.listSubmodules(ctx, r.addListed(listed))
+	}
+	return ctx.Err()
+}
+
+func (r *reading) statFrom(first int) {
+	entries := r.entries[first:]
+	inParallel(len(entries), func(i int, _ *bytes.Buffer) { entries[i].stat = statAt(r.top, entries[i].path) })
+}
+
+// addListed marks or adds the entries of names, and returns those that are folders.
+func (r *reading) addListed(names []string) (folders []string) {
+	slices.Sort(names)
+	names = slices.Compact(names) // Git names a file with a conflict once for each side.
+	sorted, at, added := len(r.entries), 0, map[string]bool{}
+	find := func(name string) (int, bool) {
+		return slices.BinarySearchFunc(r.entries[:sorted], name, func(e entry, name string) int { return strings.Compare(e.path, name) })
+	}
+	for _, name := range names {
+		for at < sorted && r.entries[at].path < name {
+			at++
+		}
+		if at < sorted && r.entries[at].path == name {
+			if r.entries[at].listed = true; r.entries[at].stat.kind == Folder {
+				folders = append(folders, name)
+			}
+			continue
+		}
+		r.entries, added[name] = append(r.entries, entry{path: name, listed: true}), true
+		for parent := path.Dir(name); parent != "." && !added[parent]; parent = path.Dir(parent) {
+			added[parent] = true
+			if _, found := find(parent); !found {
+				r.entries = append(r.entries, entry{path: parent})
+			}
+		}
+	}
+	if len(r.entries) == sorted {
+		return folders
+	}
+	r.statFrom(sorted)
+	for _, e := range r.entries[sorted:] {
+		if e.listed && e.stat.kind == Folder {
+			folders = append(folders, e.path)
+		}
+	}
+	slices.SortFunc(r.entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	return folders
+}
+
+// listSubmodules names the files of those of folders that are the top of a repository.
+func (r *reading) listSubmodules(ctx context.Context, folders []string) (files []string) {
+	for _, folder := range folders {
+		if r.stat(folder+"/.git").kind != Absent {
+			more, ignored := r.listNested(ctx, folder+"/")
+			files, r.ignored = append(files, more...), append(r.ignored, ignored...)
+		}
+	}
+	return files
+}
+
+// findTouched returns the entries that may differ from their last version.
+func (r *reading) findTouched(moment Moment, first bool) (touched []*entry, err error) {
+	r.folders = map[string]int64{".": statAt(r.top, ".").changed}
+	var total int64
+	for i := range r.entries {
+		e := &r.entries[i]
+		parent := "."
+		if slash := strings.LastIndexByte(e.path, '/'); slash >= 0 {
+			parent = e.path[:slash]
+		}
+		if _, real := r.folders[parent]; !real && e.stat.kind != Unreadable {
+			e.stat = stat{} // It was reached through a link.
+		}
+		if e.stat.kind == Folder {
+			r.folders[e.path] = e.stat.changed
+		} else if e.listed && e.stat.size <= MaxFileBytes {
+			total += e.stat.size
+		}
+		if e.isUntouched() {
+			continue
+		}
+		// A clock that is ahead, as a file server's may be, says nothing about what came first.
+		changed := r.changedAt(e)
+		e.late = changed > moment.At.UnixNano() && changed <= time.Now().UnixNano()
+		if !e.late || moment.KeepLate || first {
+			touched = append(touched, e)
+		}
+	}
+	if total > MaxCheckoutBytes {
+		return nil, ErrTooLarge
+	}
+	return touched, nil
+}
+
+func (e *entry) isUntouched() bool {
+	switch e.stat.kind {
+	case Absent:
+		return e.before.Kind == Absent
+	case Folder:
+		return e.before.Version == Version{Kind: Folder, Mode: e.stat.mode}
+	default:
+		return e.listed && e.before.Kind != Absent && e.stat.stamp == e.before.stamp && (e.stat.stamp != 0 || e.before.Kind == Unreadable)
+	}
+}
+
+// changedAt is, for a path that has gone, the last change to the nearest folder that is left.
+func (r *reading) changedAt(e *entry) int64 {
+	if e.stat.kind != Absent {
+		return e.stat.changed
+	}
+	for parent := path.Dir(e.path); ; parent = path.Dir(parent) {
+		if changed, found := r.folders[parent]; found {
+			return changed
+		}
+	}
+}
+
+// readTouched sets each entry's present version. It stores new contents as it goes, so that a
+// large checkout is never in memory, and returns the last of them for the caller to store.
+func (c *Checkout) readTouched(ctx context.Context, d disk, touched []*entry, began time.Time) (map[Hash][]byte, error) {
+	const batchBytes = 32 << 20
+	for {
+		count := 0
+		for size := int64(0); count < len(touched) && size < batchBytes; count++ {
+			size += min(touched[count].stat.size, MaxFileBytes)
+		}
+		var adding sync.Mutex
+		contents := map[Hash][]byte{}
+		inParallel(count, func(i int, buffer *bytes.Buffer) {
+			e := touched[i]
+			if e.now.Version = d.read(e.path, e.stat, buffer); e.stat.isSettled(began) {
+				e.now.stamp = e.stat.stamp
+			}
+			if e.now.Kind.hasContents() && e.now.Hash != e.before.Hash && !c.has(e.now.Hash) {
+				packed := s2.Encode(nil, buffer.Bytes())
+				adding.Lock()
+				defer adding.Unlock()
+				contents[e.now.Hash] = packed
+			}
+		})
+		if touched = touched[count:]; len(touched) == 0 || ctx.Err() != nil {
+			return contents, ctx.Err()
+		}
+		if len(contents) > 0 {
+			if err := c.update(contents, func(*bbolt.Bucket) error { return nil }); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+// coveredBy returns whether a path is one of names, or is or lies in a folder among them.
+func coveredBy(names []string) func(string) bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[strings.TrimSuffix(name, "/")] = true
+	}
+	return func(name string) bool {
+		for ; name != "." && len(set) > 0; name = path.Dir(name) {
+			if set[name] {
+				return true
+			}
+		}
+		return false
+	}
+}
