@@ -4,6 +4,7 @@ import (
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/panels/api"
+	"quay/panels/attach"
 	"quay/panels/browserpanel"
 	"quay/panels/cards"
 	"quay/panels/changes"
@@ -16,23 +17,27 @@ import (
 	"quay/panels/proposals"
 	"quay/panels/swarms"
 	"quay/panels/terminal"
+	"quay/panels/triggers"
+	"quay/panels/waits"
 )
 
 // features are the packages that the workspace is made of. Each is built from those before it.
 type features struct {
-	bus       *bus.Bus
-	launcher  *launch.Launcher
-	checkouts *checkout.Checkouts
-	cards     *cards.Cards
-	sessions  *cards.Sessions
-	browsers  *browserpanel.Browsers
-	terminals *terminal.Terminals
-	messages  *messages.Messages
-	next      *next.Lists
-	proposals *proposals.Proposals
-	orders    *runner.Orders
-	changes   *changes.Changes
-	swarms    *swarms.Swarms
+	bus         *bus.Bus
+	launcher    *launch.Launcher
+	checkouts   *checkout.Checkouts
+	cards       *cards.Cards
+	sessions    *cards.Sessions
+	browsers    *browserpanel.Browsers
+	terminals   *terminal.Terminals
+	messages    *messages.Messages
+	next        *next.Lists
+	proposals   *proposals.Proposals
+	orders      *runner.Orders
+	changes     *changes.Changes
+	swarms      *swarms.Swarms
+	waits       *waits.Waits
+	attachments *attach.Attachments
 	// kinds has every kind of panel but the terminals, whose kinds are the catalog's.
 	kinds map[agents.Kind]feature.Kind
 }
@@ -58,6 +63,9 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		return f.orders.Merged(merged)
 	})
 	f.swarms = swarms.New(w, f.launcher, f.checkouts)
+	f.waits = waits.New(w, f.terminals, f.bus)
+	f.attachments = attach.New(w, f.terminals.StartIfDormant)
+	triggers.Follow(w, func() []string { return f.launcher.UserEnvironment("") }, triggers.DefaultLimit)
 
 	f.kinds = map[agents.Kind]feature.Kind{
 		api.BrowserKind: f.browsers,

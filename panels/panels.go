@@ -36,6 +36,14 @@ func (w *Workspace) panel(id string) feature.Panel {
 	return nil
 }
 
+// Surface implements feature.Panels.
+func (w *Workspace) Surface(id string) api.Surface {
+	if panel := w.panel(id); panel != nil {
+		return panel.Surface()
+	}
+	return nil
+}
+
 // Remove implements feature.Panels.
 func (w *Workspace) Remove(id string) <-chan struct{} {
 	w.mu.Lock()
@@ -110,12 +118,7 @@ func (p panels) Busy(id string) bool {
 	return panel != nil && panel.Busy()
 }
 
-func (p panels) Surface(id string) api.Surface {
-	if panel := p.workspace.panel(id); panel != nil {
-		return panel.Surface()
-	}
-	return nil
-}
+func (p panels) Surface(id string) api.Surface { return p.workspace.Surface(id) }
 
 func (p panels) Fault(id string, fault any) {
 	p.workspace.mu.Lock()

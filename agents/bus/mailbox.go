@@ -75,6 +75,9 @@ type Mailbox struct {
 	typing  *typing
 	turn    *turn
 	awaited []*queuedMessage // what this agent's blocked calls wait on
+	// unansweredSince is when a turn finished whose answer has yet to come, and answered is set once a turn has had one.
+	unansweredSince time.Time
+	answered        bool
 	// submissions are what the user and the bus have submitted, until they are taken.
 	submissions []transcript.Prompt
 	// pastesIgnored is set while pastes do not show, which is how dialogs behave.
@@ -165,6 +168,10 @@ func (m *Mailbox) Observe(state status.State) {
 	defer m.bus.mu.Unlock()
 	if state.Turns > m.state.Turns {
 		m.draft.turnBegan()
+		m.answered, m.unansweredSince = false, time.Time{}
+	}
+	if state.Finished && !m.state.Finished && m.peer.Replies && !m.answered {
+		m.unansweredSince = time.Now()
 	}
 	if m.turn != nil {
 		if m.turn.observe(state); m.turn.began && m.turn.message.step == stepEnter {
@@ -180,6 +187,7 @@ func (m *Mailbox) Observe(state status.State) {
 func (m *Mailbox) Answered(answer status.Answer) {
 	m.bus.mu.Lock()
 	defer m.bus.mu.Unlock()
+	m.answered, m.unansweredSince = true, time.Time{}
 	if m.turn == nil || !m.turn.isAnsweredBy(answer) {
 		return
 	}

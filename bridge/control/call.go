@@ -76,11 +76,9 @@ func exchangeWatched(dir string, asked request) (response, error) {
 }
 
 func exchange(ctx context.Context, dir string, asked request, heard func()) (answer response, err error) {
-	connection, err := dial(dir)
-	if errors.Is(err, ErrNotRunning) {
-		return answer, ErrNotRunning
-	} else if err != nil {
-		return answer, fmt.Errorf("Quay's control socket in %s cannot be opened: %w", dir, err)
+	connection, err := open(dir)
+	if err != nil {
+		return answer, err
 	}
 	defer connection.Close()
 	defer context.AfterFunc(ctx, func() { connection.Close() })()
@@ -88,9 +86,19 @@ func exchange(ctx context.Context, dir string, asked request, heard func()) (ans
 	// response then explains more than the failed write.
 	_ = json.NewEncoder(connection).Encode(asked)
 	if err := json.NewDecoder(io.TeeReader(connection, onWrite(heard))).Decode(&answer); err != nil {
-		return answer, errors.New("Quay stopped before it answered.")
+		return answer, errCut
 	}
 	return answer, nil
+}
+
+func open(dir string) (io.ReadWriteCloser, error) {
+	connection, err := dial(dir)
+	if errors.Is(err, ErrNotRunning) {
+		return nil, ErrNotRunning
+	} else if err != nil {
+		return nil, fmt.Errorf("Quay's control socket in %s cannot be opened: %w", dir, err)
+	}
+	return connection, nil
 }
 
 type onWrite func()

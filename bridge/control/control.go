@@ -1,6 +1,6 @@
 // Package control is the socket through which the command line reaches a
 // running Quay. A connection carries one JSON request and one JSON response. Until the
-// response, Quay sends blank lines as a heartbeat.
+// response, Quay sends blank lines as a heartbeat. A Stream has several responses instead.
 //
 // The socket is the user's keyboard: only the user can open it, and a process
 // that descends from an agent's panel is refused. On Windows it is a named pipe.
@@ -37,6 +37,9 @@ type request struct {
 type response struct {
 	Error  string          `json:"error,omitempty"`
 	Result json.RawMessage `json:"result,omitempty"`
+	// A stream's first response has Begun, and those before its last have an Item.
+	Begun bool            `json:"begun,omitempty"`
+	Item  json.RawMessage `json:"item,omitempty"`
 }
 
 // Handle has server answer the verb with run. ctx ends if the caller hangs up.

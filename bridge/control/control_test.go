@@ -31,8 +31,10 @@ func TestTheVerbsReachTheWorkspace(t *testing.T) {
 	id := Must(control.New.Call(w.Folders, api.Spec{Kind: "claude", Dir: w.Project, Name: "caf\xe9"}))(t)
 	a := w.AgentIn(id)
 	a.AnswerAll(func(prompt string) string { return "re: " + prompt })
-	if reply := Must(control.Send.Call(w.Folders, control.SendArguments{Panel: id, Text: "hello", Wait: true}))(t); reply != "re: [from the user #1] hello" {
-		t.Errorf("the reply is %q", reply)
+	sent := Must(control.Send.Call(w.Folders, control.SendArguments{Panel: id, Text: "hello"}))(t)
+	message := Must(control.Reply.Call(t.Context(), w.Folders, func() int { return sent.Number }, func(string) error { return nil }))(t)
+	if message.Reply != "re: [from the user #1] hello" {
+		t.Errorf("the reply is %q", message.Reply)
 	}
 	w.WaitStatus(id, "idle")
 	want := control.Entry{ID: id, Kind: "claude", Name: "caf\uFFFD", Project: w.Project, Status: "idle", Level: "full peer", PID: a.PID, Dir: w.Project, Branch: "main",

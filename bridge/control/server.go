@@ -39,7 +39,9 @@ type Server struct {
 	lock     *flock.Flock
 	listener *listener
 	handlers map[string]func(context.Context, json.RawMessage) (json.RawMessage, error)
-	calls    sync.WaitGroup
+	// streams says which of the handlers are a Stream's.
+	streams map[string]bool
+	calls   sync.WaitGroup
 	// isAgent is set, and the handlers are complete, once serving is closed.
 	isAgent         func(pid int) bool
 	serving, closed chan struct{}
@@ -54,7 +56,7 @@ func Listen(dir string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{dir: dir, lock: lock, serving: make(chan struct{}), closed: make(chan struct{})}
+	s := &Server{dir: dir, lock: lock, streams: map[string]bool{}, serving: make(chan struct{}), closed: make(chan struct{})}
 	s.handlers = map[string]func(context.Context, json.RawMessage) (json.RawMessage, error){}
 	if s.listener, err = listen(dir); err != nil {
 		return nil, errors.Join(fmt.Errorf("Quay cannot open its control socket in %s (%w). Set QUAY_HOME to a folder on a local disk.", dir, err), lock.Unlock())
@@ -109,13 +111,18 @@ func (s *Server) answer(connection connection) {
 	defer connection.Close()
 	var answer response
 	var err error
-	stop := beat(connection)
-	if answer.Result, err = s.run(connection); err != nil {
+	stop := sync.OnceFunc(beat(connection))
+	answer.Result, err = s.run(connection, stop)
+	if stop(); errors.Is(err, errAskAgain) {
+		return
+	} else if err != nil {
 		answer.Error = err.Error()
 	}
-	stop()
 	_ = json.NewEncoder(connection).Encode(answer) // A caller that has gone needs no answer.
 }
+
+// errAskAgain ends a stream with no result, so that its caller asks the next Quay.
+var errAskAgain = errors.New("Quay is being replaced")
 
 var heartbeat = []byte("\n")
 
@@ -135,11 +142,11 @@ func beat(caller io.Writer) (stop func()) {
 	return func() { stopped <- struct{}{} }
 }
 
-func (s *Server) run(connection connection) (json.RawMessage, error) {
+func (s *Server) run(connection connection, stopHeartbeat func()) (json.RawMessage, error) {
 	select {
 	case <-s.serving:
 	case <-s.closed:
-		return nil, errors.New("Quay stopped before it answered.")
+		return nil, errAskAgain
 	}
 	if err := admit(connection, s.isAgent); err != nil {
 		return nil, err
@@ -163,7 +170,26 @@ func (s *Server) run(connection connection) (json.RawMessage, error) {
 		_, _ = io.Copy(io.Discard, connection) // It returns when either end hangs up.
 		cancel()
 	}()
-	return handler(ctx, asked.Arguments)
+	if !s.streams[asked.Verb] {
+		return handler(ctx, asked.Arguments)
+	}
+	stopHeartbeat()
+	caller := json.NewEncoder(connection)
+	if err := caller.Encode(response{Begun: true}); err != nil {
+		return nil, err
+	}
+	go func() {
+		select {
+		case <-s.closed:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	result, err := handler(context.WithValue(ctx, callerKey{}, caller), asked.Arguments)
+	if errors.Is(err, context.Canceled) {
+		return nil, errAskAgain
+	}
+	return result, err
 }
 
 var errAgent = errors.New("The quay command is the user's, and is refused inside an agent's panel. Use the quay_* and panel_* MCP tools instead.")

@@ -3,7 +3,6 @@ package control
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -19,7 +18,7 @@ const (
 	List  = Verb[None, []Entry]("list")
 	Read  = Verb[ReadArguments, []string]("read")
 	Type  = Verb[TypeArguments, Typed]("type")
-	Send  = Verb[SendArguments, string]("send")
+	Send  = Verb[SendArguments, bus.Result]("post")
 	Close = Verb[string, None]("close")
 	// Quit answers with why the workspace could not be saved, if it could not.
 	Quit = Verb[None, string]("quit")
@@ -65,10 +64,7 @@ type TypeArguments struct {
 type Typed struct{ Note string }
 
 // SendArguments are those of `quay send`.
-type SendArguments struct {
-	Panel, Text string
-	Wait        bool
-}
+type SendArguments struct{ Panel, Text string }
 
 // HandlePanels has the server answer the verbs above from a workspace.
 func HandlePanels(server *Server, script api.Script) {
@@ -85,18 +81,12 @@ func HandlePanels(server *Server, script api.Script) {
 		note, err := script.Terminals.Type(in.Panel, in.Keys)
 		return Typed{note}, err
 	})
-	Send.Handle(server, func(ctx context.Context, in SendArguments) (string, error) {
-		result, err := script.Messages.Send(ctx, in.Panel, strings.ToValidUTF8(in.Text, "\uFFFD"), in.Wait)
-		switch {
-		case err != nil:
-			return "", err
-		case result.Stage == bus.Failed:
-			return "", errors.New(result.Sentence())
-		case result.Stage == bus.Answered:
-			return result.Reply, nil
-		}
-		return result.Sentence(), nil
+	Send.Handle(server, func(ctx context.Context, in SendArguments) (bus.Result, error) {
+		result, err := script.Messages.Send(ctx, in.Panel, strings.ToValidUTF8(in.Text, "\uFFFD"), false)
+		result.Text = "" // The caller has it.
+		return result, err
 	})
+	handleWaits(server, script)
 	Close.Handle(server, func(_ context.Context, panel string) (None, error) { return None{}, script.Panels.Close(panel) })
 	Quit.Handle(server, func(context.Context, None) (unsaved string, _ error) {
 		script.Process.Quit()

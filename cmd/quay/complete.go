@@ -33,7 +33,12 @@ func addCompletions(root *cobra.Command) {
 		"new":   firstArgument(kinds),
 		"swarm": firstArgument(swarmNames),
 		"read":  firstArgument(panelsThat(isTerminal)), "type": firstArgument(panelsThat(isTerminal)),
-		"send":  firstArgument(panelsThat(func(e control.Entry) bool { return e.Level != "" })),
+		"send":   firstArgument(panelsThat(func(e control.Entry) bool { return e.Level != "" })),
+		"attach": firstArgument(panelsThat(isTerminal)), "answer": firstArgument(panelsThat(func(e control.Entry) bool { return e.Level != "" })),
+		"show": firstArgument(panelsThat(func(control.Entry) bool { return true })),
+		"wait": func(command *cobra.Command, _ []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return panelsThat(isTerminal)(command), cobra.ShellCompDirectiveNoFileComp
+		},
 		"close": firstArgument(panelsThat(func(control.Entry) bool { return true })),
 	}
 	for _, verb := range []string{"run", "done", "edit", "move", "delete"} {

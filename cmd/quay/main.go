@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"quay/agents/bus"
 	"quay/bridge/remote/link"
 	"quay/cmd/quay/instance"
 	"quay/panels/folder"
@@ -20,7 +21,12 @@ var version = "dev"
 
 func main() {
 	link.AnswerForSSH()
-	instance.Exit(rootCommand(os.Args[1:]).Execute())
+	err := rootCommand(os.Args[1:]).Execute()
+	if own, ok := errors.AsType[statusError](err); ok {
+		fmt.Fprintln(os.Stderr, "quay:", bus.Printable(err.Error()))
+		os.Exit(own.status)
+	}
+	instance.Exit(err)
 }
 
 func rootCommand(args []string) *cobra.Command {
@@ -76,12 +82,15 @@ func folderArgument(args []string) (string, error) {
 // withSuggestions covers a mistyped verb, which reads as a missing folder.
 func withSuggestions(root *cobra.Command, args []string, err error) error {
 	if len(args) == 1 {
-		if similar := root.SuggestionsFor(args[0]); len(similar) > 0 {
+		if similar := slices.DeleteFunc(root.SuggestionsFor(args[0]), endsAgents); len(similar) > 0 {
 			return fmt.Errorf("%w Or did you mean `quay %s`?", err, strings.Join(similar, "` or `quay "))
 		}
 	}
 	return err
 }
+
+// endsAgents is true of a verb that is never suggested.
+func endsAgents(verb string) bool { return verb == "quit" }
 
 // takes requires exactly the arguments that the command's usage names.
 func takes(count int) cobra.PositionalArgs {

@@ -115,6 +115,8 @@ func memoryReadCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asText, "text", false, "print it for a person to read")
+	command.Flags().Bool("json", false, "print it as JSON, which is the default")
+	command.MarkFlagsMutuallyExclusive("text", "json")
 	return command
 }
 

@@ -12,11 +12,14 @@ import (
 	"quay/bridge/control"
 	"quay/panels/api"
 	"quay/panels/folder"
+	"quay/panels/settings"
 )
 
 func newCommand() *cobra.Command {
 	var spec api.Spec
 	var variables, kinds []string
+	var wait bool
+	var limit timeout
 	for _, cli := range catalog.BuiltIn() {
 		kinds = append(kinds, string(cli.Kind))
 	}
@@ -38,6 +41,11 @@ func newCommand() *cobra.Command {
 				}
 				spec.Variables[name] = value
 			}
+			if wait = wait || limit != 0; wait {
+				if err := errors.Join(limit.check(), checkAnswers(spec)); err != nil {
+					return err
+				}
+			}
 			if spec.Dir, err = folder.Existing(spec.Dir); err != nil {
 				return err
 			}
@@ -47,6 +55,10 @@ func newCommand() *cobra.Command {
 			id, err := call(control.New, spec)
 			if err == nil {
 				warnOfUnused(command, spec.Kind)
+			}
+			if err == nil && wait {
+				command.PrintErrln(id)
+				return printAnswer(command, id, limit)
 			}
 			return printLines(command, err, id)
 		},
@@ -63,7 +75,21 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&spec.Command, "command", "", "the shell text that the kind \"command\" runs")
 	flags.StringVar(&spec.URL, "url", "", "the page that the kind \"browser\" opens")
 	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
+	flags.BoolVar(&wait, "wait", false, "print the answer to --prompt, and the id on standard error")
+	limit.addTo(command)
 	return command
+}
+
+// checkAnswers refuses --wait where there would be no answer to print, before anything is started.
+func checkAnswers(spec api.Spec) error {
+	cli, err := settings.Open(settings.Folders().Config).Current().Catalog().Lookup(spec.Kind)
+	switch {
+	case spec.Kind == api.BrowserKind || err == nil && cli.Level < agents.Responder:
+		return fmt.Errorf("--wait prints an answer, and the kind %s reports none. Use `quay wait` and then `quay read`.", spec.Kind)
+	case err == nil && strings.TrimSpace(spec.Prompt) == "":
+		return errors.New("--wait prints the answer to --prompt, so give one.")
+	}
+	return err
 }
 
 // warnOfUnused names the options that this kind has no use for. They are not refused, so

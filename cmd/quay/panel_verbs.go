@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"quay/agents/bus"
 	"quay/bridge/control"
 	"quay/cmd/quay/instance"
 	"quay/panels/settings"
@@ -91,21 +90,6 @@ func typeCommand() *cobra.Command {
 		},
 	}
 	command.Flags().SetInterspersed(false) // TEXT may begin with "-".
-	return command
-}
-
-func sendCommand() *cobra.Command {
-	var wait bool
-	command := &cobra.Command{
-		Use: "send ID TEXT", Short: "Send an agent a message", Args: takes(2),
-		Long:    "Queues a message, which is typed into the agent once it is idle. Put -- before a TEXT that begins with \"-\".",
-		Example: `  quay send reviewer "Is the rounding in total.go right?" --wait`,
-		RunE: func(command *cobra.Command, args []string) error {
-			text, err := call(control.Send, control.SendArguments{Panel: args[0], Text: args[1], Wait: wait})
-			return printLines(command, err, bus.Printable(text))
-		},
-	}
-	command.Flags().BoolVar(&wait, "wait", false, "wait for the reply and print it")
 	return command
 }
 

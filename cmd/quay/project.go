@@ -9,7 +9,15 @@ import (
 	"quay/panels/folder"
 )
 
+// projectRecord is what `quay project --json` prints.
+type projectRecord struct {
+	Project string   `json:"project"`
+	MayBe   string   `json:"may_be"`
+	Gone    []string `json:"gone"`
+}
+
 func projectCommand() *cobra.Command {
+	var asJSON bool
 	var in control.ProjectArguments
 	project := &cobra.Command{
 		Use: "project", Short: "Show this folder's project, and settle whether it is one that has moved", Args: cobra.NoArgs,
@@ -27,9 +35,17 @@ func projectCommand() *cobra.Command {
 			for _, lost := range state.Lost {
 				lines = append(lines, "Gone: "+lost)
 			}
-			return printLines(command, err, lines...)
+			if err != nil {
+				return err
+			}
+			record := projectRecord{Project: state.Root, Gone: append([]string{}, state.Lost...)}
+			if state.Question != nil {
+				record.MayBe = state.Question.Was
+			}
+			return printRecords(command, asJSON, record, lines...)
 		},
 	}
+	project.Flags().BoolVar(&asJSON, "json", false, "print a JSON object of project, may_be and gone")
 	project.PersistentFlags().StringVar(&in.Dir, "project", ".", "any `DIR` of the project")
 	project.AddCommand(&cobra.Command{
 		Use: "adopt [OLD]", Short: "Bring over all that Quay kept of the project that was at OLD", Args: cobra.MaximumNArgs(1),

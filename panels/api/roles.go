@@ -39,15 +39,17 @@ type User struct {
 // Script is the command line.
 type Script struct {
 	State
-	Projects  ProjectFinder
-	Panels    PanelOpener
-	Terminals Keyboard
-	Messages  Sender
-	Next      Next
-	Swarms    SwarmStarter
-	Worktrees WorktreePlanner
-	Memory    Memory
-	Process   Process
+	Projects    ProjectFinder
+	Panels      PanelOpener
+	Terminals   Keyboard
+	Attachments Attachments
+	Waits       Waits
+	Messages    Sender
+	Next        Next
+	Swarms      SwarmStarter
+	Worktrees   WorktreePlanner
+	Memory      Memory
+	Process     Process
 }
 
 // Agent is the program in one panel. It sees that panel's project and no other,

@@ -41,6 +41,8 @@ func (w Workspace) Headline(text string) string { return status.MaskedHeadline(t
 // a feature calls none of them with a lock held that it needs to describe itself.
 type Panels interface {
 	Snapshot() *api.Snapshot
+	// Surface is as in api.Panels.
+	Surface(id string) api.Surface
 	// ProjectOf returns the id of the project that dir belongs to. If the project has moved
 	// there, all that Quay keeps of it has followed by then. It blocks.
 	ProjectOf(dir string) string

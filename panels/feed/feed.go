@@ -17,6 +17,9 @@ import (
 // keptNotices is how many a window that has missed some frames can catch up on.
 const keptNotices = 8
 
+// keptEvents is less than a reader may fall behind.
+const keptEvents = api.MaxUnreadEvents / 4
+
 // Feed is safe for concurrent use.
 type Feed struct {
 	revision atomic.Uint64
@@ -25,9 +28,11 @@ type Feed struct {
 	mu          sync.Mutex
 	subscribers map[chan struct{}]bool
 	readers     map[chan api.Event]bool
-	serial      int
-	notices     []api.Notice
-	clipboard   api.Notice
+	// recent are the latest events, for a reader that comes back after a restart.
+	recent    []api.Event
+	serial    int
+	notices   []api.Notice
+	clipboard api.Notice
 }
 
 // New returns a feed that nobody watches yet.
@@ -87,6 +92,7 @@ func (f *Feed) Publish(event api.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	event.Time = time.Now()
+	f.recent = append(f.recent[max(0, len(f.recent)-keptEvents+1):], event)
 	maps.DeleteFunc(f.readers, func(reader chan api.Event, _ bool) bool {
 		select {
 		case reader <- event:
@@ -99,10 +105,18 @@ func (f *Feed) Publish(event api.Event) {
 }
 
 // Events implements api.State.
-func (f *Feed) Events() (events <-chan api.Event, cancel func()) {
+func (f *Feed) Events() (events <-chan api.Event, cancel func()) { return f.EventsSince(time.Now()) }
+
+// EventsSince begins with the recent events that came after a time.
+func (f *Feed) EventsSince(since time.Time) (events <-chan api.Event, cancel func()) {
 	reader := make(chan api.Event, api.MaxUnreadEvents)
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	for _, event := range f.recent {
+		if event.Time.After(since) {
+			reader <- event
+		}
+	}
 	f.readers[reader] = true
 	return reader, func() {
 		f.mu.Lock()

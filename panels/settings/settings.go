@@ -33,12 +33,20 @@ type Settings struct {
 	BrowserFlags   []string `toml:"browser_flags,omitempty"`
 	// OnClose is what closing the window does to programs that still run.
 	OnClose OnClose `toml:"on_close"`
+	On      On      `toml:"on,omitempty"`
 	// Keys maps a command's id to its key. An empty key unbinds the command.
 	Keys map[string]string `toml:"keys,omitempty"`
 	CLIs []agents.Custom   `toml:"cli,omitempty"`
 	// Projects are keyed by their folders' real paths. They have a file of their own, because
 	// their variables hold secrets and the other file is often shared.
 	Projects map[string]Project `toml:"-"`
+}
+
+// On has the shell commands that run when an agent needs the user, is done or fails.
+type On struct {
+	NeedsYou string `toml:"needs_you,omitempty"`
+	Done     string `toml:"done,omitempty"`
+	Failed   string `toml:"failed,omitempty"`
 }
 
 // OnClose is one of the constants below.

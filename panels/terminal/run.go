@@ -124,8 +124,7 @@ func (p *panel) pump(r *run) {
 	defer checkpoints.Finish()
 	defer r.terminal.Watch(func() {
 		checkpoints.Changed()
-		if r.mailbox != nil {
-			r.lastOutput.Store(time.Now().UnixNano())
+		if r.lastOutput.Store(time.Now().UnixNano()); r.mailbox != nil {
 			r.mailbox.ScreenChanged()
 		}
 		if p.isShell() {

@@ -31,6 +31,8 @@ type opening struct {
 	// Anywhere is set if Dir is only where a desktop launcher starts programs. It is no project, and an agent
 	// should not be one key away from starting in / or in all of a home folder.
 	Anywhere bool
+	// Panel, if set, is shown instead.
+	Panel string
 	// Display holds the caller's variables that say where windows go. A Quay
 	// that was started with `serve` may have none.
 	Display map[string]string
@@ -40,18 +42,29 @@ var displayVariables = []string{"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG
 
 // Open shows the window, in the Quay that is running or else a new one. named is set if the user gave dir.
 func Open(version, dir string, named bool, program []string) error {
-	asked := opening{Dir: dir, Program: program, Display: map[string]string{}}
+	asked := opening{Dir: dir, Program: program, Display: ownDisplay()}
 	home, _ := folder.Existing(xdg.Home) // Without one, no folder is it.
 	asked.Anywhere = !named && len(program) == 0 && (dir == home || dir == "/")
-	for _, name := range displayVariables {
-		if value := os.Getenv(name); value != "" {
-			asked.Display[name] = value
-		}
-	}
 	if err := CheckDisplay(); err != nil {
 		return err
 	}
 	return openWindow(version, asked)
+}
+
+// Show gives a panel the keyboard in the running Quay's window, which it opens if need be.
+func Show(reference string) error {
+	_, err := showVerb.Call(settings.Folders(), opening{Panel: reference, Display: ownDisplay()})
+	return err
+}
+
+func ownDisplay() map[string]string {
+	variables := map[string]string{}
+	for _, name := range displayVariables {
+		if value := os.Getenv(name); value != "" {
+			variables[name] = value
+		}
+	}
+	return variables
 }
 
 // useDisplay also forgets the last display, whose Wayland socket or X11 key would be preferred to the caller's.
@@ -95,6 +108,14 @@ func (q *instance) show(asked opening) error {
 
 func (q *instance) handleShow(_ context.Context, asked opening) (showing, error) {
 	answer := showing{WasOpen: q.window.opened()}
+	if asked.Panel != "" {
+		p, err := q.user.Snapshot().Find(asked.Panel)
+		if err != nil {
+			return answer, err
+		}
+		q.user.View.Focus(p.ID)
+		asked.Anywhere = true
+	}
 	return answer, q.show(asked)
 }
 

@@ -1,0 +1,166 @@
+package waits_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"quay/agents"
+	"quay/agents/status"
+	"quay/panels/api"
+	. "quay/panels/panelstest" //nolint:staticcheck // It is the vocabulary of these tests.
+)
+
+// waiting is a wait under way.
+type waiting struct {
+	outcomes chan []api.Outcome
+	held     chan string
+}
+
+func begin(t *testing.T, w *Workspace, wait api.Wait) waiting {
+	begun, waits := waiting{make(chan []api.Outcome, 1), make(chan string, 100)}, w.Script.Waits
+	go func() {
+		outcomes, _ := waits.For(t.Context(), wait, func(why string) { begun.held <- why })
+		begun.outcomes <- outcomes
+	}()
+	return begun
+}
+
+func (w waiting) want(t *testing.T, results ...api.Result) []api.Outcome {
+	t.Helper()
+	outcomes := Receive(t, w.outcomes)
+	if len(outcomes) != len(results) {
+		t.Fatalf("the outcomes are %+v, not %v", outcomes, results)
+	}
+	for i, o := range outcomes {
+		if o.Result != results[i] {
+			t.Fatalf("the outcomes are %+v, not %v", outcomes, results)
+		}
+	}
+	return outcomes
+}
+
+func one(t *testing.T, w *Workspace, id string) waiting { return begin(t, w, api.Wait{Panels: []string{id}}) }
+
+func TestAWaitCountsEveryKindOfWorkAndEndsWithItsAnswer(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	a := w.AgentWith(api.Spec{Prompt: "the launch prompt"})
+	finishes := func(wait waiting, answer string) {
+		t.Helper()
+		a.Answer(answer)
+		wait.want(t, api.ResultDone)
+		if got := Must(w.Script.Waits.Answer(a.ID))(t); got != answer {
+			t.Errorf("after the wait the answer is %q, not %q", got, answer)
+		}
+	}
+	finishes(one(t, w, a.ID), "first")
+	one(t, w, a.ID).want(t, api.ResultDone)
+
+	for _, text := range []string{"one", "two"} {
+		Must(w.Script.Messages.Send(t.Context(), a.ID, text, false))(t)
+	}
+	wait := one(t, w, a.ID)
+	for !strings.HasSuffix(strings.TrimSpace(a.Prompt()), "one") {
+	}
+	a.Answer("second")
+	a.Prompt()
+	select {
+	case early := <-wait.outcomes:
+		t.Fatalf("the wait ended between two messages, with %+v", early)
+	default:
+	}
+	finishes(wait, "third")
+}
+
+func TestEachWayToStopHasItsResult(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	asks, fails, dies, works := w.Agent("asks"), w.Agent("fails"), w.Agent("dies"), w.Agent("works")
+	for _, a := range []*Agent{asks, fails, dies, works} {
+		a.Begin("work")
+	}
+	all := begin(t, w, api.Wait{Panels: []string{asks.ID, fails.ID, dies.ID, w.Command("true"), w.Command("sh", "-c", "exit 7")}})
+	first := begin(t, w, api.Wait{Panels: []string{works.ID, fails.ID}, Any: true})
+	patient := begin(t, w, api.Wait{Panels: []string{asks.ID}, Patient: true})
+	fails.Fail("overloaded")
+	if o := first.want(t, api.ResultFailed)[0]; o.Name != "fails" || !strings.Contains(o.Text, "overloaded") {
+		t.Errorf("the first outcome is %+v", o)
+	}
+	approval, _ := asks.Ask("make clean")
+	dies.Exit(1)
+	all.want(t, api.ResultNeedsYou, api.ResultFailed, api.ResultFailed, api.ResultExited, api.ResultFailed)
+	if why := Receive(t, patient.held); !strings.Contains(why, "asks needs you") {
+		t.Errorf("a held wait says %q", why)
+	}
+	Check(t, w.User.Approvals.Decide(approval.ID, status.Allow))
+	asks.Answer("clean")
+	patient.want(t, api.ResultDone)
+
+	closed := one(t, w, works.ID)
+	Check(t, w.Script.Panels.Close(works.ID))
+	closed.want(t, api.ResultFailed)
+}
+
+func TestAWaitSaysWhyAMessageIsHeld(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	a := w.Agent("builder")
+	Must(w.Script.Terminals.Type(a.ID, []byte("my draft")))(t)
+	Must(w.Script.Messages.Send(t.Context(), a.ID, "hello", false))(t)
+	if why := Receive(t, one(t, w, a.ID).held); !strings.Contains(why, "draft") {
+		t.Errorf("the wait says %q", why)
+	}
+}
+
+func TestAShellIsWaitedForUntilItsCommandEndsOrItShowsTheText(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	id := w.Start(api.Spec{Kind: agents.Shell})
+	send := func(keys string) { Must(w.Script.Terminals.Type(id, []byte(keys)))(t) }
+	matched := begin(t, w, api.Wait{Panels: []string{id}, Match: `^port \d+$`})
+	send("sh -c 'echo port $((40+2)); seq 500; head -n 1; echo all$((1))done'\r")
+	if o := matched.want(t, api.ResultMatched)[0]; o.Text != "port 42" {
+		t.Errorf("what matched is %q", o.Text)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	if outcomes, err := w.Script.Waits.For(ctx, api.Wait{Panels: []string{id}}, func(string) {}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Fatalf("a shell whose command still reads gave %+v, %v", outcomes, err)
+	}
+	wait := one(t, w, id)
+	send("\r")
+	if wait.want(t, api.ResultDone); !strings.Contains(w.Screen(id), "all1done") {
+		t.Errorf("the wait ended at:\n%s", w.Screen(id))
+	}
+	begin(t, w, api.Wait{Panels: []string{w.Command("true")}, Match: "never"}).want(t, api.ResultFailed)
+	_, err := w.Script.Waits.For(t.Context(), api.Wait{Panels: []string{id}, Match: "("}, nil)
+	Refused(t, err, "regular expression")
+}
+
+func TestEventsBeginAtATimeAndAReaderThatStallsIsDropped(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	since := time.Now()
+	a := w.Agent("builder")
+	a.Begin("use DB_PASSWORD=hunter2x9Zq")
+	events, ended := make(chan api.Event), make(chan error, 1)
+	go func() {
+		ended <- w.Script.Waits.Events(t.Context(), since, func(event api.Event) error { events <- event; return nil })
+	}()
+	if opened, working := Receive(t, events), Receive(t, events); opened.Type != api.EventOpened || working.Type != api.EventWorking || strings.Contains(working.Text, "hunter2") {
+		t.Fatalf("the events are %+v and %+v", opened, working)
+	}
+	a.Print(strings.Repeat("\x1b]7501;state=done\a\x1b]7501;state=working\a", api.MaxUnreadEvents) + "caught up")
+	w.WaitText(a.ID, "caught up")
+	for {
+		select {
+		case <-events:
+		case err := <-ended:
+			Refused(t, err, "was dropped")
+			return
+		}
+	}
+}
