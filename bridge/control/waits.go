@@ -17,7 +17,7 @@ const (
 	Events  = Stream[time.Time, api.Event, None]("events")
 	Answer  = Verb[string, string]("answer")
 
-	Attach      = Stream[api.Attachment, []byte, None]("attach")
+	Attach      = Stream[api.Attachment, api.Frame, None]("attach")
 	AttachInput = Verb[AttachedInput, None]("attach-input")
 )
 
@@ -48,7 +48,7 @@ func handleWaits(server *Server, script api.Script) {
 		return None{}, script.Waits.Events(ctx, since, send)
 	})
 	Answer.Handle(server, func(_ context.Context, reference string) (string, error) { return script.Waits.Answer(reference) })
-	Attach.Handle(server, func(ctx context.Context, asked api.Attachment, send func([]byte) error) (None, error) {
+	Attach.Handle(server, func(ctx context.Context, asked api.Attachment, send func(api.Frame) error) (None, error) {
 		return None{}, script.Attachments.Attach(ctx, asked, send)
 	})
 	AttachInput.Handle(server, func(_ context.Context, in AttachedInput) (None, error) {

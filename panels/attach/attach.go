@@ -48,7 +48,7 @@ type attachment struct {
 }
 
 // Attach implements api.Attachments.
-func (a *Attachments) Attach(ctx context.Context, asked api.Attachment, draw func([]byte) error) error {
+func (a *Attachments) Attach(ctx context.Context, asked api.Attachment, draw func(api.Frame) error) error {
 	p, err := a.workspace.Snapshot().Find(asked.Panel)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (a *Attachments) Attach(ctx context.Context, asked api.Attachment, draw fun
 		return fmt.Errorf("This terminal is %s, which cannot be shown in itself.", p.Name)
 	}
 	a.wake(p.ID)
-	this := &attachment{changed: make(chan struct{}, 1), size: bounded(asked.Size)}
+	this := &attachment{changed: make(chan struct{}, 1), size: bounded(asked.Size), before: asked.Former}
 	a.open.Store(asked.Key, this)
 	defer a.open.CompareAndDelete(asked.Key, this)
 	changes, cancel := a.workspace.Feed.Subscribe()
@@ -71,14 +71,14 @@ func (a *Attachments) Attach(ctx context.Context, asked api.Attachment, draw fun
 		if name = p.Name; terminal == nil {
 			return fmt.Errorf("%s is not an open terminal.", name)
 		}
-		size, replaced := this.use(terminal)
+		size, former, replaced := this.use(terminal)
 		if replaced {
 			stopWatch()
 			stopWatch = terminal.Watch(this.redraw)
 		}
 		a.workspace.View.SetUnread(p.ID, false)
 		if frame := painter.frame(terminal, size, describe(p), asked.Leave); len(frame) > 0 {
-			if err := draw(frame); err != nil {
+			if err := draw(api.Frame{Output: frame, Former: former}); err != nil {
 				return err
 			}
 			time.Sleep(framePause)
@@ -117,11 +117,11 @@ func (t *attachment) redraw() {
 
 // use makes terminal the one that is shown, which a relaunch replaces. The last one gets
 // its size back, unless a window has given it another meanwhile.
-func (t *attachment) use(terminal *term.Terminal) (size api.Size, replaced bool) {
+func (t *attachment) use(terminal *term.Terminal) (size, former api.Size, replaced bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if terminal == t.terminal {
-		return t.size, false
+		return t.size, t.before, false
 	}
 	if t.terminal != nil && t.fits() {
 		t.terminal.Resize(t.before.Columns, t.before.Rows)
@@ -129,7 +129,7 @@ func (t *attachment) use(terminal *term.Terminal) (size api.Size, replaced bool)
 	if t.terminal = terminal; terminal != nil {
 		t.fit()
 	}
-	return t.size, true
+	return t.size, t.before, true
 }
 
 func (t *attachment) fits() bool {

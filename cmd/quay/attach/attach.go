@@ -95,10 +95,12 @@ func (s *screen) show(ctx context.Context, id, hint string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	key, ended, drawn := rand.Text(), make(chan error, 1), make(chan struct{}, 1)
 	go func() {
+		var former api.Size
 		_, err := control.Attach.Call(ctx, s.folders, func() api.Attachment {
-			return api.Attachment{Key: key, Panel: id, Size: s.size(), Session: session(), Leave: hint}
-		}, func(frame []byte) error {
-			_, err := s.out.Write(frame)
+			return api.Attachment{Key: key, Panel: id, Size: s.size(), Former: former, Session: session(), Leave: hint}
+		}, func(frame api.Frame) error {
+			former = frame.Former
+			_, err := s.out.Write(frame.Output)
 			select {
 			case drawn <- struct{}{}:
 			default:
