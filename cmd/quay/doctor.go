@@ -29,22 +29,39 @@ type finding struct {
 	problem        error
 }
 
+// findingRecord is a finding as `quay doctor --json` prints it.
+type findingRecord struct {
+	Subject string `json:"subject"`
+	OK      bool   `json:"ok"`
+	Text    string `json:"text"`
+}
+
 func doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	command := &cobra.Command{
 		Use: "doctor", Short: "Say what is installed, what is missing and how to get it", Args: takes(0),
 		RunE: func(command *cobra.Command, _ []string) error {
+			var records []findingRecord
+			for _, f := range examine() {
+				record := findingRecord{f.subject, f.problem == nil, f.found}
+				if !record.OK {
+					record.Text = f.problem.Error()
+				}
+				records = append(records, record)
+			}
+			if asJSON {
+				return printRecords(command, true, records)
+			}
 			report := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintf(report, "Quay %s on %s/%s\n\n", version, runtime.GOOS, runtime.GOARCH)
-			for _, f := range examine() {
-				if f.problem != nil {
-					fmt.Fprintf(report, "no\t%s\t%v\n", f.subject, f.problem)
-				} else {
-					fmt.Fprintf(report, "ok\t%s\t%s\n", f.subject, f.found)
-				}
+			for _, r := range records {
+				fmt.Fprintf(report, "%s\t%s\t%s\n", map[bool]string{true: "ok", false: "no"}[r.OK], r.Subject, r.Text)
 			}
 			return report.Flush()
 		},
 	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print a JSON array of subject, ok and text")
+	return command
 }
 
 // examine looks where a launch would, and runs nothing but the login shell and Node.

@@ -13,10 +13,15 @@ import (
 )
 
 func hostsCommand() *cobra.Command {
+	var asJSON bool
 	hosts := &cobra.Command{
 		Use: "hosts", Short: "List the hosts in your ssh configuration", Args: takes(0),
-		RunE: func(command *cobra.Command, _ []string) error { return printLines(command, nil, link.Names()...) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			names := append([]string{}, link.Names()...)
+			return printRecords(command, asJSON, names, names...)
+		},
 	}
+	hosts.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
 	hosts.AddCommand(installOnHostCommand(), removeFromHostCommand())
 	return hosts
 }

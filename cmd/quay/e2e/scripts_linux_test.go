@@ -36,6 +36,14 @@ func recipe(t *testing.T, heading string) string {
 // onPath lets a recipe name the program as a user does.
 func onPath(q *rig.Quay) string { return "PATH=" + filepath.Dir(q.Binary) + ":$PATH\n" }
 
+// otherTerminal runs a script in a panel that stands in for an ssh app. Quay sets a terminal's size
+// before it reads any output, so the script's own comes after that.
+func otherTerminal(q *rig.Quay, size, script string) *rig.Panel {
+	p := q.Open("command", "outer", "--command="+onPath(q)+"echo my prompt; read line; stty "+size+"; "+script)
+	p.WaitText("my prompt").Type("\r")
+	return p
+}
+
 func statusOf(q *rig.Quay, args ...string) (status int, said string) {
 	out, err := q.Try(args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -89,8 +97,7 @@ func TestTheRecipesPushToAPhoneAndAnswerCodexFromIt(t *testing.T) {
 		t.Errorf("the phone got %+v", event)
 	}
 
-	// A shell's panel stands in for the ssh app's terminal.
-	app := q.Open("command", "phone", "--command="+onPath(q)+"stty cols 45 rows 24; before=$(stty -g); echo my prompt\n"+
+	app := otherTerminal(q, "cols 45 rows 24", "before=$(stty -g)\n"+
 		recipe(t, "Answering from your phone")+`[ "$(stty -g)" = "$before" ] && echo as it was; exec cat`)
 	app.WaitText("needs you").Type("\r")
 	app.WaitText("Ctrl+] list").WaitText("touch approved").Type("y")
@@ -113,7 +120,7 @@ func TestAttachPassesInputOnAndPutsEverythingBack(t *testing.T) {
 	inner := q.Open("command", "inner", `--command=stty raw -echo; printf '\033[?2004h\033[?1000h\033[?1006hready\r\n'; trap 'stty size; printf "\r"' WINCH; cat -v <&1 & while :; do wait; done`)
 	inner.WaitText("ready")
 	rig.WantText(t, q.Refused("attach", "inner"), "needs a terminal")
-	outer := q.Open("command", "outer", "--command="+onPath(q)+`stty cols 60 rows 20; sh -c 'echo $$ > pid; exec quay attach inner'; echo left with $?; quay attach outer; exec cat`)
+	outer := otherTerminal(q, "cols 60 rows 20", `sh -c 'echo $$ > pid; exec quay attach inner'; echo left with $?; quay attach outer; exec cat`)
 	outer.WaitText("19 60").Type("a\x1b[200~pasted\x1b[201~\x1b[<0;3;2M")
 	outer.WaitText("a^[[200~pasted^[[201~^[[<0;3;2M")
 	q.Run("restart")
