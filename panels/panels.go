@@ -2,6 +2,7 @@ package panels
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -101,8 +102,11 @@ func (p panels) Rename(reference, name string) error {
 		return err
 	}
 	w.mu.Lock()
-	e := w.entry(found.ID)
-	if e != nil {
+	e, namesake := w.entry(found.ID), w.named(name)
+	if namesake != nil && namesake != e {
+		w.mu.Unlock()
+		return fmt.Errorf("Another panel is called %s. Choose a name of its own, so that agents and scripts can tell them apart.", name)
+	} else if e != nil {
 		e.name = name
 	}
 	w.mu.Unlock()
@@ -111,6 +115,18 @@ func (p panels) Rename(reference, name string) error {
 		w.shared.Feed.Changed()
 	}
 	return nil
+}
+
+func (p panels) Reorder(id string, position int) {
+	w := p.workspace
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if moved := w.entry(id); moved != nil {
+		project := w.project(moved.project)
+		project.entries = slices.DeleteFunc(project.entries, func(e *entry) bool { return e == moved })
+		project.entries = slices.Insert(project.entries, min(max(position, 0), len(project.entries)), moved)
+		w.shared.View.Reorder(id, position)
+	}
 }
 
 func (p panels) Busy(id string) bool {

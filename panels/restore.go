@@ -124,6 +124,8 @@ func (w *Workspace) listRestored(restored []*restoredPanel, saved store.Workspac
 		w.shared.View.Restore(project.Dir, ids, project.Panes)
 	}
 	w.shared.View.ShowProject(saved.Shown)
+	w.shared.View.SetWindowSize(saved.Window.Size)
+	w.shared.View.SetRail(saved.Window.Rail)
 	for _, r := range restored {
 		if e := r.entry; e.name == "" {
 			e.name = cmp.Or(e.spec.Name, w.unusedName(feature.Request{Spec: e.spec}.DefaultName(w.masker.Mask)))

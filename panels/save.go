@@ -14,7 +14,7 @@ func (w *Workspace) saved() store.Workspace {
 	w.mu.Lock()
 	projects, view := w.copyProjects(), w.shared.View.State()
 	w.mu.Unlock()
-	saved := store.Workspace{Shown: view.Shown}
+	saved := store.Workspace{Shown: view.Shown, Window: w.shared.View.Window()}
 	for _, p := range projects {
 		project := store.Project{Dir: p.id, Panes: view.Panes[p.id]}
 		for _, e := range p.entries {

@@ -52,7 +52,7 @@ func (w *Workspace) Add(request feature.Request, start func(feature.Entry) (feat
 	e.spec.Prompt, e.spec.Place, e.spec.Focus = "", api.WhereRoom, false
 	defaultName := request.DefaultName(w.masker.Mask)
 	w.mu.Lock()
-	e.name, w.starting = cmp.Or(request.Name, w.unusedName(defaultName)), append(w.starting, e)
+	e.name, w.starting = w.unusedName(cmp.Or(request.Name, defaultName)), append(w.starting, e)
 	w.mu.Unlock()
 
 	panel, err := start(e)
@@ -111,12 +111,25 @@ func (w *Workspace) UnusedName(base string) string {
 }
 
 func (w *Workspace) unusedName(base string) string {
+	if w.named(base) == nil && utf8.RuneCountInString(base) <= api.MaxNameLength {
+		return base
+	}
 	if runes := []rune(base); len(runes) > api.MaxNameLength-8 {
 		base = string(runes[:api.MaxNameLength-9]) + "…"
 	}
-	all, name := append(w.entries(), w.starting...), base
-	for n := 2; slices.ContainsFunc(all, func(e *entry) bool { return e.id == name || strings.EqualFold(e.name, name) }); n++ {
+	name := base
+	for n := 2; w.named(name) != nil; n++ {
 		name = fmt.Sprintf("%s-%d", base, n)
 	}
 	return name
+}
+
+// named returns the entry, listed or starting, that a name would refer to, or nil. It needs the lock.
+func (w *Workspace) named(name string) *entry {
+	for _, e := range append(w.entries(), w.starting...) {
+		if e.id == name || strings.EqualFold(e.name, name) {
+			return e
+		}
+	}
+	return nil
 }

@@ -10,7 +10,7 @@ type Spec struct {
 	Kind agents.Kind `json:"kind"`
 	// Dir is where the program starts. The panel joins that folder's project.
 	Dir string `json:"dir"`
-	// Name defaults to one made from the kind or the command.
+	// Name defaults to one made from the kind or the command. It is numbered if another panel has it.
 	Name            string `json:"name,omitempty"`
 	SkipPermissions bool   `json:"skip_permissions,omitempty"`
 	Model           string `json:"model,omitempty"`
@@ -50,6 +50,8 @@ type PanelOpener interface {
 type Panels interface {
 	PanelOpener
 	Rename(reference, name string) error
+	// Reorder gives a panel another position among its project's, counted from 0.
+	Reorder(id string, position int)
 	// Busy reports whether closing a panel would cut work short.
 	Busy(id string) bool
 	// Surface returns what the panel's pane draws and gives input to, or nil if there is no such panel.

@@ -29,6 +29,12 @@ type View interface {
 	SetWindowOpen(bool)
 	// SetInFront says whether the user is looking at the window.
 	SetInFront(bool)
+	// SetCover says what lies over the panes. A panel under a cover stays unread.
+	SetCover(Cover)
+	// Window is what SetWindowSize and SetRail were last told, in this Quay or an earlier one.
+	Window() Window
+	SetWindowSize(WindowSize)
+	SetRail(Rail)
 }
 
 // Place says where a new panel shows.

@@ -18,8 +18,9 @@ const workspaceVersion = 1
 
 // Workspace is the contents of workspace.json.
 type Workspace struct {
-	Shown    string    `json:"active,omitempty"`
-	Projects []Project `json:"projects"`
+	Shown    string     `json:"active,omitempty"`
+	Projects []Project  `json:"projects"`
+	Window   api.Window `json:"window,omitzero"`
 }
 
 // Project is an open project.

@@ -47,6 +47,8 @@ type View struct {
 	// keptFocusAt is when the user last gave up waiting for something to start.
 	keptFocusAt         time.Time
 	windowOpen, inFront bool
+	cover               api.Cover
+	window              api.Window
 	// visited is set while the window is on another machine.
 	visited bool
 }
@@ -60,9 +62,7 @@ func (v *View) update(change func()) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	change()
-	if v.inFront && v.shown != nil {
-		delete(v.unread, v.shown.Focused)
-	}
+	delete(v.unread, v.watched())
 }
 
 func (v *View) project(id string) *project {
@@ -85,13 +85,14 @@ type State struct {
 	Shown      string
 	Panes      map[string]Panes
 	WindowOpen bool
+	Cover      api.Cover
 }
 
 // State returns a copy.
 func (v *View) State() State {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	state := State{Panes: make(map[string]Panes, len(v.projects)), WindowOpen: v.windowOpen}
+	state := State{Panes: make(map[string]Panes, len(v.projects)), WindowOpen: v.windowOpen, Cover: v.cover}
 	for _, p := range v.projects {
 		if state.Panes[p.id] = p.Panes; p == v.shown {
 			state.Shown = p.id

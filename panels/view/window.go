@@ -1,10 +1,14 @@
 package view
 
-import "slices"
+import (
+	"slices"
+
+	"quay/panels/api"
+)
 
 // SetWindowOpen implements api.View.
 func (v *View) SetWindowOpen(open bool) {
-	v.update(func() { v.windowOpen, v.inFront = open, v.inFront && open })
+	v.update(func() { v.windowOpen, v.inFront, v.cover = open, v.inFront && open, api.Cover{} })
 	if !open {
 		v.listener.WindowClosed()
 	}
@@ -26,11 +30,38 @@ func (v *View) InFront() bool {
 	return v.inFront
 }
 
-// OnScreen lists the panels that have a pane in an open window, the focused one first.
+// SetCover implements api.View.
+func (v *View) SetCover(cover api.Cover) { v.update(func() { v.cover = cover }) }
+
+// watched is the panel that the user is looking at, or "". It needs the lock.
+func (v *View) watched() string {
+	switch {
+	case !v.inFront || v.shown == nil:
+		return ""
+	case v.cover.On:
+		return v.cover.Showing
+	}
+	return v.shown.Focused
+}
+
+// IsWatched reports whether the user is looking at a panel.
+func (v *View) IsWatched(id string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return id != "" && v.watched() == id
+}
+
+// OnScreen lists the panels that have a pane in an open window, the focused one first. Under
+// a cover it is only one that the user has entered, so that leafing through dormant agents starts none.
 func (v *View) OnScreen() []string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if !v.windowOpen && !v.visited || v.shown == nil || len(v.shown.panels) == 0 {
+		return nil
+	}
+	if v.cover.Entered {
+		return []string{v.cover.Showing}
+	} else if v.cover.On {
 		return nil
 	}
 	p := v.shown
@@ -40,7 +71,7 @@ func (v *View) OnScreen() []string {
 
 // SetUnread marks a panel, unless the user is looking at it, or clears its mark.
 func (v *View) SetUnread(id string, unread bool) {
-	unread = unread && !(v.InFront() && v.HasFocus(id))
+	unread = unread && !v.IsWatched(id)
 	if unread == v.Unread(id) {
 		return // A program that rings without end must not redraw the window.
 	}

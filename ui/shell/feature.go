@@ -12,7 +12,8 @@ import (
 // All of them are called on the frame loop, where the Host's Snapshot and Project are current.
 type Feature struct {
 	Commands []Command
-	// Section goes in the rail below the panels; RailHeading and RailItem give it the rail's look.
+	// RailTop goes at the head of the rail, and Section below the projects. RailItem and RailLink give them the rail's look.
+	RailTop layout.Widget
 	Section layout.Widget
 	// View gets an entry at the foot of the rail.
 	View *View
@@ -23,6 +24,8 @@ type Feature struct {
 	Kinds []PanelKind
 	// Describe amends how a panel shows in the rail, the palette and its pane's frame.
 	Describe func(p *api.Panel, look *PanelLook)
+	// ProjectFacts go under a project's heading in the rail. Describe adds a panel's, to look.Facts.
+	ProjectFacts func(p *api.Project) []Fact
 	// PaneBar is a strip at the foot of a running panel's pane, or nil.
 	PaneBar func(p *api.Panel) layout.Widget
 	// PaneHidden says that a panel's pane has left the screen, so that its bar's state can go.
@@ -47,7 +50,7 @@ type PanelKind struct {
 	NewBody func(panel string) PaneBody
 	// Describe, if set, is Feature.Describe for this kind alone, and is called first.
 	Describe func(p *api.Panel, look *PanelLook)
-	// Icon, if set, is a button above the rail's panels, which runs the command with the id Opens.
+	// Icon, if set, is a button in the shown project's heading, which runs the command with the id Opens.
 	Icon  kit.Icon
 	Opens string
 }
@@ -83,6 +86,11 @@ type View struct {
 	Content layout.Widget
 	// ToolbarHeight is set by a content that begins with buttons, which no toast may cover. It is in pixels.
 	ToolbarHeight int
+	// Chosen is set by a view that shows a panel itself, through PaneInside, and draws its own frames. It returns that
+	// panel's id or "", and whether the user has entered it. To every feature, that panel is then the focused one.
+	Chosen func() (panel string, entered bool)
+	// Choose, which goes with Chosen, reports whether the view could show that panel.
+	Choose func(panel string) bool
 }
 
 // A Dialog draws itself with Kit.Modal or Kit.Popup, and calls CloseDialog when it is done.

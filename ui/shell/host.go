@@ -63,6 +63,8 @@ type Views interface {
 	CloseView()
 	// Refocus has the view's Focus called again, after it has replaced the control that had the keyboard.
 	Refocus()
+	// PaneInside is a panel's body with its bars, for the view that has chosen it.
+	PaneInside(p *api.Panel) layout.Widget
 }
 
 // Dialogs lie over the window, and the top one has the keyboard.

@@ -2,8 +2,14 @@ package shell
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
 	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"gioui.org/layout"
 
 	"quay/agents"
 	"quay/agents/bus"
@@ -17,14 +23,16 @@ import (
 type PanelLook struct {
 	Mark  kit.Mark
 	Color color.NRGBA
-	// Facts make the line under the name: the kind, "working", "Edit".
-	Facts     []string
-	FactColor color.NRGBA
-	// Counts follow the facts, and are the last to be cut: "+42", "−7".
-	Counts []ColoredText
-	// Branch, if set, gets a line of its own in the rail, and the counts follow it.
-	Branch string
-	// Link, if it has a text, is the last line in the rail.
+	// State is what the mark means: "working", "needs you". It is empty for a panel that has nothing to report.
+	State string
+	// Now is what matters at present: the question, the error, the tool in use or the answer. It may have several lines.
+	Now      string
+	NowColor color.NRGBA
+	// Since, if set, is when that state began.
+	Since time.Time
+	// Facts are the row's last line, most important first: the kind, the branch, the lines changed.
+	Facts []Fact
+	// Link, if it has a text, gets a line of its own in the rail.
 	Link PanelLink
 	// Subject is what the panel is about: an agent's task, or a program's title.
 	Subject string
@@ -32,75 +40,125 @@ type PanelLook struct {
 	Edge color.NRGBA
 }
 
-// A PanelLink is a line of a panel's row that runs a command.
+// A PanelLink is a line of a panel's row that goes to the panel and runs a command.
 type PanelLink struct{ Text, Tip, Command string }
 
-type ColoredText struct {
-	Text  string
-	Color color.NRGBA
+func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
+	look := PanelLook{Color: c.Muted, NowColor: c.Text, State: string(p.Status), Since: p.Since, Subject: cmp.Or(p.Task, p.Title)}
+	look.Facts = append(make([]Fact, 0, 4), Fact{Text: p.KindTitle})
+	if p.Kind == agents.CustomCommand {
+		look.Facts[0].Text = "Command"
+	}
+	switch {
+	case p.Status == status.Exited:
+		look.Mark, look.Now, look.NowColor = kit.MarkSquare, capitalised(cmp.Or(p.Reason, "exited")), c.Muted
+		if p.Unread {
+			look.Mark, look.Color, look.NowColor = kit.MarkCross, c.Danger, c.Danger
+		}
+	case p.Status == status.Error:
+		look.Mark, look.Color, look.Now, look.NowColor = kit.MarkCross, c.Danger, cmp.Or(p.Reason, "Its turn failed"), c.Danger
+	case p.NeedsUser:
+		look.Mark, look.Color, look.State = kit.MarkTriangle, c.Warning, "needs you"
+		look.Now, look.NowColor = capitalised(cmp.Or(p.Request, p.Reason, "a message is held for your decision")), c.Warning
+	case p.Status == status.Working:
+		look.Mark, look.Color, look.Now = kit.MarkHalf, c.Accent, cmp.Or(p.Doing, p.Running, p.Task, "Working")
+	case p.Unread && p.Completed:
+		look.Mark, look.Color, look.State, look.Now = kit.MarkCheck, c.Success, "done", cmp.Or(answerExcerpt(p), "Done")
+	case !p.IsAgent():
+		programLook(p, c, &look)
+	case p.Unread:
+		look.Mark, look.Color, look.State, look.Now = kit.MarkDot, c.Accent, "rang", "Rang the bell"
+	default:
+		restingLook(p, c, &look)
+	}
+	if p.SkipsPermissions && p.Status != status.Exited {
+		look.Facts = append(look.Facts, Fact{Text: "skips permissions"})
+	}
+	return look
 }
 
-func (l PanelLook) summary() string { return strings.Join(l.Facts, " · ") }
-
-func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
-	look := PanelLook{Color: c.Muted, FactColor: c.Muted, Facts: []string{p.KindTitle}, Subject: cmp.Or(p.Task, p.Title)}
-	if p.Kind == agents.CustomCommand {
-		look.Facts[0] = "Command"
+// programLook is for a running panel that is no agent's.
+func programLook(p *api.Panel, c assets.UIColors, look *PanelLook) {
+	look.Mark, look.State, look.Now = kit.MarkPrompt, "", p.Running
+	switch failure := p.Failure; {
+	case failure.Code != 0:
+		look.State, look.Now, look.NowColor = "failed", fmt.Sprintf("%s failed with status %d", cmp.Or(failure.Command, "A command"), failure.Code), c.Muted
+		if p.Unread {
+			look.Mark, look.Color, look.NowColor = kit.MarkCross, c.Danger, c.Danger
+		}
+	case p.Unread:
+		look.Mark, look.Color, look.State = kit.MarkDot, c.Accent, "rang"
+	case p.Dormant:
+		look.Mark, look.State = kit.MarkDots, "resumes when shown"
 	}
-	word := string(p.Status)
+	if look.Now == "" {
+		look.Since = time.Time{}
+	}
+}
+
+// restingLook is for an agent that has nothing new.
+func restingLook(p *api.Panel, c assets.UIColors, look *PanelLook) {
 	switch {
 	case p.Dormant:
-		look.Mark, word = kit.MarkDots, "resumes when shown"
-	case p.Status == status.Exited:
-		look.Mark, word = kit.MarkSquare, cmp.Or(p.Reason, word)
-	case p.Status == status.Error:
-		look.Mark, look.Color, look.FactColor = kit.MarkCross, c.Danger, c.Danger
-		look.Subject = cmp.Or(p.Reason, look.Subject)
-	case p.NeedsUser:
-		look.Mark, look.Color, look.FactColor, word = kit.MarkTriangle, c.Warning, c.Warning, "needs you"
-		look.Subject = cmp.Or(look.Subject, p.Reason)
-	case p.Status == status.Working:
-		look.Mark, look.Color = kit.MarkHalf, c.Accent
-	case p.Unread && p.Finished:
-		look.Mark, look.Color, word = kit.MarkCheck, c.Success, "done"
-	case p.Unread:
-		look.Mark, look.Color, word = kit.MarkDot, c.Accent, "rang"
-	case p.Level == agents.OffBus:
-		look.Mark, word = kit.MarkPrompt, ""
+		look.Mark, look.State = kit.MarkDots, "resumes when shown"
 	case p.Status == status.Starting:
 		look.Mark = kit.MarkDots
 	case p.Status == status.Idle:
 		look.Mark = kit.MarkRing
 	default:
-		look.Mark, word = kit.MarkDash, "status unknown"
+		look.Mark, look.State = kit.MarkDash, "status unknown"
 	}
-	if word != "" {
-		look.Facts = append(look.Facts, word)
-	}
-	if p.Tool != "" && p.Status == status.Working {
-		look.Facts = append(look.Facts, shortToolName(p.Tool))
-	}
-	if p.SkipsPermissions && p.Status != status.Exited {
-		look.Facts = append(look.Facts, "skips permissions")
-	}
-	return look
+	look.Now, look.NowColor = cmp.Or(answerExcerpt(p), p.Task, capitalised(look.State)), c.Muted
 }
 
-// shortToolName drops the server from an MCP tool's name, which would fill the rail.
-func shortToolName(tool string) string {
-	if at := strings.LastIndex(tool, "__"); at >= 0 && strings.HasPrefix(tool, "mcp__") {
-		return tool[at+2:]
+// answerExcerpt is the start of the latest answer, without blank lines or the commonest marks of Markdown.
+func answerExcerpt(p *api.Panel) string {
+	const enough = 4
+	var lines []string
+	for line := range strings.Lines(kit.Excerpt(p.LatestAnswer())) {
+		if line = strings.TrimSpace(emphasis.Replace(strings.TrimLeft(line, "#"))); line != "" && len(lines) < enough {
+			lines = append(lines, line)
+		}
 	}
-	return tool
+	return strings.Join(lines, "\n")
+}
+
+var emphasis = strings.NewReplacer("**", "", "`", "")
+
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// NowLine draws what matters about a panel at present on at most so many lines, and says if it has gone quiet.
+func NowLine(k *kit.Kit, p *api.Panel, look PanelLook, lines int) layout.Widget {
+	label := func(text string) kit.Label {
+		if lines == 1 {
+			return k.Label(text).Small()
+		}
+		return k.Label(text)
+	}
+	if p.QuietSince.IsZero() && lines > 1 {
+		return label(strings.ReplaceAll(look.Now, "\n", " ")).In(look.NowColor).Lines(lines).Layout
+	}
+	first, _, _ := strings.Cut(look.Now, "\n")
+	text := label(first).In(look.NowColor).Layout
+	if p.QuietSince.IsZero() {
+		return text
+	}
+	return func(gtx layout.Context) layout.Dimensions {
+		return kit.WithTail(4, text, label("· quiet "+Age(gtx, p.QuietSince)).Muted().Layout)(gtx)
+	}
 }
 
 // panelEntry is a panel as a row of a menu.
 func panelEntry(w Host, p *api.Panel) kit.Entry {
 	look := w.Look(p)
-	if look.Subject != "" {
-		look.Facts = append(look.Facts, look.Subject)
-	}
-	return kit.Entry{Title: p.Label, Detail: look.summary(), Mark: w.Kit().Mark(look.Mark, look.Color)}
+	detail := JoinFacts(append(look.Facts, Fact{Text: look.State}, Fact{Text: look.Subject}))
+	return kit.Entry{Title: p.Label, Detail: detail, Mark: w.Kit().Mark(look.Mark, look.Color)}
 }
 
 func IsLiveAgent(p *api.Panel) bool { return p.Level != agents.OffBus && p.Status != status.Exited }

@@ -10,24 +10,32 @@ import (
 	"quay/ui/kit"
 )
 
-func TestStatusesInMarksAndWords(t *testing.T) {
-	for want, c := range map[string]struct {
+func TestARowSaysWhatMattersNow(t *testing.T) {
+	const agent = agents.FullPeer
+	idle, answered := status.State{Status: status.Idle, Task: "Round totals"}, api.Activity{Answer: "## **Rounded** `total`\n\nPer line.", Completed: true}
+	failed := api.Activity{Failure: api.CommandFailure{Command: "make", Code: 2}}
+	for _, c := range []struct {
+		want  string
 		mark  kit.Mark
 		panel api.Panel
 	}{
-		"starting":                {kit.MarkDots, api.Panel{State: status.State{Status: status.Starting}}},
-		"resumes when shown":      {kit.MarkDots, api.Panel{Dormant: true}},
-		"idle":                    {kit.MarkRing, api.Panel{State: status.State{Status: status.Idle, Finished: true}}},
-		"done":                    {kit.MarkCheck, api.Panel{State: status.State{Status: status.Idle, Finished: true}, Unread: true}},
-		"working · memory_search": {kit.MarkHalf, api.Panel{State: status.State{Status: status.Working, Tool: "mcp__quay-panels__memory_search"}}},
-		"needs you":               {kit.MarkTriangle, api.Panel{State: status.State{Status: status.Idle}, NeedsUser: true}},
-		"error":                   {kit.MarkCross, api.Panel{State: status.State{Status: status.Error}, NeedsUser: true}},
-		"exited with status 3":    {kit.MarkSquare, api.Panel{State: status.State{Status: status.Exited, Reason: "exited with status 3"}}},
-		"status unknown":          {kit.MarkDash, api.Panel{State: status.State{Status: status.Unknown}}},
+		{"Starting", kit.MarkDots, api.Panel{Level: agent, State: status.State{Status: status.Starting}}},
+		{"Resumes when shown", kit.MarkDots, api.Panel{Level: agent, Dormant: true}},
+		{"Rounded total\nPer line.", kit.MarkRing, api.Panel{Level: agent, State: idle, Activity: answered}},
+		{"Rounded total\nPer line.", kit.MarkCheck, api.Panel{Level: agent, State: idle, Activity: answered, Unread: true, Dormant: true}},
+		{"Round totals", kit.MarkRing, api.Panel{Level: agent, State: idle, Activity: api.Activity{Answer: "An earlier one", AnswerIsOld: true}}},
+		{"Running make", kit.MarkHalf, api.Panel{Level: agent, State: status.State{Status: status.Working, Doing: "Running make"}}},
+		{"Run make", kit.MarkTriangle, api.Panel{Level: agent, State: status.State{Status: status.Waiting, Reason: "asks"}, Activity: api.Activity{Request: "Run make"}, NeedsUser: true}},
+		{"Which port?", kit.MarkTriangle, api.Panel{Level: agent, State: status.State{Status: status.Waiting, Reason: "Which port?"}, NeedsUser: true}},
+		{"Limit reached", kit.MarkCross, api.Panel{Level: agent, State: status.State{Status: status.Error, Reason: "Limit reached"}, NeedsUser: true}},
+		{"Exited with status 3", kit.MarkSquare, api.Panel{State: status.State{Status: status.Exited, Reason: "exited with status 3"}}},
+		{"Status unknown", kit.MarkDash, api.Panel{Level: agent, State: status.State{Status: status.Unknown}}},
+		{"npm run dev", kit.MarkPrompt, api.Panel{Activity: api.Activity{Running: "npm run dev"}}},
+		{"make failed with status 2", kit.MarkCross, api.Panel{Activity: failed, Unread: true}},
+		{"make failed with status 2", kit.MarkPrompt, api.Panel{Activity: failed}},
 	} {
-		c.panel.KindTitle, c.panel.Level = "Codex", agents.FullPeer
-		if look := statusLook(&c.panel, assets.ThemeNamed("dark").UI); look.summary() != "Codex · "+want || look.Mark != c.mark {
-			t.Errorf("got mark %d and %q, want %d and %q", look.Mark, look.summary(), c.mark, want)
+		if look := statusLook(&c.panel, assets.ThemeNamed("dark").UI); look.Now != c.want || look.Mark != c.mark {
+			t.Errorf("got mark %d and %q, want %d and %q", look.Mark, look.Now, c.mark, c.want)
 		}
 	}
 }

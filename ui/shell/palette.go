@@ -6,10 +6,9 @@ import (
 )
 
 func Palette(w *Window) Feature {
-	return Feature{Commands: []Command{
+	return Feature{Commands: append(w.rail.commands(w), []Command{
 		{ID: "palette", Title: "All commands", Key: "Ctrl+Shift+P", Run: Act(func() { openPalette(w) })},
 		{ID: "panel_menu", Title: "This panel's commands…", Key: "Ctrl+Shift+.", When: func() bool { return w.FocusedPanel() != nil }, Run: Act(func() { openPanelMenu(w) })},
-		{ID: "toggle_rail", Title: "Show or hide the rail", Run: Act(func() { w.rail.hidden = !w.rail.hidden })},
 		{ID: "bridge", Title: "Show how agents reach Quay", Key: "Ctrl+Alt+Shift+P", Run: Act(func() {
 			if w.snapshot.BridgeError != "" {
 				w.kit.Warn(aboutBridge(w))
@@ -20,7 +19,7 @@ func Palette(w *Window) Feature {
 		// On Windows no agent would be kept.
 		{ID: "restart", Title: "Restart Quay and keep its agents", When: func() bool { return runtime.GOOS != "windows" }, Run: Act(func() { w.Do("Restarting Quay", w.restart) })},
 		{ID: "quit", Title: "Quit Quay and end its agents", Run: Act(func() { quit(w) })},
-	}}
+	}...)}
 }
 
 // openPalette lists the panels of every project, then the commands that make sense now, then the other projects.

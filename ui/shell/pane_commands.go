@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"gioui.org/layout"
@@ -67,6 +68,12 @@ func Panes(w Host) Feature {
 }
 
 func jumpToWaiting(w Host) {
+	if v, waiting := w.View(), w.Snapshot().Attention; v != nil && v.Choose != nil && len(waiting) > 0 {
+		chosen, _ := v.Chosen()
+		if v.Choose(waiting[(slices.Index(waiting, chosen)+1)%len(waiting)]) {
+			return
+		}
+	}
 	if w.User().View.FocusAfter(w.User().Snapshot().Attention) {
 		w.CloseView()
 	} else {

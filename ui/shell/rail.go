@@ -3,14 +3,12 @@ package shell
 import (
 	"cmp"
 	"image"
-	"image/color"
 	"slices"
-	"strconv"
 
 	"gioui.org/layout"
 	"gioui.org/unit"
-	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"quay/panels/api"
 	"quay/ui/kit"
 )
 
@@ -19,25 +17,33 @@ type rail struct {
 	w        Host
 	features featureList
 
-	hidden bool
+	// kept is what outlasts the window.
+	kept   api.Rail
 	scroll kit.Scroll
+	// rows is the list as last laid out.
+	rows []railRow
 	// revealed is the focused panel that the rail last scrolled to.
-	revealed             string
-	project, port, first kit.Button
-	// Rows and their links by panel id, and other buttons by command id.
-	rows, links, entries kit.Buttons
+	revealed string
+	// buttons go by the id of their panel, project or command.
+	buttons kit.Buttons
+	drag    rowDrag
+	edge    railEdge
 }
 
-func (r *rail) width(gtx layout.Context) int {
-	if r.hidden {
-		return 0
-	}
-	return min(gtx.Dp(252), max(gtx.Dp(190), gtx.Constraints.Max.X/4))
+// A railRow is a project's heading, one of its panels, or any other widget.
+type railRow struct {
+	project *api.Project
+	panel   *api.Panel
+	// position is a panel's place in its project, or a heading's among the projects.
+	position int
+	other    layout.Widget
+	// height is in pixels, and known only of a row in view.
+	height int
 }
 
-// The rough heights, in dp, of a panel's row and of all else in the rail. They are not measured, so that the
+// The rough heights, in dp, of a row and of all else in the rail. They are not measured, so that the
 // footer does not change its shape as statuses come and go.
-const railRowHeight, railFixedHeight = 58, 320
+const railRowHeight, railFixedHeight = 58, 250
 
 func (r *rail) layout(gtx layout.Context) layout.Dimensions {
 	w := r.w
@@ -46,96 +52,97 @@ func (r *rail) layout(gtx layout.Context) layout.Dimensions {
 	kit.Fill(gtx, inner, k.Rail)
 	kit.Fill(gtx, image.Rect(inner.Max.X, 0, size.X, size.Y), k.Border)
 
-	var adders []layout.FlexChild
-	for _, f := range slices.Backward(r.features) { // The first kind's button is at the edge.
-		for _, kind := range f.Kinds {
-			if kind.Icon != nil {
-				adders = append(adders, kit.Fit(CommandButton(w, r.entries.Get(kind.Opens), kind.Icon, kind.Opens)))
-			}
-		}
-	}
-	rows := []layout.Widget{kit.Nothing}
-	if w.HasProject() {
-		rows[0] = RailHeading(w, "PANELS", kit.Row(0, adders...))
-	}
-	for position, p := range w.Project().Panels {
-		if p.ID == w.Project().Focused && p.ID != r.revealed && r.scroll.Position.Count > 0 {
-			r.revealed = p.ID
-			r.scroll.Reveal(len(rows))
-			if position == 0 {
-				r.scroll.ScrollTo(0) // with its heading
-			}
-		}
-		rows = append(rows, r.panelRow(position, p))
-	}
-	if len(w.Project().Panels) == 0 && w.HasProject() {
-		rows = append(rows, RailLink(w, &r.first, k.Label("Start an agent or a shell").In(k.Faint), "new_terminal"))
-	}
+	r.takeDrag(gtx)
+	r.listRows()
+	var top []layout.Widget
 	var views []*View
 	for _, f := range r.features {
-		if f.Section != nil {
-			rows = append(rows, f.Section)
-		}
+		top = append(top, f.RailTop)
 		if f.View != nil && w.Commands().Get(f.View.Command).Available() {
 			views = append(views, f.View)
 		}
 	}
-	// The footer needs an edge only while rows run on behind it.
-	footerRule := k.Rail
-	if r.scroll.MoreBelow(len(rows)) {
+	// The top and the footer need an edge only while rows run on behind them.
+	topRule, footerRule := k.Rail, k.Rail
+	if r.scroll.Position.First > 0 || r.scroll.Position.Offset > 0 {
+		topRule = k.Border
+	}
+	if r.scroll.MoreBelow(len(r.rows)) {
 		footerRule = k.Border
 	}
 	kit.Within(gtx, inner, kit.Stack(0,
-		kit.Fit(r.header),
-		kit.Grow(k.Scroll(&r.scroll, len(rows), func(i int) layout.Widget { return kit.Inset(layout.Inset{Left: 8, Right: 8, Bottom: 2}, rows[i]) })),
+		kit.Fit(kit.Inset(layout.Inset{Left: 8, Right: 8, Top: 8, Bottom: 2}, kit.Column(4, top...))),
+		kit.Fit(kit.Rule(topRule)),
+		kit.Grow(r.draggable(k.Scroll(&r.scroll, len(r.rows), r.row))),
 		kit.Fit(kit.Rule(footerRule)),
-		kit.Fit(r.footer(views, size.Y < gtx.Dp(unit.Dp(railFixedHeight+railRowHeight*len(w.Project().Panels))))),
+		kit.Fit(r.footer(views, size.Y < gtx.Dp(unit.Dp(railFixedHeight+railRowHeight*len(r.rows))))),
 	))
-	r.rows.Sweep()
-	r.links.Sweep()
+	r.buttons.Sweep()
 	return layout.Dimensions{Size: size}
 }
 
-func (r *rail) header(gtx layout.Context) layout.Dimensions {
+// listRows also brings a newly focused panel into view.
+func (r *rail) listRows() {
 	w, k := r.w, r.w.Kit()
-	if r.project.Clicked(gtx) {
-		w.Run(gtx, "projects")
+	r.rows = r.rows[:0]
+	for place, project := range r.projects() {
+		r.rows = append(r.rows, railRow{project: project, position: place})
+		if r.isFolded(project.ID) {
+			continue
+		}
+		for position, p := range project.Panels {
+			if w.View() == nil && p.ID == w.Project().Focused && p.ID != r.revealed && r.scroll.Position.Count > 0 {
+				r.revealed = p.ID
+				if r.scroll.Reveal(len(r.rows)); position == 0 && r.scroll.Position.First == len(r.rows) {
+					r.scroll.ScrollTo(len(r.rows) - 1) // with its heading
+				}
+			}
+			r.rows = append(r.rows, railRow{project: project, panel: p, position: position})
+		}
+		if len(project.Panels) == 0 && project.ID == w.Project().ID {
+			r.rows = append(r.rows, railRow{other: RailLink(w, r.buttons.Get("first panel"), k.Label("Start an agent or a shell").In(k.Faint), "new_terminal")})
+		}
 	}
-	title := k.Label(cmp.Or(w.Project().Name, "No project")).Title()
-	name := kit.WithTail(2, title.Layout, k.Icon(icons.NavigationArrowDropDown, k.Muted))
-	// A long name matters more than the port's number.
-	beside := gtx
-	beside.Constraints.Max.X = max(0, gtx.Constraints.Max.X-gtx.Dp(134))
-	switcher := k.Tip(&r.project, cmp.Or(w.Project().ID, "Open a project"), w.Shortcut("projects"), k.Item(&r.project, false, kit.Pad(8, 5, name)))
-	return kit.Height(48, kit.Inset(layout.Inset{Left: 8, Right: 14}, kit.Row(6, kit.Grow(kit.Align(layout.W, switcher)), kit.Fit(r.portBadge(title.Fits(beside))))))(gtx)
+	for _, f := range r.features {
+		if f.Section != nil {
+			r.rows = append(r.rows, railRow{other: f.Section})
+		}
+	}
 }
 
-func (r *rail) portBadge(numbered bool) layout.Widget {
-	w := r.w
+func (r *rail) row(i int) layout.Widget {
+	row := &r.rows[i]
+	content := row.other
+	if row.panel != nil {
+		content = r.panelRow(row.position, row.panel)
+	} else if row.project != nil {
+		content = r.projectHeading(row.project, row.position == 0)
+	}
 	return func(gtx layout.Context) layout.Dimensions {
-		k, port := w.Kit(), ":"+strconv.Itoa(w.Snapshot().BridgePort)
-		pill := func(edge color.NRGBA, mark layout.Widget, text kit.Label) layout.Widget {
-			return k.Boxed(kit.Box{Edge: edge, Radius: 10}, kit.Height(20, kit.Inset(layout.Inset{Left: 4, Right: 8}, kit.Row(1, kit.Fit(mark), kit.Fit(text.Layout)))))
-		}
-		badge := k.Mark(kit.MarkDot, k.Success)
-		if w.Snapshot().BridgeError != "" {
-			badge = pill(k.Danger, k.Mark(kit.MarkCross, k.Danger), k.Label("no bridge").Small().In(k.Danger))
-		} else if numbered {
-			badge = pill(k.Border, badge, k.Label(port).Mono().Small().Muted())
-		}
-		if r.port.Clicked(gtx) {
-			w.Run(gtx, "bridge")
-		}
-		return k.Tip(&r.port, aboutBridge(w), w.Shortcut("bridge"), r.port.Area(badge))(gtx)
+		dims := layout.Inset{Left: 8, Right: 8, Bottom: 2}.Layout(gtx, content)
+		row.height = dims.Size.Y
+		return dims
 	}
 }
 
-func aboutBridge(w Host) string {
-	if w.Snapshot().BridgeError != "" {
-		return w.Snapshot().BridgeError + " Terminals still work, but agents cannot reach Quay or each other."
-	}
-	return "Agents reach Quay, and each other, at 127.0.0.1:" + strconv.Itoa(w.Snapshot().BridgePort) + "."
+// projects are in the order that the user gave them, and then in that of their opening.
+func (r *rail) projects() []*api.Project {
+	place := func(p *api.Project) uint { return uint(slices.Index(r.kept.Order, p.ID)) } // -1 comes last.
+	return slices.SortedStableFunc(slices.Values(r.w.Snapshot().Projects), func(a, b *api.Project) int { return cmp.Compare(place(a), place(b)) })
 }
+
+func (r *rail) isFolded(project string) bool { return slices.Contains(r.kept.Folded, project) }
+
+func (r *rail) toggleFold(project string) {
+	folded := slices.DeleteFunc(slices.Clone(r.kept.Folded), func(id string) bool { return id == project })
+	if !r.isFolded(project) {
+		folded = append(folded, project)
+	}
+	r.kept.Folded = folded
+	r.keep()
+}
+
+func (r *rail) keep() { r.w.User().View.SetRail(r.kept) }
 
 // RailLink is a quiet line of the rail that runs a command, such as what to do about an empty section.
 func RailLink(w Host, b *kit.Button, text kit.Label, id string) layout.Widget {
@@ -147,19 +154,11 @@ func RailLink(w Host, b *kit.Button, text kit.Label, id string) layout.Widget {
 	}
 }
 
-// RailHeading heads a section of the rail. title is in capitals; button may be nil.
-func RailHeading(w Host, title string, button layout.Widget) layout.Widget {
-	if button == nil {
-		button = kit.Nothing
-	}
-	return kit.Inset(layout.Inset{Left: 8, Top: 8}, kit.Height(24, kit.Row(0, kit.Grow(w.Kit().Label(title).Heading().Layout), kit.Fit(button))))
-}
-
 // RailItem is a row of the rail: a mark, a name with a hint at its right, and any further lines below.
 func RailItem(w Host, b *kit.Button, selected bool, mark layout.Widget, name, hint string, below ...layout.Widget) layout.Widget {
 	k := w.Kit()
 	first := kit.Row(4, kit.Fit(mark), kit.Grow(k.Label(name).Layout), kit.Fit(k.Label(hint).Small().In(k.Faint).Layout))
-	return k.Item(b, selected, kit.Inset(layout.Inset{Left: 6, Right: 8, Top: 7, Bottom: 7},
+	return k.Item(b, selected, kit.Inset(layout.Inset{Left: 6, Right: 8, Top: 6, Bottom: 6},
 		kit.Column(1, first, kit.Inset(layout.Inset{Left: kit.IconSize + 4}, kit.Column(1, below...)))))
 }
 
@@ -178,7 +177,7 @@ func (r *rail) footer(views []*View, compact bool) layout.Widget {
 func (r *rail) viewEntry(v *View, compact bool) layout.Widget {
 	w := r.w
 	return func(gtx layout.Context) layout.Dimensions {
-		k, b, badge := w.Kit(), r.entries.Get(v.Command), ""
+		k, b, badge := w.Kit(), r.buttons.Get(v.Command), ""
 		if b.Clicked(gtx) {
 			w.Run(gtx, v.Command)
 		}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,56 +11,49 @@ import (
 	"quay/ui/kit"
 )
 
+// panelRow gives a panel's name and age, what matters about it now, and its facts. position is its place in its project.
 func (r *rail) panelRow(position int, p *api.Panel) layout.Widget {
 	w := r.w
 	return func(gtx layout.Context) layout.Dimensions {
-		k, look, row := w.Kit(), w.Look(p), r.rows.Get(p.ID)
+		k, look, row := w.Kit(), w.Look(p), r.buttons.Get(p.ID)
+		var link []Fact
+		if l := look.Link; l.Text != "" {
+			link = []Fact{{Text: l.Text, Tip: l.Tip, Color: k.Accent, Run: func(gtx layout.Context) { runOnPanel(w, gtx, p.ID, l.Command) }}}
+		}
 		switch clicks := row.Clicks(gtx); {
-		case look.Link.Text != "" && r.links.Get(p.ID).Clicked(gtx):
-			w.Run(gtx, look.Link.Command)
 		case row.RightClicked(gtx):
-			ShowPanel(w, p.ID)
-			w.Reread()
-			w.Run(gtx, "panel_menu")
+			runOnPanel(w, gtx, p.ID, "panel_menu")
+		case clicks == 0 || PointsAtFact(&r.buttons, p.ID, append(link, look.Facts...)):
 		case clicks == 1:
 			ShowPanel(w, p.ID)
 		case clicks == 2:
 			openRename(w, p)
 		}
-		var counts []layout.FlexChild
-		for _, count := range look.Counts {
-			counts = append(counts, kit.Fit(k.Label(count.Text).Small().In(count.Color).Layout))
+		key := ""
+		if p.Project == w.Project().ID {
+			key = w.Shortcut(panelCommandID(position))
 		}
-		facts := kit.WithTail(4, r.factsLabel(look), kit.Row(4, counts...))
-		if look.Branch != "" {
-			facts = kit.Column(1, r.factsLabel(look), kit.WithTail(4, k.Label(look.Branch).Small().Muted().Layout, kit.Row(4, counts...)))
+		now := kit.If(look.Now != "", NowLine(k, p, look, 1))
+		if !p.IsAgent() && look.Now != "" && look.Now == p.Running {
+			// A running command says more than the word "Shell", and takes its place.
+			now, look.Facts[0] = nil, Fact{Text: look.Now, Color: look.NowColor}
 		}
-		var link layout.Widget
-		if look.Link.Text != "" {
-			b := r.links.Get(p.ID)
-			link = k.Tip(b, look.Link.Tip, w.Shortcut(look.Link.Command), b.Area(k.Label(look.Link.Text).Small().In(k.Accent).Lines(2).Layout))
-		}
-		key := w.Shortcut(panelCommandID(position))
-		item := RailItem(w, row, w.View() == nil && p.ID == w.Project().Focused, k.Mark(look.Mark, look.Color), p.Label, key,
-			facts, kit.If(look.Subject != "", k.Label(look.Subject).Small().In(k.Faint).Layout), link)
+		item := RailItem(w, row, w.View() == nil && p.ID == w.Project().Focused, k.Mark(look.Mark, look.Color), p.Label, cmp.Or(Age(gtx, look.Since), key),
+			now, FactLines(k, &r.buttons, p.ID, look.Facts, 2), FactLines(k, &r.buttons, p.ID, link, 1))
 		// The rail cuts every line short, so the tooltip has them whole.
 		whole := ""
 		if row.Hovered() {
-			whole = strings.TrimSpace(p.Label + "\n" + look.summary() + "\n" + kit.Excerpt(look.Subject))
+			title := JoinFacts([]Fact{{Text: p.Label}, {Text: look.State}})
+			whole = strings.Join(slices.Compact(kit.NonBlankLines(title+"\n"+look.Subject+"\n"+look.Now+"\n"+JoinFacts(look.Facts))), "\n")
 		}
-		return k.Tip(row, whole, "", item)(gtx)
+		return k.Tip(row, whole, key, item)(gtx)
 	}
 }
 
-// factsLabel moves the first fact, which never changes, to the end of a line that has no room for them all.
-func (r *rail) factsLabel(look PanelLook) layout.Widget {
-	w := r.w
-	return func(gtx layout.Context) layout.Dimensions {
-		label := w.Kit().Label(look.summary()).Small().In(look.FactColor)
-		if len(look.Facts) > 1 && !label.Fits(gtx) {
-			look.Facts = slices.Concat(look.Facts[1:], look.Facts[:1])
-			label = w.Kit().Label(look.summary()).Small().In(look.FactColor)
-		}
-		return label.Layout(gtx)
+// runOnPanel goes to a panel and runs a command there.
+func runOnPanel(w Host, gtx layout.Context, panel, command string) {
+	ShowPanel(w, panel)
+	if w.Reread(); w.Project().Focused == panel {
+		w.Run(gtx, command)
 	}
 }

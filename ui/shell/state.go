@@ -18,12 +18,14 @@ func (w *Window) Reread() {
 		w.revision++
 	default:
 	}
-	for snapshot := w.user.Snapshot(); snapshot != w.snapshot; snapshot = w.user.Snapshot() {
+	for snapshot := w.user.Snapshot(); snapshot != w.read; snapshot = w.user.Snapshot() {
 		if w.readSurfaces(snapshot) {
-			w.snapshot, w.project = snapshot, cmp.Or(snapshot.Shown(), &noProject)
-			return
+			w.read = snapshot
+			break
 		}
 	}
+	w.snapshot = w.chosen.apply(w.read, w.coverNow().Showing)
+	w.project = cmp.Or(w.snapshot.Shown(), &noProject)
 }
 
 // readSurfaces reports whether every panel of a snapshot still has its surface. One that has
@@ -49,7 +51,7 @@ func (w *Window) ProjectByID(id string) *api.Project {
 
 // FocusedPanel is the panel in front of the user, or nil if there is none or a view covers it.
 func (w *Window) FocusedPanel() *api.Panel {
-	if w.view != nil {
+	if w.view != nil && w.chosen.panel == "" {
 		return nil
 	}
 	return w.snapshot.Focused()

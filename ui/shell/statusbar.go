@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"time"
 
 	"gioui.org/layout"
 	"gioui.org/unit"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
+	"quay/agents/status"
 	"quay/panels/api"
 	"quay/ui/kit"
 )
@@ -60,6 +62,9 @@ func (s *statusBar) layout(gtx layout.Context, news layout.Widget) layout.Dimens
 		needed += 200
 	}
 	items = append(items, kit.Grow(kit.Align(layout.W, news)))
+	if allowance := s.allowance(gtx.Now); allowance != nil && size.X >= gtx.Dp(needed-100) {
+		items, needed = append(items, kit.Fit(allowance)), needed+160
+	}
 	if size.X >= gtx.Dp(needed) && w.HasProject() {
 		for _, hint := range hints {
 			items = append(items, kit.Fit(s.item(hint.Command, nil, hint.Text, hint.Color)))
@@ -88,6 +93,43 @@ func (s *statusBar) item(id string, mark layout.Widget, text string, c color.NRG
 	}
 }
 
+// NeedYou is "1 needs you" or "2 need you".
+func NeedYou(count int) string {
+	if count == 1 {
+		return "1 needs you"
+	}
+	return fmt.Sprintf("%d need you", count)
+}
+
+// allowance is the fullest of the usage limits that the agents' CLIs report: "Codex 41% of this week".
+// The focused agent's comes first. It is nil if there is none.
+func (s *statusBar) allowance(now time.Time) layout.Widget {
+	var fullest status.Limit
+	var of *api.Panel
+	panels := s.w.Snapshot().AllPanels()
+	if p := s.w.FocusedPanel(); p != nil && len(p.Usage.Limits) > 0 {
+		panels = api.Filter(panels, func(other *api.Panel) bool { return other.Kind == p.Kind && other.Host == p.Host })
+	}
+	for _, p := range panels {
+		if limit, found := p.Usage.FullestLimit(now); found && (of == nil || limit.UsedPercent > fullest.UsedPercent) {
+			fullest, of = limit, p
+		}
+	}
+	if of == nil {
+		return nil
+	}
+	const nearlyUsed = 80
+	k := s.w.Kit()
+	b, label, resets := s.buttons.Get("allowance"), k.Label(of.KindTitle+" "+fullest.String()).Small().Muted(), ""
+	if fullest.UsedPercent >= nearlyUsed {
+		label = label.In(k.Warning)
+	}
+	if !fullest.ResetsAt.IsZero() {
+		resets = "Resets on " + fullest.ResetsAt.Local().Format("Monday at 15:04")
+	}
+	return k.Tip(b, resets, "", b.Area(label.Layout))
+}
+
 // AttentionSummary counts the panels that need the user and those with something unread. It is "" for none.
 func AttentionSummary(attention []*api.Panel, k *kit.Kit) (string, kit.Mark, color.NRGBA) {
 	needy, unread := 0, 0
@@ -98,14 +140,12 @@ func AttentionSummary(attention []*api.Panel, k *kit.Kit) (string, kit.Mark, col
 			unread++
 		}
 	}
-	text := fmt.Sprintf("%d need you", needy)
+	text := NeedYou(needy)
 	switch {
 	case needy == 0 && unread == 0:
 		return "", 0, color.NRGBA{}
 	case needy == 0:
 		return fmt.Sprintf("%d unread", unread), kit.MarkCheck, k.Success
-	case needy == 1:
-		text = "1 needs you"
 	}
 	if unread > 0 {
 		text += fmt.Sprintf(" · %d unread", unread)

@@ -20,12 +20,23 @@ func ToggleView(w Host, v *View) {
 	w.ShowView(v)
 }
 
-func (w *Window) ShowView(v *View) { w.view = v }
+// ShowView implements Views. A view that is opened from one with a chosen panel is about that panel, and leads back.
+func (w *Window) ShowView(v *View) {
+	if v == nil && w.viewBelow != nil {
+		v = w.viewBelow
+	} else if chosen := w.coverNow().Showing; chosen != "" && v != nil && v != w.view {
+		w.user.View.Focus(chosen)
+		w.viewBelow = w.view
+	}
+	if w.view = v; v == w.viewBelow {
+		w.viewBelow = nil
+	}
+}
 
 func (w *Window) Refocus() { w.keyboard.known = false }
 
 // CloseView goes back to the panes.
-func (w *Window) CloseView() { w.view = nil }
+func (w *Window) CloseView() { w.view, w.viewBelow = nil, nil }
 
 // tellViewLeft tells the last frame's view if it has been closed or replaced.
 func (w *Window) tellViewLeft() {
@@ -43,12 +54,12 @@ func viewFrame(w Host, v *View, closeButton *kit.Button) layout.Widget {
 			kit.Fit(k.Icon(v.Icon, k.Accent)),
 			kit.Fit(k.Label(v.Title).Bold().Layout),
 			kit.Grow(kit.Pad(2, 0, k.Label(w.Project().Name).Muted().Layout)),
-			kit.Fit(k.IconButton(closeButton, icons.NavigationClose, "Back to the panes", "Esc")),
+			kit.Fit(k.IconButton(closeButton, icons.NavigationClose, "Back", "Esc")),
 		)
 		framed(gtx, k, k.Accent, header, v.Content)
 		// Asked after the content, which may have its own use for Esc.
 		if kit.LastPress(gtx, key.Filter{Name: key.NameEscape}).Name != "" || closed {
-			w.CloseView()
+			w.ShowView(nil)
 		}
 		return layout.Dimensions{Size: gtx.Constraints.Max}
 	}

@@ -37,6 +37,9 @@ type Window struct {
 	snapshot *api.Snapshot
 	project  *api.Project
 	settings *settings.Settings
+	// read is the workspace's own snapshot, from which chosen makes the one above.
+	read   *api.Snapshot
+	chosen chosenPanel
 	// changes has a value while the snapshot is behind the workspace, and revision counts those that were read.
 	changes     <-chan struct{}
 	unsubscribe func()
@@ -52,6 +55,9 @@ type Window struct {
 	statusBar      statusBar
 	view, lastView *View
 	viewClose      kit.Button
+	// viewBelow is the view that Esc goes back to, if not to the panes.
+	viewBelow *View
+	cover     api.Cover
 	// dialog has the keyboard, and covered are those that it was opened from, which come back in turn.
 	dialog  Dialog
 	covered []Dialog
@@ -100,7 +106,7 @@ func NewWindow(user *api.User, cacheDir string, invalidate func(), features func
 	w.lastCopied = w.snapshot.Clipboard.Serial
 	w.features = features(w)
 	w.commands.gather(w.features)
-	w.rail, w.statusBar = rail{w: w, features: w.features}, statusBar{w: w, features: w.features}
+	w.rail, w.statusBar = rail{w: w, features: w.features, kept: user.View.Window().Rail}, statusBar{w: w, features: w.features}
 	w.panes = paneArea{w: w, features: w.features, panes: map[string]*pane{}, dividers: map[splits.Path]*divider{}}
 	w.panes.onPressed = func(panel string) { w.keyboard.panel, w.keyboard.terminal = panel, w.Terminal(panel) }
 	w.applySettings()
@@ -178,6 +184,7 @@ func (w *Window) layout(gtx layout.Context) {
 	w.applySettings()
 	w.takeNotices(gtx)
 	w.tellViewLeft()
+	w.tellCover()
 	w.moveKeyboard(gtx)
 
 	// A fill of the whole window costs nothing: it becomes the frame's clear colour.
@@ -200,7 +207,7 @@ func (w *Window) layout(gtx layout.Context) {
 	w.kit.Overlay(gtx, content.Min.Y+w.controlsEnd, w.input.Hand())
 
 	// What the user has just changed is shown in this frame. Other changes get theirs from watch.
-	if w.input.HasInput() && len(w.changes) > 0 || w.keyboardOwner() != w.keyboard {
+	if w.input.HasInput() && len(w.changes) > 0 || w.keyboardOwner() != w.keyboard || w.coverNow() != w.cover {
 		kit.Refresh(gtx)
 	}
 	if w.AfterLayout != nil {
@@ -215,6 +222,9 @@ func (w *Window) layoutBehindDialog(gtx layout.Context) {
 		kit.Within(gtx, image.Rect(0, 0, side, foot), w.rail.layout)
 	}
 	kit.Within(gtx, image.Rect(side, 0, size.X, foot).Inset(gtx.Dp(paneGap)), w.layoutMain)
+	if side > 0 {
+		w.rail.layoutEdge(gtx, side, foot)
+	}
 	kit.Within(gtx, image.Rect(0, foot, size.X, size.Y), func(gtx layout.Context) layout.Dimensions { return w.statusBar.layout(gtx, w.progress(gtx)) })
 }
 
@@ -232,6 +242,8 @@ func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
 	w.controlsEnd = gtx.Dp(paneGap) + area.Min.Y + gtx.Dp(headerHeight)
 	// What is drawn follows the keyboard's owner, which a click earlier in this layout has yet to change.
 	switch {
+	case w.keyboard.view != nil && w.keyboard.view.Chosen != nil:
+		kit.Within(gtx, area, w.keyboard.view.Content)
 	case w.keyboard.view != nil:
 		kit.Within(gtx, area, viewFrame(w, w.keyboard.view, &w.viewClose))
 		w.controlsEnd += w.keyboard.view.ToolbarHeight
@@ -246,7 +258,7 @@ func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
 
 func (w *Window) keyboardOwner() keyboardOwner {
 	owner := keyboardOwner{dialog: w.dialog, view: w.view, project: w.project.ID, known: true}
-	if p := w.snapshot.Focused(); p != nil && w.view == nil {
+	if p := w.FocusedPanel(); p != nil {
 		owner.panel, owner.terminal = p.ID, w.Terminal(p.ID)
 	}
 	return owner

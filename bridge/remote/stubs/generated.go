@@ -27,6 +27,9 @@ var all = map[string]Stub{
 	"Approvals": {func(local any, route Route) any { l, _ := local.(localApprovals); return stubApprovals{l, route} }, map[string]Method{
 		"Decide": {[]string{"id", "decision"}, []string{"result"}, false},
 	}},
+	"Attachments": {func(local any, route Route) any { l, _ := local.(localAttachments); return stubAttachments{l, route} }, map[string]Method{
+		"Input": {[]string{"key", "done"}, []string{"result"}, false},
+	}},
 	"Browsers": {func(local any, route Route) any { l, _ := local.(localBrowsers); return stubBrowsers{l, route} }, map[string]Method{
 		"Arm":        {[]string{"id", "agent", "shown"}, []string{"result"}, false},
 		"Identities": {nil, []string{"result"}, true},
@@ -100,10 +103,11 @@ var all = map[string]Stub{
 		"New":   {[]string{"argument"}, []string{"id", "err"}, true},
 	}},
 	"Panels": {func(local any, route Route) any { l, _ := local.(localPanels); return stubPanels{l, route} }, map[string]Method{
-		"Busy":   {[]string{"id"}, []string{"result"}, false},
-		"Close":  {[]string{"reference"}, []string{"result"}, false},
-		"New":    {[]string{"argument"}, []string{"id", "err"}, true},
-		"Rename": {[]string{"reference", "name"}, []string{"result"}, false},
+		"Busy":    {[]string{"id"}, []string{"result"}, false},
+		"Close":   {[]string{"reference"}, []string{"result"}, false},
+		"New":     {[]string{"argument"}, []string{"id", "err"}, true},
+		"Rename":  {[]string{"reference", "name"}, []string{"result"}, false},
+		"Reorder": {[]string{"id", "position"}, nil, false},
 	}},
 	"ProjectFinder": {func(local any, route Route) any {
 		l, _ := local.(localProjectFinder)
@@ -148,7 +152,17 @@ var all = map[string]Stub{
 		"SuggestCommand":       {[]string{"dir", "name", "command"}, []string{"result"}, true},
 		"TypeCommandNow":       {[]string{"id"}, nil, false},
 	}},
+	"Waits": {func(local any, route Route) any { l, _ := local.(localWaits); return stubWaits{l, route} }, map[string]Method{
+		"Answer": {[]string{"reference"}, []string{"result", "result"}, true},
+	}},
+	"WorktreePlanner": {func(local any, route Route) any {
+		l, _ := local.(localWorktreePlanner)
+		return stubWorktreePlanner{l, route}
+	}, map[string]Method{
+		"Branches": {[]string{"dir"}, []string{"result", "result"}, true},
+	}},
 	"Worktrees": {func(local any, route Route) any { l, _ := local.(localWorktrees); return stubWorktrees{l, route} }, map[string]Method{
+		"Branches":    {[]string{"dir"}, []string{"result", "result"}, true},
 		"List":        {[]string{"project"}, []string{"result", "result"}, true},
 		"PlanRemoval": {[]string{"dir"}, []string{"result", "result"}, true},
 		"Remove":      {[]string{"seen"}, []string{"result"}, true},
@@ -188,6 +202,20 @@ func (s stubApprovals) Decide(a0 int, a1 status.Decision) (r0 error) {
 		return
 	}
 	return s.localApprovals.Decide(a0, a1)
+}
+
+type localAttachments = api.Attachments
+
+type stubAttachments struct {
+	localAttachments
+	route Route
+}
+
+func (s stubAttachments) Input(a0 string, a1 []api.AttachedInput) (r0 error) {
+	if s.route.Active() && s.route.Call("Input", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localAttachments.Input(a0, a1)
 }
 
 type localBrowsers = api.Browsers
@@ -659,6 +687,13 @@ func (s stubPanels) Rename(a0 string, a1 string) (r0 error) {
 	return s.localPanels.Rename(a0, a1)
 }
 
+func (s stubPanels) Reorder(a0 string, a1 int) {
+	if s.route.Active() && s.route.Call("Reorder", []any{a0, a1}, []any{}) {
+		return
+	}
+	s.localPanels.Reorder(a0, a1)
+}
+
 type localProjectFinder = api.ProjectFinder
 
 type stubProjectFinder struct {
@@ -890,11 +925,46 @@ func (s stubTerminals) TypeCommandNow(a0 string) {
 	s.localTerminals.TypeCommandNow(a0)
 }
 
+type localWaits = api.Waits
+
+type stubWaits struct {
+	localWaits
+	route Route
+}
+
+func (s stubWaits) Answer(a0 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Answer", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localWaits.Answer(a0)
+}
+
+type localWorktreePlanner = api.WorktreePlanner
+
+type stubWorktreePlanner struct {
+	localWorktreePlanner
+	route Route
+}
+
+func (s stubWorktreePlanner) Branches(a0 string) (r0 []git.Branch, r1 error) {
+	if s.route.Active() && s.route.Call("Branches", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localWorktreePlanner.Branches(a0)
+}
+
 type localWorktrees = api.Worktrees
 
 type stubWorktrees struct {
 	localWorktrees
 	route Route
+}
+
+func (s stubWorktrees) Branches(a0 string) (r0 []git.Branch, r1 error) {
+	if s.route.Active() && s.route.Call("Branches", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localWorktrees.Branches(a0)
 }
 
 func (s stubWorktrees) List(a0 string) (r0 []git.Worktree, r1 error) {

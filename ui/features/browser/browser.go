@@ -85,16 +85,18 @@ func openLoopback(w shell.Host, address string) bool {
 
 func describeBrowser(w shell.Host, p *api.Panel, look *shell.PanelLook) {
 	k, page := w.Kit(), pageOf(w, p)
-	look.Mark, look.Subject, look.Facts = kit.MarkGlobe, "", []string{cmp.Or(browser.Host(page.URL), p.KindTitle)}
+	look.Mark, look.Subject, look.Facts = kit.MarkGlobe, "", []shell.Fact{{Text: cmp.Or(browser.Host(page.URL), p.KindTitle)}}
+	if p.Label != p.Name { // Agents and scripts know it only by its name.
+		look.Facts = append(look.Facts, shell.Fact{Text: p.Name})
+	}
 	switch driver := w.Snapshot().Panel(page.Driver.Agent()); {
 	case driver != nil:
 		look.Mark, look.Color, look.Edge = kit.MarkPointer, k.Armed, k.Armed
-		// In a narrow rail the host is what gets cut.
-		look.Counts = []shell.ColoredText{{Text: "· armed to " + driver.Name, Color: k.Armed}}
+		look.State, look.Now, look.NowColor = "armed to "+driver.Name, "Armed to "+driver.Name, k.Armed
 	case page.Prompt != nil:
-		look.Mark, look.Color, look.FactColor = kit.MarkTriangle, k.Warning, k.Warning
-		look.Facts = append(look.Facts, "asks you")
+		look.Mark, look.Color, look.NowColor = kit.MarkTriangle, k.Warning, k.Warning
+		look.State, look.Now = "asks you", "The page asks you something"
 	case page.Identity != browser.DefaultIdentity:
-		look.Facts = append(look.Facts, page.Identity)
+		look.Facts = append(look.Facts, shell.Fact{Text: page.Identity})
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"quay/panels/api"
 	"quay/panels/orders"
 	"quay/ui/kit"
-	"quay/ui/parts/orderlook"
 	"quay/ui/shell"
 )
 
@@ -21,7 +20,6 @@ type workOrders struct {
 	openChanges func(dir string)
 	board       *boardView
 	review      kit.Button
-	rows        kit.Buttons
 	// drafts keep the user's edits to admissions that were put off, by project and id.
 	drafts map[[2]string]*admissionDialog
 }
@@ -30,7 +28,7 @@ func Feature(w shell.Host, openChanges func(dir string)) shell.Feature {
 	o := &workOrders{w: w, openChanges: openChanges, drafts: map[[2]string]*admissionDialog{}}
 	o.board = newBoardView(o)
 	waiting := func() bool { _, count := o.waiting(); return count > 0 }
-	return shell.Feature{View: o.board.view, Banner: o.banner, Section: o.section, Describe: o.describe, Commands: []shell.Command{
+	return shell.Feature{View: o.board.view, Banner: o.banner, Describe: o.describe, Commands: []shell.Command{
 		{ID: "orders", Title: "Work orders", Key: "Ctrl+Shift+H", When: w.HasProject, Run: shell.Act(func() { shell.ToggleView(w, o.board.view) })},
 		{ID: "review_order", Title: "Review the waiting work order…", Key: "Ctrl+Alt+Shift+K", When: waiting, Run: shell.Act(o.reviewFirst)},
 	}}
@@ -71,28 +69,9 @@ func (o *workOrders) banner(gtx layout.Context) layout.Dimensions {
 	return shell.NoticeBanner(w, shell.Notice{Project: first.Project, Title: title, Headline: first.Title, Count: count, Mark: mark, Tint: tint, Command: "review_order"}, shell.TextButton(w, &o.review, "Review", "review_order", tint))(gtx)
 }
 
-func (o *workOrders) section(gtx layout.Context) layout.Dimensions {
-	const listed = 6
-	w, k := o.w, o.w.Kit()
-	defer o.rows.Sweep()
-	open := slices.DeleteFunc(boardOrder(w.Project().Orders), func(order orders.Order) bool { return order.State.Closed() })
-	if len(open) == 0 {
-		return layout.Dimensions{}
-	}
-	rows := []layout.Widget{shell.RailHeading(w, "ORDERS", nil)}
-	for _, order := range open[:min(len(open), listed)] {
-		b, look := o.rows.Get(order.ID), orderlook.Of(w, order)
-		if b.Clicked(gtx) {
-			o.board.open(order.ID)
-		}
-		rows = append(rows, shell.RailItem(w, b, false, k.Mark(look.Mark, look.Color), order.Title, order.ID, k.Label(look.Summary).Small().Muted().Layout))
-	}
-	return kit.Column(2, rows...)(gtx)
-}
-
 // describe shows an author by its order, rather than by the last verdict that it was sent.
 func (o *workOrders) describe(p *api.Panel, look *shell.PanelLook) {
-	if order, found := o.w.Project().Orders.At(p.Worktree); found && order.Author.Panel == p.ID && look.Subject == p.Task {
+	if order, found := o.w.ProjectByID(p.Project).Orders.At(p.Worktree); found && order.Author.Panel == p.ID && look.Subject == p.Task {
 		look.Subject = order.Title
 	}
 }

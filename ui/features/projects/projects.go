@@ -16,10 +16,12 @@ import (
 )
 
 func Feature(w shell.Host) shell.Feature {
-	var section projectSection
+	var open kit.Button
 	return shell.Feature{
 		Choices: func() []shell.Choice { return projectChoices(w) },
-		Section: func(gtx layout.Context) layout.Dimensions { return section.layout(gtx, w) },
+		Section: func(gtx layout.Context) layout.Dimensions {
+			return kit.Inset(layout.Inset{Top: 6}, shell.RailLink(w, &open, w.Kit().Label("Open a project…").In(w.Kit().Faint), "open_project"))(gtx)
+		},
 		Commands: []shell.Command{
 			{ID: "projects", Title: "Switch project…", Key: "Ctrl+Shift+O", Run: shell.Act(func() { openProjectMenu(w) })},
 			{ID: "open_project", Title: "Open a project…", Key: "Ctrl+Alt+Shift+O", Run: shell.Act(func() { openFolderDialog(w) })},
@@ -67,29 +69,6 @@ func closeProject(w shell.Host) {
 		return
 	}
 	shell.Confirm(w, "Close "+project.Name+"?", "This ends its "+kit.Counted(len(project.Panels), "panel")+". Your files stay as they are.", "Close", closeIt)
-}
-
-// projectSection lists the other open projects in the rail, so that one that needs the user is seen.
-type projectSection struct {
-	add  kit.Button
-	rows kit.Buttons
-}
-
-func (s *projectSection) layout(gtx layout.Context, w shell.Host) layout.Dimensions {
-	defer s.rows.Sweep()
-	if len(w.Snapshot().Projects) < 2 {
-		return layout.Dimensions{}
-	}
-	rows := []layout.Widget{shell.RailHeading(w, "OTHER PROJECTS", shell.CommandButton(w, &s.add, icons.ContentAdd, "open_project"))}
-	for _, p := range otherProjects(w) {
-		b := s.rows.Get(p.ID)
-		if b.Clicked(gtx) {
-			w.User().View.ShowProject(p.ID)
-		}
-		mark, state := projectState(w, p)
-		rows = append(rows, w.Kit().Tip(b, p.ID, w.Shortcut("projects"), shell.RailItem(w, b, false, mark, p.Name, state)))
-	}
-	return kit.Column(2, rows...)(gtx)
 }
 
 func openFolderDialog(w shell.Host) {

@@ -28,12 +28,12 @@ func Feature(w shell.Host) shell.Feature {
 			switch {
 			case p.Typed.By == "":
 			case p.Typed.Command == "":
-				look.Facts = append(look.Facts, "opened by "+p.Typed.By)
+				look.Facts = append(look.Facts, shell.Fact{Text: "opened by " + p.Typed.By})
 			default:
-				look.Facts = append(look.Facts, "typed by "+p.Typed.By)
+				look.Facts = append(look.Facts, shell.Fact{Text: "typed by " + p.Typed.By})
 			}
 			if p.Typed.Stage != api.TypedSettled {
-				look.Color, look.Subject = w.Kit().Accent, "Not run"
+				look.Color, look.Subject, look.Now, look.NowColor = w.Kit().Accent, "Not run", "Not run", w.Kit().Accent
 			}
 		},
 		Commands: []shell.Command{
