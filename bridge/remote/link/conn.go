@@ -22,9 +22,9 @@ const (
 
 	// heartbeat is how often the client pings. With ssh's and TCP's wrapping, one costs about 300 bytes.
 	heartbeat = 5 * time.Second
-	// The client gives up after three heartbeats, to connect again. The host only has to tidy up.
-	clientPatience = 3 * heartbeat
-	hostPatience   = 9 * heartbeat
+	// These two are in heartbeats. The client gives up soon, to connect again. The host only has to tidy up.
+	clientPatience = 3
+	hostPatience   = 9
 	probePatience  = 2 * time.Second
 
 	// Purposes that start with a dot are the connection's own, and carry no data.
@@ -58,17 +58,19 @@ type Conn struct {
 }
 
 // Client is the window's end of a connection over transport, whose Close must end its reads and writes.
-func Client(transport io.ReadWriteCloser) *Conn {
+func Client(transport io.ReadWriteCloser) *Conn { return newClient(transport, heartbeat) }
+
+func newClient(transport io.ReadWriteCloser, heartbeat time.Duration) *Conn {
 	c := newConn(transport, yamux.Client)
-	go c.watch(clientPatience)
-	go c.beat()
+	go c.watch(heartbeat, clientPatience)
+	go c.beat(heartbeat)
 	return c
 }
 
 // Host is the host's end.
 func Host(transport io.ReadWriteCloser) *Conn {
 	c := newConn(transport, yamux.Server)
-	go c.watch(hostPatience)
+	go c.watch(heartbeat, hostPatience)
 	return c
 }
 
@@ -76,7 +78,7 @@ func newConn(transport io.ReadWriteCloser, side func(io.ReadWriteCloser, *yamux.
 	config := yamux.DefaultConfig()
 	// Only silence ends a connection, and a stream may stay half closed for as long as its users like.
 	config.EnableKeepAlive, config.StreamCloseTimeout, config.StreamOpenTimeout = false, 0, 0
-	config.ConnectionWriteTimeout = 2 * hostPatience
+	config.ConnectionWriteTimeout = 2 * hostPatience * heartbeat
 	config.LogOutput = io.Discard
 	c := &Conn{wire: newWire(transport), accepted: make(chan *Stream), measured: make(chan struct{}, 1)}
 	c.life, c.end = context.WithCancelCause(context.Background())
@@ -221,7 +223,7 @@ func (c *Conn) ping() (time.Duration, error) {
 	return max(time.Since(began), time.Microsecond), err
 }
 
-func (c *Conn) beat() {
+func (c *Conn) beat(heartbeat time.Duration) {
 	for {
 		if took, err := c.ping(); err == nil {
 			c.roundTrip.Store(int64(took))
@@ -240,17 +242,17 @@ func (c *Conn) beat() {
 }
 
 // watch counts ticks and not the clock, so the time for which this process was stopped is not held against the other.
-func (c *Conn) watch(patience time.Duration) {
-	const tick = heartbeat / 2
+func (c *Conn) watch(heartbeat time.Duration, beats int) {
+	const ticksInBeat = 4
 	var heard int64
-	for silent := time.Duration(0); silent < patience; silent += tick {
+	for silent := 0; silent < beats*ticksInBeat; silent++ {
 		select {
-		case <-time.After(tick):
+		case <-time.After(heartbeat / ticksInBeat):
 		case <-c.Done():
 			return
 		}
 		if now := c.wire.received.Load(); now != heard {
-			heard, silent = now, -tick
+			heard, silent = now, -1
 		}
 	}
 	c.end(errSilent)

@@ -27,9 +27,10 @@ type pacer struct {
 	mu               sync.Mutex
 	inFlight, window int
 	// base is the round trip with no queue, and rate is in bytes a second.
-	base   time.Duration
-	rate   float64
-	rateAt time.Time
+	base time.Duration
+	rate float64
+	// rateAt is when the rate was seen, and emptyAt when an empty queue last was.
+	rateAt, emptyAt time.Time
 }
 
 func newPacer(ping func() (time.Duration, error), done <-chan struct{}) *pacer {
@@ -65,7 +66,8 @@ func (p *pacer) reserve(wanted int) (piece, inFlight int, err error) {
 		p.mu.Lock()
 		if p.inFlight < p.window {
 			defer p.mu.Unlock()
-			piece = min(wanted, max(minPiece, min(p.window/16, maxPiece)))
+			// A piece is itself a queue, for as long as it takes to pass.
+			piece = min(wanted, max(minPiece, min(int(p.rate*(queueTarget/4).Seconds()), maxPiece)))
 			p.inFlight += piece
 			return piece, p.inFlight, nil
 		}
@@ -104,9 +106,13 @@ func (p *pacer) arrived(bytes int, took time.Duration) {
 	}
 	window := int(p.rate * (p.base + queueTarget).Seconds())
 	if took < p.base+queueTarget/2 {
-		window = max(window, bytes*3/2)
+		p.emptyAt = time.Now()
+		if bytes >= p.window {
+			window = max(window, bytes*3/2)
+		}
 	}
-	if full || window > p.window {
+	// A queue that was empty within the last round trip is only a burst.
+	if window > p.window || full && time.Since(p.emptyAt) > took {
 		p.window = max(minWindow, min(window, maxWindow))
 	}
 }

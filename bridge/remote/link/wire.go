@@ -14,8 +14,8 @@ const (
 	pingFrame   = 2
 	synFlag     = 1
 
-	// maxUnanswered is above the pings that a full window of the smallest pieces can have behind it.
-	maxUnanswered = 16 << 10
+	// maxUnanswered is above the pings that a pacer has on their way.
+	maxUnanswered = 4 << 10
 )
 
 var errPingFlood = errors.New("the other end sends pings and reads no answers")

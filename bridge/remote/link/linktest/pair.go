@@ -4,7 +4,7 @@
 //	l := link.Start(link.Config{Host: "far", Dial: pair.Dial, Serve: serveWindow})
 //	defer l.Close()
 //
-// It uses no socket, so it also works under testing/synctest.
+// It does not work under testing/synctest: yamux shares its timers, and waits while it holds locks.
 package linktest
 
 import (

@@ -23,12 +23,14 @@ func TestEachWayToInstall(t *testing.T) {
 	asRoot(t, "useradd -u 1000 -s /bin/bash user; apt-get update; "+install+"/mnt/quay_0.1.0_*.deb")
 	// A launcher. It brings no library that Quay uses.
 	asRoot(t, install+"libglib2.0-bin")
+	asRoot(t, install+"openssh-client openssh-server")
 
 	t.Run("deb", func(t *testing.T) {
 		u := newUser(t)
 		u.use("/usr", "/")
 		u.doTheMainJob(func() { asRoot(t, install+"/mnt/quay_0.1.0+2*.deb") })
 		u.want(u.run("cat /usr/share/doc/quay/NOTICES"), "gioui.org@", "Bitstream", "Bigelow", "Mozilla Public License", "The Go Authors")
+		u.want(u.run("ls /usr/share/quay-hosts"), "quay-linux-amd64-", "quay-linux-arm64-")
 		u.want(u.run("zcat /usr/share/man/man1/quay.1.gz"), "Run coding agents side by side", "quay-send(1)")
 
 		asRoot(t, install+"bash-completion zsh fish")
@@ -111,7 +113,19 @@ func (u *user) doTheMainJob(upgrade func()) {
 	if now := [2]int{reviewer.Info().PID, builder.Info().PID}; now != agents {
 		u.t.Errorf("the agents were %v and are %v", agents, now)
 	}
+	u.reachAHost()
 	if log := u.Log(); log != "" {
 		u.t.Errorf("Quay printed:\n%s", log)
 	}
+}
+
+// reachAHost has the user's own sshd be a host, with a data folder of its own.
+func (u *user) reachAHost() {
+	u.run(`mkdir -p .ssh far && cd .ssh && ssh-keygen -q -t ed25519 -N '' -f key
+		printf '%s\n' "HostKey $PWD/key" "AuthorizedKeysFile $PWD/key.pub" 'StrictModes no' "SetEnv HOME=$HOME/far" >server
+		printf '%s\n' "IdentityFile $PWD/key" 'StrictHostKeyChecking no' "UserKnownHostsFile $PWD/known" "ProxyCommand /usr/sbin/sshd -i -f $PWD/server" >config`)
+	// ssh reads the configuration in the account's home, and not in HOME.
+	asRoot(u.t, "usermod -p '*' user; ln -sfn "+u.Dir+" /home/user")
+	u.want(u.Run("--host", "far", "doctor"), "Quay "+newerVersion+" on linux")
+	u.want(u.run("ls far/.local/share/quay/programs"), "quay-linux-")
 }

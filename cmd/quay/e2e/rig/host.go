@@ -153,7 +153,7 @@ func (h *Host) configureSSH(options HostOptions) {
 
 // There prepares a program to run inside the host's namespaces, past the link.
 func (h *Host) There(program string, args ...string) *exec.Cmd {
-	return h.Command(h.enter[0], slices.Concat(h.enter[1:], []string{"--wd=" + h.Project, program}, args)...)
+	return h.Command(h.enter[0], slices.Concat(h.enter[1:], []string{"/usr/bin/env", "-C", h.Project, program}, args)...)
 }
 
 func (h *Host) clients() []string {
