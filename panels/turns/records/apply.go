@@ -5,9 +5,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -89,7 +89,7 @@ func (p *Plan) remove(root *os.Root, d disk) (failed error) {
 
 // removeEmptyFolders fails at a file, where os.RemoveAll would take it along.
 func removeEmptyFolders(root *os.Root, name string) error {
-	inside, _ := fs.ReadDir(root.FS(), name) // Remove says what is wrong.
+	inside, _ := os.ReadDir(filepath.Join(root.Name(), name)) // Remove says what is wrong.
 	for _, e := range inside {
 		if e.IsDir() {
 			if err := removeEmptyFolders(root, path.Join(name, e.Name())); err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -208,8 +207,9 @@ func (p *Plan) findObstacles(d disk) {
 			}
 		}
 		if step.Before.Kind == Folder {
-			_ = fs.WalkDir(os.DirFS(filepath.Join(d.top.Name(), step.Path)), ".", func(name string, e fs.DirEntry, err error) error { // The function returns none.
-				if name = path.Join(step.Path, name); err != nil || !e.IsDir() && !leaving[name] {
+			_ = filepath.WalkDir(filepath.Join(d.top.Name(), step.Path), func(name string, e fs.DirEntry, err error) error { // The function returns none.
+				name, _ = filepath.Rel(d.top.Name(), name) // It is inside.
+				if name = filepath.ToSlash(name); err != nil || !e.IsDir() && !leaving[name] {
 					step.Conflict = "is now a folder that holds " + name
 					return fs.SkipAll
 				}
