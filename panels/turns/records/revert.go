@@ -109,7 +109,7 @@ func (c *Checkout) PlanRevert(ctx context.Context, changes []Change) (*Plan, err
 		case now == change.After, now == step.After:
 		case change.IsOfFolder():
 			continue // Any file that needs the folder has its own conflict.
-		case now.Kind == Folder && step.After.Kind == Absent && change.After.Kind == Folder:
+		case now.Kind == Folder && !change.After.Kind.hasContents(): // It is in the way only if it holds something.
 		case now.Kind == File && change.Before.Kind == File && change.After.Kind == File:
 			if err := p.merge(ctx, &step, change); err != nil {
 				return nil, err
