@@ -17,6 +17,8 @@ type Comment struct {
 	// Lines are as they were when the remark was made.
 	Lines []QuotedLine `json:"lines"`
 	Text  string       `json:"text"`
+	// Sent is set once it has gone to an agent.
+	Sent bool `json:"sent,omitempty"`
 }
 
 // QuotedLine is a Line as a comment keeps it.
@@ -81,9 +83,43 @@ func (c Comment) Place() string {
 
 // Review is the one message that carries comments on the files of a checkout.
 func Review(checkout string, comments []Comment) string {
+	return message("Review comments on the changes in "+checkout, comments)
+}
+
+// ReviewOfFile is the one that carries comments on a file that was read whole, such as a plan.
+func ReviewOfFile(path string, comments []Comment) string {
+	return message("Review comments on "+Visible(path), comments)
+}
+
+// Unsent returns the comments that have yet to go to an agent.
+func Unsent(comments []Comment) []Comment {
+	return slices.DeleteFunc(slices.Clone(comments), func(c Comment) bool { return c.Sent })
+}
+
+// MarkSent returns comments with those that are among sent marked. Only the latest 100 that were sent stay.
+func MarkSent(comments, sent []Comment) (marked []Comment) {
+	room := 100
+	for _, c := range slices.Backward(comments) {
+		if c.Sent = c.Sent || slices.ContainsFunc(sent, c.Equal); c.Sent {
+			room--
+		}
+		if !c.Sent || room >= 0 {
+			marked = append(marked, c)
+		}
+	}
+	slices.Reverse(marked)
+	return marked
+}
+
+// Equal reports whether two comments are the same in every way.
+func (c Comment) Equal(other Comment) bool {
+	return c.Path == other.Path && c.Text == other.Text && c.Sent == other.Sent && slices.Equal(c.Lines, other.Lines)
+}
+
+func message(subject string, comments []Comment) string {
 	const maxQuotedLines = 12
 	var message strings.Builder
-	fmt.Fprintf(&message, "Review comments on the changes in %s. Address each one.", checkout)
+	message.WriteString(subject + ". Address each one.")
 	for i, c := range comments {
 		fmt.Fprintf(&message, "\n\n%d. %s\n", i+1, c.Place())
 		for _, line := range c.Lines[:min(len(c.Lines), maxQuotedLines)] {

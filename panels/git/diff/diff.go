@@ -26,7 +26,9 @@ type File struct {
 	OldPath string
 	Change  Change
 	// OldMode is empty for an added file, Mode for a deleted one, and both for a bare rename.
-	OldMode, Mode  string
+	OldMode, Mode string
+	// Objects are the starts of git's names for the old contents and the new, if those differ.
+	Objects        string
 	Binary         bool
 	Added, Removed int
 	Hunks          []Hunk
@@ -34,6 +36,9 @@ type File struct {
 	Endings    Endings
 	LastNumber int
 }
+
+// Version differs whenever the file's changes do.
+func (f File) Version() string { return f.Objects + " " + f.OldMode + " " + f.Mode + " " + f.OldPath }
 
 // Line is one line of a hunk.
 type Line struct {

@@ -74,7 +74,10 @@ func (f *File) readHeader(line string) {
 	case is("rename to "):
 		f.Path = unquote(value)
 	case is("index "):
-		if _, mode, unchanged := strings.Cut(value, " "); unchanged {
+		names, mode, unchanged := strings.Cut(value, " ")
+		old, now, _ := strings.Cut(names, "..")
+		// Git lengthens them as a repository grows.
+		if f.Objects = fmt.Sprintf("%.7s..%.7s", old, now); unchanged {
 			f.OldMode, f.Mode = mode, mode
 		}
 	case is("Binary files "):
