@@ -18,6 +18,7 @@ import (
 	"quay/panels/swarms"
 	"quay/panels/terminal"
 	"quay/panels/triggers"
+	"quay/panels/turns"
 	"quay/panels/waits"
 )
 
@@ -29,6 +30,7 @@ type features struct {
 	cards       *cards.Cards
 	sessions    *cards.Sessions
 	browsers    *browserpanel.Browsers
+	turns       *turns.Turns
 	terminals   *terminal.Terminals
 	messages    *messages.Messages
 	next        *next.Lists
@@ -50,9 +52,13 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 	f.cards = cards.Open(w.Folders.Data, w.ProjectOf, w.Mask, w.Feed.Changed)
 	f.sessions = cards.NewSessions(w, f.cards, origin)
 	f.browsers = browserpanel.New(w, f.launcher)
+	f.turns = turns.New(w, turns.Parts{Origin: origin, Changed: f.checkouts.RefreshAll, Tell: func(panel, text string) error {
+		_, err := f.messages.Tell(panel, text)
+		return err
+	}})
 	f.terminals = terminal.New(w, terminal.Parts{
 		Launcher: f.launcher, Checkouts: f.checkouts, Sessions: f.sessions, Bus: f.bus, Bridge: config.Bridge, Keeper: config.Keeper,
-		Version: config.Version, AgentStarted: config.Mark, AgentStopped: f.browsers.Disarm,
+		Version: config.Version, AgentStarted: config.Mark, AgentStopped: f.browsers.Disarm, Turns: f.turns,
 	})
 	f.messages = messages.New(w, f.bus, f.terminals.StartIfDormant)
 	f.next = next.New(w, f.launcher)

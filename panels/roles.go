@@ -15,6 +15,7 @@ func (w *Workspace) User() api.User {
 		Terminals: f.terminals, Approvals: f.terminals, Browsers: f.browsers, Messages: f.messages, Proposals: f.proposals,
 		Next: f.next, Orders: f.orders, Swarms: f.swarms, Worktrees: f.checkouts, Changes: f.changes, Memory: f.cards,
 		Files: files.New(w.state(), panels{w}, w.Done()), Settings: w.config.Settings, Process: w,
+		Turns: f.turns,
 	}
 }
 
@@ -25,7 +26,7 @@ func (w *Workspace) Script() api.Script {
 		State: w.state(), Projects: projects{w, w.identities}, Panels: panels{w},
 		Waits: f.waits, Attachments: f.attachments,
 		Terminals: struct{ api.Keyboard }{f.terminals}, Messages: struct{ api.Sender }{f.messages},
-		Next: f.next, Swarms: f.swarms, Worktrees: f.checkouts, Memory: f.cards, Process: struct{ api.Process }{w},
+		Next: f.next, Swarms: f.swarms, Worktrees: f.checkouts, Turns: struct{ api.Turns }{f.turns}, Memory: f.cards, Process: struct{ api.Process }{w},
 	}
 }
 

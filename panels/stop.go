@@ -32,6 +32,7 @@ func (w *Workspace) Quit() {
 		for _, e := range entries {
 			e.panel.Stop("was stopped")
 		}
+		f.turns.Close()
 		f.checkouts.Close()
 		f.browsers.Close()
 		w.shared.Background.AwaitAll()
@@ -50,6 +51,7 @@ func (w *Workspace) HandOver() {
 	f.orders.Close()
 	w.saveLast()
 	f.browsers.Close()
+	f.turns.Close()
 	w.shared.Background.AwaitFinishing()
 	_ = f.cards.Close() // Every card is on disk already.
 	w.leaveNotes()

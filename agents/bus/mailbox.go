@@ -41,6 +41,8 @@ type Peer struct {
 	// OnGate, if set, is told when a message for this agent comes to need the user
 	// and no other does. It is called with the bus locked.
 	OnGate func(Message)
+	// BeforePrompt, if set, is waited for before a message is submitted. It is called with the bus unlocked.
+	BeforePrompt func()
 	// OnSubmit, if set, is told that TakeSubmissions has something. It is called with the bus locked.
 	OnSubmit func()
 	// OnKeysKept, if set, is told that text which the user typed has waited a while for the input box.

@@ -80,11 +80,24 @@ func (m *Mailbox) pastePrefix(t *typing) bool {
 	}
 }
 
+// announcePrompt lets the agent's owner get ready for a turn.
+func (m *Mailbox) announcePrompt() {
+	if before := m.peer.BeforePrompt; before != nil {
+		m.bus.mu.Unlock()
+		defer m.bus.mu.Lock()
+		before()
+	}
+}
+
 // readyForBody judges the mentions, again if the agent has stopped being ready meanwhile.
 func (m *Mailbox) readyForBody(t *typing) bool {
 	over := func() bool { return m.typing != t || m.left }
 	ready := func() bool { return m.obstacle(t.message) == "" }
-	for m.recheckMentions(t.message); !over() && !ready(); m.recheckMentions(t.message) {
+	prepare := func() {
+		m.announcePrompt()
+		m.recheckMentions(t.message)
+	}
+	for prepare(); !over() && !ready(); prepare() {
 		m.await(forever, func() bool { return over() || ready() })
 	}
 	return !over()

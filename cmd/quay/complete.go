@@ -41,6 +41,9 @@ func addCompletions(root *cobra.Command) {
 		},
 		"close": firstArgument(panelsThat(func(control.Entry) bool { return true })),
 	}
+	for _, verb := range []string{"turns", "undo", "redo"} {
+		arguments[verb] = arguments["send"]
+	}
 	for _, verb := range []string{"run", "done", "edit", "move", "delete"} {
 		arguments["next "+verb] = firstArgument(nextItems)
 	}

@@ -28,6 +28,7 @@ type User struct {
 	Swarms    Swarms
 	Worktrees Worktrees
 	Changes   Changes
+	Turns     Turns
 	Files     Files
 	Memory    Memory
 	Settings  Settings
@@ -48,6 +49,7 @@ type Script struct {
 	Next        Next
 	Swarms      SwarmStarter
 	Worktrees   WorktreePlanner
+	Turns       Turns
 	Memory      Memory
 	Process     Process
 }

@@ -146,6 +146,7 @@ func (w *Workspace) Reopen() {
 	w.User, w.Script = w.Core.User(), w.Core.Script()
 	control.HandlePanels(w.control, w.Script)
 	control.HandleNext(w.control, w.Script)
+	control.HandleTurns(w.control, w.Script.Turns)
 	control.HandleProjects(w.control, w.Script)
 	control.HandleSwarms(w.control, w.Script)
 	control.HandleMemory(w.control, w.Script.Memory)

@@ -45,6 +45,7 @@ func (p *panel) beginAgent(r *run) {
 	peer.OnKeysKept = func() {
 		t.workspace.Feed.Notice(keptKeysNote(name) + " Answer its dialog if it shows one. Ctrl+C drops the text.")
 	}
+	peer.BeforePrompt = func() { <-t.parts.Turns.Prompting(p.id) }
 	peer.OnGate = func(held bus.Message) {
 		t.workspace.Attention.Notify(attention.Notification{Title: held.To.Name + " needs you", Body: "A message from " + held.From.Name + " is held: " + held.Note})
 	}

@@ -89,6 +89,11 @@ func (s signals) Post(ctx context.Context, signal api.Signal) (api.SignalReply, 
 	if err != nil {
 		return api.SignalReply{}, err
 	}
+	// A CLI that waits for its hook can edit nothing before its turn has been recorded.
+	select {
+	case <-s.terminals.parts.Turns.Begun(s.id):
+	case <-ctx.Done():
+	}
 	body := []byte("{}")
 	if reply.Body != nil {
 		body, err = json.Marshal(reply.Body)

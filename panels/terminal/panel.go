@@ -191,6 +191,7 @@ func (p *panel) Close() (ended <-chan struct{}) {
 		p.checkout.Leave()
 	})
 	t.forget(p)
+	t.parts.Turns.Forget(p.id)
 	t.workspace.Background.Finish(func() {
 		p.checkpoint.Remove()
 		t.parts.Keeper.EndTagged(p.id)

@@ -220,6 +220,7 @@ func (p *panel) takeInput(r *run, input term.InputEvent) {
 	keys := keystrokes(input)
 	r.quitKeys.press(time.Now(), keys...)
 	if r.mailbox != nil {
+		p.recordBeforePrompt(keys)
 		before := r.mailbox.Draft()
 		if r.mailbox.Keys(input.Queue, input.HeldSince, keys...) {
 			input.Withhold()
@@ -259,6 +260,9 @@ func (p *panel) observe() {
 		if prompt := r.mailbox.Prompt(); prompt != "" {
 			r.tracker.Prompted(prompt)
 		}
+	}
+	if r.mailbox != nil {
+		p.terminals.parts.Turns.Observe(p.recorded(), r.tracker.State())
 	}
 	if p.state = r.tracker.State(); p.state == before {
 		return

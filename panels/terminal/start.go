@@ -69,6 +69,7 @@ func (p *panel) launch(options agents.Options, previous *term.Terminal, preface 
 			return nil, err
 		}
 	}
+	p.recordBeforeLaunch(r, options)
 	options.NewSession = uuid.NewString()
 	command, err := parts.Launcher.Command(p.cli, options, r.link)
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"quay/panels/feature"
 	"quay/panels/launch"
 	"quay/panels/store"
+	"quay/panels/turns"
 	"quay/term"
 	"quay/term/keeper"
 )
@@ -45,6 +46,7 @@ type Parts struct {
 	Launcher  *launch.Launcher
 	Checkouts *checkout.Checkouts
 	Sessions  *cards.Sessions
+	Turns     *turns.Turns
 	Bus       *bus.Bus
 	Bridge    Bridge
 	Keeper    *keeper.Client

@@ -38,8 +38,9 @@ type agent struct {
 	// prompt is the record that was called for by a prompt whose turn has yet to begin.
 	prompt     *start
 	recordedAt time.Time
-	// begun is closed once the present turn has its first record.
-	begun chan struct{}
+	// hasBegun is set once a turn of it has, and begun is closed once its latest prompt or turn has the record before it.
+	hasBegun bool
+	begun    chan struct{}
 	// warned is the last failure that the user was told of.
 	warned string
 }
@@ -75,6 +76,7 @@ func (t *Turns) Launching(who Agent, withPrompt bool) {
 	t.mu.Lock()
 	a := t.follow(who)
 	first, done := t.recordStart(a)
+	t.closeCutOff(a, first)
 	if a.launched, a.prompt = true, nil; withPrompt {
 		a.prompt = first
 	}
@@ -92,9 +94,8 @@ func (t *Turns) Prompting(id string) <-chan struct{} {
 	if a == nil || a.inTurn {
 		return alreadyDone
 	}
-	var done chan struct{}
-	a.prompt, done = t.recordStart(a)
-	return done
+	a.prompt, a.begun = t.recordStart(a)
+	return a.begun
 }
 
 var alreadyDone = func() chan struct{} {
@@ -112,7 +113,7 @@ func (t *Turns) Typing(id string) {
 	}
 }
 
-// Begun returns a channel that is closed once the agent's latest turn has the record before it.
+// Begun returns a channel that is closed once the agent's latest prompt or turn has the record before it.
 func (t *Turns) Begun(id string) <-chan struct{} {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -144,12 +145,26 @@ func (t *Turns) Observe(who Agent, state status.State) {
 		t.end(a)
 	}
 	switch takenOver := !a.launched && !a.observed; {
-	case takenOver && busy && state.Turns > 0, !a.inTurn && state.Status == status.Working:
+	case takenOver && busy, !a.inTurn && state.Status == status.Working:
 		t.begin(a, state.Task, takenOver)
 	case takenOver && state.Status != status.Exited:
-		t.recordStart(a)
+		first, _ := t.recordStart(a)
+		t.closeCutOff(a, first)
 	}
 	a.last, a.observed = state, true
+}
+
+// closeCutOff ends, at the agent's first record, a turn that was running when an earlier Quay stopped.
+func (t *Turns) closeCutOff(a *agent, first *start) {
+	id := a.ID
+	t.enqueue(a.Place, func(c *records.Checkout) error {
+		last, err := lastTurn(c, id)
+		if err != nil || first.err != nil || !isOpen(last) {
+			return err
+		}
+		last.Ended, last.To, last.EndUnseen = first.at, first.number, true
+		return c.KeepTurn(last)
+	}, t.warnOf(a))
 }
 
 // begin goes on with a turn that an earlier Quay left running, if takenOver is set and there is one.
@@ -158,16 +173,12 @@ func (t *Turns) begin(a *agent, task string, takenOver bool) {
 	if from == nil || time.Since(from.at) > promptPatience {
 		from, _ = t.recordStart(a)
 	}
-	a.inTurn, a.prompt = true, nil
+	a.inTurn, a.hasBegun, a.prompt = true, true, nil
 	t.visit(a)
 	a.begun = t.enqueue(who.Place, func(c *records.Checkout) error {
 		last, err := lastTurn(c, who.ID)
 		if err != nil || takenOver && isOpen(last) {
 			return err
-		}
-		if isOpen(last) {
-			last.Ended, last.To, last.EndUnseen = from.at, from.number, true
-			err = c.KeepTurn(last)
 		}
 		turn := records.Turn{Panel: who.ID, Name: who.Name, Number: last.Number + 1, Task: task, Began: from.at, From: from.number}
 		if from.err != nil {
@@ -175,7 +186,7 @@ func (t *Turns) begin(a *agent, task string, takenOver bool) {
 			summary, _ := c.Summary() // If that cannot be read, the turn cannot be kept either.
 			turn.From, turn.Problem = summary.Latest, from.err.Error()
 		}
-		return errors.Join(from.err, err, c.KeepTurn(turn))
+		return errors.Join(from.err, c.KeepTurn(turn))
 	}, t.warnOf(a))
 }
 
@@ -237,7 +248,7 @@ func lastTurn(c *records.Checkout, panel string) (last records.Turn, err error) 
 func (t *Turns) seesTurnOf(id string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.agents[id] != nil && t.agents[id].begun != nil
+	return t.agents[id] != nil && t.agents[id].hasBegun
 }
 
 // visit tells the checkouts that lie inside an agent's, or around it, that it is at work.

@@ -86,6 +86,7 @@ func start(version string) (*instance, error) {
 	q.window = newWindow(&q.user, func() error { return q.askToRestart(context.Background()) })
 	control.HandlePanels(q.control, script)
 	control.HandleNext(q.control, script)
+	control.HandleTurns(q.control, script.Turns)
 	control.HandleProjects(q.control, script)
 	control.HandleSwarms(q.control, script)
 	control.HandleMemory(q.control, script.Memory)

@@ -34,8 +34,8 @@ rename to a longer name
 
 func TestParse(t *testing.T) {
 	want := []File{
-		{Path: "x b/y.txt", OldPath: "x b/y.txt", OldMode: "100644", Mode: "100644", Added: 2, Removed: 1, Endings: 1<<LF | 1<<CRLF | 1<<NoEnding, LastNumber: 7},
-		{Path: "café\n", OldPath: "café\n", Change: Added, Mode: ModeExecutable, Binary: true},
+		{Path: "x b/y.txt", OldPath: "x b/y.txt", OldMode: "100644", Mode: "100644", Objects: "1..2", Added: 2, Removed: 1, Endings: 1<<LF | 1<<CRLF | 1<<NoEnding, LastNumber: 7},
+		{Path: "café\n", OldPath: "café\n", Change: Added, Mode: ModeExecutable, Objects: "0..1", Binary: true},
 		{Path: "a longer name", OldPath: "old", Change: Renamed},
 	}
 	got, err := Parse(sample)

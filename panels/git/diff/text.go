@@ -90,17 +90,30 @@ func (h *Hunk) isAt(lines []string, at int) bool {
 	return true
 }
 
+// isConverted reports whether git shows LF where the lines that the hunk is at have CRLF.
+func (h *Hunk) isConverted(lines []string, at int) bool {
+	for _, line := range h.Lines(0) {
+		if line.IsRemoved() {
+			continue
+		} else if line.Ending == LF && strings.HasSuffix(lines[at], "\r\n") {
+			return true
+		}
+		at++
+	}
+	return false
+}
+
 // WithContext returns the file with so many more lines around each hunk, taken from the text of its new side.
 // Hunks that meet become one. A text that the hunks are not from changes nothing.
 func (f File) WithContext(text string, more int) File {
-	if !f.Endings.Has(CRLF) {
-		text = strings.ReplaceAll(text, "\r\n", "\n")
-	}
 	lines := slices.Collect(strings.Lines(text))
 	for i := range f.Hunks {
 		if first, end := f.Hunks[i].NewLines(); first == end || f.Hunks[i].start.old == 0 || !f.Hunks[i].isAt(lines, first-1) {
 			return f
 		}
+	}
+	if len(f.Hunks) > 0 && f.Hunks[0].isConverted(lines, int(f.Hunks[0].start.new)-1) {
+		lines = slices.Collect(strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")))
 	}
 	wider := f
 	wider.Hunks, wider.Added, wider.Removed = nil, 0, 0
@@ -151,14 +164,8 @@ func (h *Hunk) Revert(text string) (string, bool) {
 	}
 	// Where git shows LF for the file's CRLF, the lines that come back get CRLF too.
 	endings := [...]string{LF: "\n", CRLF: "\r\n", NoEnding: ""}
-	next := at
-	for _, line := range h.Lines(0) {
-		if !line.IsRemoved() {
-			if line.Ending == LF && strings.HasSuffix(lines[next], "\r\n") {
-				endings[LF] = "\r\n"
-			}
-			next++
-		}
+	if h.isConverted(lines, at) {
+		endings[LF] = "\r\n"
 	}
 	reverted := slices.Clone(lines[:at])
 	for _, line := range h.Lines(0) {
