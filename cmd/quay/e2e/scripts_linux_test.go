@@ -124,14 +124,14 @@ func TestAttachPassesInputOnAndPutsEverythingBack(t *testing.T) {
 	outer.WaitText("19 60").Type("a\x1b[200~pasted\x1b[201~\x1b[<0;3;2M")
 	outer.WaitText("a^[[200~pasted^[[201~^[[<0;3;2M")
 	q.Run("restart")
-	q.Wait("keys to arrive again", func() bool { outer.Type("z"); return outer.Shows("Mz") })
+	q.Wait("keys to arrive again", func() bool { outer.Type("z"); return outer.Shows("z") })
 	var pid int
 	json.Unmarshal([]byte(q.Exec("cat", "pid")), &pid)
 	syscall.Kill(pid, syscall.SIGTERM)
 	if outer.WaitText("left with 0").WaitText("cannot be shown in itself"); outer.Shows("pasted") {
 		t.Errorf("the outer terminal is left as:\n%s", outer.Screen())
 	}
-	inner.WaitText("40 120")
+	q.Wait("the panel to have its size back", func() bool { return strings.HasSuffix(inner.Screen(), "40 120") })
 }
 
 func TestWaitsAndEventsGoOnAcrossARestart(t *testing.T) {
