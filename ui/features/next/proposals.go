@@ -1,11 +1,13 @@
 package next
 
 import (
+	"slices"
+
 	"gioui.org/layout"
 
 	"quay/panels/api"
 	"quay/ui/kit"
-	"quay/ui/parts/launcher"
+	"quay/ui/parts/taskform"
 	"quay/ui/shell"
 )
 
@@ -14,18 +16,14 @@ import (
 type proposals struct {
 	w                        shell.Host
 	review, dismiss, discard kit.Button
-	// drafts keep the user's edits to proposals that were put off, by id.
-	drafts map[int]*proposalDialog
-}
-
-// proposalDialog is the dialog of a brief or a Next item, with a button that discards the proposal.
-type proposalDialog struct {
-	form  shell.Dialog
-	modal *kit.Modal
+	// drafts open the dialogs of proposals that were put off, with the user's edits, by id.
+	drafts map[int]func()
+	// sent are those whose agents are starting.
+	sent map[int]bool
 }
 
 func Proposals(w shell.Host) shell.Feature {
-	p := &proposals{w: w, drafts: map[int]*proposalDialog{}}
+	p := &proposals{w: w, drafts: map[int]func(){}, sent: map[int]bool{}}
 	waiting := func() bool { _, count := p.first(); return count > 0 }
 	return shell.Feature{Banner: p.banner, Commands: []shell.Command{
 		{ID: "review_proposal", Title: "Review the waiting proposal…", Key: "Ctrl+Shift+K", When: waiting, Run: shell.Act(p.open)},
@@ -39,10 +37,11 @@ func Proposals(w shell.Host) shell.Feature {
 // first returns the shown project's oldest proposal, or else another project's, and how many wait in all.
 func (p *proposals) first() (first api.Proposal, count int) {
 	for _, project := range p.w.Snapshot().Projects {
-		if len(project.Proposals) > 0 && (count == 0 || project.ID == p.w.Project().ID) {
-			first = project.Proposals[0]
+		waiting := slices.DeleteFunc(slices.Clone(project.Proposals), func(proposal api.Proposal) bool { return p.sent[proposal.ID] })
+		if len(waiting) > 0 && (count == 0 || project.ID == p.w.Project().ID) {
+			first = waiting[0]
 		}
-		count += len(project.Proposals)
+		count += len(waiting)
 	}
 	return first, count
 }
@@ -59,7 +58,7 @@ func (p *proposals) banner(gtx layout.Context) layout.Dimensions {
 	first, count := p.first()
 	if count == 0 {
 		// A proposal is off the list while it is being confirmed, and comes back if that fails.
-		if w.Dialog() == nil {
+		if w.Dialog() == nil && len(p.sent) == 0 {
 			clear(p.drafts)
 		}
 		return layout.Dimensions{}
@@ -73,30 +72,40 @@ func (p *proposals) open() {
 	proposal, _ := p.first()
 	w.User().View.ShowProject(proposal.Project)
 	w.Reread()
-	draft := p.drafts[proposal.ID]
-	if draft == nil {
-		draft = p.newDialog(proposal)
-		p.drafts[proposal.ID] = draft
+	if p.drafts[proposal.ID] == nil {
+		p.drafts[proposal.ID] = p.newDialog(proposal)
 	}
-	// A new Modal takes the keyboard afresh.
-	last := draft.modal
-	*draft.modal = kit.Modal{Title: last.Title, Confirm: last.Confirm, Width: last.Width, Focus: last.Focus, Cancel: "Later"}
-	draft.modal.Footer = func(gtx layout.Context) layout.Dimensions {
+	p.drafts[proposal.ID]()
+}
+
+// newDialog returns what opens a proposal's dialog, which has a button that discards it.
+func (p *proposals) newDialog(proposal api.Proposal) (open func()) {
+	w, title := p.w, proposalTitle(proposal)
+	discard := func(d shell.Dialog) {
+		w.User().Proposals.Dismiss(proposal.ID)
+		w.CloseDialog(d)
+	}
+	if proposal.Agent != nil {
+		form := taskform.New(w, title, proposal.Project, api.Task{Spec: *proposal.Agent, Proposal: proposal.ID})
+		form.Extra = []*kit.Action{{Text: "Dismiss", Run: shell.Act(func() { discard(form) })}}
+		form.Sent = func() {
+			p.sent[proposal.ID] = true
+			w.CloseView()
+		}
+		form.Started = func() { delete(p.sent, proposal.ID) }
+		form.Failed = form.Started
+		return func() { form.Open(nil) }
+	}
+	d := newItemDialog(w, title, "Add", proposal.Item, func(title, content string) error { return w.User().Proposals.ConfirmNext(proposal.ID, title, content) })
+	footer := func(gtx layout.Context) layout.Dimensions {
 		if p.discard.Clicked(gtx) {
-			w.User().Proposals.Dismiss(proposal.ID)
-			w.CloseDialog(draft.form)
+			discard(d)
 		}
 		return w.Kit().Button(&p.discard, "Dismiss")(gtx)
 	}
-	w.OpenDialog(draft.form)
-}
-
-func (p *proposals) newDialog(proposal api.Proposal) *proposalDialog {
-	w, title := p.w, proposalTitle(proposal)
-	if proposal.Agent != nil {
-		d := launcher.OpenBrief(w, title, *proposal.Agent, func(spec api.Spec) error { return w.User().Proposals.ConfirmAgent(proposal.ID, spec) })
-		return &proposalDialog{d, &d.Modal}
+	return func() {
+		// A new Modal takes the keyboard afresh.
+		d.modal = kit.Modal{Title: title, Confirm: "Add", Width: d.modal.Width, Focus: d.modal.Focus, Cancel: "Later", Footer: footer}
+		w.OpenDialog(d)
 	}
-	d := newItemDialog(w, title, "Add", proposal.Item, func(title, content string) error { return w.User().Proposals.ConfirmNext(proposal.ID, title, content) })
-	return &proposalDialog{d, &d.modal}
 }

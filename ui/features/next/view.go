@@ -11,7 +11,7 @@ import (
 
 	"quay/panels/api"
 	"quay/ui/kit"
-	"quay/ui/parts/launcher"
+	"quay/ui/parts/taskform"
 	"quay/ui/shell"
 )
 
@@ -77,10 +77,9 @@ func (v *nextView) edit(project string, item api.NextItem) {
 }
 
 func (v *nextView) run(project string, item api.NextItem) {
-	launcher.OpenBrief(v.w, "Run a Next item", api.Spec{Dir: project, Prompt: item.Briefing()}, func(spec api.Spec) error {
-		_, err := v.w.User().Next.Run(project, item, spec)
-		return err
-	})
+	form := taskform.New(v.w, "Run a Next item", project, api.Task{Spec: api.Spec{Prompt: item.Briefing()}, NextItem: item.ID})
+	form.Sent = v.w.CloseView
+	form.Open(nil)
 }
 
 func (v *nextView) finish(project string, item api.NextItem) {

@@ -49,10 +49,8 @@ type Dialog struct {
 	// prompt, if it has text, is what the agent starts with.
 	prompt     kit.TextBlock
 	readPrompt kit.Button
-	// Base holds what the dialog has no control for, such as the folder. brief and start are set by OpenBrief.
-	Base  api.Spec
-	brief *kit.Field
-	start func(api.Spec) error
+	// Base holds what the dialog has no control for, such as the folder.
+	Base api.Spec
 }
 
 // OpenWithPrompt offers only agents, and at first the one titled preferred if that is installed.
@@ -68,7 +66,6 @@ func OpenWithPrompt(w shell.Host, title, project, dir, preferred, prompt string)
 
 func Open(w shell.Host, project string, catalog agents.Catalog) *Dialog {
 	d := &Dialog{w: w, project: project, catalog: catalog, Base: api.Spec{Dir: project}, worktree: worktreeOption{w: w}}
-	d.start = func(spec api.Spec) error { return startWork(w, spec)() }
 	d.Modal = kit.Modal{Title: "New terminal", Confirm: "Start", Width: 600, Focus: &d.cli}
 	d.flags.Mono, d.command.Mono = true, true
 	for _, cli := range d.catalog {
@@ -98,9 +95,7 @@ func (d *Dialog) spec() api.Spec {
 	spec := d.Base
 	spec.Kind, spec.Name, spec.SkipPermissions = cli.Kind, d.name.Text(), d.skip.Checked && cli.SkipFlag != ""
 	spec.Relayed = d.prompt.Text != "" // It is made from a card.
-	if spec.Prompt = d.prompt.Text; d.brief != nil {
-		spec.Prompt = d.brief.Text()
-	}
+	spec.Prompt = d.prompt.Text
 	if d.model.Index > 0 {
 		spec.Model = cli.Models[d.model.Index-1].ID
 	}
@@ -133,7 +128,6 @@ func (d *Dialog) Layout(gtx layout.Context) {
 	}
 	cli := d.chosen()
 	controls := []layout.Widget{
-		d.briefControl(gtx),
 		k.Labelled("CLI", kit.Column(8, k.Choice(&d.cli),
 			kit.If(Missing(w, cli), k.Label(cli.Title+" was not found. "+cli.Install).Small().In(k.Warning).Wrap().Layout))),
 		k.Labelled("Name", k.Field(&d.name, "Optional; other agents call it by this name")),
@@ -161,6 +155,6 @@ func (d *Dialog) Layout(gtx layout.Context) {
 	if w.Form(gtx, d, &d.Modal, kit.Column(12, append(controls, preview, prompt)...)) {
 		spec := d.spec()
 		w.CloseView()
-		w.Submit(d, &d.Modal, func() error { return d.start(spec) })
+		w.Submit(d, &d.Modal, startWork(w, spec))
 	}
 }

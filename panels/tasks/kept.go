@@ -1,0 +1,116 @@
+package tasks
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"quay/agents"
+	"quay/panels/api"
+	"quay/panels/brief"
+	"quay/panels/folder"
+	"quay/panels/identity"
+	"quay/panels/settings"
+)
+
+const (
+	formatVersion = 1
+	maxEarlier    = 50
+)
+
+// kept is a project's file.
+type kept struct {
+	Project        string      `json:"project"`
+	Kind           agents.Kind `json:"kind,omitempty"`
+	SharesCheckout bool        `json:"shares_checkout,omitempty"`
+	// Draft is whole, as it is yet to be given to an agent. It leaves the file once it has been.
+	Draft string `json:"draft,omitempty"`
+	// Earlier is masked, as Quay keeps it unasked.
+	Earlier []string `json:"earlier,omitempty"`
+}
+
+func (t *Tasks) folder() string { return filepath.Join(t.workspace.Folders.Data, "tasks") }
+
+func (t *Tasks) path(project string) string {
+	return filepath.Join(t.folder(), folder.Key(project)+".json")
+}
+
+func (t *Tasks) load(project string) (kept, error) {
+	return settings.LoadJSON[kept](t.path(project), formatVersion)
+}
+
+// edit leaves a file that it cannot read as it is.
+func (t *Tasks) edit(project string, change func(*kept)) error {
+	t.storing.Lock()
+	defer t.storing.Unlock()
+	k, err := t.load(project)
+	if err != nil {
+		return err
+	}
+	k.Project = project
+	change(&k)
+	return settings.SaveJSON(t.path(project), formatVersion, k)
+}
+
+// KeepDraft implements api.Tasks.
+func (t *Tasks) KeepDraft(project, text string) error {
+	if err := brief.CheckSize("task", text); err != nil {
+		return err
+	}
+	return t.edit(project, func(k *kept) { k.Draft = text })
+}
+
+// remember keeps the choices that were the user's own: a proposal comes with its author's, and rivals need worktrees.
+func (t *Tasks) remember(project string, task api.Task, canHaveWorktree bool) {
+	masked := t.workspace.Mask(task.Spec.Prompt)
+	err := t.edit(project, func(k *kept) {
+		k.Earlier = latest(append([]string{masked}, k.Earlier...))
+		if task.Proposal == 0 {
+			k.Kind = task.Spec.Kind
+		}
+		if task.Proposal == 0 && len(task.Rivals) == 0 && canHaveWorktree {
+			k.SharesCheckout = !task.Spec.Worktree
+		}
+	})
+	if err != nil {
+		t.workspace.SaveFailed(err)
+	}
+}
+
+// latest keeps the first of each text, up to the limit.
+func latest(texts []string) (unique []string) {
+	for _, text := range texts {
+		if len(unique) < maxEarlier && !slices.Contains(unique, text) {
+			unique = append(unique, text)
+		}
+	}
+	return unique
+}
+
+// Store lets what is kept follow a project that moves.
+func (t *Tasks) Store() identity.Store {
+	paths := func() (projects []string) {
+		for _, path := range folder.List(t.folder(), ".json") {
+			stored, _ := settings.LoadJSON[kept](path, formatVersion) // A damaged one names no project.
+			projects = append(projects, stored.Project)
+		}
+		return projects
+	}
+	return identity.Store{Name: "task drafts", Paths: paths, Move: func(move identity.Move) error {
+		old, err := t.load(move.From)
+		if err != nil || folder.IsGone(t.path(move.From)) {
+			return err
+		}
+		err = t.edit(move.To, func(k *kept) {
+			if k.Draft != old.Draft {
+				k.Draft = brief.Tidy(old.Draft + "\n\n" + k.Draft)
+			}
+			k.Kind, k.SharesCheckout, k.Earlier = cmp.Or(old.Kind, k.Kind), old.SharesCheckout, latest(append(k.Earlier, old.Earlier...))
+		})
+		if err != nil {
+			return err
+		}
+		return os.Remove(t.path(move.From))
+	}}
+}

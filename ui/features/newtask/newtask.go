@@ -1,0 +1,116 @@
+// Package newtask is the command that starts an agent from a sentence, and keeps that sentence until then.
+package newtask
+
+import (
+	"slices"
+	"strings"
+
+	"gioui.org/layout"
+
+	"quay/panels/api"
+	"quay/ui/kit"
+	"quay/ui/parts/taskform"
+	"quay/ui/shell"
+)
+
+type newTask struct {
+	w shell.Host
+	// drafts are by the project that was shown when each was begun.
+	drafts map[string]*draft
+}
+
+func Feature(w shell.Host) shell.Feature {
+	n := &newTask{w: w, drafts: map[string]*draft{}}
+	return shell.Feature{Commands: []shell.Command{
+		{ID: "new_task", Title: "New task…", Key: "Ctrl+Shift+Enter", When: w.HasProject, Run: shell.Act(n.open)},
+	}}
+}
+
+func (n *newTask) open() {
+	project := n.w.Project().ID
+	d := n.drafts[project]
+	if d == nil {
+		d = &draft{w: n.w, project: project}
+		n.drafts[project] = d
+	}
+	if d.form == nil {
+		d.form = n.newForm(d)
+	}
+	form := d.form
+	form.Open(func(stored string) {
+		// Once this window has had the draft, the file holds nothing newer. It may hold a task that is starting.
+		if !d.loaded {
+			d.loaded, d.stored = true, stored
+			form.SetText(stored)
+		}
+	})
+}
+
+func (n *newTask) newForm(d *draft) *taskform.Form {
+	w := n.w
+	form := taskform.New(w, "New task", d.project, api.Task{})
+	used := func() {
+		if d.form == form {
+			d.form = nil
+		}
+	}
+	form.Edited = d.store
+	form.Sent = func() {
+		used()
+		d.sent = append(d.sent, form)
+		d.store()
+	}
+	form.Started = func() {
+		d.sent = slices.DeleteFunc(d.sent, func(other *taskform.Form) bool { return other == form })
+		d.store()
+	}
+	form.Failed = func() {
+		if d.form == nil || d.form.Text() == "" && w.Dialog() != d.form {
+			d.form = form
+		}
+		form.Started()
+	}
+	form.Extra = []*kit.Action{
+		taskform.Shortcut("Add to Next", "N", func(layout.Context) {
+			form.Submit("Adding to Next", func(project string, task api.Task) error { return w.User().Tasks.AddToNext(project, task.Spec.Prompt) }, func() {
+				used()
+				d.store()
+				w.Kit().Toast("Added to Next.")
+			})
+		}),
+	}
+	return form
+}
+
+// draft is a project's task that has not been started.
+type draft struct {
+	w       shell.Host
+	project string
+	// form is nil from when its task is sent until the next is begun.
+	form *taskform.Form
+	// sent are the forms whose tasks are starting. A quit would lose them, so the file has them meanwhile.
+	sent []*taskform.Form
+	// stored is what the project's file holds, once loaded is set.
+	stored          string
+	loaded, storing bool
+}
+
+// store brings the file up to date. One write runs at a time, so fast typing never queues any.
+func (d *draft) store() {
+	var texts []string
+	for _, form := range append(slices.Clip(d.sent), d.form) {
+		if form != nil && form.Text() != "" {
+			texts = append(texts, form.Text())
+		}
+	}
+	text := strings.Join(texts, "\n\n")
+	if d.storing || !d.loaded || text == d.stored {
+		return
+	}
+	d.storing = true
+	d.w.DoThen(func() error { return d.w.User().Tasks.KeepDraft(d.project, text) }, func(err error) {
+		d.storing, d.stored = false, text
+		d.w.Report(err)
+		d.store()
+	})
+}
