@@ -197,7 +197,14 @@ func (t *Tasks) startOne(project string, task api.Task, spec api.Spec, first boo
 	case first && task.NextItem != "":
 		return t.parts.Next.Run(project, api.NextItem{ID: task.NextItem}, spec)
 	case first && task.Proposal != 0:
-		return t.parts.Proposals.ConfirmAgent(task.Proposal, spec)
+		if err := t.parts.Proposals.ConfirmAgent(task.Proposal, spec); err != nil {
+			return "", err
+		}
+		started, err := t.workspace.Snapshot().Find(spec.Name)
+		if err != nil {
+			return "", err
+		}
+		return started.ID, nil
 	}
 	spec.Relayed = spec.Relayed || task.NextItem != "" || task.Proposal != 0
 	return t.workspace.Start(feature.Request{Spec: spec})
