@@ -135,7 +135,9 @@ func (t *Tasks) plan(planner func(api.Spec) git.Plan, task api.Task) api.TaskPla
 	return plan
 }
 
-func kindsOf(task api.Task) []agents.Kind { return append([]agents.Kind{task.Spec.Kind}, task.Rivals...) }
+func kindsOf(task api.Task) []agents.Kind {
+	return append([]agents.Kind{task.Spec.Kind}, task.Rivals...)
+}
 
 func (t *Tasks) check(project string, task api.Task) error {
 	if task.Spec.Prompt == "" {
