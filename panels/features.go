@@ -16,6 +16,7 @@ import (
 	"quay/panels/orders/runner"
 	"quay/panels/proposals"
 	"quay/panels/swarms"
+	"quay/panels/tasks"
 	"quay/panels/terminal"
 	"quay/panels/triggers"
 	"quay/panels/turns"
@@ -40,6 +41,7 @@ type features struct {
 	swarms      *swarms.Swarms
 	waits       *waits.Waits
 	attachments *attach.Attachments
+	tasks       *tasks.Tasks
 	// kinds has every kind of panel but the terminals, whose kinds are the catalog's.
 	kinds map[agents.Kind]feature.Kind
 }
@@ -69,6 +71,7 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		return f.orders.Merged(merged)
 	})
 	f.swarms = swarms.New(w, f.launcher, f.checkouts)
+	f.tasks = tasks.New(w, tasks.Parts{Launcher: f.launcher, Checkouts: f.checkouts, Next: f.next, Proposals: f.proposals})
 	f.waits = waits.New(w, f.terminals, f.bus)
 	f.attachments = attach.New(w, f.terminals.StartIfDormant)
 	triggers.Follow(w, func() []string { return f.launcher.UserEnvironment("") }, triggers.DefaultLimit)

@@ -5,6 +5,7 @@ import (
 	"quay/ui/features/changes"
 	"quay/ui/features/memory"
 	"quay/ui/features/messages"
+	"quay/ui/features/newtask"
 	"quay/ui/features/newterminal"
 	"quay/ui/features/next"
 	"quay/ui/features/orders"
@@ -24,6 +25,7 @@ import (
 func features(w *shell.Window) []shell.Feature {
 	changesView := changes.New(w)
 	return []shell.Feature{
+		newtask.Feature(w),
 		newterminal.Feature(w),
 		shell.Panes(w),
 		terminal.Feature(w),

@@ -23,6 +23,7 @@ type User struct {
 	Browsers  Browsers
 	Messages  Messages
 	Proposals Proposals
+	Tasks     Tasks
 	Next      Next
 	Orders    Orders
 	Swarms    Swarms

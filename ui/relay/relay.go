@@ -44,6 +44,7 @@ type Relay struct {
 	drawing op.CallOp // the last layout, in ops
 	caret   caretTracker
 	hand    Hand
+	acts    int
 
 	holds int           // calls of Hold that are not yet released
 	held  []event.Event // what was typed meanwhile
@@ -74,6 +75,9 @@ type Hand struct {
 
 // Hand is as of the input that the present layout is for.
 func (r *Relay) Hand() Hand { return r.hand }
+
+// Acts grows with each press of a key or a button, and each turn of the wheel.
+func (r *Relay) Acts() int { return r.acts }
 
 // Escaped reports whether Esc has been pressed and held back since the last call.
 func (r *Relay) Escaped() (escaped bool) {
@@ -177,6 +181,7 @@ func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Co
 		}
 		if typed.State == key.Press {
 			r.hand.Clicked, r.hand.Moved = false, false
+			r.acts++
 		}
 		if r.holds > 0 {
 			r.held, r.escaped = append(r.held, e), r.escaped || typed.Name == key.NameEscape && typed.State == key.Press
@@ -195,6 +200,9 @@ func (r *Relay) replay(gtx layout.Context, e event.Event, content func(layout.Co
 			r.pressed, r.hand = true, Hand{At: typed.Position.Round(), Clicked: true}
 		} else if at := typed.Position.Round(); typed.Kind == pointer.Move && at != r.hand.At {
 			r.hand.At, r.hand.Moved = at, true
+		}
+		if typed.Kind == pointer.Press || typed.Kind == pointer.Scroll {
+			r.acts++
 		}
 		// A router works out for itself which moves are drags, and a click acts on its release.
 		if typed.Kind == pointer.Drag {

@@ -83,6 +83,7 @@ type Dialogs interface {
 type Work interface {
 	Do(doing string, work func() error)
 	DoThen(work func() error, done func(error))
+	DoThenShow(doing string, work func() error, done func(err error, undisturbed bool))
 	DoThenType(doing string, work func() error, done func(error))
 	DoThenOpen(doing string, work func() error, open func())
 	// Report shows an error, if there is one.

@@ -59,6 +59,13 @@ func (w *Window) DoThenType(doing string, work func() error, done func(error)) {
 	w.await(&wait{doing: doing, holdsKeys: true}, work, done)
 }
 
+// DoThenShow is for slow work that the user need not wait for. done is told whether they have pressed and
+// scrolled nothing since, as only then may its result take the keyboard.
+func (w *Window) DoThenShow(doing string, work func() error, done func(err error, undisturbed bool)) {
+	acts := w.input.Acts()
+	w.await(&wait{doing: doing}, work, func(err error) { done(err, w.input.Acts() == acts) })
+}
+
 // DoThenOpen is DoThenType for what a menu or a dialog needs before it can open. Once the user has taken
 // the keyboard back nothing opens, since their next Enter would confirm it.
 func (w *Window) DoThenOpen(doing string, work func() error, open func()) {

@@ -145,12 +145,25 @@ var all = map[string]Stub{
 		"Save":   {[]string{"s", "replacing"}, []string{"result"}, true},
 		"Start":  {[]string{"argument"}, []string{"ids", "err"}, true},
 	}},
+	"Tasks": {func(local any, route Route) any { l, _ := local.(localTasks); return stubTasks{l, route} }, map[string]Method{
+		"AddToNext": {[]string{"project", "text"}, []string{"result"}, true},
+		"Complete":  {[]string{"project", "part"}, []string{"result"}, true},
+		"Form":      {[]string{"project"}, []string{"result", "result"}, true},
+		"KeepDraft": {[]string{"project", "text"}, []string{"result"}, true},
+		"Plan":      {[]string{"project", "task"}, []string{"result"}, true},
+		"Start":     {[]string{"project", "task"}, []string{"ids", "err"}, true},
+	}},
 	"Terminals": {func(local any, route Route) any { l, _ := local.(localTerminals); return stubTerminals{l, route} }, map[string]Method{
 		"DismissResumeWarning": {[]string{"id"}, nil, false},
 		"DropTypedCommand":     {[]string{"id"}, nil, false},
 		"Relaunch":             {[]string{"id", "resume"}, []string{"result"}, true},
 		"SuggestCommand":       {[]string{"dir", "name", "command"}, []string{"result"}, true},
 		"TypeCommandNow":       {[]string{"id"}, nil, false},
+	}},
+	"Turns": {func(local any, route Route) any { l, _ := local.(localTurns); return stubTurns{l, route} }, map[string]Method{
+		"List": {[]string{"ctx", "reference"}, []string{"result", "result"}, true},
+		"Plan": {[]string{"argument", "argument"}, []string{"result", "result"}, true},
+		"Undo": {[]string{"seen", "paths"}, []string{"result", "result"}, true},
 	}},
 	"Waits": {func(local any, route Route) any { l, _ := local.(localWaits); return stubWaits{l, route} }, map[string]Method{
 		"Answer": {[]string{"reference"}, []string{"result", "result"}, true},
@@ -883,6 +896,55 @@ func (s stubSwarms) Start(a0 api.SwarmLaunch) (r0 []string, r1 error) {
 	return s.localSwarms.Start(a0)
 }
 
+type localTasks = api.Tasks
+
+type stubTasks struct {
+	localTasks
+	route Route
+}
+
+func (s stubTasks) AddToNext(a0 string, a1 string) (r0 error) {
+	if s.route.Active() && s.route.Call("AddToNext", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localTasks.AddToNext(a0, a1)
+}
+
+func (s stubTasks) Complete(a0 string, a1 string) (r0 []string) {
+	if s.route.Active() && s.route.Call("Complete", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localTasks.Complete(a0, a1)
+}
+
+func (s stubTasks) Form(a0 string) (r0 api.TaskForm, r1 error) {
+	if s.route.Active() && s.route.Call("Form", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.Form(a0)
+}
+
+func (s stubTasks) KeepDraft(a0 string, a1 string) (r0 error) {
+	if s.route.Active() && s.route.Call("KeepDraft", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localTasks.KeepDraft(a0, a1)
+}
+
+func (s stubTasks) Plan(a0 string, a1 api.Task) (r0 api.TaskPlan) {
+	if s.route.Active() && s.route.Call("Plan", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localTasks.Plan(a0, a1)
+}
+
+func (s stubTasks) Start(a0 string, a1 api.Task) (r0 []string, r1 error) {
+	if s.route.Active() && s.route.Call("Start", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.Start(a0, a1)
+}
+
 type localTerminals = api.Terminals
 
 type stubTerminals struct {
@@ -923,6 +985,34 @@ func (s stubTerminals) TypeCommandNow(a0 string) {
 		return
 	}
 	s.localTerminals.TypeCommandNow(a0)
+}
+
+type localTurns = api.Turns
+
+type stubTurns struct {
+	localTurns
+	route Route
+}
+
+func (s stubTurns) List(a0 context.Context, a1 string) (r0 []api.Turn, r1 error) {
+	if s.route.Active() && s.route.Call("List", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTurns.List(a0, a1)
+}
+
+func (s stubTurns) Plan(a0 context.Context, a1 api.UndoRequest) (r0 api.UndoPlan, r1 error) {
+	if s.route.Active() && s.route.Call("Plan", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTurns.Plan(a0, a1)
+}
+
+func (s stubTurns) Undo(a0 api.UndoPlan, a1 []string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Undo", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTurns.Undo(a0, a1)
 }
 
 type localWaits = api.Waits

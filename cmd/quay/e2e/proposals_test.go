@@ -75,7 +75,6 @@ func TestRealClaudeCodeProposesAndTheUserEditsAndRuns(t *testing.T) {
 	q.Wait("the item", func() bool { return q.Run("next") == "1. Drop the tax table for good" })
 	w.Key("ctrl+alt+shift+n", "Return", "ctrl+End")
 	w.Type(" Check first.")
-	tickWorktree(w)
 	w.Key("ctrl+Return")
 	startedWith("Drop the tax table for good\n\nNothing reads it. Check first.", "drop-the-tax-table-for-good")
 	w.Screenshot("proposal-started")

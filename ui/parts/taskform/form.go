@@ -162,12 +162,11 @@ func (f *Form) send() {
 	}
 	w.CloseDialog(f)
 	call(f.Sent)
-	presses := w.Presses()
 	var ids []string
 	w.DoThenShow("Starting "+f.planned("the task"), func() (err error) {
 		ids, err = w.User().Tasks.Start(project, task)
 		return err
-	}, func(err error) {
+	}, func(err error, undisturbed bool) {
 		switch {
 		case len(ids) == 0:
 			f.err = err
@@ -175,7 +174,7 @@ func (f *Form) send() {
 			news := shell.Notice{Project: project, Title: "A task did not start", Headline: kit.Sentence(err), Mark: kit.MarkCross, Tint: w.Kit().Danger}
 			w.FollowWith(f, news, func() { f.Open(nil) })
 			return
-		case w.Presses() == presses && w.Dialog() == nil && w.View() == nil:
+		case undisturbed && w.Dialog() == nil && w.View() == nil:
 			w.User().View.Focus(ids[0])
 		default:
 			w.Reread()
