@@ -23,6 +23,8 @@ type pacer struct {
 	done <-chan struct{}
 	// turn is held by the writer that is next. A channel serves those that wait in order.
 	turn, freed chan struct{}
+	// next is when the holder of turn may send.
+	next time.Time
 
 	mu               sync.Mutex
 	inFlight, window int
@@ -62,6 +64,9 @@ func (p *pacer) write(to io.Writer, data []byte) (int, error) {
 func (p *pacer) reserve(wanted int) (piece, inFlight int, err error) {
 	p.turn <- struct{}{}
 	defer func() { <-p.turn }()
+	if early := time.Until(p.next); early > time.Millisecond {
+		time.Sleep(early)
+	}
 	for {
 		p.mu.Lock()
 		if p.inFlight < p.window {
@@ -69,6 +74,11 @@ func (p *pacer) reserve(wanted int) (piece, inFlight int, err error) {
 			// A piece is itself a queue, for as long as it takes to pass.
 			piece = min(wanted, max(minPiece, min(int(p.rate*(queueTarget/4).Seconds()), maxPiece)))
 			p.inFlight += piece
+			// Pieces are spread over most of a round trip, as a window sent at once would be a queue too.
+			if now := time.Now().Add(-time.Millisecond); now.After(p.next) {
+				p.next = now
+			}
+			p.next = p.next.Add(p.base * time.Duration(piece) / time.Duration(p.window) * 4 / 5)
 			return piece, p.inFlight, nil
 		}
 		p.mu.Unlock()
@@ -107,9 +117,7 @@ func (p *pacer) arrived(bytes int, took time.Duration) {
 	window := int(p.rate * (p.base + queueTarget).Seconds())
 	if took < p.base+queueTarget/2 {
 		p.emptyAt = time.Now()
-		if bytes >= p.window {
-			window = max(window, bytes*3/2)
-		}
+		window = max(window, bytes*3/2)
 	}
 	// A queue that was empty within the last round trip is only a burst.
 	if window > p.window || full && time.Since(p.emptyAt) > took {
