@@ -35,6 +35,7 @@ type Entry struct {
 	PID     int    `json:"pid"`
 	URL     string `json:"url"`
 	Driver  string `json:"driver"`
+	Host    string `json:"host"`
 	Dir     string `json:"dir"`
 	Branch  string `json:"branch"`
 	Task    string `json:"task"`

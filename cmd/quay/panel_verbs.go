@@ -40,6 +40,9 @@ func listCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
+				for i := range entries {
+					entries[i].Host = cmp.Or(entries[i].Host, command.Flag("host").Value.String())
+				}
 				text, err := exactjson.Marshal(entries)
 				return printLines(command, err, string(text))
 			}

@@ -6,9 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"quay/agents"
 )
 
 // sshArguments leave to the user's configuration all but what would break the start, or show the host more
@@ -28,6 +31,16 @@ func sshArguments(l Login) []string {
 	return append(args, "--", l.Host, "sh")
 }
 
+// usersEnvironment is the one in which `ssh HOST` works. A launcher's lacks what the shell's start-up files add,
+// such as SSH_AUTH_SOCK and the folder of a ProxyCommand. A terminal's has it all.
+var usersEnvironment = sync.OnceValue(func() []string {
+	if term := os.Getenv("TERM"); term != "" && term != "linux" && term != "dumb" {
+		return os.Environ()
+	}
+	environment, _ := agents.LoginEnvironment(os.Environ(), agents.LoginTimeout) // On a failure it gives Quay's own.
+	return environment
+})
+
 // sshProcess reads and writes the standard output and input of the host's sh.
 type sshProcess struct {
 	cmd           *exec.Cmd
@@ -38,7 +51,15 @@ type sshProcess struct {
 }
 
 func startSSH(l Login, variables []string) (*sshProcess, error) {
-	p := &sshProcess{cmd: exec.Command("ssh", sshArguments(l)...), lasting: l.lasting, exited: make(chan struct{})}
+	environment := os.Environ()
+	if l.lasting {
+		environment = usersEnvironment()
+	}
+	program, found := agents.ThisHost(environment, "", "").FindOnPath("ssh")
+	if !found {
+		return nil, needsUser{errors.New("Quay reaches hosts with ssh, which is not on PATH. Install OpenSSH's client.")}
+	}
+	p := &sshProcess{cmd: exec.Command(program, sshArguments(l)...), lasting: l.lasting, exited: make(chan struct{})}
 	// exec's own pipes would close when ssh exits, with its last output unread.
 	theirInput, input, err := os.Pipe()
 	if err != nil {
@@ -52,7 +73,7 @@ func startSSH(l Login, variables []string) (*sshProcess, error) {
 	defer theirOutput.Close()
 	p.input, p.output = input, output
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirInput, theirOutput, &p.said
-	p.cmd.Env = append(os.Environ(), variables...)
+	p.cmd.Env = slices.Concat(environment, variables)
 	p.cmd.WaitDelay = 100 * time.Millisecond // A proxy or a master may keep standard error open.
 	if l.Ask != nil {
 		p.cmd.SysProcAttr = withoutTerminal()
@@ -60,7 +81,7 @@ func startSSH(l Login, variables []string) (*sshProcess, error) {
 	if err := p.cmd.Start(); err != nil {
 		input.Close()
 		output.Close()
-		return nil, needsUser{fmt.Errorf("Quay reaches hosts with ssh, which cannot be started (%w). Install OpenSSH's client.", err)}
+		return nil, needsUser{fmt.Errorf("%s cannot be started: %w.", program, err)}
 	}
 	go func() {
 		_ = p.cmd.Wait() // failure reads the state.

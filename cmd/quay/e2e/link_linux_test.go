@@ -77,7 +77,9 @@ func TestAgentsOutliveACutAndAnUpgrade(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	keys := filepath.Join(q.Root, "ssh-agent")
-	far := q.Host("far", rig.HostOptions{Client: "ForwardAgent yes\nIdentityAgent " + keys})
+	far := q.Host("far", rig.HostOptions{Client: "ForwardAgent yes"})
+	// Only the login shell knows of the agent, as when Quay is started by a launcher.
+	q.Exec("sh", "-c", `echo "export SSH_AUTH_SOCK=$0" >>~/.profile`, keys)
 	q.Exec("ssh-agent", "-a", keys)
 	q.Exec("sh", "-c", `ssh-keygen -q -t ed25519 -N '' -C laptop-key -f key && SSH_AUTH_SOCK=$0 ssh-add -q key`, keys)
 	far.StandIns("claude")
@@ -86,6 +88,8 @@ func TestAgentsOutliveACutAndAnUpgrade(t *testing.T) {
 	l.Await(link.Online)
 	agent := far.Agent("claude", "builder", "--project", far.Project)
 	pid, environment := agent.Info().PID, agent.Launch().Env
+
+	rig.WantText(t, far.Run("list", "--json"), `"host":"far"`)
 
 	far.Cut()
 	l.Await(link.Offline)
@@ -247,6 +251,15 @@ func TestAVerbOnAHostHasTheTerminalAndCompletes(t *testing.T) {
 	q.Wait("the terminal to be raw", func() bool { return strings.Contains(q.Exec("stty", "-F", terminal), "-isig") })
 	shell.Type("abc\x1b[2Dz\r\x04")
 	shell.WaitText("azc").WaitText("as it was")
+
+	shell.Submit(far.Binary + ` attach distant; echo "left with $?"`)
+	far.Find("distant").Submit(`echo "on $(uname -n)"`)
+	shell.WaitText("on far")
+	q.Wait("the terminal to be raw", func() bool { return strings.Contains(q.Exec("stty", "-F", terminal), "-isig") })
+	shell.Submit(`echo "typed $((6 * 7))"`)
+	shell.WaitText("typed 42")
+	far.Cut()
+	shell.WaitText("left with 255")
 }
 
 func TestTheFirstReleaseOnAHostIsLeftRunning(t *testing.T) {
