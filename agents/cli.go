@@ -35,6 +35,9 @@ const (
 
 // String gives the level's name, which is empty off the bus.
 func (l Level) String() string {
+	if l < OffBus || l > FullPeer { // A host may be of a later version.
+		return ""
+	}
 	return [...]string{"", "listener", "responder", "full peer"}[l]
 }
 

@@ -2,7 +2,6 @@ package panels
 
 import (
 	"path/filepath"
-	"slices"
 
 	"quay/panels/api"
 )
@@ -46,20 +45,6 @@ func (w *Workspace) takeSnapshot() *api.Snapshot {
 		entries[i].panel.Describe(p)
 		p.Unread = w.shared.View.Unread(p.ID) // A panel is marked before it shows why.
 	}
-	waiting := api.Filter(panels, func(p *api.Panel) bool { return p.NeedsUser || p.Unread })
-	slices.SortStableFunc(waiting, attentionOrder)
-	for _, p := range waiting {
-		s.Attention = append(s.Attention, p.ID)
-	}
+	s.Attention = api.InOrderOfAttention(panels)
 	return s
-}
-
-func attentionOrder(a, b *api.Panel) int {
-	switch {
-	case a.NeedsUser == b.NeedsUser:
-		return a.Since.Compare(b.Since)
-	case a.NeedsUser:
-		return -1
-	}
-	return 1
 }

@@ -23,8 +23,9 @@ const idPrefix = "web"
 
 // Browsers implements feature.Kind and api.Browsers.
 type Browsers struct {
-	workspace feature.Workspace
-	manager   *browser.Manager
+	workspace    feature.Workspace
+	manager      *browser.Manager
+	installation *playwright.Installation
 	// opening is held while an agent's panel is found or made, so that it gets only one.
 	opening sync.Mutex
 
@@ -37,13 +38,22 @@ type Browsers struct {
 func New(workspace feature.Workspace, launcher *launch.Launcher) *Browsers {
 	installation := &playwright.Installation{Dir: workspace.Folders.Cache, Environ: launcher.Environment, LookPath: launcher.FindProgram}
 	go installation.RemoveLeftovers()
-	b := &Browsers{workspace: workspace}
+	return newBrowsers(workspace, installation, nil)
+}
+
+// Separate returns browsers with a Chrome, cookie jars and consent of their own, in another workspace's data folder.
+func (b *Browsers) Separate(workspace feature.Workspace, chromeFlags []string) *Browsers {
+	return newBrowsers(workspace, b.installation, chromeFlags)
+}
+
+func newBrowsers(workspace feature.Workspace, installation *playwright.Installation, chromeFlags []string) *Browsers {
+	b := &Browsers{workspace: workspace, installation: installation}
 	b.manager = browser.NewManager(browser.Options{
 		Dir:       filepath.Join(workspace.Folders.Data, "identities"),
 		Downloads: xdg.UserDirs.Download,
 		Program: func() (string, []string) {
 			current := workspace.Settings.Current()
-			return current.BrowserProgram, current.BrowserFlags
+			return current.BrowserProgram, slices.Concat(current.BrowserFlags, chromeFlags)
 		},
 		Playwright: installation,
 		Mask:       workspace.Mask,

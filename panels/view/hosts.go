@@ -34,26 +34,36 @@ func (v *View) Arrange(projectID string, panes Panes) {
 	})
 }
 
-// Visit makes a host's view a copy of that of the window in use, so that features on the host know what
-// the user sees. A state with no WindowOpen ends the visit. The machine's own window is left as it is.
-func (v *View) Visit(state State, inFront bool) {
+// Visit makes a host's view a copy of that of the window in use, so that features on the host know what the user
+// sees, and returns the outcome. A state with no WindowOpen ends the visit. The machine's own window is left as it is.
+func (v *View) Visit(state State, inFront bool) State {
 	var cameToFront bool
 	v.update(func() {
 		if v.windowOpen {
 			return
 		}
-		cameToFront = inFront && !v.inFront
-		if v.visited, v.inFront = state.WindowOpen, inFront; !v.visited {
-			return
+		cameToFront, v.visited, v.inFront = inFront && !v.inFront, state.WindowOpen, inFront
+		if v.visited {
+			v.shown = v.project(state.Shown)
 		}
-		v.shown = v.project(state.Shown)
-		for id, panes := range state.Panes {
-			if p := v.project(id); p != nil {
-				p.arrange(panes)
+		for _, p := range v.projects {
+			panes, listed := state.Panes[p.id]
+			if !listed {
+				p.arrange(p.Panes)
+				continue
+			}
+			// A browser panel is only in the window. While it has the keyboard, none of these has.
+			if p.arrange(panes); panes.Focused != "" && p.Layout != nil {
+				p.Focused = panes.Focused
 			}
 		}
+		if !v.visited && v.shown == nil && len(v.projects) > 0 {
+			v.shown = v.projects[0]
+		}
 	})
+	now := v.State()
 	if cameToFront {
 		v.listener.CameToFront()
 	}
+	return now
 }

@@ -17,6 +17,7 @@ import (
 	"quay/panels/git/diff"
 	"quay/panels/identity"
 	"quay/panels/orders"
+	"time"
 )
 
 var all = map[string]Stub{
@@ -26,9 +27,6 @@ var all = map[string]Stub{
 	}},
 	"Approvals": {func(local any, route Route) any { l, _ := local.(localApprovals); return stubApprovals{l, route} }, map[string]Method{
 		"Decide": {[]string{"id", "decision"}, []string{"result"}, false},
-	}},
-	"Attachments": {func(local any, route Route) any { l, _ := local.(localAttachments); return stubAttachments{l, route} }, map[string]Method{
-		"Input": {[]string{"key", "done"}, []string{"result"}, false},
 	}},
 	"Browsers": {func(local any, route Route) any { l, _ := local.(localBrowsers); return stubBrowsers{l, route} }, map[string]Method{
 		"Arm":        {[]string{"id", "agent", "shown"}, []string{"result"}, false},
@@ -167,6 +165,9 @@ var all = map[string]Stub{
 	}},
 	"Waits": {func(local any, route Route) any { l, _ := local.(localWaits); return stubWaits{l, route} }, map[string]Method{
 		"Answer": {[]string{"reference"}, []string{"result", "result"}, true},
+		"Events": {[]string{"ctx", "since", "send"}, []string{"result"}, true},
+		"For":    {[]string{"ctx", "wait", "held"}, []string{"result", "result"}, true},
+		"Reply":  {[]string{"ctx", "number", "held"}, []string{"result", "result"}, true},
 	}},
 	"WorktreePlanner": {func(local any, route Route) any {
 		l, _ := local.(localWorktreePlanner)
@@ -215,20 +216,6 @@ func (s stubApprovals) Decide(a0 int, a1 status.Decision) (r0 error) {
 		return
 	}
 	return s.localApprovals.Decide(a0, a1)
-}
-
-type localAttachments = api.Attachments
-
-type stubAttachments struct {
-	localAttachments
-	route Route
-}
-
-func (s stubAttachments) Input(a0 string, a1 []api.AttachedInput) (r0 error) {
-	if s.route.Active() && s.route.Call("Input", []any{a0, a1}, []any{&r0}) {
-		return
-	}
-	return s.localAttachments.Input(a0, a1)
 }
 
 type localBrowsers = api.Browsers
@@ -1027,6 +1014,27 @@ func (s stubWaits) Answer(a0 string) (r0 string, r1 error) {
 		return
 	}
 	return s.localWaits.Answer(a0)
+}
+
+func (s stubWaits) Events(a0 context.Context, a1 time.Time, a2 func(api.Event) error) (r0 error) {
+	if s.route.Active() && s.route.Call("Events", []any{a0, a1, a2}, []any{&r0}) {
+		return
+	}
+	return s.localWaits.Events(a0, a1, a2)
+}
+
+func (s stubWaits) For(a0 context.Context, a1 api.Wait, a2 func(string)) (r0 []api.Outcome, r1 error) {
+	if s.route.Active() && s.route.Call("For", []any{a0, a1, a2}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localWaits.For(a0, a1, a2)
+}
+
+func (s stubWaits) Reply(a0 context.Context, a1 int, a2 func(string)) (r0 bus.Message, r1 error) {
+	if s.route.Active() && s.route.Call("Reply", []any{a0, a1, a2}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localWaits.Reply(a0, a1, a2)
 }
 
 type localWorktreePlanner = api.WorktreePlanner

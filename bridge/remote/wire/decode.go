@@ -13,7 +13,7 @@ import (
 const (
 	maxDepth = 200
 	// A value may take spareMemory, and memoryPerByte for each of its bytes, up to maxMemory.
-	spareMemory   = 1 << 20
+	spareMemory   = 64 << 10
 	memoryPerByte = 32
 	maxMemory     = 256 << 20
 )

@@ -58,8 +58,9 @@ var (
 	exceptions = regexp.MustCompile(`(apart from|except|but for|but not) [^.]*`)
 )
 
-// staysHere are the interfaces that are about the window's own machine.
-var staysHere = map[string]bool{"State": true, "View": true, "Process": true, "Settings": true, "Hosts": true}
+// staysHere are the interfaces that are about the window's own machine. An attachment's frames
+// are escape sequences for a terminal of this machine, which no host may write.
+var staysHere = map[string]bool{"Attachments": true, "State": true, "View": true, "Process": true, "Settings": true, "Hosts": true}
 
 // method finds one in an interface or in those that it embeds. It is read by its own
 // comment, or else by a neighbour's that names it, and then by the interface's.

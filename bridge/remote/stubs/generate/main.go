@@ -78,11 +78,20 @@ func (g *generator) stub(t reflect.Type) {
 
 var contextType, errorType = reflect.TypeFor[context.Context](), reflect.TypeFor[error]()
 
-// isPlain is false for a method that takes or gives a function, a channel or an interface. It stays local.
+// isPlain is false for a method that takes or gives what cannot travel. It stays local.
 func isPlain(method reflect.Type) bool {
-	return !slices.ContainsFunc(slices.AppendSeq(slices.Collect(method.Ins()), method.Outs()), func(t reflect.Type) bool {
-		return t.Kind() == reflect.Func || t.Kind() == reflect.Chan || t.Kind() == reflect.Interface && t != contextType && t != errorType
-	})
+	for t := range method.Ins() {
+		// A function is passed on if all that it can say is that it has failed, and a context ends it.
+		isCallback := t.Kind() == reflect.Func && method.In(0) == contextType && isPlain(t) && (t.NumOut() == 0 || t.NumOut() == 1 && t.Out(0) == errorType)
+		if isLive(t) && t != contextType && !isCallback {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(slices.Collect(method.Outs()), func(t reflect.Type) bool { return isLive(t) && t != errorType })
+}
+
+func isLive(t reflect.Type) bool {
+	return t.Kind() == reflect.Func || t.Kind() == reflect.Chan || t.Kind() == reflect.Interface
 }
 
 func (g *generator) method(owner string, m reflect.Method) {
@@ -122,6 +131,10 @@ func (g *generator) typeName(t reflect.Type) string {
 	switch {
 	case t.PkgPath() != "":
 		g.imports[t.PkgPath()] = true
+	case t.Kind() == reflect.Func:
+		for argument := range t.Ins() {
+			g.typeName(argument)
+		}
 	case t.Kind() == reflect.Map:
 		g.typeName(t.Key())
 		g.typeName(t.Elem())

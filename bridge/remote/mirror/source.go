@@ -1,0 +1,177 @@
+package mirror
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"quay/bridge/remote/wire"
+	"quay/panels/api"
+	"quay/term"
+	"quay/term/input"
+)
+
+const (
+	// maxInFlight bounds what is on its way, and so how long the output goes on after Ctrl+C.
+	// A terminal that outruns it skips to a checkpoint.
+	maxInFlight = 48 << 10
+	ackEvery    = maxInFlight / 8
+	// An update of floodBytes is no echo, and the next one waits for floodPause.
+	floodBytes = 1 << 10
+	floodPause = 25 * time.Millisecond
+)
+
+// Sources serves a workspace's terminals to the mirrors of any number of windows.
+type Sources struct {
+	user api.User
+
+	mu sync.Mutex
+	// viewers are by panel. The last is the one in use, which sets the size.
+	viewers map[string][]*viewer
+}
+
+// NewSources is for the host.
+func NewSources(user api.User) *Sources { return &Sources{user: user, viewers: map[string][]*viewer{}} }
+
+type viewer struct {
+	panel string
+	// look is the size, the colours and the focus that its window last gave. The lock of Sources guards it.
+	look term.Input
+
+	inFlight     atomic.Int64
+	wantsHistory atomic.Bool
+	wake         chan struct{}
+}
+
+func (s *Sources) terminal(panel string) *term.Terminal {
+	terminal, _ := s.user.Panels.Surface(panel).(*term.Terminal)
+	return terminal
+}
+
+// Serve returns when the stream or its panel has closed.
+func (s *Sources) Serve(conn *wire.Conn) {
+	defer conn.Close()
+	var message up
+	if conn.Receive(&message, maxUp, nil) != nil {
+		return
+	}
+	v := &viewer{panel: message.Panel, wake: make(chan struct{}, 1)}
+	s.mu.Lock()
+	s.viewers[v.panel] = slices.Insert(s.viewers[v.panel], 0, v)
+	s.mu.Unlock()
+	defer s.leave(v)
+	s.take(conn, v, message)
+
+	left := make(chan struct{})
+	defer close(left)
+	go func() {
+		defer conn.Close()
+		for s.send(conn, v, left) {
+		}
+	}()
+	for message = (up{}); conn.Receive(&message, maxUp, nil) == nil; message = (up{}) {
+		s.take(conn, v, message)
+	}
+}
+
+func (s *Sources) take(conn *wire.Conn, v *viewer, message up) {
+	if message.Taken > 0 || message.WantHistory {
+		v.inFlight.Add(-int64(message.Taken))
+		v.wantsHistory.CompareAndSwap(false, message.WantHistory)
+		select {
+		case v.wake <- struct{}{}:
+		default:
+		}
+		return
+	}
+	terminal, in := s.terminal(v.panel), message.Input
+	if terminal == nil {
+		return
+	}
+	s.mu.Lock()
+	look := &v.look
+	look.Cols, look.Rows, look.Palette, look.Focused = cmp.Or(in.Cols, look.Cols), cmp.Or(in.Rows, look.Rows), cmp.Or(in.Palette, look.Palette), cmp.Or(in.Focused, look.Focused)
+	look.CellWidth, look.CellHeight = cmp.Or(in.CellWidth, look.CellWidth), cmp.Or(in.CellHeight, look.CellHeight)
+	if showsUse(in) {
+		s.viewers[v.panel] = append(without(s.viewers[v.panel], v), v)
+	}
+	s.fit(v.panel, terminal)
+	s.mu.Unlock()
+	in.Cols, in.Rows, in.CellWidth, in.Palette, in.Focused = 0, 0, 0, nil, nil
+	if err := terminal.Apply(in); err != nil && !errors.Is(err, term.ErrClosed) {
+		_ = conn.Send(down{Refused: err.Error()}, nil) // The next read fails too.
+	}
+}
+
+func showsUse(in term.Input) bool {
+	return in.Text != "" || in.Paste != "" || in.Raw != "" || in.Key != nil && !in.Key.Release ||
+		in.Focused != nil && *in.Focused || in.Mouse != nil && in.Mouse.Action == input.Press
+}
+
+func without(viewers []*viewer, v *viewer) []*viewer {
+	return slices.DeleteFunc(viewers, func(other *viewer) bool { return other == v })
+}
+
+// fit gives a terminal the look of the window in use. It needs the lock.
+func (s *Sources) fit(panel string, terminal *term.Terminal) {
+	if viewers := s.viewers[panel]; len(viewers) > 0 {
+		_ = terminal.Apply(viewers[len(viewers)-1].look) // Only typing can fail.
+	} else {
+		delete(s.viewers, panel)
+		terminal.SetFocused(false)
+	}
+}
+
+func (s *Sources) leave(v *viewer) {
+	terminal := s.terminal(v.panel)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.viewers[v.panel] = without(s.viewers[v.panel], v); terminal != nil {
+		s.fit(v.panel, terminal)
+	} else if len(s.viewers[v.panel]) == 0 {
+		delete(s.viewers, v.panel)
+	}
+}
+
+// send follows the panel's terminal, and reports whether it stopped because a relaunch has replaced that.
+func (s *Sources) send(conn *wire.Conn, v *viewer, left <-chan struct{}) (replaced bool) {
+	changes, cancel := s.user.Subscribe()
+	defer cancel()
+	terminal := s.terminal(v.panel)
+	if terminal == nil {
+		return false
+	}
+	s.mu.Lock()
+	s.fit(v.panel, terminal)
+	s.mu.Unlock()
+	follower := terminal.Follow()
+	defer follower.Stop()
+	for {
+		select {
+		case <-left:
+			return false
+		case <-changes:
+			if s.terminal(v.panel) != terminal {
+				return true
+			}
+		case <-follower.Changed:
+		case <-v.wake:
+		}
+		if v.inFlight.Load() > maxInFlight {
+			continue
+		}
+		update := follower.Next(v.wantsHistory.Swap(false))
+		if len(update.Data) == 0 {
+			continue
+		}
+		if v.inFlight.Add(int64(len(update.Data))); conn.Send(down{Update: update}, nil) != nil {
+			return false
+		}
+		if len(update.Data) >= floodBytes {
+			time.Sleep(floodPause)
+		}
+	}
+}
