@@ -27,6 +27,9 @@ func (r *rail) width(gtx layout.Context) int {
 	switch window := gtx.Constraints.Max.X; {
 	case r.kept.Hidden:
 		return 0
+	case r.w.View() != nil && r.w.View().Chosen != nil && window < gtx.Dp(1000):
+		// Such a view has a list of its own, and its terminal needs the room.
+		return 0
 	case r.kept.Width > 0:
 		return min(gtx.Dp(unit.Dp(min(max(r.kept.Width, leastRail), mostRail))), window/2)
 	default:
