@@ -9,6 +9,7 @@ import (
 	"quay/ui/features/newterminal"
 	"quay/ui/features/next"
 	"quay/ui/features/orders"
+	"quay/ui/features/overview"
 	"quay/ui/features/projects"
 	"quay/ui/features/questions"
 	"quay/ui/features/settings"
@@ -27,6 +28,7 @@ func features(w *shell.Window) []shell.Feature {
 	return []shell.Feature{
 		newtask.Feature(w),
 		newterminal.Feature(w),
+		overview.Feature(w),
 		shell.Panes(w),
 		terminal.Feature(w),
 		browser.Feature(w),
