@@ -84,7 +84,8 @@ func (c Command) Run(conn *Conn) (status int, err error) {
 		input := c.Input()
 		go func() {
 			if _, err := io.Copy(streams[InputPurpose], input); err != nil && !errors.Is(err, io.ErrClosedPipe) {
-				conn.end(fmt.Errorf("The input could not be sent: %w", err)) // Half of it must not pass for the whole.
+				conn.end(fmt.Errorf("The input could not be sent: %w.", err))
+				return // With no end, half of it cannot pass for the whole.
 			}
 			streams[InputPurpose].Close()
 		}()
