@@ -2,6 +2,7 @@ package panels
 
 import (
 	"quay/panels/api"
+	"quay/panels/attention"
 	"quay/panels/feature"
 	"quay/panels/hostpages"
 	"quay/term"
@@ -17,3 +18,6 @@ func (w *Workspace) TerminalOptions() term.Options { return w.features.terminals
 func (w *Workspace) HostPages(host string, user *api.User, chromeFlags []string) *hostpages.Pages {
 	return hostpages.New(host, user, w.shared, w.features.browsers, chromeFlags, checkName)
 }
+
+// NotifyHere raises a host's notification on this machine alone, as it would one of its own.
+func (w *Workspace) NotifyHere(n attention.Notification) { w.notifyHere(n) }

@@ -35,6 +35,8 @@ type Config struct {
 	Notify func(title, body string)
 	// Mark is told the process of each agent as it starts.
 	Mark func(pid int)
+	// NotifyWindows, if set, is offered each notification for the windows that are attached from other machines.
+	NotifyWindows func(attention.Notification)
 	// Kinds are kinds of panel beside the built-in ones.
 	Kinds map[agents.Kind]func(feature.Workspace) feature.Kind
 }
@@ -89,9 +91,19 @@ func Open(config Config) *Workspace {
 
 // notify tells a user who is elsewhere.
 func (w *Workspace) notify(n attention.Notification) {
-	if !w.quitting.Load() && !w.shared.View.InFront() && w.config.Settings.Current().Notifications {
-		w.config.Notify(w.masker.Mask(n.Title), w.masker.Mask(n.Body))
+	if w.notifyHere(n) && w.config.NotifyWindows != nil {
+		n.Title, n.Body = w.masker.Mask(n.Title), w.masker.Mask(n.Body)
+		w.config.NotifyWindows(n)
 	}
+}
+
+// notifyHere uses this machine's desktop, and reports whether the notification was wanted.
+func (w *Workspace) notifyHere(n attention.Notification) bool {
+	wanted := !w.quitting.Load() && !w.shared.View.InFront() && w.config.Settings.Current().Notifications
+	if wanted {
+		go w.config.Notify(w.masker.Mask(n.Title), w.masker.Mask(n.Body))
+	}
+	return wanted
 }
 
 // SettingsChanged applies the present settings to what is running.

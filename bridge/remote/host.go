@@ -190,6 +190,8 @@ func (h *host) serve(c *link.Conn) {
 	h.all.update(func() {
 		if h.conn = nil; errors.Is(err, wire.ErrMalformed) {
 			h.fault = fmt.Sprintf("Quay closed the connection, because %v.", err)
+		} else if errors.Is(err, errItself) {
+			h.fault = err.Error()
 		}
 		for _, m := range h.mirrors {
 			m.Connect(nil)
@@ -251,6 +253,6 @@ func (h *host) visit(conn *connection) {
 	h.all.mu.Unlock()
 	if !reflect.DeepEqual(now, conn.visited) {
 		conn.visited = now
-		_ = conn.state.Send(now, outbound(conn.marks)) // The reader of reports fails too.
+		_ = conn.state.Send(*now, outbound(conn.marks)) // The reader of reports fails too.
 	}
 }

@@ -36,6 +36,8 @@ type Local struct {
 	SaveFailed      func(error)
 	// Pages makes the browser panels of a host. user includes the hosts, and Chrome gets the flags.
 	Pages func(host string, user *api.User, chromeFlags []string) Pages
+	// Server, if set, is this machine's own, which cannot be its host.
+	Server *Server
 	// Dial replaces ssh, in tests.
 	Dial func(ctx context.Context, host string) (*link.Conn, error)
 }

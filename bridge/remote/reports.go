@@ -2,9 +2,11 @@ package remote
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"quay/bridge/remote/mirror"
@@ -119,10 +121,14 @@ func (s *hostState) add(kind partKind, value any) error {
 	return nil
 }
 
+var errItself = errors.New("That is the Quay that you are using, and no other machine.")
+
 // take shows a report.
 func (h *host) take(conn *connection, known *parts, news report) (err error) {
 	all, first := h.all, conn.marks.run == 0
-	if first {
+	if first && all.local.Server != nil && news.Run == all.local.Server.run {
+		return errItself
+	} else if first {
 		all.update(func() { h.begin(conn, news) })
 	}
 	var state *hostState
@@ -227,8 +233,11 @@ func (h *host) takeWorkspace(state *hostState, first bool) {
 		return
 	}
 	told := append([]api.Notice{{}}, before.Notices...)
+	own, _ := local.Feed.Latest()
 	for _, notice := range now.Notices {
-		if notice.Serial > told[len(told)-1].Serial {
+		// Two machines that are each other's hosts would pass a notice back and forth for ever.
+		isEcho := slices.ContainsFunc(own, func(n api.Notice) bool { return strings.HasSuffix(notice.Text, ": "+n.Text) })
+		if notice.Serial > told[len(told)-1].Serial && !isEcho {
 			h.notice(notice.Text)
 		}
 	}

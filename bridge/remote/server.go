@@ -28,8 +28,8 @@ type ServerConfig struct {
 	Folders settings.Dirs
 	// Home is the user's folder.
 	Home string
-	// ForLinks reports whether this Quay is there for windows elsewhere, even while none is attached.
-	ForLinks func() bool
+	// ForLinks is set if this Quay is there for windows elsewhere, even while none is attached.
+	ForLinks bool
 }
 
 // Server is the host's end.
@@ -79,16 +79,14 @@ func (s *Server) listed() []*session {
 	return slices.Clone(s.sessions)
 }
 
-// Notify passes a notification to every attached window, and reports whether there was one.
-func (s *Server) Notify(n attention.Notification) bool {
-	sessions := s.listed()
-	for _, window := range sessions {
+// Notify passes a notification to every attached window.
+func (s *Server) Notify(n attention.Notification) {
+	for _, window := range s.listed() {
 		select {
 		case window.notifications <- n:
 		default: // A window that far behind is about to be dropped.
 		}
 	}
-	return len(sessions) > 0
 }
 
 func (w *session) answer(ctx context.Context, asked request) reply {

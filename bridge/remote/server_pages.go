@@ -36,7 +36,7 @@ type toWindow struct {
 
 func (t toWindow) Active() bool {
 	s := t.server
-	return (s.visitor() != nil || s.config.ForLinks()) && !s.config.View.State().WindowOpen
+	return (s.visitor() != nil || s.config.ForLinks) && !s.config.View.State().WindowOpen
 }
 
 func (t toWindow) Call(method string, arguments, results []any) bool {

@@ -34,6 +34,7 @@ type session struct {
 	state     *wire.Conn
 	serial    uint64
 	snapshot  *api.Snapshot
+	settings  *settings.Settings
 	parts     []part
 }
 
@@ -71,6 +72,8 @@ func (w *session) follow(state *wire.Conn) {
 			for range len(events) {
 				news.Events = append(news.Events, <-events)
 			}
+			// This machine's own hosts are no business of a window elsewhere.
+			news.Events = slices.DeleteFunc(news.Events, func(e api.Event) bool { return e.Host != "" })
 		case n := <-w.notifications:
 			news.Notifications = []attention.Notification{n}
 		case <-w.conn.Done():
@@ -93,16 +96,17 @@ func (w *session) flush(news report) uint64 {
 	snapshot := s.config.User.Snapshot()
 	news.Moved = w.moved(snapshot)
 	s.mu.Unlock()
-	if snapshot == w.snapshot && len(news.Events)+len(news.Notifications) == 0 {
+	current := s.config.User.Settings.Current()
+	if snapshot == w.snapshot && current == w.settings && len(news.Events)+len(news.Notifications) == 0 {
 		return w.serial
 	}
 	if w.serial == 0 {
 		news.Run, news.Home = s.run, s.config.Home
 	}
-	parts := s.split(snapshot)
+	parts := s.split(snapshot, current)
 	w.serial++
 	news.Serial, news.Parts = w.serial, changedParts(w.parts, parts)
-	w.snapshot, w.parts = snapshot, parts
+	w.snapshot, w.settings, w.parts = snapshot, current, parts
 	if w.state.Send(news, nil) != nil {
 		w.conn.Close()
 	}
@@ -126,8 +130,8 @@ func (w *session) moved(snapshot *api.Snapshot) *view.State {
 	return &moved
 }
 
-func (s *Server) split(snapshot *api.Snapshot) []part {
-	top, current := *snapshot, s.config.User.Settings.Current()
+func (s *Server) split(snapshot *api.Snapshot, current *settings.Settings) []part {
+	top := *snapshot
 	top.Projects, top.Attention, top.ShownProject = nil, nil, ""
 	parts := []part{
 		{Kind: partWorkspace, Data: wire.Encode(top, "", nil)},
@@ -144,7 +148,7 @@ func (s *Server) split(snapshot *api.Snapshot) []part {
 			}
 			// A page in the host's own Chrome has no picture to send.
 			if panel.Kind != api.BrowserKind {
-				parts = append(parts, part{kind, panel.ID, wire.Encode(panel, "", nil)})
+				parts = append(parts, part{kind, panel.ID, wire.Encode(*panel, "", nil)})
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func rootCommand(args []string) *cobra.Command {
 				return errors.New("-e needs a program to run, as in `quay -e htop`.")
 			}
 			if host, given := hostOf(command); given {
-				return fmt.Errorf("--host needs a verb, as in `quay --host %s list`.", host)
+				return instance.OpenOnHost(version, host, append(args, ".")[0], program)
 			}
 			dir, err := folderArgument(args)
 			if err != nil {

@@ -11,12 +11,14 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"quay/bridge"
 	"quay/bridge/control"
+	"quay/bridge/remote"
 	"quay/memory/secret"
 	"quay/panels"
 	"quay/panels/api"
@@ -34,6 +36,8 @@ type instance struct {
 	window    *window
 	keeper    *keeper.Client
 	quitLinks func()
+	hosts     *remote.Hosts
+	server    atomic.Pointer[remote.Server]
 	// executable is a path, and after an upgrade names the new program.
 	executable string
 	version    string
@@ -76,12 +80,15 @@ func start(version string) (*instance, error) {
 	q.workspace = panels.Open(panels.Config{
 		Folders: folders, Settings: q.settings, Bridge: q.bridge, Keeper: q.keeper,
 		Environment: os.Environ(), Executable: executable, Version: version,
-		Notify: notify, Mark: control.MarkAgent,
+		Notify: notify, Mark: control.MarkAgent, NotifyWindows: q.notifyWindows,
 	})
 	logTo(q.workspace.Mask, logFile, os.Stderr)
 	q.workspace.Restore()
-	q.user = q.workspace.User()
-	script := q.workspace.Script()
+	server := q.newServer(folders)
+	q.server.Store(server)
+	q.hosts = q.joinHosts(folders)
+	q.user = q.hosts.User
+	script := server.Script(q.hosts.Script)
 	go q.keepRevivalCurrent()
 	q.window = newWindow(&q.user, func() error { return q.askToRestart(context.Background()) })
 	control.HandlePanels(q.control, script)
@@ -94,7 +101,7 @@ func start(version string) (*instance, error) {
 	VersionVerb.Handle(q.control, q.tellVersion)
 	KeeperVerb.Handle(q.control, q.pingKeeper)
 	RestartVerb.Handle(q.control, q.handleRestart)
-	q.bridge.Serve(q.workspace.Agent)
+	q.bridge.Serve(func(id string) api.Agent { return server.Agent(q.workspace.Agent(id)) })
 	q.quitLinks = q.takeLinks(folders.Data)
 	trimHeapAfterBursts(trimDelay)
 	return q, nil
@@ -157,6 +164,7 @@ func (q *instance) run(begin func() error) error {
 // stop ends every process of Quay's but this one.
 func (q *instance) stop() error {
 	q.quitLinks()
+	q.hosts.Close()
 	q.workspace.Quit()
 	err := q.bridge.Close()
 	q.keeper.Close()

@@ -33,6 +33,8 @@ type opening struct {
 	Anywhere bool
 	// Panel, if set, is shown instead.
 	Panel string
+	// OnHost, if set, is opened as well.
+	OnHost *hostOpening
 	// Display holds the caller's variables that say where windows go. A Quay
 	// that was started with `serve` may have none.
 	Display map[string]string
@@ -106,7 +108,7 @@ func (q *instance) show(asked opening) error {
 	return <-shown
 }
 
-func (q *instance) handleShow(_ context.Context, asked opening) (showing, error) {
+func (q *instance) handleShow(ctx context.Context, asked opening) (showing, error) {
 	answer := showing{WasOpen: q.window.opened()}
 	if asked.Panel != "" {
 		p, err := q.user.Snapshot().Find(asked.Panel)
@@ -116,7 +118,10 @@ func (q *instance) handleShow(_ context.Context, asked opening) (showing, error)
 		q.user.View.Focus(p.ID)
 		asked.Anywhere = true
 	}
-	return answer, q.show(asked)
+	if err := q.show(asked); err != nil || asked.OnHost == nil {
+		return answer, err
+	}
+	return answer, q.openOnHost(ctx, asked.OnHost)
 }
 
 // unreachable explains a data folder that is locked by a Quay with no socket here.

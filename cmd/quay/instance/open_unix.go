@@ -25,7 +25,7 @@ func openWindow(version string, asked opening) error {
 		}
 		quay, err := start(version)
 		if err == nil {
-			return quay.run(func() error { return quay.show(asked) })
+			return quay.run(func() error { return quay.showFirst(asked) })
 		} else if !errors.Is(err, control.ErrRunning) {
 			return err
 		}

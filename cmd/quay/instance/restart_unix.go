@@ -12,6 +12,7 @@ import (
 func (q *instance) replace() error {
 	next := q.revival(q.workspace.Snapshot().WindowOpen)
 	err := q.bridge.Close()
+	q.hosts.Close()
 	q.workspace.HandOver()
 	q.keeper.ExpectRestart()
 	return errors.Join(err, q.control.Close(), syscall.Exec(next.Path, next.Args, next.Env))
