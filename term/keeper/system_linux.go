@@ -23,8 +23,14 @@ func memoryFile() (*os.File, error) {
 
 func releaseMemory(pages []byte) { _ = unix.Madvise(pages, unix.MADV_REMOVE) } // At worst they stay.
 
-// adoptOrphans makes this process the parent of every orphan below it.
-func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+// adoptOrphans makes this process the parent of every orphan below it. qemu-user, which runs a container
+// made for another processor, cannot. Orphans then go to init, as they do on macOS.
+func adoptOrphans() error {
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); !errors.Is(err, unix.EINVAL) {
+		return err
+	}
+	return nil
+}
 
 func children() (pids []int) {
 	lists, _ := filepath.Glob("/proc/self/task/*/children")
