@@ -3,6 +3,7 @@ package ui
 import (
 	"quay/ui/features/browser"
 	"quay/ui/features/changes"
+	"quay/ui/features/hosts"
 	"quay/ui/features/memory"
 	"quay/ui/features/messages"
 	"quay/ui/features/newtask"
@@ -45,6 +46,7 @@ func features(w *shell.Window) []shell.Feature {
 		memory.Feature(w),
 		projects.Feature(w),
 		projects.Moved(w),
+		hosts.Feature(w),
 		shell.Palette(w),
 		settings.Feature(w),
 		welcome.Feature(w),

@@ -90,6 +90,6 @@ func HandleNext(server *Server, script api.Script) {
 		return script.Next.Run(root, item, in.Spec)
 	})
 	ExplainWorktree.Handle(server, func(_ context.Context, spec api.Spec) (string, error) {
-		return script.Worktrees.Planner(spec.Dir)(spec).Explanation, nil
+		return script.Worktrees.Plan(spec).Explanation, nil
 	})
 }

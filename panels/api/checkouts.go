@@ -11,8 +11,8 @@ import (
 
 // WorktreePlanner says where new worktrees would go.
 type WorktreePlanner interface {
-	// Planner reads the repository around dir, and blocks. What it returns is fit for the frame loop.
-	Planner(dir string) func(Spec) git.Plan
+	// Plan reads the repository around the spec's Dir, and blocks.
+	Plan(Spec) git.Plan
 	// Branches lists what can be a Spec's Base there, the likeliest first. It blocks.
 	Branches(dir string) ([]git.Branch, error)
 }

@@ -19,7 +19,10 @@ func (c *Checkouts) planner(dir string) *git.Planner {
 	return git.NewPlanner(context.Background(), dir, filepath.Join(c.workspace.Folders.Data, "worktrees"))
 }
 
-// Planner implements api.WorktreePlanner.
+// Plan implements api.WorktreePlanner.
+func (c *Checkouts) Plan(spec api.Spec) git.Plan { return c.Planner(spec.Dir)(spec) }
+
+// Planner reads the repository around dir once, for any number of plans.
 func (c *Checkouts) Planner(dir string) func(api.Spec) git.Plan {
 	planner := c.planner(dir)
 	return func(spec api.Spec) git.Plan { return c.plan(planner, feature.Request{Spec: spec}) }

@@ -29,6 +29,8 @@ const (
 type clipping struct {
 	text string
 	err  error
+	// isFile is set if the text is the path of a saved image.
+	isFile bool
 }
 
 // clipboardTool is the platform's program for what Gio's clipboard cannot read.
@@ -82,7 +84,7 @@ func askClipboardTool(imageDir string) clipping {
 			err = fmt.Errorf("the clipboard's image could not be saved for the program to read: %w", err)
 		}
 	}
-	return clipping{text, err}
+	return clipping{text, err, err == nil && bytes.HasPrefix(image, []byte(pngSignature))}
 }
 
 // read prefers text: a spreadsheet offers its cells as a picture too.

@@ -127,7 +127,7 @@ func (v *View) readClipboard(gtx layout.Context, request *pasteRequest) (got cli
 		defer data.Close()
 		text, err := io.ReadAll(data)
 		if len(text) > 0 || err != nil {
-			return clipping{string(text), err}, true
+			return clipping{text: string(text), err: err}, true
 		}
 	}
 	switch {
@@ -136,7 +136,11 @@ func (v *View) readClipboard(gtx layout.Context, request *pasteRequest) (got cli
 	case request.fromTool == nil:
 		request.fromTool = make(chan clipping, 1)
 		go func() {
-			request.fromTool <- askClipboardTool(v.ImageDir)
+			got := askClipboardTool(v.ImageDir)
+			if got.isFile && v.Upload != nil {
+				got.text, got.err = v.Upload(got.text)
+			}
+			request.fromTool <- got
 			v.Invalidate()
 		}()
 	case len(request.fromTool) > 0:

@@ -40,6 +40,8 @@ type View struct {
 	OnPress func()
 	// ImageDir is where a pasted image is saved for the program to read.
 	ImageDir string
+	// Upload, if set, takes that file to the program's machine and returns its path there. It may block.
+	Upload func(file string) (string, error)
 
 	kit      *kit.Kit
 	size     unit.Sp

@@ -174,10 +174,12 @@ var all = map[string]Stub{
 		return stubWorktreePlanner{l, route}
 	}, map[string]Method{
 		"Branches": {[]string{"dir"}, []string{"result", "result"}, true},
+		"Plan":     {[]string{"argument"}, []string{"result"}, true},
 	}},
 	"Worktrees": {func(local any, route Route) any { l, _ := local.(localWorktrees); return stubWorktrees{l, route} }, map[string]Method{
 		"Branches":    {[]string{"dir"}, []string{"result", "result"}, true},
 		"List":        {[]string{"project"}, []string{"result", "result"}, true},
+		"Plan":        {[]string{"argument"}, []string{"result"}, true},
 		"PlanRemoval": {[]string{"dir"}, []string{"result", "result"}, true},
 		"Remove":      {[]string{"seen"}, []string{"result"}, true},
 	}},
@@ -1051,6 +1053,13 @@ func (s stubWorktreePlanner) Branches(a0 string) (r0 []git.Branch, r1 error) {
 	return s.localWorktreePlanner.Branches(a0)
 }
 
+func (s stubWorktreePlanner) Plan(a0 api.Spec) (r0 git.Plan) {
+	if s.route.Active() && s.route.Call("Plan", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localWorktreePlanner.Plan(a0)
+}
+
 type localWorktrees = api.Worktrees
 
 type stubWorktrees struct {
@@ -1070,6 +1079,13 @@ func (s stubWorktrees) List(a0 string) (r0 []git.Worktree, r1 error) {
 		return
 	}
 	return s.localWorktrees.List(a0)
+}
+
+func (s stubWorktrees) Plan(a0 api.Spec) (r0 git.Plan) {
+	if s.route.Active() && s.route.Call("Plan", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localWorktrees.Plan(a0)
 }
 
 func (s stubWorktrees) PlanRemoval(a0 string) (r0 api.Removal, r1 error) {

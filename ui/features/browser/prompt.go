@@ -13,6 +13,7 @@ import (
 	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/clickguard"
+	"quay/panels/paths"
 	"quay/ui/kit"
 	"quay/ui/parts/pathdialog"
 	"quay/ui/shell"
@@ -134,5 +135,9 @@ func openUpload(w shell.Host, p *api.Panel, prompt *browser.Prompt) {
 		}
 		return err
 	}
-	pathdialog.Open(w, &pathdialog.Dialog{Base: p.Dir, Files: true, Open: upload}, "Upload to "+cmp.Or(prompt.Host, "this page"), "Upload", tip)
+	base := p.Dir
+	if p.Host != "" { // Chrome reads the file, and is on this machine.
+		base = paths.Resolve("~/", "")
+	}
+	pathdialog.Open(w, &pathdialog.Dialog{Base: base, Files: true, Open: upload}, "Upload to "+cmp.Or(prompt.Host, "this page"), "Upload", tip)
 }

@@ -57,7 +57,7 @@ func projectChoices(w shell.Host) []shell.Choice {
 
 func openProjectMenu(w shell.Host) {
 	w.OpenMenu("Switch project", append(projectChoices(w), shell.CommandChoices(w, func(c *shell.Command) bool {
-		return c.ID == "open_project" || c.ID == "workspace_settings" || c.ID == "settings" || c.ID == "close_project"
+		return c.ID == "open_project" || c.ID == "open_on_host" || c.ID == "workspace_settings" || c.ID == "settings" || c.ID == "close_project"
 	})...))
 }
 
@@ -76,7 +76,7 @@ func openFolderDialog(w shell.Host) {
 		_, err := w.User().Projects.Open(dir)
 		return err
 	}}
-	if w.HasProject() {
+	if w.HasProject() && w.Project().Host == "" {
 		d.Base = filepath.Dir(w.Project().ID)
 	}
 	pathdialog.Open(w, d, "Open a project", "Open", "")

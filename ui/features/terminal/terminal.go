@@ -10,7 +10,9 @@ import (
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"quay/panels/api"
+	"quay/panels/browser"
 	"quay/panels/links"
+	"quay/panels/paths"
 	"quay/term"
 	"quay/ui/shell"
 	"quay/ui/termview"
@@ -67,6 +69,7 @@ func (b *terminalBody) current() *termview.View {
 		dir := b.w.Snapshot().Panel(b.panel).Dir
 		b.view = &termview.View{
 			Terminal: terminal, Invalidate: b.w.Invalidate, ImageDir: filepath.Join(b.w.CacheDir(), "pasted"),
+			Upload: func(file string) (string, error) { return b.upload(dir, file) },
 			OnLink: func(link term.Link) { b.openLink(link, dir) },
 		}
 	}
@@ -116,9 +119,22 @@ func (b *terminalBody) openLink(link term.Link, dir string) {
 	case err != nil:
 		w.Kit().Warn(err.Error())
 	case link.URL != "":
+		// Loopback is that of the shown project's machine, and the Overview shows terminals of others.
+		if host, _ := paths.Host(dir); host != w.Project().Host && browser.IsLoopback(link.URL) {
+			shell.ShowPanel(w, b.panel)
+			w.Reread()
+		}
 		w.OpenURL(link.URL)
 	default:
 		at := api.Position{Path: link.Path, Line: link.Line, Column: link.Column}
 		w.DoThenType("Starting your editor", func() error { return w.User().Files.Edit(at, dir) }, w.Report)
 	}
+}
+
+// upload gives the path by which a program in dir can read a file of this machine. It blocks.
+func (b *terminalBody) upload(dir, file string) (string, error) {
+	if host, _ := paths.Host(dir); host == "" {
+		return file, nil
+	}
+	return b.w.User().Hosts.Upload(dir, file)
 }

@@ -1,6 +1,8 @@
 package launcher
 
 import (
+	"fmt"
+
 	"gioui.org/layout"
 
 	"quay/panels/api"
@@ -13,17 +15,8 @@ import (
 type worktreeOption struct {
 	w     shell.Host
 	check kit.Checkbox
-	// planner is nil until the repository has been read, which begins when the box is first ticked.
-	planner func(api.Spec) git.Plan
-	reading bool
-}
-
-func (o *worktreeOption) read(dir string) {
-	o.reading = true
-	go func() {
-		planner := o.w.User().Worktrees.Planner(dir)
-		o.w.Post(func() { o.planner = planner })
-	}()
+	// plan is read while the box is ticked. Its key is the spec as text.
+	plan shell.Fetched[string, git.Plan]
 }
 
 func (o *worktreeOption) control(spec api.Spec) layout.Widget {
@@ -31,14 +24,12 @@ func (o *worktreeOption) control(spec api.Spec) layout.Widget {
 		k := o.w.Kit()
 		o.check.Changed(gtx)
 		about := k.Label("Otherwise it shares the files of this checkout").Small().Muted()
-		if o.check.Checked && !o.reading {
-			o.read(spec.Dir)
-		}
 		if o.check.Checked {
+			o.plan.Fresh(o.w, fmt.Sprint(spec), func(string) (git.Plan, error) { return o.w.User().Worktrees.Plan(spec), nil })
 			about = k.Label("Reading the repository…").Small().Muted()
 		}
-		if o.check.Checked && o.planner != nil {
-			plan := o.planner(spec)
+		if o.check.Checked && o.plan.Known {
+			plan := o.plan.Value
 			about = k.Label(plan.Explanation).Small().Muted()
 			if plan.Dir == "" || plan.Reused {
 				about = about.In(k.Warning)

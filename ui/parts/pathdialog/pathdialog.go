@@ -90,7 +90,7 @@ func (d *Dialog) completions() (parent string, names []string) {
 func (d *Dialog) Layout(gtx layout.Context) {
 	w, k := d.w, d.w.Kit()
 	if kit.LastPress(gtx, key.Filter{Name: key.NameUpArrow, Required: key.ModAlt}).Name != "" || d.up.Clicked(gtx) {
-		d.setPath(asFolder(filepath.Join(d.wanted, "..")))
+		d.setPath(asFolder(paths.Resolve("..", d.wanted)))
 	}
 	parent, names := d.completions()
 	d.moved = d.list.Navigate(gtx, d.path.Tag(), len(names)) || d.moved
