@@ -15,6 +15,7 @@ import (
 	"quay/panels/next"
 	"quay/panels/orders/runner"
 	"quay/panels/proposals"
+	"quay/panels/reader"
 	"quay/panels/swarms"
 	"quay/panels/tasks"
 	"quay/panels/terminal"
@@ -38,6 +39,8 @@ type features struct {
 	proposals   *proposals.Proposals
 	orders      *runner.Orders
 	changes     *changes.Changes
+	reviews     *changes.Reviews
+	reader      *reader.Reader
 	swarms      *swarms.Swarms
 	waits       *waits.Waits
 	attachments *attach.Attachments
@@ -71,6 +74,8 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		return f.orders.Merged(merged)
 	})
 	f.swarms = swarms.New(w, f.launcher, f.checkouts)
+	f.reviews = changes.NewReviews(f.changes, f.turns)
+	f.reader = reader.New(w)
 	f.tasks = tasks.New(w, tasks.Parts{Launcher: f.launcher, Checkouts: f.checkouts, Next: f.next, Proposals: f.proposals})
 	f.waits = waits.New(w, f.terminals, f.bus)
 	f.attachments = attach.New(w, f.terminals.StartIfDormant)
@@ -78,6 +83,8 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 
 	f.kinds = map[agents.Kind]feature.Kind{
 		api.BrowserKind: f.browsers,
+		api.ChangesKind: f.reviews,
+		api.ReaderKind:  f.reader,
 	}
 	for name, newKind := range config.Kinds {
 		f.kinds[name] = newKind(w)

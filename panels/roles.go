@@ -15,7 +15,7 @@ func (w *Workspace) User() api.User {
 		Terminals: f.terminals, Approvals: f.terminals, Browsers: f.browsers, Messages: f.messages, Proposals: f.proposals,
 		Tasks: f.tasks, Next: f.next, Orders: f.orders, Swarms: f.swarms, Worktrees: f.checkouts, Changes: f.changes, Memory: f.cards,
 		Files: files.New(w.state(), panels{w}, w.Done()), Settings: w.config.Settings, Process: w,
-		Turns: f.turns,
+		Turns: f.turns, Reviews: f.reviews, Reader: f.reader,
 	}
 }
 

@@ -25,7 +25,9 @@ func addCompletions(root *cobra.Command) {
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	files := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
-	isTerminal := func(e control.Entry) bool { return e.Kind != string(api.BrowserKind) }
+	isTerminal := func(e control.Entry) bool {
+		return !slices.Contains([]agents.Kind{api.BrowserKind, api.ChangesKind, api.ReaderKind}, agents.Kind(e.Kind))
+	}
 	arguments := map[string]cobra.CompletionFunc{
 		"serve": folders, "replay": files, "memory import": files,
 		"memory read": firstArgument(latestCards), "memory delete": firstArgument(latestCards),

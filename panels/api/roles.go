@@ -29,6 +29,8 @@ type User struct {
 	Swarms    Swarms
 	Worktrees Worktrees
 	Changes   Changes
+	Reviews   Reviews
+	Reader    Reader
 	Turns     Turns
 	Files     Files
 	Memory    Memory

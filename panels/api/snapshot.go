@@ -123,6 +123,8 @@ type Panel struct {
 
 	// URL is a browser's address. Driver is the agent that it is armed for, and Opener the one that opened it.
 	URL, Driver, Opener string
+	// Reading is what a reader is on.
+	Reading Reading
 }
 
 // IsAgent reports whether the panel is an agent's, and so is on the bus while it runs.

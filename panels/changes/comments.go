@@ -3,7 +3,6 @@ package changes
 import (
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 
 	"quay/panels/api"
@@ -15,11 +14,12 @@ import (
 
 const commentsFormat = 1
 
-// commentsFile holds the unsent comments and drafts of a checkout, which it names for whoever opens the file.
+// commentsFile holds the comments, drafts and viewed marks of a checkout, or the comments on a file that was read whole, which it names for whoever opens the file.
 type commentsFile struct {
 	Checkout string         `json:"checkout"`
 	Comments []diff.Comment `json:"comments"`
 	Drafts   []api.Draft    `json:"drafts,omitempty"`
+	Viewed   []string       `json:"viewed,omitempty"`
 }
 
 func (c *Changes) commentsFolder() string { return filepath.Join(c.workspace.Folders.Data, "comments") }
@@ -67,7 +67,7 @@ func (c *Changes) change(checkout string, edit func(*commentsFile)) error {
 		return err
 	}
 	file.Checkout = checkout
-	if edit(&file); len(file.Comments)+len(file.Drafts) == 0 {
+	if edit(&file); len(file.Comments)+len(file.Drafts)+len(file.Viewed) == 0 {
 		return os.RemoveAll(path)
 	}
 	return settings.SaveJSON(path, commentsFormat, file)
@@ -86,7 +86,8 @@ func (c *Changes) moveComments(move identity.Move) error {
 			continue
 		}
 		err := c.change(to, func(file *commentsFile) {
-			file.Comments = identity.Union(old.Comments, file.Comments, func(a, b diff.Comment) bool { return reflect.DeepEqual(a, b) })
+			file.Comments = identity.Union(old.Comments, file.Comments, diff.Comment.Equal)
+			file.Viewed = append(old.Viewed, file.Viewed...)
 			file.Drafts = identity.Union(old.Drafts, file.Drafts, sameField)
 		})
 		if err == nil {

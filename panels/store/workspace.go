@@ -63,6 +63,8 @@ type Panel struct {
 	// Identity is a browser's cookie jar, and Opener the agent that opened it.
 	Identity string `json:"identity,omitempty"`
 	Opener   string `json:"opener,omitempty"`
+	// File is what a reader shows.
+	File string `json:"file,omitempty"`
 }
 
 // WorkspaceFile is the one in a data folder.

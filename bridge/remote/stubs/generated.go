@@ -131,6 +131,21 @@ var all = map[string]Stub{
 		"ConfirmNext":  {[]string{"id", "title", "content"}, []string{"result"}, true},
 		"Dismiss":      {[]string{"id"}, nil, false},
 	}},
+	"Reader": {func(local any, route Route) any { l, _ := local.(localReader); return stubReader{l, route} }, map[string]Method{
+		"Find": {[]string{"ctx", "dir", "query"}, []string{"checkout", "names", "err"}, true},
+		"Read": {[]string{"path", "dir"}, []string{"result", "result"}, true},
+		"Show": {[]string{"at", "dir", "panel"}, []string{"id", "err"}, true},
+	}},
+	"Reviews": {func(local any, route Route) any { l, _ := local.(localReviews); return stubReviews{l, route} }, map[string]Method{
+		"Discard":    {[]string{"shown", "hunk"}, []string{"record", "err"}, true},
+		"KeepViewed": {[]string{"checkout", "marks"}, []string{"result"}, true},
+		"MarkSeen":   {[]string{"checkout", "record"}, []string{"result"}, true},
+		"Read":       {[]string{"ctx", "scope", "wider"}, []string{"result", "result"}, true},
+		"Show":       {[]string{"dir", "panel"}, []string{"id", "err"}, true},
+		"Sides":      {[]string{"argument", "argument"}, []string{"before", "after", "err"}, true},
+		"TakeBack":   {[]string{"checkout", "record"}, []string{"result"}, true},
+		"Viewed":     {[]string{"checkout"}, []string{"result", "result"}, true},
+	}},
 	"Sender": {func(local any, route Route) any { l, _ := local.(localSender); return stubSender{l, route} }, map[string]Method{
 		"Send": {[]string{"ctx", "reference", "text", "wait"}, []string{"result", "result"}, true},
 	}},
@@ -820,6 +835,97 @@ func (s stubProposals) Dismiss(a0 int) {
 		return
 	}
 	s.localProposals.Dismiss(a0)
+}
+
+type localReader = api.Reader
+
+type stubReader struct {
+	localReader
+	route Route
+}
+
+func (s stubReader) Find(a0 context.Context, a1 string, a2 string) (r0 string, r1 []string, r2 error) {
+	if s.route.Active() && s.route.Call("Find", []any{a0, a1, a2}, []any{&r0, &r1, &r2}) {
+		return
+	}
+	return s.localReader.Find(a0, a1, a2)
+}
+
+func (s stubReader) Read(a0 string, a1 string) (r0 api.FileContents, r1 error) {
+	if s.route.Active() && s.route.Call("Read", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localReader.Read(a0, a1)
+}
+
+func (s stubReader) Show(a0 api.Position, a1 string, a2 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Show", []any{a0, a1, a2}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localReader.Show(a0, a1, a2)
+}
+
+type localReviews = api.Reviews
+
+type stubReviews struct {
+	localReviews
+	route Route
+}
+
+func (s stubReviews) Discard(a0 api.ShownFile, a1 int) (r0 int, r1 error) {
+	if s.route.Active() && s.route.Call("Discard", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localReviews.Discard(a0, a1)
+}
+
+func (s stubReviews) KeepViewed(a0 string, a1 []string) (r0 error) {
+	if s.route.Active() && s.route.Call("KeepViewed", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localReviews.KeepViewed(a0, a1)
+}
+
+func (s stubReviews) MarkSeen(a0 string, a1 int) (r0 error) {
+	if s.route.Active() && s.route.Call("MarkSeen", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localReviews.MarkSeen(a0, a1)
+}
+
+func (s stubReviews) Read(a0 context.Context, a1 api.Scope, a2 map[string]int) (r0 api.ScopedReview, r1 error) {
+	if s.route.Active() && s.route.Call("Read", []any{a0, a1, a2}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localReviews.Read(a0, a1, a2)
+}
+
+func (s stubReviews) Show(a0 string, a1 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Show", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localReviews.Show(a0, a1)
+}
+
+func (s stubReviews) Sides(a0 context.Context, a1 api.ShownFile) (r0 []uint8, r1 []uint8, r2 error) {
+	if s.route.Active() && s.route.Call("Sides", []any{a0, a1}, []any{&r0, &r1, &r2}) {
+		return
+	}
+	return s.localReviews.Sides(a0, a1)
+}
+
+func (s stubReviews) TakeBack(a0 string, a1 int) (r0 error) {
+	if s.route.Active() && s.route.Call("TakeBack", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localReviews.TakeBack(a0, a1)
+}
+
+func (s stubReviews) Viewed(a0 string) (r0 []string, r1 error) {
+	if s.route.Active() && s.route.Call("Viewed", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localReviews.Viewed(a0)
 }
 
 type localSender = api.Sender
