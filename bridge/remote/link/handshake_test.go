@@ -30,7 +30,7 @@ func testBuilds(t testing.TB) builds {
 func shake(login Login, said io.Reader) (sent string, greeting Greeting, err error) {
 	var heard strings.Builder
 	idle := newIdleTimer(func() {})
-	defer idle.pause()
+	defer idle.stop()
 	login.Host = "far"
 	h := newHandshake(login, struct {
 		io.Reader

@@ -77,7 +77,7 @@ func (l Login) start(ctx context.Context, mode, last string) (io.ReadWriteCloser
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	idle := newIdleTimer(func() { abandon(errSilent) })
-	defer idle.pause()
+	defer idle.stop()
 
 	var variables []string
 	var asked atomic.Bool
@@ -100,7 +100,7 @@ func (l Login) start(ctx context.Context, mode, last string) (io.ReadWriteCloser
 		defer prompts.close()
 		variables = prompts.variables
 	} else if !l.Unattended {
-		idle.pause() // There is no telling when ssh is waiting for the user.
+		idle.stop() // There is no telling when ssh is waiting for the user.
 	}
 
 	ssh, err := startSSH(l, variables)
@@ -116,7 +116,7 @@ func (l Login) start(ctx context.Context, mode, last string) (io.ReadWriteCloser
 			io.WriteCloser
 		}{talk.from, ssh}, line, nil
 	}
-	ssh.Close()
+	defer ssh.Close()
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	} else if errors.Is(err, errHungUp) {
@@ -139,6 +139,7 @@ func newIdleTimer(fire func()) *idleTimer {
 	return &idleTimer{timer: time.AfterFunc(loginPatience, fire)}
 }
 
+func (t *idleTimer) stop()  { t.pause() }
 func (t *idleTimer) reset() { t.pause()() }
 
 func (t *idleTimer) pause() (resume func()) {

@@ -95,21 +95,15 @@ func (p *sshProcess) Write(data []byte) (int, error) { return p.input.Write(data
 
 func (p *sshProcess) kill() {
 	terminate(p.cmd.Process)
-	p.input.Close()
-	p.output.Close()
+	p.Close()
 }
 
-// Close gives ssh a moment to end by itself. A command's ssh may be the master of the user's other
-// sessions, and is left to finish them.
+// Close leaves a command's ssh to end by itself, as it may be the master of the user's other sessions.
 func (p *sshProcess) Close() error {
-	p.input.Close()
-	select {
-	case <-p.exited:
-	case <-time.After(200 * time.Millisecond):
-		if p.lasting {
-			terminate(p.cmd.Process)
-		}
+	if p.lasting {
+		terminate(p.cmd.Process)
 	}
+	p.input.Close()
 	p.output.Close()
 	return nil
 }
