@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/adrg/xdg"
@@ -53,13 +54,22 @@ func newBrowsers(workspace feature.Workspace, installation *playwright.Installat
 		Downloads: xdg.UserDirs.Download,
 		Program: func() (string, []string) {
 			current := workspace.Settings.Current()
-			return current.BrowserProgram, slices.Concat(current.BrowserFlags, chromeFlags)
+			return current.BrowserProgram, withOwnFlags(current.BrowserFlags, chromeFlags)
 		},
 		Playwright: installation,
 		Mask:       workspace.Mask,
 		Notify:     b.pageEvent,
 	})
 	return b
+}
+
+// withOwnFlags drops the user's choice of a proxy if Quay has one, as Chrome would let some of those win.
+func withOwnFlags(users, own []string) []string {
+	users = slices.DeleteFunc(slices.Clone(users), func(flag string) bool {
+		name, _, _ := strings.Cut(strings.ToLower(flag), "=")
+		return len(own) > 0 && strings.Contains(name, "proxy")
+	})
+	return append(users, own...)
 }
 
 // Close ends every Chrome.
