@@ -60,9 +60,9 @@ func (e *entry) StatusChanged(state status.State, kindTitle string) {
 	shared := e.workspace.shared
 	shared.View.SetUnread(e.id, state.Finished)
 	shared.Attention.Withdraw(e.id)
-	notify := func(what api.EventType, news, text string) {
+	notify := func(what api.EventType, kind attention.Kind, news, text string) {
 		e.publish(what, text)
-		shared.Attention.NotifySoon(e.id, attention.Notification{Title: e.Name() + " " + news, Body: text})
+		shared.Attention.NotifySoon(e.id, attention.Notification{Title: e.Name() + " " + news, Body: text, Kind: kind})
 	}
 	switch {
 	case state.Status == status.Working:
@@ -70,11 +70,11 @@ func (e *entry) StatusChanged(state status.State, kindTitle string) {
 	case state.Status == status.Exited:
 		e.publish(api.EventExited, state.Reason)
 	case state.Status == status.Waiting:
-		notify(api.EventNeedsYou, "needs you", state.Reason)
+		notify(api.EventNeedsYou, attention.NeedsUser, "needs you", state.Reason)
 	case state.Status == status.Error:
-		notify(api.EventFailed, "hit an error", state.Reason)
+		notify(api.EventFailed, attention.NeedsUser, "hit an error", state.Reason)
 	case state.Finished:
-		notify(api.EventDone, "is done", cmp.Or(state.Task, kindTitle))
+		notify(api.EventDone, attention.Done, "is done", cmp.Or(state.Task, kindTitle))
 	}
 }
 

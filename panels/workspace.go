@@ -31,8 +31,9 @@ type Config struct {
 	Environment []string
 	Executable  string
 	Version     string
-	// Notify raises a desktop notification. It is called on a goroutine of its own.
-	Notify func(title, body string)
+	// Notify raises a desktop notification. Chime, if set, plays a sound. Each is called on a goroutine of its own.
+	Notify func(attention.Notification)
+	Chime  func(attention.Kind)
 	// Mark is told the process of each agent as it starts.
 	Mark func(pid int)
 	// NotifyWindows, if set, is offered each notification for the windows that are attached from other machines.
@@ -87,23 +88,6 @@ func Open(config Config) *Workspace {
 	w.identities = identity.Open(config.Folders.Data, w.stores(), w.tellOfMove)
 	go w.features.launcher.Search()
 	return w
-}
-
-// notify tells a user who is elsewhere.
-func (w *Workspace) notify(n attention.Notification) {
-	if w.notifyHere(n) && w.config.NotifyWindows != nil {
-		n.Title, n.Body = w.masker.Mask(n.Title), w.masker.Mask(n.Body)
-		w.config.NotifyWindows(n)
-	}
-}
-
-// notifyHere uses this machine's desktop, and reports whether the notification was wanted.
-func (w *Workspace) notifyHere(n attention.Notification) bool {
-	wanted := !w.quitting.Load() && !w.shared.View.InFront() && w.config.Settings.Current().Notifications
-	if wanted {
-		go w.config.Notify(w.masker.Mask(n.Title), w.masker.Mask(n.Body))
-	}
-	return wanted
 }
 
 // SettingsChanged applies the present settings to what is running.

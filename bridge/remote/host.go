@@ -242,6 +242,10 @@ func (h *host) visit(conn *connection) {
 	h.all.mu.Lock()
 	state := h.all.local.View.State()
 	now := &visit{view.State{WindowOpen: state.WindowOpen, Panes: map[string]view.Panes{}}, h.all.local.View.InFront()}
+	now.View.Cover.On = state.Cover.On
+	if host, _ := paths.Host(state.Cover.Showing); host == h.name {
+		now.View.Cover = state.Cover
+	}
 	for _, p := range h.projects {
 		if now.View.Panes[p.ID] = state.Panes[p.ID]; p.ID == state.Shown {
 			now.View.Shown = p.ID

@@ -297,6 +297,9 @@ func (h *host) announce(news report) {
 	for _, n := range news.Notifications {
 		if h.notices.Allow() {
 			n.Title, n.Body = fmt.Sprintf("%s: %.200s", h.name, n.Title), fmt.Sprintf("%.1000s", n.Body)
+			if host, _ := paths.Host(n.Panel); host != h.name {
+				n.Panel = "" // A click must not lead to another machine's panel.
+			}
 			h.all.local.Notify(n)
 		}
 	}

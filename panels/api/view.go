@@ -8,6 +8,9 @@ type View interface {
 	ShowProject(id string)
 	// Focus gives a panel the keyboard, switching project if need be. A panel with no pane takes the focused one.
 	Focus(id string)
+	// Reveal is Focus for a user who asks from outside the window. Reveals counts the calls, so that the window can close a view that is in the way.
+	Reveal(id string)
+	Reveals() int
 	// FocusStep moves along the rail by step, wrapping around.
 	FocusStep(step int)
 	// FocusToward moves to the neighbouring pane, if there is one.

@@ -25,7 +25,21 @@ const (
 )
 
 // Notification is one for the desktop.
-type Notification struct{ Title, Body string }
+type Notification struct {
+	Title, Body string
+	// Panel, if set, is the id of the one that a click goes to.
+	Panel string
+	Kind  Kind
+}
+
+// Kind chooses a notification's sound. The zero value has none.
+type Kind string
+
+// The kinds that have a sound.
+const (
+	NeedsUser Kind = "needs_you"
+	Done      Kind = "done"
+)
 
 // Pacer is safe for concurrent use.
 type Pacer struct {
@@ -50,6 +64,7 @@ func (p *Pacer) NotifySoon(panel string, n Notification) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.withdraw(panel)
+	n.Panel = panel
 	p.pending[panel] = time.AfterFunc(notifyDelay, func() { p.raise(n) })
 }
 

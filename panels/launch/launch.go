@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -109,7 +110,11 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 			return agents.Command{}, err
 		}
 	}
-	return cli.Launch(options, host, link)
+	command, err := cli.Launch(options, host, link)
+	if err == nil && cli.Kind == agents.Shell {
+		addMarks(&command, filepath.Join(l.workspace.Folders.Data, "shell"))
+	}
+	return command, err
 }
 
 // FindCLI returns the CLI of a spec, if a terminal of the project would find its program.

@@ -26,6 +26,7 @@ import (
 	"quay/bridge/control"
 	"quay/panels"
 	"quay/panels/api"
+	"quay/panels/attention"
 	"quay/panels/git/gittest"
 	"quay/panels/settings"
 	"quay/term/keeper"
@@ -220,10 +221,10 @@ func (w *Workspace) Screen(reference string) string {
 	return strings.Join(Must(w.Script.Terminals.Read(reference, true))(w.t), "\n")
 }
 
-func (w *Workspace) notify(title, body string) {
+func (w *Workspace) notify(n attention.Notification) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.notifications = append(w.notifications, title+": "+body)
+	w.notifications = append(w.notifications, n.Title+": "+n.Body)
 }
 
 // Notifications are the desktop notifications so far, each as "title: body".

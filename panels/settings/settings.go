@@ -27,6 +27,8 @@ type Settings struct {
 	HistoryLines int     `toml:"history_lines"`
 	// Notifications shows a desktop notification when an agent needs the user.
 	Notifications bool `toml:"notifications"`
+	// Sounds plays one when an agent needs the user, and another when it is done.
+	Sounds bool `toml:"sounds"`
 	// BrowserProgram is the Chrome, Chromium or Edge to run, if not the first one
 	// installed, and BrowserFlags are added to its command line.
 	BrowserProgram string   `toml:"browser_program,omitempty"`

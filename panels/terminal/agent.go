@@ -47,7 +47,10 @@ func (p *panel) beginAgent(r *run) {
 	}
 	peer.BeforePrompt = func() { <-t.parts.Turns.Prompting(p.id) }
 	peer.OnGate = func(held bus.Message) {
-		t.workspace.Attention.Notify(attention.Notification{Title: held.To.Name + " needs you", Body: "A message from " + held.From.Name + " is held: " + held.Note})
+		t.workspace.Attention.Notify(attention.Notification{
+			Panel: p.id, Kind: attention.NeedsUser,
+			Title: held.To.Name + " needs you", Body: "A message from " + held.From.Name + " is held: " + held.Note,
+		})
 	}
 	r.mailbox = t.parts.Bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
 	r.tracker.Mask = t.workspace.Mask

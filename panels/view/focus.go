@@ -23,6 +23,23 @@ func (v *View) Focus(id string) {
 	})
 }
 
+// Reveal implements api.View.
+func (v *View) Reveal(id string) {
+	v.update(func() {
+		if p := v.projectOf(id); p != nil {
+			v.focus(p, id)
+			v.reveals++
+		}
+	})
+}
+
+// Reveals implements api.View.
+func (v *View) Reveals() int {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.reveals
+}
+
 // FocusAfter implements api.View.
 func (v *View) FocusAfter(ids []string) bool {
 	if len(ids) == 0 {

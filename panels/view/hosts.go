@@ -43,7 +43,7 @@ func (v *View) Visit(state State, inFront bool) State {
 			return
 		}
 		cameToFront, v.visited, v.inFront = inFront && !v.inFront, state.WindowOpen, inFront
-		if v.visited {
+		if v.cover = state.Cover; v.visited {
 			v.shown = v.project(state.Shown)
 		}
 		for _, p := range v.projects {

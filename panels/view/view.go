@@ -48,6 +48,7 @@ type View struct {
 	keptFocusAt         time.Time
 	windowOpen, inFront bool
 	cover               api.Cover
+	reveals             int
 	window              api.Window
 	// visited is set while the window is on another machine.
 	visited bool

@@ -36,10 +36,10 @@ func (v *View) SetCover(cover api.Cover) { v.update(func() { v.cover = cover }) 
 // watched is the panel that the user is looking at, or "". It needs the lock.
 func (v *View) watched() string {
 	switch {
+	case v.inFront && v.cover.On:
+		return v.cover.Showing
 	case !v.inFront || v.shown == nil:
 		return ""
-	case v.cover.On:
-		return v.cover.Showing
 	}
 	return v.shown.Focused
 }
@@ -56,12 +56,10 @@ func (v *View) IsWatched(id string) bool {
 func (v *View) OnScreen() []string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if !v.windowOpen && !v.visited || v.shown == nil || len(v.shown.panels) == 0 {
-		return nil
-	}
 	if v.cover.Entered {
 		return []string{v.cover.Showing}
-	} else if v.cover.On {
+	}
+	if !v.windowOpen && !v.visited || v.cover.On || v.shown == nil || len(v.shown.panels) == 0 {
 		return nil
 	}
 	p := v.shown

@@ -42,7 +42,9 @@ func (w waiting) want(t *testing.T, results ...api.Result) []api.Outcome {
 	return outcomes
 }
 
-func one(t *testing.T, w *Workspace, id string) waiting { return begin(t, w, api.Wait{Panels: []string{id}}) }
+func one(t *testing.T, w *Workspace, id string) waiting {
+	return begin(t, w, api.Wait{Panels: []string{id}})
+}
 
 func TestAWaitCountsEveryKindOfWorkAndEndsWithItsAnswer(t *testing.T) {
 	t.Parallel()

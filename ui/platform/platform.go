@@ -18,6 +18,7 @@ import (
 	"quay/ui/platform/internal/wayland"
 	"quay/ui/platform/internal/winkeys"
 	"quay/ui/platform/internal/x11icon"
+	"quay/ui/platform/internal/x11state"
 	"quay/ui/platform/internal/xkb"
 )
 
@@ -43,6 +44,10 @@ type Window struct {
 	// wayland is nil on any other system, and decorated is set while the compositor draws a title bar.
 	wayland   *wayland.Window
 	decorated bool
+	// x11 is nil on any other system, and mode is what Gio knows of the window's state.
+	x11            *x11state.Window
+	mode           app.WindowMode
+	opensMaximised bool
 }
 
 // NewWindow returns a window that opens at the first call of Event.
@@ -67,7 +72,7 @@ func (w *Window) Event() event.Event {
 			return *end
 		}
 	case app.ConfigEvent:
-		w.decorated = e.Config.Decorated
+		w.decorated, w.mode = e.Config.Decorated, e.Config.Mode
 	case app.FrameEvent:
 		w.frames.began()
 	case app.DestroyEvent:
@@ -85,6 +90,10 @@ func (w *Window) patch(e app.ViewEvent) {
 	if w.wayland = wayland.Patch(&w.native, e, w.Invalidate); w.wayland != nil {
 		// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.
 		w.native.Option(app.Decorated(false), w.size)
+	}
+	if w.x11 = x11state.Of(e); e.Valid() && w.opensMaximised {
+		w.opensMaximised = false
+		w.maximise()
 	}
 }
 

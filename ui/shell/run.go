@@ -11,7 +11,6 @@ import (
 
 	"quay/panels/api"
 	"quay/panels/settings"
-	"quay/ui/platform"
 )
 
 // Options are what a window needs besides its workspace.
@@ -34,7 +33,8 @@ const afterStartup = 300 * time.Millisecond
 
 // Run is the event loop of a window that is made of these features. ui.Run describes its results.
 func Run(user *api.User, options Options, features func(*Window) []Feature) (keepRunning bool, err error) {
-	native := platform.NewWindow(app.Size(1280, 800), app.MinSize(560, 360))
+	size := openNative(user.View)
+	native := size.native
 	w := NewWindow(user, options.CacheDir, native.Invalidate, features)
 	w.restart, w.titleBar.onClose = options.Restart, func() { w.closeNow = true }
 	w.user.View.SetWindowOpen(true)
@@ -56,7 +56,7 @@ func Run(user *api.User, options Options, features func(*Window) []Feature) (kee
 		case app.DestroyEvent:
 			return ended(w, e)
 		case *app.ClosingEvent:
-			if !w.mayClose() {
+			if size.keep(); !w.mayClose() {
 				e.Abort()
 				native.Invalidate()
 			}
@@ -64,6 +64,7 @@ func Run(user *api.User, options Options, features func(*Window) []Feature) (kee
 		case app.ConfigEvent:
 			w.setInFront(e.Config.Focused)
 		case app.FrameEvent:
+			size.sawFrame(e, w.Post)
 			w.titleBar.window = native.Decoration()
 			gtx := app.NewContext(&ops, e)
 			w.Frame(gtx)

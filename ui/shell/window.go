@@ -72,6 +72,7 @@ type Window struct {
 	closeNow bool
 	// The serials of the last notice shown and the last text copied for a program.
 	lastNotice, lastCopied int
+	lastReveal             int
 
 	postedMu sync.Mutex
 	posted   []func()
@@ -175,6 +176,10 @@ func (w *Window) layout(gtx layout.Context) {
 	if w.blank {
 		w.layoutBlank(gtx)
 		return
+	}
+	if reveals := w.user.View.Reveals(); reveals != w.lastReveal {
+		w.lastReveal = reveals
+		w.CloseView()
 	}
 	w.Reread()
 	w.leaveStuckWaits(gtx.Now)

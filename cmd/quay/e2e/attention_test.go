@@ -1,9 +1,6 @@
 package e2e
 
 import (
-	"net"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,45 +9,6 @@ import (
 )
 
 const blockedReport = "\x1b]7501;state=blocked:kind=permission\x07"
-
-// notifications stands in for notify-send, which is used when the session bus hangs up.
-// It returns a wait for a notification that holds text.
-func notifications(t *testing.T, q *rig.Quay) (wait func(text string)) {
-	bus, err := net.Listen("unix", strings.TrimPrefix(q.Env["DBUS_SESSION_BUS_ADDRESS"], "unix:path="))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { bus.Close() })
-	go func() {
-		for caller, err := bus.Accept(); err == nil; caller, err = bus.Accept() {
-			caller.Close()
-		}
-	}()
-	path := filepath.Join(q.Root, "notified")
-	q.WriteFile(filepath.Join(q.Bin, "notify-send"), "#!/bin/sh\necho \"$*\" >> "+path+"\n")
-	return func(text string) {
-		q.Wait("a notification of "+text, func() bool {
-			shown, _ := os.ReadFile(path) // absent until the first
-			return strings.Contains(string(shown), text)
-		})
-	}
-}
-
-func TestWithNoWindowTheDesktopIsToldWhoNeedsTheUser(t *testing.T) {
-	t.Parallel()
-	q := rig.New(t).StandIns("claude")
-	notified := notifications(t, q)
-	q.Serve()
-	careful := q.Agent("claude", "careful")
-	q.Agent("claude", "careless", "--skip-permissions")
-	q.Run("send", "careful", "a <b> tag", "--wait")
-	notified("careful is done")
-	notified("a &lt;b&gt; tag")
-	rig.Post(careful, "careless", "hello")
-	notified("A message from careful is held")
-	careful.Print(blockedReport)
-	notified("careful needs you")
-}
 
 func TestOneKeyGoesToWhoeverHasWaitedLongest(t *testing.T) {
 	t.Parallel()

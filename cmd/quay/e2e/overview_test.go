@@ -63,7 +63,9 @@ func threeTasks(t *testing.T, theme string, size image.Point) (*rig.Quay, *rig.W
 	q.Run(api)
 	q.Wait("the other project", func() bool { return strings.HasPrefix(w.Title(), "api — ") })
 	start("opencode", "OpenCode", "Move orders")
-	waitTask(q, "opencode", "to ask its question", func(task listedTask) bool { return task.Reason == "Which schema should orders use?" && task.Project == api })
+	waitTask(q, "opencode", "to ask its question", func(task listedTask) bool {
+		return task.Reason == "Which schema should orders use?" && task.Project == api
+	})
 	finish()
 	waitTask(q, "codex", "to finish unseen", func(task listedTask) bool {
 		return task.Unread && strings.HasPrefix(task.Answer, "Totals now") && task.Branch == task.Name && task.Task == "Round invoice totals"

@@ -19,6 +19,7 @@ import (
 	"quay/bridge"
 	"quay/bridge/control"
 	"quay/bridge/remote"
+	"quay/cmd/quay/instance/desktop"
 	"quay/memory/secret"
 	"quay/panels"
 	"quay/panels/api"
@@ -77,10 +78,11 @@ func start(version string) (*instance, error) {
 	}
 	q.bridge = bridge.Listen(os.Getenv(bridge.PortVariable), version, q.keeper)
 	q.settings = settings.Open(folders.Config)
+	notifier, chimes := &desktop.Notifier{OnClick: q.showClicked}, &desktop.Chimes{Dir: folders.Cache}
 	q.workspace = panels.Open(panels.Config{
 		Folders: folders, Settings: q.settings, Bridge: q.bridge, Keeper: q.keeper,
 		Environment: os.Environ(), Executable: executable, Version: version,
-		Notify: notify, Mark: control.MarkAgent, NotifyWindows: q.notifyWindows,
+		Notify: notifier.Notify, Chime: chimes.Play, Mark: control.MarkAgent, NotifyWindows: q.notifyWindows,
 	})
 	logTo(q.workspace.Mask, logFile, os.Stderr)
 	q.workspace.Restore()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 
 	"github.com/adrg/xdg"
@@ -115,13 +116,21 @@ func (q *instance) handleShow(ctx context.Context, asked opening) (showing, erro
 		if err != nil {
 			return answer, err
 		}
-		q.user.View.Focus(p.ID)
+		q.user.View.Reveal(p.ID)
 		asked.Anywhere = true
 	}
 	if err := q.show(asked); err != nil || asked.OnHost == nil {
 		return answer, err
 	}
 	return answer, q.openOnHost(ctx, asked.OnHost)
+}
+
+// showClicked brings up the window for a notification, at its panel if that is still open.
+func (q *instance) showClicked(panel string) {
+	q.user.View.Reveal(panel)
+	if err := q.show(opening{Anywhere: true, Display: ownDisplay()}); err != nil {
+		slog.Warn("a notification was clicked, and the window cannot open", "error", err)
+	}
 }
 
 // unreachable explains a data folder that is locked by a Quay with no socket here.

@@ -24,7 +24,7 @@ type settingsDialog struct {
 	theme, onClose        kit.Choice
 	font, size, history   kit.Field
 	browser, browserFlags kit.Field
-	notify                kit.Checkbox
+	notify, sounds        kit.Checkbox
 
 	clis                        kit.Buttons
 	addCLI, keys, project, file kit.Button
@@ -40,7 +40,7 @@ func openSettings(w shell.Host) {
 	d.size.SetSelected(strconv.FormatFloat(now.FontSize, 'f', -1, 64))
 	d.history.SetSelected(strconv.Itoa(now.HistoryLines))
 	d.onClose.Options, d.onClose.Index = kit.Options("Ask", "Keep them running", "Stop them"), slices.Index(closeChoices, now.OnClose)
-	d.notify.Checked = now.Notifications
+	d.notify.Checked, d.sounds.Checked = now.Notifications, now.Sounds
 	d.browser.Mono, d.browserFlags.Mono, d.browserFlags.Rows = true, true, 2
 	d.browser.SetSelected(now.BrowserProgram)
 	d.browserFlags.SetText(strings.Join(now.BrowserFlags, "\n"))
@@ -63,7 +63,7 @@ func (d *settingsDialog) Layout(gtx layout.Context) {
 			kit.Fit(kit.Width(70, k.Labelled("Size", k.Field(&d.size, "")))),
 			kit.Fit(kit.Width(110, k.Labelled("Lines of history", k.Field(&d.history, ""))))),
 		k.Labelled("When the window closes while agents run", k.Choice(&d.onClose)),
-		k.Checkbox(&d.notify, "Notify me when an agent needs me and Quay is not in front"),
+		kit.Flow(16, k.Checkbox(&d.notify, "Notify me when Quay is not in front"), k.Checkbox(&d.sounds, "Play sounds")),
 		kit.SideBySide(
 			k.Labelled("Chrome, Chromium or Edge to run", k.Field(&d.browser, "The first that is installed")),
 			k.Labelled(fmt.Sprintf("Its flags, one a line (%d)", len(kit.NonBlankLines(d.browserFlags.Text()))), k.Field(&d.browserFlags, "None"))),
@@ -122,7 +122,9 @@ func (d *settingsDialog) change() (func(*settings.Settings), error) {
 	}
 	theme, font, notify := assets.ThemeNames()[d.theme.Index], kit.Trimmed(&d.font), d.notify.Checked
 	onClose, browser, flags := closeChoices[d.onClose.Index], kit.Trimmed(&d.browser), d.browserFlags.Text()
+	sounds := d.sounds.Checked
 	return func(s *settings.Settings) {
+		s.Sounds = sounds
 		if assets.ThemeNamed(s.Theme).Name != theme {
 			s.Theme = theme
 		}

@@ -32,8 +32,9 @@ type Quay struct {
 	// Process is the one that Serve or Window started last.
 	Process *os.Process
 
-	t      testing.TB
-	window *Window
+	t           testing.TB
+	window      *Window
+	unmaximised bool
 }
 
 // New prepares a home and a mock model, and starts nothing else. When the test ends, every

@@ -25,8 +25,8 @@ const (
 
 const openboxConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc">
 <focus><focusNew>yes</focusNew></focus>
-<applications><application class="*"><decor>no</decor><maximized>yes</maximized></application></applications>
-<keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
+<applications><application class="*"><decor>no</decor><maximized>%s</maximized></application></applications>
+<keyboard><keybind key="A-F4"><action name="Close"/></keybind><keybind key="A-F10"><action name="ToggleMaximize"/></keybind></keyboard>
 </openbox_config>`
 
 // A Window is an X display of the test's own. Input goes through the X server, so the program
@@ -43,6 +43,12 @@ func (q *Quay) Display(scale int) *Window {
 	return q.DisplayOf(image.Pt(ScreenWidth, ScreenHeight), scale)
 }
 
+// Unmaximised comes before Display, and leaves a window at the size that it asks for. Alt+F10 maximises it, or restores it.
+func (q *Quay) Unmaximised() *Quay {
+	q.unmaximised = true
+	return q
+}
+
 // DisplayOf is Display for a screen that has another size at scale 1.
 func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
 	q.t.Helper()
@@ -56,7 +62,7 @@ func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
 	q.Exec("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", fmt.Sprintf("Xft.dpi: %d", 96*scale))
 
 	config, ready := filepath.Join(q.Root, "openbox.xml"), filepath.Join(q.Root, "openbox-ready")
-	q.WriteFile(config, openboxConfig)
+	q.WriteFile(config, fmt.Sprintf(openboxConfig, map[bool]string{false: "yes", true: "default"}[q.unmaximised]))
 	manager := q.Command("openbox", "--sm-disable", "--config-file", config, "--startup", "touch "+ready)
 	q.check(manager.Start())
 	go func() { _ = manager.Wait() }()

@@ -1,4 +1,4 @@
-package instance
+package desktop
 
 import (
 	"context"
@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
+
+	"quay/panels/attention"
 )
 
 // toastScript never holds the text, which may be an agent's. That rules out beeep, which does not escape
@@ -24,14 +26,15 @@ const toastScript = `$ErrorActionPreference = 'Stop'; ` +
 	`$toast = [Windows.UI.Notifications.ToastNotification, Windows.UI.Notifications, ContentType = WindowsRuntime]::new($document); ` +
 	`$manager::CreateToastNotifier('Quay').Show($toast)`
 
-// notify raises a desktop notification.
-func notify(title, body string) {
+type service struct{}
+
+func (service) notify(note attention.Notification, _ func(string)) {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
 	system, err := windows.GetSystemDirectory()
 	if err = errors.Join(err, registerSender()); err == nil {
 		shell := exec.CommandContext(ctx, filepath.Join(system, `WindowsPowerShell\v1.0\powershell.exe`), "-NoProfile", "-NonInteractive", "-Command", toastScript)
-		shell.Env, shell.Dir = append(os.Environ(), "QUAY_TOAST="+toastDocument(title, body)), system
+		shell.Env, shell.Dir = append(os.Environ(), "QUAY_TOAST="+toastDocument(note.Title, note.Body)), system
 		shell.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 		err = shell.Run()
 	}
