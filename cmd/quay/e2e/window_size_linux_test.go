@@ -11,10 +11,10 @@ import (
 
 func TestTheWindowComesBackAtItsSize(t *testing.T) {
 	t.Parallel()
-	q := rig.New(t).Unmaximised()
+	q := rig.New(t).StandIns("codex").Unmaximised()
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "settings.toml"), "version = 1\non_close = \"keep\"\n")
 	w := q.Display(1)
-	q.Serve().Open("shell", "shell")
+	q.Serve().Agent("codex", "reviewer")
 	has := func(size string) {
 		q.Wait("a window of "+size, func() bool {
 			return w.Title() != "" && strings.HasSuffix(q.Exec("xdotool", "getactivewindow", "getwindowgeometry"), size)

@@ -28,7 +28,7 @@ func wantAllSet[T any](t *testing.T, got, usual T) {
 func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o := uitest.New(t, Feature, projects.Feature)
 	openSettings(o)
-	o.TypeText("light\tMade Up Mono\t20\t500\tstop\t \tchromium\t--one\n--two words\t\n")
+	o.TypeText("light\tMade Up Mono\t20\t500\tstop\t \t \tchromium\t--one\n--two words\t\n")
 	o.TypeText("goose\tGoose\t/opt/my goose\tsession\n--quiet\t--yes\t--text\tsmall\nlarge\t--resume={id}\t--id={id}")
 	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 1 })
 	// A CLI has either new_session or transcripts.
