@@ -1,6 +1,9 @@
 package api
 
-import "quay/agents"
+import (
+	"quay/agents"
+	"quay/panels/orders"
+)
 
 // Task is work that the user starts an agent on.
 type Task struct {
@@ -8,6 +11,10 @@ type Task struct {
 	Spec Spec
 	// Rivals are further agents that get the same text, each in a worktree of its own, for the user to compare.
 	Rivals []agents.Kind
+	// PullRequest, if set, is the number of the one that the worktree starts from, in place of the Spec's Base.
+	PullRequest int
+	// ForkID, if set, is the agent whose conversation and files the new one gets a copy of. The text may then be empty.
+	ForkID string
 	// NextItem or Proposal is the id of what the task was made from, if anything.
 	NextItem string
 	Proposal int
@@ -18,6 +25,8 @@ type TaskForm struct {
 	// Kind and Worktree are the choices of the last task. At first they are the first agent found and a new worktree.
 	Kind     agents.Kind
 	Worktree bool
+	// Base is set if the last task started from the remote's main line.
+	Base string
 	// Branch is the one that the checkout is on. It is empty where there can be no worktree.
 	Branch string
 	Draft  string
@@ -31,6 +40,19 @@ type TaskPlan struct {
 	Names []string
 	// Worktree is false if the agent would share the checkout.
 	Worktree bool
+}
+
+// TaskIssue is an issue on GitHub. Text is what a task on it would say.
+type TaskIssue struct {
+	Number      int
+	Title, Text string
+}
+
+// TaskPullRequest is one that a task can start from.
+type TaskPullRequest struct {
+	Number        int
+	Title, Branch string
+	FromFork      bool
 }
 
 // Tasks starts agents from a sentence. Its methods block.
@@ -47,4 +69,11 @@ type Tasks interface {
 	Start(project string, task Task) (ids []string, err error)
 	// AddToNext puts a task's text on the Next list.
 	AddToNext(project, text string) error
+	// ProposeOrder makes a work order of a task, for the user to admit. It allows every path.
+	ProposeOrder(project string, task Task) (orders.Order, error)
+	// KeepImage stores a pasted image, and returns the mark that stands for it in a task's text.
+	KeepImage(project string, png []byte) (mark string, err error)
+	// Issues and PullRequests ask gh for the newest open ones, or for the one with that number if it is not 0.
+	Issues(project string, number int) ([]TaskIssue, error)
+	PullRequests(project string, number int) ([]TaskPullRequest, error)
 }

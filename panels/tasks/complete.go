@@ -23,11 +23,11 @@ const (
 
 // listFiles also lists the folders that hold them, each ending in a slash.
 func listFiles(project string) []string {
-	files, err := git.FileNames(context.Background(), project)
+	files, err := git.ListFiles(context.Background(), project)
 	if err != nil {
 		files = walk(project)
 	}
-	files = slices.DeleteFunc(files, func(name string) bool { return strings.ContainsFunc(name, safetext.IsUnsafe) })
+	files = slices.DeleteFunc(slices.Compact(files), func(name string) bool { return strings.ContainsFunc(name, safetext.IsUnsafe) })
 	listed := map[string]bool{".": true}
 	for _, file := range files {
 		for dir := path.Dir(strings.TrimSuffix(file, "/")); !listed[dir]; dir = path.Dir(dir) {

@@ -10,6 +10,7 @@ import (
 	"quay/panels/api"
 	"quay/panels/brief"
 	"quay/panels/folder"
+	"quay/panels/git"
 	"quay/panels/identity"
 	"quay/panels/settings"
 )
@@ -24,6 +25,7 @@ type kept struct {
 	Project        string      `json:"project"`
 	Kind           agents.Kind `json:"kind,omitempty"`
 	SharesCheckout bool        `json:"shares_checkout,omitempty"`
+	Base string `json:"base,omitempty"`
 	// Draft is whole, as it is yet to be given to an agent. It leaves the file once it has been.
 	Draft string `json:"draft,omitempty"`
 	// Earlier is masked, as Quay keeps it unasked.
@@ -63,19 +65,32 @@ func (t *Tasks) KeepDraft(project, text string) error {
 
 // remember keeps the choices that were the user's own: a proposal comes with its author's, and rivals need worktrees.
 func (t *Tasks) remember(project string, task api.Task, canHaveWorktree bool) {
-	masked := t.workspace.Mask(task.Spec.Prompt)
+	masked, own := t.workspace.Mask(task.Spec.Prompt), task.Proposal == 0 && task.ForkID == ""
+	usualBase := task.PullRequest == 0 && (task.Spec.Base == "" || t.isMainLine(project, task.Spec.Base))
 	err := t.edit(project, func(k *kept) {
-		k.Earlier = latest(append([]string{masked}, k.Earlier...))
-		if task.Proposal == 0 {
+		if masked != "" {
+			k.Earlier = latest(append([]string{masked}, k.Earlier...))
+		}
+		if own {
 			k.Kind = task.Spec.Kind
 		}
-		if task.Proposal == 0 && len(task.Rivals) == 0 && canHaveWorktree {
-			k.SharesCheckout = !task.Spec.Worktree
+		if own && len(task.Rivals) == 0 && canHaveWorktree && usualBase {
+			k.SharesCheckout, k.Base = !task.Spec.Worktree, task.Spec.Base
 		}
 	})
 	if err != nil {
 		t.workspace.SaveFailed(err)
 	}
+}
+
+// isMainLine reports whether base is a remote's default branch, or the one that the checkout follows.
+// Any other base is for one task, and the next must not start from it by oversight.
+func (t *Tasks) isMainLine(project, base string) bool {
+	if base == "" {
+		return false
+	}
+	branches, _ := t.parts.Checkouts.Branches(project) // With none, it is not.
+	return slices.ContainsFunc(branches, func(b git.Branch) bool { return b.Default && b.Name == base || b.Current && b.Upstream == base })
 }
 
 // latest keeps the first of each text, up to the limit.
@@ -106,7 +121,7 @@ func (t *Tasks) Store() identity.Store {
 			if k.Draft != old.Draft {
 				k.Draft = brief.Tidy(old.Draft + "\n\n" + k.Draft)
 			}
-			k.Kind, k.SharesCheckout, k.Earlier = cmp.Or(old.Kind, k.Kind), old.SharesCheckout, latest(append(k.Earlier, old.Earlier...))
+			k.Kind, k.SharesCheckout, k.Base, k.Earlier = cmp.Or(old.Kind, k.Kind), old.SharesCheckout, old.Base, latest(append(k.Earlier, old.Earlier...))
 		})
 		if err != nil {
 			return err

@@ -26,7 +26,7 @@ func nameOf(headline string) string {
 	// Slug cuts a long text short and renames reserved words, so it is given one word at a time, after a letter.
 	var words []string
 	for word := range strings.FieldsSeq(headline) {
-		if !strings.Contains(word, "://") {
+		if !strings.Contains(word, "://") && !strings.HasPrefix(word, "[image-") {
 			words = append(words, strings.Split(git.Slug("x "+word), "-")[1:]...)
 		}
 	}

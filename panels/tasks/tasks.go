@@ -16,8 +16,10 @@ import (
 	"quay/panels/brief"
 	"quay/panels/checkout"
 	"quay/panels/feature"
+	"quay/panels/folder"
 	"quay/panels/git"
 	"quay/panels/launch"
+	"quay/panels/orders"
 )
 
 // maxAgents is how many can be compared on one task.
@@ -29,6 +31,7 @@ type Parts struct {
 	Checkouts *checkout.Checkouts
 	Next      api.Next
 	Proposals api.Proposals
+	ProposeOrder func(project string, asked orders.Brief) (orders.Order, error)
 }
 
 // Tasks implements api.Tasks.
@@ -83,7 +86,9 @@ func (t *Tasks) Form(project string) (api.TaskForm, error) {
 	}
 	if t.read(project, true).planner()(api.Spec{}).Dir != "" {
 		branch, _ := git.BaseBranch(context.Background(), project, "")
-		form.Branch = cmp.Or(branch, "HEAD")
+		if form.Branch = cmp.Or(branch, "HEAD"); form.Worktree && t.isMainLine(project, kept.Base) {
+			form.Base = kept.Base
+		}
 	}
 	return form, err
 }
@@ -99,14 +104,26 @@ func (t *Tasks) checkAgent(project string, kind agents.Kind) error {
 // Plan implements api.Tasks.
 func (t *Tasks) Plan(project string, task api.Task) api.TaskPlan {
 	planner := t.read(project, false).planner()
+	task = t.tidy(project, task)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.plan(planner, task)
 }
 
+// tidy fills in what a task implies.
+func (t *Tasks) tidy(project string, task api.Task) api.Task {
+	spec := &task.Spec
+	spec.Prompt, spec.Dir, spec.Focus = brief.Tidy(spec.Prompt), cmp.Or(spec.Dir, project), false
+	spec.Worktree = spec.Worktree || spec.Base != "" || task.PullRequest != 0 || len(task.Rivals) > 0 || task.ForkID != ""
+	if from := t.workspace.Snapshot().Panel(task.ForkID); from != nil {
+		spec.Kind, task.Rivals = from.Kind, nil
+	}
+	return task
+}
+
 // plan needs the lock. A name that it makes is free as a panel's and as a branch's, so a task never carries on old work by chance.
 func (t *Tasks) plan(planner func(api.Spec) git.Plan, task api.Task) api.TaskPlan {
-	plan := api.TaskPlan{Worktree: (task.Spec.Worktree || len(task.Rivals) > 0) && planner(api.Spec{}).Dir != ""}
+	plan := api.TaskPlan{Worktree: task.Spec.Worktree && planner(api.Spec{}).Dir != ""}
 	given := strings.TrimSpace(task.Spec.Name)
 	if given != "" && len(task.Rivals) == 0 {
 		plan.Names = []string{given}
@@ -119,7 +136,10 @@ func (t *Tasks) plan(planner func(api.Spec) git.Plan, task api.Task) api.TaskPla
 		branch := planner(api.Spec{Name: name})
 		return plan.Worktree && (branch.Reused || !strings.HasSuffix(branch.Branch, git.Slug(name)))
 	}
-	stem := nameOf(t.workspace.Headline(cmp.Or(given, task.Spec.Prompt)))
+	stem := "fork"
+	if text := cmp.Or(given, task.Spec.Prompt); text != "" {
+		stem = nameOf(t.workspace.Headline(text))
+	}
 	for _, kind := range kindsOf(task) {
 		base := stem
 		if len(task.Rivals) > 0 {
@@ -140,7 +160,11 @@ func kindsOf(task api.Task) []agents.Kind {
 }
 
 func (t *Tasks) check(project string, task api.Task) error {
-	if task.Spec.Prompt == "" {
+	if task.ForkID != "" {
+		if _, err := t.forkSource(task.ForkID); err != nil {
+			return err
+		}
+	} else if task.Spec.Prompt == "" {
 		return errors.New("The task is empty. Say what the agent should do.")
 	}
 	if len(task.Rivals) >= maxAgents {
@@ -151,12 +175,15 @@ func (t *Tasks) check(project string, task api.Task) error {
 			return err
 		}
 	}
+	if _, images := t.parts.Launcher.ImagePaths(task.Spec.Prompt); slices.ContainsFunc(images, folder.IsGone) {
+		return errors.New("An image of this task is no longer kept. Paste it again, in place of its mark.")
+	}
 	return brief.CheckSize("task", task.Spec.Prompt)
 }
 
 // Start implements api.Tasks.
 func (t *Tasks) Start(project string, task api.Task) (ids []string, err error) {
-	task.Spec.Prompt, task.Spec.Dir, task.Spec.Focus = brief.Tidy(task.Spec.Prompt), cmp.Or(task.Spec.Dir, project), false
+	task = t.tidy(project, task)
 	if err := t.check(project, task); err != nil {
 		return nil, err
 	}
@@ -179,6 +206,11 @@ func (t *Tasks) Start(project string, task api.Task) (ids []string, err error) {
 	}
 	// This comes before the slow part, so that a form opened meanwhile has it.
 	t.remember(project, task, planner(api.Spec{}).Dir != "")
+	if task.PullRequest != 0 {
+		if task.Spec.Base, err = t.baseOf(project, task.PullRequest); err != nil {
+			return nil, err
+		}
+	}
 	for i, kind := range kindsOf(task) {
 		spec := task.Spec
 		if spec.Name, spec.Worktree = plan.Names[i], plan.Worktree; kind != spec.Kind {
@@ -196,6 +228,8 @@ func (t *Tasks) Start(project string, task api.Task) (ids []string, err error) {
 // startOne has the first agent stand for the Next item or the proposal.
 func (t *Tasks) startOne(project string, task api.Task, spec api.Spec, first bool) (id string, err error) {
 	switch {
+	case task.ForkID != "":
+		return t.fork(task.ForkID, spec)
 	case first && task.NextItem != "":
 		return t.parts.Next.Run(project, api.NextItem{ID: task.NextItem}, spec)
 	case first && task.Proposal != 0:
@@ -212,24 +246,3 @@ func (t *Tasks) startOne(project string, task api.Task, spec api.Spec, first boo
 	return t.workspace.Start(feature.Request{Spec: spec})
 }
 
-// AddToNext implements api.Tasks.
-func (t *Tasks) AddToNext(project, text string) error {
-	title, content := titled(brief.Tidy(text))
-	_, err := t.parts.Next.Add(project, title, content)
-	return err
-}
-
-// titled parts a text into a title and the rest, between lines or else between words.
-func titled(text string) (title, rest string) {
-	const longest = 200 // characters, as for a Next item and for an order
-	title, _, _ = strings.Cut(text, "\n")
-	if runes := []rune(title); len(runes) > longest {
-		title = string(runes[:longest])
-		if sentence := strings.Index(title, ". "); sentence > 0 {
-			title = title[:sentence+1]
-		} else if space := strings.LastIndexByte(title, ' '); space > 0 {
-			title = title[:space]
-		}
-	}
-	return strings.ReplaceAll(title, "\t", " "), strings.TrimSpace(text[len(title):])
-}

@@ -8,6 +8,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/panels/api"
+	"quay/panels/orders"
 	"quay/ui/kit"
 	"quay/ui/parts/taskform"
 	"quay/ui/shell"
@@ -15,15 +16,49 @@ import (
 
 type newTask struct {
 	w shell.Host
+	// admit opens the dialog that admits a work order.
+	admit func(orders.Order)
+	button kit.Button
 	// drafts are by the project that was shown when each was begun.
 	drafts map[string]*draft
 }
 
-func Feature(w shell.Host) shell.Feature {
-	n := &newTask{w: w, drafts: map[string]*draft{}}
-	return shell.Feature{Commands: []shell.Command{
+func Feature(w shell.Host, admit func(orders.Order)) shell.Feature {
+	n := &newTask{w: w, admit: admit, drafts: map[string]*draft{}}
+	return shell.Feature{RailTop: n.layoutButton, Commands: []shell.Command{
 		{ID: "new_task", Title: "New task…", Key: "Ctrl+Shift+Enter", When: w.HasProject, Run: shell.Act(n.open)},
+		{ID: "fork", Title: "Fork the conversation into a new worktree…", When: n.canFork, Run: shell.Act(n.openFork), OfPanel: true},
 	}}
+}
+
+func (n *newTask) layoutButton(gtx layout.Context) layout.Dimensions {
+	w, k := n.w, n.w.Kit()
+	if !w.HasProject() {
+		return layout.Dimensions{}
+	}
+	if n.button.Clicked(gtx) {
+		w.Run(gtx, "new_task")
+	}
+	box := kit.Box{Edge: k.Outline, Radius: 6}
+	if n.button.Hovered() {
+		box.Fill = k.Selected
+	}
+	line := kit.Row(8, kit.Fit(k.Label("New task").Layout), kit.Grow(kit.Align(layout.E, k.Label(w.Shortcut("new_task")).Small().Muted().Layout)))
+	return n.button.Area(kit.Wide(k.Boxed(box, kit.Height(32, kit.Pad(8, 0, line)))))(gtx)
+}
+
+func (n *newTask) canFork() bool {
+	p := n.w.FocusedPanel()
+	if p == nil || p.SessionID == "" || p.Git.Branch == "" {
+		return false
+	}
+	cli, err := n.w.User().CLIs.Catalog().Lookup(p.Kind)
+	return err == nil && cli.CanFork()
+}
+
+func (n *newTask) openFork() {
+	p := n.w.FocusedPanel()
+	taskform.New(n.w, "Fork "+p.Name, p.Project, api.Task{Spec: api.Spec{Kind: p.Kind, Worktree: true}, ForkID: p.ID}).Open(nil)
 }
 
 func (n *newTask) open() {
@@ -71,6 +106,17 @@ func (n *newTask) newForm(d *draft) *taskform.Form {
 		form.Started()
 	}
 	form.Extra = []*kit.Action{
+		taskform.Shortcut("Work order…", "D", func(layout.Context) {
+			var order orders.Order
+			form.Submit("Writing the order", func(project string, task api.Task) (err error) {
+				order, err = w.User().Tasks.ProposeOrder(project, task)
+				return err
+			}, func() {
+				used()
+				d.store()
+				n.admit(order)
+			})
+		}),
 		taskform.Shortcut("Add to Next", "N", func(layout.Context) {
 			form.Submit("Adding to Next", func(project string, task api.Task) error { return w.User().Tasks.AddToNext(project, task.Spec.Prompt) }, func() {
 				used()

@@ -93,6 +93,9 @@ func offers(w shell.Host) []offer {
 			offers = append(offers, keyed(strconv.Itoa(len(offers)+1), cli.Title, paths.Short(cli.Path), start(cli.Kind)))
 		}
 	}
+	if len(offers) > 0 {
+		offers = append(offers, keyed("T", "New task…", "Say what to do; an agent starts on it in a worktree", command("new_task")))
+	}
 	offers = append(offers,
 		keyed("S", "Shell", "Your own, in this folder", start(agents.Shell)),
 		keyed("B", "Browser", "A page that agents can test, with your consent", command("new_browser")),

@@ -3,6 +3,7 @@ package taskform
 import (
 	"image"
 	"strings"
+	"time"
 	"unicode"
 
 	"gioui.org/io/key"
@@ -27,6 +28,8 @@ type box struct {
 	typing, dismissed mention
 	listed            bool
 	regions           []widget.Region
+	// textDue is set while a paste that may be of an image has brought no text.
+	textDue time.Time
 }
 
 // mention is an @ and what follows it. from and to count characters, and to is 0 if there is none.
@@ -75,9 +78,10 @@ func (b *box) add(text string) {
 func (b *box) update(gtx layout.Context) {
 	f, tag := b.f, b.field.Tag()
 	// These come before the field, which would take the keys itself.
+	b.takePaste(gtx)
 	if b.listed {
 		b.list.Navigate(gtx, tag, len(b.found.Value))
-		switch kit.Pressed(gtx, tag, key.NameTab, key.NameReturn, key.NameEnter, key.NameEscape) {
+		switch pressed(gtx, tag, 0, key.NameTab, key.NameReturn, key.NameEnter, key.NameEscape) {
 		case key.NameEscape:
 			b.dismissed = b.typing
 		case "":
@@ -88,10 +92,11 @@ func (b *box) update(gtx layout.Context) {
 	if b.list.Clicked(gtx) && b.listed {
 		b.accept()
 	}
-	if b.field.Len() == 0 && len(f.known.Earlier) > 0 && kit.LastPress(gtx, key.Filter{Focus: tag, Name: key.NameUpArrow}).Name != "" {
-		f.chooseEarlier(gtx)
+	if b.field.Len() == 0 && len(f.known.Earlier) > 0 && pressed(gtx, tag, 0, key.NameUpArrow) != "" {
+		f.chooseEarlier()
 	}
 	if b.field.Changed(gtx) {
+		b.textDue = time.Time{}
 		b.list.Select(0)
 		call(f.Edited)
 	}
@@ -142,12 +147,16 @@ func (b *box) layout(gtx layout.Context) layout.Dimensions {
 // layoutField tints the mentions.
 func (b *box) layoutField(gtx layout.Context) layout.Dimensions {
 	k := b.f.w.Kit()
+	hint := "What should be done?"
+	if b.f.task.ForkID != "" {
+		hint = "What should the copy try? It has the conversation so far, and the files as they are now."
+	}
 	box := kit.Box{Fill: k.Background, Edge: k.Outline, Radius: 6}
 	if gtx.Focused(b.field.Tag()) {
 		box.Edge = k.Accent
 	}
 	return k.Boxed(box, kit.Pad(10, 9, func(gtx layout.Context) layout.Dimensions {
-		text, size := kit.Measure(gtx, k.BareField(&b.field, "What should be done?"))
+		text, size := kit.Measure(gtx, k.BareField(&b.field, hint))
 		area := clip.Rect{Max: size}.Push(gtx.Ops)
 		for _, m := range mentions([]rune(b.field.Text())) {
 			b.regions = b.field.Regions(m.from, m.to, b.regions)

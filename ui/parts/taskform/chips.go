@@ -20,12 +20,14 @@ type chips struct {
 
 func (c *chips) init(f *Form) {
 	c.f = f
-	c.project = Shortcut("Project", "P", f.chooseProject)
-	c.project.When = f.IsNew
-	c.agent = Shortcut("Agent, or several to compare", "G", f.chooseAgent)
-	c.place = Shortcut("Where it works, and from which base", "B", f.choosePlace)
+	c.project = Shortcut("Project", "P", shell.Act(f.chooseProject))
+	c.project.When = f.isNew
+	c.agent = Shortcut("Agent, or several to compare", "G", shell.Act(f.chooseAgent))
+	c.place = Shortcut("Where it works, and from which base", "B", shell.Act(f.choosePlace))
+	c.agent.When = func() bool { return f.task.ForkID == "" }
+	c.place.When = c.agent.When
 	c.more = Shortcut("Name, model, permissions and arguments", "O", f.toggleOptions)
-	c.earlier = Shortcut("Bring back an earlier task", "R", f.chooseEarlier)
+	c.earlier = Shortcut("Bring back an earlier task", "R", shell.Act(f.chooseEarlier))
 	c.earlier.When = func() bool { return len(f.known.Earlier) > 0 }
 }
 
@@ -48,12 +50,12 @@ func choice(title, detail string, run func()) shell.Choice {
 
 const noMatch = "Nothing matches. Try fewer letters."
 
-func (f *Form) chooseProject(gtx layout.Context) {
+func (f *Form) chooseProject() {
 	var choices []shell.Choice
 	for _, project := range f.w.Snapshot().Projects {
 		choices = append(choices, choice(project.Name, paths.Short(project.ID), func() { f.read(project.ID, func() {}) }))
 	}
-	f.openMenu(gtx, "Project", noMatch, choices)
+	f.openMenu("Project", noMatch, choices)
 }
 
 func (f *Form) agentsTitle() string {
@@ -64,7 +66,7 @@ func (f *Form) agentsTitle() string {
 	return strings.Join(titles, " + ")
 }
 
-func (f *Form) chooseAgent(gtx layout.Context) {
+func (f *Form) chooseAgent() {
 	var alone, rivals []shell.Choice
 	for _, cli := range launcher.Startable(f.w.Snapshot().CLIs) {
 		if cli.Kind == agents.Shell {
@@ -77,14 +79,18 @@ func (f *Form) chooseAgent(gtx layout.Context) {
 			}))
 		}
 	}
-	f.openMenu(gtx, "Agent", "No such agent is installed.", append(alone, rivals...))
+	f.openMenu("Agent", "No such agent is installed.", append(alone, rivals...))
 }
 
-func (f *Form) chooseEarlier(gtx layout.Context) {
+func (f *Form) chooseEarlier() {
 	var choices []shell.Choice
 	for _, text := range f.known.Earlier {
 		first, rest, _ := strings.Cut(kit.Excerpt(text), "\n")
-		choices = append(choices, choice(first, strings.Join(strings.Fields(rest), " "), func() { f.box.add(text) }))
+		choices = append(choices, choice(first, strings.Join(strings.Fields(rest), " "), func() {
+			if f.box.add(text); strings.Contains(text, "[masked]") {
+				f.w.Kit().Warn("Quay did not keep the secret in this task. Replace [masked] before you start it.")
+			}
+		}))
 	}
-	f.openMenu(gtx, "Earlier tasks", noMatch, choices)
+	f.openMenu("Earlier tasks", noMatch, choices)
 }

@@ -1,4 +1,4 @@
-// Package taskform is the form from which an agent is started on a text: a new task, a Next item or a proposal.
+// Package taskform is the form from which an agent is started on a text: a new task, a Next item, a proposal or a fork.
 package taskform
 
 import (
@@ -41,6 +41,8 @@ type Form struct {
 	chips   chips
 	options options
 	menu    *menu
+	// chosen is what the next layout does for a choice from a menu.
+	chosen func(layout.Context)
 	plan    shell.Fetched[planKey, api.TaskPlan]
 	// opened counts the readings of the repository, after each of which the plan may differ.
 	opened       int
@@ -57,11 +59,8 @@ func New(w shell.Host, title, project string, task api.Task) *Form {
 	return f
 }
 
-// IsNew reports whether the task comes from neither a Next item nor a proposal.
-func (f *Form) IsNew() bool { return f.task.NextItem == "" && f.task.Proposal == 0 }
-
-// Project is the one that the task is for.
-func (f *Form) Project() string { return f.project }
+// isNew reports whether the task comes from no Next item, proposal or other agent.
+func (f *Form) isNew() bool { return f.task.NextItem == "" && f.task.Proposal == 0 && f.task.ForkID == "" }
 
 // Text is the task as it is written now.
 func (f *Form) Text() string { return f.box.field.Text() }
@@ -97,7 +96,7 @@ func (f *Form) read(project string, then func()) {
 	}, func() {
 		if spec := &f.task.Spec; spec.Kind == "" || project != f.project {
 			f.choose(known.Kind)
-			spec.Worktree = known.Worktree
+			f.place(known.Worktree, known.Base, 0)
 		}
 		f.project, f.known, f.err = project, known, cmp.Or(problem, f.err)
 		f.opened++
@@ -189,7 +188,7 @@ func (f *Form) send() {
 
 // obstacle finds what can be known without waiting, so that the form stays open for it.
 func (f *Form) obstacle(task api.Task) error {
-	if strings.TrimSpace(task.Spec.Prompt) == "" {
+	if strings.TrimSpace(task.Spec.Prompt) == "" && task.ForkID == "" {
 		return errEmpty
 	}
 	for _, found := range f.w.Snapshot().CLIs {
@@ -217,7 +216,7 @@ func (f *Form) followPlan() {
 
 // planned names the agents as last planned, or is otherwise.
 func (f *Form) planned(otherwise string) string {
-	if f.plan.Key.start == "" {
+	if !f.plan.Known || f.plan.Key.start == "" && f.task.ForkID == "" {
 		return otherwise
 	}
 	return strings.Join(f.plan.Value.Names, ", ")
@@ -227,7 +226,7 @@ func (f *Form) planned(otherwise string) string {
 func (f *Form) outcome() string {
 	switch names := f.planned(""); {
 	case names == "":
-		return "@ names a file  ·  ↑ brings back an earlier task"
+		return "@ names a file. Images can be pasted."
 	case !f.plan.Value.Worktree:
 		return "Panel " + names
 	case len(f.plan.Value.Names) > 1:
@@ -247,7 +246,7 @@ func (f *Form) Layout(gtx layout.Context) {
 
 	title := kit.Row(8, kit.Grow(k.Label(f.Title).Title().Layout),
 		kit.Fit(k.Label(strings.TrimPrefix(kit.LengthCaption("", f.Text(), boxRows), " · ")).Small().Muted().Layout))
-	body := kit.Column(12, title, f.box.layout, f.chips.layout, f.layoutMenu(), f.layoutOptions())
+	body := kit.Column(12, title, f.box.layout, f.chips.layout, f.layoutMenu, f.layoutOptions())
 	started, closed := f.start.Clicked(gtx), f.close.Clicked(gtx)
 	card := func(gtx layout.Context) layout.Dimensions {
 		// The foot is measured first so that the body gets what is left, but placed last for Tab's order.
