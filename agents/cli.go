@@ -70,7 +70,11 @@ type CLI struct {
 	Subcommand []string
 	// Prompt places the launch prompt; nil when the CLI takes none.
 	Prompt PromptForm
-	Resume Resumption
+	// ImageFlag, for a CLI that has one, is joined to the path of each image that goes with the prompt.
+	// MentionsImages is set for one that attaches an image which the prompt names after an @.
+	ImageFlag      string
+	MentionsImages bool
+	Resume         Resumption
 	// Arguments replaces the usual order of the command line.
 	Arguments func(*Launch) []string
 	// Environment sets the variables that only this CLI gets.

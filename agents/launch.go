@@ -24,8 +24,11 @@ type Options struct {
 	SharedFlags  string
 	DefaultFlags map[Kind]string
 	Prompt       string
-	// Resume is the id of a session to reopen.
+	// Images are files that go with Prompt, which has their paths.
+	Images []string
+	// Resume is the id of a session to reopen, or with Fork to go on from a copy of.
 	Resume string
+	Fork   bool
 	// Moved is set if Dir may not be the folder in which that conversation began.
 	Moved bool
 	// LeftBehind is the conversation's file, if it surely began in another folder.
@@ -207,5 +210,17 @@ func (l *Launch) PromptArguments() []string {
 	if l.Prompt == "" {
 		return nil
 	}
-	return l.CLI.Prompt(l.Prompt)
+	var flags []string
+	prompt := l.Prompt
+	for _, path := range l.Images {
+		if l.CLI.ImageFlag != "" {
+			flags = append(flags, l.CLI.ImageFlag+"="+path)
+		} else if l.CLI.MentionsImages {
+			prompt += "\n@\"" + path + `"`
+		}
+	}
+	if flags != nil { // The flag may take several values, and the prompt for one of them.
+		return append(flags, "--", prompt)
+	}
+	return l.CLI.Prompt(prompt)
 }

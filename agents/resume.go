@@ -16,6 +16,8 @@ const IDMark = transcript.IDMark
 type Resumption struct {
 	// Reopen is nil for a CLI that cannot.
 	Reopen []string
+	// Fork goes on from a copy of a conversation, in another folder. It is nil for a CLI that cannot.
+	Fork []string
 	// CarryOver is the flag by which a CLI that ties conversations to folders goes on from one's file, under a new id.
 	CarryOver string
 	// Begin is for a CLI whose conversations Quay names.
@@ -39,6 +41,9 @@ type Resumption struct {
 // CanResume reports whether Options.Resume reopens a session.
 func (c CLI) CanResume() bool { return c.Resume.Reopen != nil }
 
+// CanFork reports whether Options.Fork copies a session.
+func (c CLI) CanFork() bool { return c.Resume.Fork != nil }
+
 // GuardConversation is to be called just before the conversation in that file is resumed.
 func (c CLI) GuardConversation(path string) error {
 	if c.Resume.Guard == nil || path == "" {
@@ -53,7 +58,9 @@ func (l *Launch) SessionArguments() []string {
 		return []string{l.CLI.Resume.CarryOver, l.LeftBehind}
 	}
 	template, id := l.CLI.Resume.Reopen, l.Resume
-	if id == "" {
+	if l.Fork {
+		template = l.CLI.Resume.Fork
+	} else if id == "" {
 		template, id = l.CLI.Resume.Begin, l.NewSession
 	}
 	var args []string

@@ -26,8 +26,9 @@ import (
 // A feature that leads to another is handed the way there, so that none imports another.
 func features(w *shell.Window) []shell.Feature {
 	changesView := changes.New(w)
+	workOrders, admit := orders.Feature(w, changesView.Open)
 	return []shell.Feature{
-		newtask.Feature(w),
+		newtask.Feature(w, admit),
 		newterminal.Feature(w),
 		overview.Feature(w),
 		shell.Panes(w),
@@ -40,7 +41,7 @@ func features(w *shell.Window) []shell.Feature {
 		next.Feature(w),
 		worktrees.Feature(w),
 		swarms.Feature(w),
-		orders.Feature(w, changesView.Open),
+		workOrders,
 		messages.Feature(w),
 		changesView.Feature(),
 		memory.Feature(w),

@@ -24,15 +24,17 @@ const Kind agents.Kind = "codex"
 // CLI describes it.
 func CLI() agents.CLI {
 	return agents.CLI{
-		Kind:     Kind,
-		Title:    "Codex",
-		Level:    agents.FullPeer,
-		Models:   []agents.Model{{ID: "gpt-6.1-sol", Title: "GPT-6.1 Sol"}},
-		SkipFlag: "--dangerously-bypass-approvals-and-sandbox",
-		Install:  "Install it with `npm install -g @openai/codex`.",
-		Program:  "codex",
-		Prompt:   agents.NeverShell(agents.AfterDashes),
+		Kind:      Kind,
+		Title:     "Codex",
+		Level:     agents.FullPeer,
+		Models:    []agents.Model{{ID: "gpt-6.1-sol", Title: "GPT-6.1 Sol"}},
+		SkipFlag:  "--dangerously-bypass-approvals-and-sandbox",
+		Install:   "Install it with `npm install -g @openai/codex`.",
+		Program:   "codex",
+		Prompt:    agents.NeverShell(agents.AfterDashes),
+		ImageFlag: "--image",
 		Resume: agents.Resumption{
+			Fork:   []string{"fork", agents.IDMark},
 			Reopen: []string{"resume", agents.IDMark}, Pickers: []string{"resume", "fork", "--last", "--all"},
 			Store: conversations,
 		},

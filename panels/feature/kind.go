@@ -21,6 +21,8 @@ type Request struct {
 	ID string
 	// Task, if set, is what a panel with no Name is named after.
 	Task string
+	// Fork, if set, is the id of the conversation that an agent goes on from a copy of.
+	Fork string
 	// Asked is when the user asked for the panel.
 	Asked time.Time
 	// Checkout is found from Dir by Panels.Start. A caller that has set it says that its project has not moved.

@@ -67,6 +67,7 @@ func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Optio
 	if spec.Relayed {
 		options.Prompt = bus.EscapeMentions(spec.Prompt, spec.Dir)
 	}
+	options.Prompt, options.Images = l.ImagePaths(options.Prompt)
 	maps.Copy(options.Variables, saved.Env)
 	maps.Copy(options.Variables, spec.Variables)
 	if port != 0 {

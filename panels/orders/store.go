@@ -54,7 +54,7 @@ func (m *Manager) save(o Order) error {
 	before, _ := m.board.Find(o.ID)
 	if o.State != before.State {
 		o.Since = time.Now()
-		if news := outcome(o); news != "" && o.Proposer.Panel != o.Author.Panel {
+		if news := outcome(o); news != "" && o.Proposer.Panel != "" && o.Proposer.Panel != o.Author.Panel {
 			o.Proposer.Unsent = news
 		}
 	}

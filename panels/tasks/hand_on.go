@@ -29,7 +29,9 @@ func (t *Tasks) ProposeOrder(project string, task api.Task) (orders.Order, error
 }
 
 // KeepImage implements api.Tasks.
-func (t *Tasks) KeepImage(_ string, png []byte) (string, error) { return t.parts.Launcher.KeepImage(png) }
+func (t *Tasks) KeepImage(_ string, png []byte) (string, error) {
+	return t.parts.Launcher.KeepImage(png)
+}
 
 // titled parts a text into a title and the rest, between lines or else between words.
 func titled(text string) (title, rest string) {

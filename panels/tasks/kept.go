@@ -25,7 +25,7 @@ type kept struct {
 	Project        string      `json:"project"`
 	Kind           agents.Kind `json:"kind,omitempty"`
 	SharesCheckout bool        `json:"shares_checkout,omitempty"`
-	Base string `json:"base,omitempty"`
+	Base           string      `json:"base,omitempty"`
 	// Draft is whole, as it is yet to be given to an agent. It leaves the file once it has been.
 	Draft string `json:"draft,omitempty"`
 	// Earlier is masked, as Quay keeps it unasked.

@@ -27,10 +27,10 @@ const maxAgents = 6
 
 // Parts are the features that tasks are built from.
 type Parts struct {
-	Launcher  *launch.Launcher
-	Checkouts *checkout.Checkouts
-	Next      api.Next
-	Proposals api.Proposals
+	Launcher     *launch.Launcher
+	Checkouts    *checkout.Checkouts
+	Next         api.Next
+	Proposals    api.Proposals
 	ProposeOrder func(project string, asked orders.Brief) (orders.Order, error)
 }
 
@@ -245,4 +245,3 @@ func (t *Tasks) startOne(project string, task api.Task, spec api.Spec, first boo
 	spec.Relayed = spec.Relayed || task.NextItem != "" || task.Proposal != 0
 	return t.workspace.Start(feature.Request{Spec: spec})
 }
-

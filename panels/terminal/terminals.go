@@ -156,7 +156,11 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 	defer p.starting.Unlock()
 	if p.checkout, err = t.parts.Checkouts.Enter(request.Checkout, false); err == nil {
 		t.keep(p)
-		err = p.start(t.parts.Launcher.Options(request.Spec, entry.Project(), p.checkout.Port), nil, "", func(*run) {})
+		options := t.parts.Launcher.Options(request.Spec, entry.Project(), p.checkout.Port)
+		if request.Fork != "" {
+			options.Resume, options.Fork, options.Moved = request.Fork, true, true
+		}
+		err = p.start(options, nil, "", func(*run) {})
 	}
 	if err != nil {
 		t.forget(p)

@@ -159,12 +159,16 @@ var all = map[string]Stub{
 		"Start":  {[]string{"argument"}, []string{"ids", "err"}, true},
 	}},
 	"Tasks": {func(local any, route Route) any { l, _ := local.(localTasks); return stubTasks{l, route} }, map[string]Method{
-		"AddToNext": {[]string{"project", "text"}, []string{"result"}, true},
-		"Complete":  {[]string{"project", "part"}, []string{"result"}, true},
-		"Form":      {[]string{"project"}, []string{"result", "result"}, true},
-		"KeepDraft": {[]string{"project", "text"}, []string{"result"}, true},
-		"Plan":      {[]string{"project", "task"}, []string{"result"}, true},
-		"Start":     {[]string{"project", "task"}, []string{"ids", "err"}, true},
+		"AddToNext":    {[]string{"project", "text"}, []string{"result"}, true},
+		"Complete":     {[]string{"project", "part"}, []string{"result"}, true},
+		"Form":         {[]string{"project"}, []string{"result", "result"}, true},
+		"Issues":       {[]string{"project", "number"}, []string{"result", "result"}, true},
+		"KeepDraft":    {[]string{"project", "text"}, []string{"result"}, true},
+		"KeepImage":    {[]string{"project", "png"}, []string{"mark", "err"}, true},
+		"Plan":         {[]string{"project", "task"}, []string{"result"}, true},
+		"ProposeOrder": {[]string{"project", "task"}, []string{"result", "result"}, true},
+		"PullRequests": {[]string{"project", "number"}, []string{"result", "result"}, true},
+		"Start":        {[]string{"project", "task"}, []string{"ids", "err"}, true},
 	}},
 	"Terminals": {func(local any, route Route) any { l, _ := local.(localTerminals); return stubTerminals{l, route} }, map[string]Method{
 		"DismissResumeWarning": {[]string{"id"}, nil, false},
@@ -1019,6 +1023,13 @@ func (s stubTasks) Form(a0 string) (r0 api.TaskForm, r1 error) {
 	return s.localTasks.Form(a0)
 }
 
+func (s stubTasks) Issues(a0 string, a1 int) (r0 []api.TaskIssue, r1 error) {
+	if s.route.Active() && s.route.Call("Issues", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.Issues(a0, a1)
+}
+
 func (s stubTasks) KeepDraft(a0 string, a1 string) (r0 error) {
 	if s.route.Active() && s.route.Call("KeepDraft", []any{a0, a1}, []any{&r0}) {
 		return
@@ -1026,11 +1037,32 @@ func (s stubTasks) KeepDraft(a0 string, a1 string) (r0 error) {
 	return s.localTasks.KeepDraft(a0, a1)
 }
 
+func (s stubTasks) KeepImage(a0 string, a1 []uint8) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("KeepImage", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.KeepImage(a0, a1)
+}
+
 func (s stubTasks) Plan(a0 string, a1 api.Task) (r0 api.TaskPlan) {
 	if s.route.Active() && s.route.Call("Plan", []any{a0, a1}, []any{&r0}) {
 		return
 	}
 	return s.localTasks.Plan(a0, a1)
+}
+
+func (s stubTasks) ProposeOrder(a0 string, a1 api.Task) (r0 orders.Order, r1 error) {
+	if s.route.Active() && s.route.Call("ProposeOrder", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.ProposeOrder(a0, a1)
+}
+
+func (s stubTasks) PullRequests(a0 string, a1 int) (r0 []api.TaskPullRequest, r1 error) {
+	if s.route.Active() && s.route.Call("PullRequests", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.PullRequests(a0, a1)
 }
 
 func (s stubTasks) Start(a0 string, a1 api.Task) (r0 []string, r1 error) {

@@ -17,7 +17,7 @@ import (
 type newTask struct {
 	w shell.Host
 	// admit opens the dialog that admits a work order.
-	admit func(orders.Order)
+	admit  func(orders.Order)
 	button kit.Button
 	// drafts are by the project that was shown when each was begun.
 	drafts map[string]*draft

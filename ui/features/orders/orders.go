@@ -24,14 +24,15 @@ type workOrders struct {
 	drafts map[[2]string]*admissionDialog
 }
 
-func Feature(w shell.Host, openChanges func(dir string)) shell.Feature {
+// Feature also returns what opens the dialog that admits an order.
+func Feature(w shell.Host, openChanges func(dir string)) (feature shell.Feature, admit func(orders.Order)) {
 	o := &workOrders{w: w, openChanges: openChanges, drafts: map[[2]string]*admissionDialog{}}
 	o.board = newBoardView(o)
 	waiting := func() bool { _, count := o.waiting(); return count > 0 }
 	return shell.Feature{View: o.board.view, Banner: o.banner, Describe: o.describe, Commands: []shell.Command{
 		{ID: "orders", Title: "Work orders", Key: "Ctrl+Shift+H", When: w.HasProject, Run: shell.Act(func() { shell.ToggleView(w, o.board.view) })},
 		{ID: "review_order", Title: "Review the waiting work order…", Key: "Ctrl+Alt+Shift+K", When: waiting, Run: shell.Act(o.reviewFirst)},
-	}}
+	}}, o.openAdmission
 }
 
 // waiting returns an order that needs the user, the shown project's first, and how many do in all.

@@ -43,7 +43,7 @@ type Form struct {
 	menu    *menu
 	// chosen is what the next layout does for a choice from a menu.
 	chosen func(layout.Context)
-	plan    shell.Fetched[planKey, api.TaskPlan]
+	plan   shell.Fetched[planKey, api.TaskPlan]
 	// opened counts the readings of the repository, after each of which the plan may differ.
 	opened       int
 	start, close kit.Button
@@ -60,7 +60,9 @@ func New(w shell.Host, title, project string, task api.Task) *Form {
 }
 
 // isNew reports whether the task comes from no Next item, proposal or other agent.
-func (f *Form) isNew() bool { return f.task.NextItem == "" && f.task.Proposal == 0 && f.task.ForkID == "" }
+func (f *Form) isNew() bool {
+	return f.task.NextItem == "" && f.task.Proposal == 0 && f.task.ForkID == ""
+}
 
 // Text is the task as it is written now.
 func (f *Form) Text() string { return f.box.field.Text() }
