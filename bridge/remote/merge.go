@@ -2,8 +2,10 @@ package remote
 
 import (
 	"cmp"
+	"path"
 	"reflect"
 	"slices"
+	"strings"
 
 	"quay/panels/api"
 	"quay/panels/paths"
@@ -64,7 +66,8 @@ func (all *Hosts) merge(local *api.Snapshot) *api.Snapshot {
 
 func (h *host) describeProject(project api.Project, panes view.Panes, pages []*api.Panel) *api.Project {
 	theirs := project.Panels
-	project.Panels = nil
+	// One repository is often open on two machines, so the name says which wherever it shows.
+	project.Name, project.Panels = paths.On(h.name, path.Base(strings.TrimPrefix(project.ID, paths.On(h.name, "")))), nil
 	for _, p := range theirs {
 		panel := *p
 		if panel.Unread = h.all.local.View.Unread(p.ID); h.conn == nil { // None of this can be answered now.

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"path"
 	"time"
 
 	"quay/agents"
@@ -86,7 +85,7 @@ func (h *host) restore(saved []savedProject) {
 	var projects []*api.Project
 	terminals := map[string]bool{}
 	for _, p := range saved {
-		project := &api.Project{ID: p.ID, Name: path.Base(p.ID), Host: h.name}
+		project := &api.Project{ID: p.ID, Host: h.name}
 		for _, kept := range p.Panels {
 			panel := &api.Panel{ID: kept.ID, Name: kept.Name, Label: kept.Name, Project: p.ID, Host: h.name, Kind: kept.Kind, KindTitle: kept.Title, Dir: p.ID}
 			panel.Status, terminals[kept.ID] = status.Unknown, kept.Terminal

@@ -70,9 +70,7 @@ func stateOf(h *api.Host) string {
 
 func (f *hosts) projectFacts(p *api.Project) []shell.Fact {
 	if h := f.away(p.Host); h != nil {
-		return []shell.Fact{{Text: "on " + p.Host}, {Text: stateOf(h), Color: f.w.Kit().Warning, Tip: h.Why, Run: shell.Act(f.retry)}}
-	} else if p.Host != "" {
-		return []shell.Fact{{Text: "on " + p.Host}}
+		return []shell.Fact{{Text: p.Host + " is " + stateOf(h), Color: f.w.Kit().Warning, Tip: h.Why, Run: shell.Act(f.retry)}}
 	}
 	return nil
 }
@@ -142,5 +140,8 @@ func (f *hosts) banner(gtx layout.Context) layout.Dimensions {
 	if _, asking := w.Dialog().(*questionDialog); notice.Title == "" || connecting || asking {
 		return layout.Dimensions{}
 	}
-	return shell.NoticeBanner(w, notice, kit.If(verb != "", shell.TextButton(w, &f.button, verb, notice.Command, k.Accent)))(gtx)
+	if verb == "" {
+		return shell.NoticeBanner(w, notice)(gtx)
+	}
+	return shell.NoticeBanner(w, notice, shell.TextButton(w, &f.button, verb, notice.Command, k.Accent))(gtx)
 }
