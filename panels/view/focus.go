@@ -8,10 +8,8 @@ import (
 )
 
 func (v *View) focus(p *project, id string) {
-	if !p.Layout.Shows(id) {
-		p.Layout = p.Layout.Replace(p.Focused, id)
-	}
-	p.Focused, v.shown = id, p
+	p.show(id)
+	v.shown = p
 }
 
 // Focus implements api.View.
@@ -109,7 +107,7 @@ func (v *View) Hide(id string) {
 			return
 		}
 		if p.Layout, p.Zoomed = p.Layout.Remove(id), false; p.Focused == id {
-			v.focus(p, p.Layout.Panels()[0])
+			p.refocus(0)
 		}
 	})
 }
@@ -118,28 +116,10 @@ func (v *View) Hide(id string) {
 func (v *View) ShowBeside(id string, axis layout.Axis) {
 	v.update(func() {
 		if p := v.projectOf(id); p != nil && p.Focused != id {
+			p.takeFromAside(id)
+			delete(p.displaced, id)
 			p.Layout, p.Zoomed = p.Layout.Remove(id).Split(p.Focused, id, axis), false
 			v.focus(p, id)
-		}
-	})
-}
-
-// ShowGroup gives a project's panes to a group of its panels, as arrange lays out those that
-// are still open. Without the focus, the pane that has the keyboard stays beside them.
-func (v *View) ShowGroup(ids []string, arrange func(ids []string) *layout.Node, focus bool) {
-	v.update(func() {
-		ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return v.projectOf(id) == nil })
-		if len(ids) == 0 {
-			return
-		}
-		switch p, group := v.projectOf(ids[0]), arrange(ids); {
-		case focus:
-			p.Layout, p.Zoomed = group, false
-			v.focus(p, ids[0])
-		case slices.Contains(ids, p.Focused):
-			p.Layout = group
-		default:
-			p.Layout = &layout.Node{Ratio: 1.0 / 3, First: &layout.Node{Panel: p.Focused}, Second: group}
 		}
 	})
 }

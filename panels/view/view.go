@@ -21,12 +21,17 @@ type Panes struct {
 	// Focused has a pane whenever there are panels. With Zoomed, it alone is shown.
 	Focused string `json:"focused,omitempty"`
 	Zoomed  bool   `json:"zoomed,omitempty"`
+	// Aside has the arrangements that made way for another, latest last. No panel is in two.
+	Aside []*layout.Node `json:"aside,omitempty"`
 }
 
 type project struct {
 	Panes
 	id     string
 	panels []string // in rail order
+	// displaced says whose pane a panel took, and focusedBefore who has had the keyboard, latest last.
+	displaced map[string]string
+	focusedBefore []string
 }
 
 // Listener is told of changes, with no lock of the view's held.
@@ -173,24 +178,12 @@ func (p *project) add(id string, place api.Place) {
 	p.Focused = cmp.Or(p.Focused, id)
 }
 
-// Remove lets the pane's neighbours grow. The last pane goes to a hidden panel.
+// Remove takes a panel that has closed out of the rail and the panes.
 func (v *View) Remove(id string) {
 	v.update(func() {
 		delete(v.unread, id)
-		p := v.projectOf(id)
-		if p == nil {
-			return
-		}
-		p.panels = slices.DeleteFunc(p.panels, func(other string) bool { return other == id })
-		position := slices.Index(p.Layout.Panels(), id)
-		if p.Layout = p.Layout.Remove(id); p.Layout == nil && len(p.panels) > 0 {
-			p.Layout = &layout.Node{Panel: p.panels[len(p.panels)-1]}
-		}
-		if p.Focused == id {
-			p.Focused, p.Zoomed = "", false
-			if shown := p.Layout.Panels(); len(shown) > 0 {
-				p.Focused = shown[max(0, position-1)]
-			}
+		if p := v.projectOf(id); p != nil {
+			p.remove(id)
 		}
 	})
 }
@@ -210,6 +203,12 @@ func (p *project) arrange(saved Panes) {
 	p.Layout = saved.Layout.Keep(func(id string) bool { return slices.Contains(panels, id) })
 	if p.Layout == nil && len(panels) > 0 {
 		p.Layout = &layout.Node{Panel: panels[0]}
+	}
+	p.Aside = nil
+	for _, n := range saved.Aside {
+		if n = n.Keep(func(id string) bool { return slices.Contains(panels, id) && !p.hasPlace(id) }); n != nil {
+			p.Aside = append(p.Aside, n)
+		}
 	}
 	if !p.Layout.Shows(p.Focused) {
 		p.Focused, p.Zoomed = append(p.Layout.Panels(), "")[0], false

@@ -28,7 +28,7 @@ type pane struct {
 
 	title, menu, zoom, close    kit.Button
 	resume, relaunch, closeDone kit.Button
-	dismiss                     kit.Button
+	dismiss, followUp kit.Button
 	drawn, showing              bool // in this layout, and in the last
 }
 
@@ -112,6 +112,10 @@ func (a *paneArea) header(pane *pane, p *api.Panel, look PanelLook) layout.Widge
 		if own, ok := pane.body.(PaneToolbar); ok {
 			title = func(gtx layout.Context) layout.Dimensions { return own.Toolbar(gtx, p) }
 		}
+		followUp := kit.Nothing
+		if p.IsAgent() && p.Status == status.Working {
+			followUp = CommandButton(w, &pane.followUp, icons.AVPlaylistAdd, "follow_up")
+		}
 		zoom := kit.Nothing
 		switch {
 		case w.Project().Zoomed:
@@ -121,6 +125,7 @@ func (a *paneArea) header(pane *pane, p *api.Panel, look PanelLook) layout.Widge
 		}
 		return kit.Row(0,
 			kit.Grow(title),
+			kit.Fit(followUp),
 			kit.Fit(CommandButton(w, &pane.menu, icons.NavigationMoreHoriz, "panel_menu")),
 			kit.Fit(zoom),
 			kit.Fit(CommandButton(w, &pane.close, icons.NavigationClose, "close")),

@@ -32,6 +32,7 @@ func Panes(w Host) Feature {
 	toward := func(direction splits.Direction) func(layout.Context) {
 		return Act(func() { w.User().View.FocusToward(direction) })
 	}
+	move := func(side splits.Direction) func(layout.Context) { return Act(func() { movePane(w, side) }) }
 	relaunch := func(resume bool) func(layout.Context) {
 		return onPanel(func(p *api.Panel) {
 			w.Do("Starting "+p.Name, func() error { return w.User().Terminals.Relaunch(p.ID, resume) })
@@ -48,12 +49,17 @@ func Panes(w Host) Feature {
 		{ID: "dismiss_not_resumed", Title: "Dismiss the note that it was not resumed", When: func() bool { return focused() && w.FocusedPanel().ResumeWarning != "" },
 			Run: onPanel(func(p *api.Panel) { w.User().Terminals.DismissResumeWarning(p.ID) }), OfPanel: true},
 		{ID: "close", Title: "Close panel", Key: "Ctrl+Shift+W", When: focused, Run: onPanel(func(p *api.Panel) { closePanel(w, p) }), OfPanel: true},
+		{ID: "reopen", Title: "Reopen the last closed panel", Key: "Ctrl+Alt+Shift+T", When: w.HasProject, Run: Act(func() { reopenPanel(w) })},
 		{ID: "next_panel", Title: "Next panel", Key: "Ctrl+Tab", When: several, Run: step(1)},
 		{ID: "previous_panel", Title: "Previous panel", Key: "Ctrl+Shift+Tab", When: several, Run: step(-1)},
 		{ID: "pane_left", Title: "Go to the pane on the left", Key: "Ctrl+Shift+Left", When: split, Run: toward(splits.Left)},
 		{ID: "pane_right", Title: "Go to the pane on the right", Key: "Ctrl+Shift+Right", When: split, Run: toward(splits.Right)},
 		{ID: "pane_up", Title: "Go to the pane above", Key: "Ctrl+Shift+Up", When: split, Run: toward(splits.Up)},
 		{ID: "pane_down", Title: "Go to the pane below", Key: "Ctrl+Shift+Down", When: split, Run: toward(splits.Down)},
+		{ID: "move_pane_left", Title: "Move pane left", Key: "Ctrl+Alt+Shift+Left", When: split, Run: move(splits.Left)},
+		{ID: "move_pane_right", Title: "Move pane right", Key: "Ctrl+Alt+Shift+Right", When: split, Run: move(splits.Right)},
+		{ID: "move_pane_up", Title: "Move pane up", Key: "Ctrl+Alt+Shift+Up", When: split, Run: move(splits.Up)},
+		{ID: "move_pane_down", Title: "Move pane down", Key: "Ctrl+Alt+Shift+Down", When: split, Run: move(splits.Down)},
 		{ID: "grow_pane", Title: "Make pane larger", When: split, Run: Act(func() { resizePane(w, resizeStep) }), OfPanel: true},
 		{ID: "shrink_pane", Title: "Make pane smaller", When: split, Run: Act(func() { resizePane(w, -resizeStep) }), OfPanel: true},
 	}
@@ -107,6 +113,15 @@ func closePanel(w Host, p *api.Panel) {
 		return
 	}
 	Confirm(w, "Close "+p.Name+"?", "It is still running. Closing ends it, and everything that it started.", "Close", closeIt)
+}
+
+func reopenPanel(w Host) {
+	project := w.Project().ID
+	w.CloseView()
+	w.DoThenType("Reopening the panel", func() error {
+		_, err := w.User().Closed.Reopen(project)
+		return err
+	}, w.Report)
 }
 
 func openShowBeside(w Host) {

@@ -31,6 +31,7 @@ type paneArea struct {
 	panes    map[string]*pane // by panel, for those that have been shown
 	dividers map[splits.Path]*divider
 	placed   arrangement
+	drag paneDrag
 	// current is the panel whose pane is being laid out, if any.
 	current string
 }
@@ -53,6 +54,8 @@ func (a *paneArea) layout(gtx layout.Context) layout.Dimensions {
 		root = &splits.Node{Panel: w.Project().Focused}
 	}
 	placed.arrange(root, image.Rectangle{Max: gtx.Constraints.Max}, gtx.Dp(paneGap))
+	defer clip.Rect(image.Rectangle{Max: gtx.Constraints.Max}).Push(gtx.Ops).Pop()
+	a.takeDrag(gtx)
 	for _, at := range placed.panes {
 		if p := w.Snapshot().Panel(at.panel); p != nil {
 			kit.Within(gtx, at.bounds, a.widget(p))
@@ -61,6 +64,7 @@ func (a *paneArea) layout(gtx layout.Context) layout.Dimensions {
 	for _, at := range placed.dividers {
 		a.layoutDivider(gtx, at)
 	}
+	a.layoutDrop(gtx)
 	return layout.Dimensions{Size: gtx.Constraints.Max}
 }
 
