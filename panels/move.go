@@ -29,6 +29,7 @@ func (w *Workspace) stores() []identity.Store {
 		f.cards.Store(),
 		f.next.Store(),
 		f.tasks.Store(),
+		w.closed.Store(),
 		f.changes.Store(),
 		f.checkouts.Store(),
 		f.messages.Store(),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"quay/panels/api"
+	"quay/panels/closed"
 	"quay/panels/feature"
 )
 
@@ -59,6 +60,23 @@ func (w *Workspace) Remove(id string) <-chan struct{} {
 	return w.close(e)
 }
 
+// removeUntilReopened is Remove for a panel that the user may want back.
+func (w *Workspace) removeUntilReopened(id string) {
+	var was closed.Panel
+	w.mu.Lock()
+	e := w.entry(id)
+	if e != nil {
+		was.Project, was.Position = e.project, slices.Index(w.project(e.project).entries, e)
+		w.unlist(e)
+	}
+	w.mu.Unlock()
+	if e != nil {
+		was.Panel = e.Saved()
+		e.panel.Save(&was.Panel)
+		w.closed.Remember(was, e.panel.Surface(), w.close(e))
+	}
+}
+
 func (w *Workspace) unlist(gone *entry) {
 	project := w.project(gone.project)
 	project.entries = slices.DeleteFunc(project.entries, func(e *entry) bool { return e == gone })
@@ -83,7 +101,7 @@ func (p panels) New(spec api.Spec) (string, error) {
 func (p panels) Close(reference string) error {
 	found, err := p.workspace.Snapshot().Find(reference)
 	if err == nil {
-		p.workspace.Remove(found.ID)
+		p.workspace.removeUntilReopened(found.ID)
 		p.workspace.features.checkouts.OfferRemoval(found.Worktree)
 	}
 	return err
@@ -143,4 +161,12 @@ func (p panels) Fault(id string, fault any) {
 	if e != nil {
 		e.Fault(fault)
 	}
+}
+
+// editors opens the panels of the user's editor. One that closes by itself is not the panel that Reopen means.
+type editors struct{ panels }
+
+func (e editors) Close(id string) error {
+	e.workspace.Remove(id)
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"quay/agents"
 	"quay/panels/api"
 	"quay/panels/attention"
+	"quay/panels/closed"
 	"quay/panels/feature"
 	"quay/panels/feed"
 	"quay/panels/identity"
@@ -48,6 +49,7 @@ type Workspace struct {
 	// shared is what the features are given.
 	shared     feature.Workspace
 	features   features
+	closed     *closed.Panels
 	masker     *secrets.Masker
 	identities *identity.Registry
 	file       *store.File[store.Workspace]
@@ -81,13 +83,20 @@ func Open(config Config) *Workspace {
 	}
 	w.shared.View = view.New(view.Listener{
 		Changed:      news.Changed,
-		WindowClosed: func() { w.features.browsers.DisarmAll() },
+		WindowClosed: w.windowClosed,
 		CameToFront:  func() { w.features.checkouts.RefreshAll() },
 	})
 	w.features = newFeatures(w.shared, config, func(project string) string { return w.identities.Origin(project) })
+	w.closed = closed.New(w.shared, closed.Parts{Kind: w.features.kind, Reorder: panels{w}.Reorder, Wake: w.features.terminals.StartIfDormant})
 	w.identities = identity.Open(config.Folders.Data, w.stores(), w.tellOfMove)
 	go w.features.launcher.Search()
 	return w
+}
+
+// windowClosed ends the arming that it showed, and keeps the next window from repeating its notices.
+func (w *Workspace) windowClosed() {
+	w.features.browsers.DisarmAll()
+	w.shared.Feed.ForgetNotices()
 }
 
 // SettingsChanged applies the present settings to what is running.

@@ -3,6 +3,7 @@ package ui
 import (
 	"quay/ui/features/browser"
 	"quay/ui/features/changes"
+	"quay/ui/features/followup"
 	"quay/ui/features/hosts"
 	"quay/ui/features/memory"
 	"quay/ui/features/messages"
@@ -35,6 +36,7 @@ func features(w *shell.Window) []shell.Feature {
 		terminal.Feature(w),
 		browser.Feature(w),
 		questions.Feature(w),
+		followup.Feature(w),
 		next.Proposals(w),
 		shell.HiddenWork(w),
 		typed.Feature(w),

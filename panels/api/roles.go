@@ -16,6 +16,7 @@ type User struct {
 	State
 	Projects  Projects
 	Panels    Panels
+	Closed    Closed
 	View      View
 	CLIs      CLIs
 	Terminals Terminals

@@ -24,6 +24,10 @@ type View interface {
 	ShowBeside(id string, axis layout.Axis)
 	// Hide takes a panel's pane away and leaves it running in the rail. The last pane stays.
 	Hide(id string)
+	// SwapPanes has two panels of the shown project change panes.
+	SwapPanes(id, other string)
+	// MovePane takes a panel's pane to one side of target's, or with no target to that edge of the window.
+	MovePane(id, target string, side layout.Direction)
 	// ToggleZoom shows the focused pane alone, or all of them again.
 	ToggleZoom()
 	// SetRatio moves a divider of the shown project.

@@ -137,6 +137,14 @@ func (f *Feed) Notice(text string) {
 	f.notices = append(f.notices[max(0, len(f.notices)-keptNotices+1):], api.Notice{Serial: f.serial, Text: text})
 }
 
+// ForgetNotices is for when those so far have been shown.
+func (f *Feed) ForgetNotices() {
+	defer f.Changed()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.notices = nil
+}
+
 // Copy asks the window to put text on the clipboard.
 func (f *Feed) Copy(text string) {
 	defer f.Changed()

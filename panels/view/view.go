@@ -30,7 +30,7 @@ type project struct {
 	id     string
 	panels []string // in rail order
 	// displaced says whose pane a panel took, and focusedBefore who has had the keyboard, latest last.
-	displaced map[string]string
+	displaced     map[string]string
 	focusedBefore []string
 }
 

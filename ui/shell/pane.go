@@ -28,7 +28,7 @@ type pane struct {
 
 	title, menu, zoom, close    kit.Button
 	resume, relaunch, closeDone kit.Button
-	dismiss, followUp kit.Button
+	dismiss, followUp           kit.Button
 	drawn, showing              bool // in this layout, and in the last
 }
 

@@ -31,7 +31,7 @@ type paneArea struct {
 	panes    map[string]*pane // by panel, for those that have been shown
 	dividers map[splits.Path]*divider
 	placed   arrangement
-	drag paneDrag
+	drag     paneDrag
 	// current is the panel whose pane is being laid out, if any.
 	current string
 }

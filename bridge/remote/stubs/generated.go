@@ -49,6 +49,9 @@ var all = map[string]Stub{
 		"Push":            {[]string{"seen"}, []string{"result", "result"}, true},
 		"Review":          {[]string{"ctx", "project", "dir", "base"}, []string{"result", "result"}, true},
 	}},
+	"Closed": {func(local any, route Route) any { l, _ := local.(localClosed); return stubClosed{l, route} }, map[string]Method{
+		"Reopen": {[]string{"project"}, []string{"id", "err"}, true},
+	}},
 	"Files": {func(local any, route Route) any { l, _ := local.(localFiles); return stubFiles{l, route} }, map[string]Method{
 		"Edit":  {[]string{"at", "dir"}, []string{"result"}, true},
 		"List":  {[]string{"dir", "withFiles"}, []string{"names", "err"}, true},
@@ -363,6 +366,20 @@ func (s stubChanges) Review(a0 context.Context, a1 string, a2 string, a3 string)
 		return
 	}
 	return s.localChanges.Review(a0, a1, a2, a3)
+}
+
+type localClosed = api.Closed
+
+type stubClosed struct {
+	localClosed
+	route Route
+}
+
+func (s stubClosed) Reopen(a0 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Reopen", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localClosed.Reopen(a0)
 }
 
 type localFiles = api.Files
