@@ -2,7 +2,6 @@ package panels
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -98,6 +97,13 @@ func (p panels) New(spec api.Spec) (string, error) {
 	return p.workspace.Start(feature.Request{Spec: spec})
 }
 
+// scriptPanels is for the command line. A script goes on to use the name that it gave, which must not reach an older panel.
+type scriptPanels struct{ panels }
+
+func (p scriptPanels) New(spec api.Spec) (string, error) {
+	return p.workspace.Start(feature.Request{Spec: spec, ExactName: true})
+}
+
 func (p panels) Close(reference string) error {
 	found, err := p.workspace.Snapshot().Find(reference)
 	if err == nil {
@@ -123,7 +129,7 @@ func (p panels) Rename(reference, name string) error {
 	e, namesake := w.entry(found.ID), w.named(name)
 	if namesake != nil && namesake != e {
 		w.mu.Unlock()
-		return fmt.Errorf("Another panel is called %s. Choose a name of its own, so that agents and scripts can tell them apart.", name)
+		return nameTaken(name)
 	} else if e != nil {
 		e.name = name
 	}

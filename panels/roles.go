@@ -23,7 +23,7 @@ func (w *Workspace) User() api.User {
 func (w *Workspace) Script() api.Script {
 	f := &w.features
 	return api.Script{
-		State: w.state(), Projects: projects{w, w.identities}, Panels: panels{w},
+		State: w.state(), Projects: projects{w, w.identities}, Panels: scriptPanels{panels{w}},
 		Waits: f.waits, Attachments: f.attachments,
 		Terminals: struct{ api.Keyboard }{f.terminals}, Messages: struct{ api.Sender }{f.messages},
 		Next: f.next, Swarms: f.swarms, Worktrees: f.checkouts, Turns: struct{ api.Turns }{f.turns}, Memory: f.cards, Process: struct{ api.Process }{w},

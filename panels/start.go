@@ -26,6 +26,9 @@ func (w *Workspace) Start(request feature.Request) (id string, err error) {
 	if err := checkName(request.Name); err != nil {
 		return "", err
 	}
+	if request.ExactName && request.Name != "" && w.UnusedName(request.Name) != request.Name {
+		return "", nameTaken(request.Name)
+	}
 	if request.Dir, err = folder.Existing(request.Dir); err != nil {
 		return "", err
 	}
@@ -52,6 +55,10 @@ func (w *Workspace) Add(request feature.Request, start func(feature.Entry) (feat
 	e.spec.Prompt, e.spec.Place, e.spec.Focus = "", api.WhereRoom, false
 	defaultName := request.DefaultName(w.masker.Mask)
 	w.mu.Lock()
+	if request.ExactName && request.Name != "" && w.named(request.Name) != nil { // Another start has overtaken this one.
+		w.mu.Unlock()
+		return "", nameTaken(request.Name)
+	}
 	e.name, w.starting = w.unusedName(cmp.Or(request.Name, defaultName)), append(w.starting, e)
 	w.mu.Unlock()
 
@@ -101,6 +108,10 @@ func checkName(name string) error {
 		return errors.New("A name is one line, with no control characters.")
 	}
 	return nil
+}
+
+func nameTaken(name string) error {
+	return fmt.Errorf("Another panel is called %s. Close it, or choose another name.", name)
 }
 
 // UnusedName implements feature.Panels.

@@ -23,6 +23,8 @@ type Request struct {
 	Task string
 	// Fork, if set, is the id of the conversation that an agent goes on from a copy of.
 	Fork string
+	// ExactName refuses a Name that is taken, which is otherwise numbered.
+	ExactName bool
 	// Asked is when the user asked for the panel.
 	Asked time.Time
 	// Checkout is found from Dir by Panels.Start. A caller that has set it says that its project has not moved.

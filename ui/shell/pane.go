@@ -102,12 +102,17 @@ func (a *paneArea) header(pane *pane, p *api.Panel, look PanelLook) layout.Widge
 		}
 		whole := ""
 		if pane.title.Hovered() {
-			whole = strings.TrimSpace(p.Name + "\n" + kit.Excerpt(look.Subject))
+			whole = strings.TrimSpace(p.Name + "\n" + kit.Excerpt(look.Subject) + "\n" + p.Usage.Summary())
+		}
+		usage := kit.Nothing
+		if summary := p.Usage.Summary(); summary != "" && gtx.Constraints.Max.X > gtx.Dp(520) {
+			usage = kit.Pad(6, 0, k.Label(summary).Small().Muted().Layout)
 		}
 		title := k.Tip(&pane.title, whole, "", pane.title.Area(kit.Row(5,
 			kit.Fit(k.Mark(look.Mark, look.Color)),
 			kit.Fit(name.Layout),
 			kit.Grow(kit.Pad(4, 0, k.Label(look.Subject).Muted().Layout)),
+			kit.Fit(usage),
 		)))
 		if own, ok := pane.body.(PaneToolbar); ok {
 			title = func(gtx layout.Context) layout.Dimensions { return own.Toolbar(gtx, p) }

@@ -71,7 +71,12 @@ func (o *overview) listHeader(gtx layout.Context) layout.Dimensions {
 func (o *overview) row(i int) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		w, k, r := o.w, o.w.Kit(), o.rows[i]
-		p, look := r.panel, w.Look(r.panel)
+		p := r.panel
+		if r.group == done && p.Completed && !p.Unread { // The chosen one, which is being read.
+			unread := *p
+			unread.Unread, p = true, &unread
+		}
+		look := w.Look(p)
 		var heading layout.Widget
 		if i == 0 || o.rows[i-1].group != r.group {
 			heading = kit.Inset(layout.Inset{Left: 8, Top: 12, Bottom: 4}, k.Label(o.heading(r.group)).Heading().Layout)
