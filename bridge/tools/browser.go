@@ -80,5 +80,8 @@ func (c caller) openBrowser(ctx context.Context, in browserArguments) (string, e
 	if opened.Unloaded != "" {
 		text += " " + opened.Unloaded + " Check that its server is running."
 	}
+	if opened.Unseen {
+		text += " The panel is not on the user's screen just now. Quay has told them of it, and it is marked in the rail."
+	}
 	return text, nil
 }

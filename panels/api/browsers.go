@@ -29,6 +29,8 @@ type OpenedPage struct {
 	Outcome browser.Outcome
 	// Unloaded says why the panel shows Chrome's error page, if it does.
 	Unloaded string
+	// Unseen is set if the panel is not on the user's screen. They have then been told of it.
+	Unseen bool
 }
 
 // AgentBrowser is an agent's use of browser panels. Its methods block.

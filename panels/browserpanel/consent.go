@@ -91,6 +91,7 @@ func (a agent) Open(ctx context.Context, address, purpose string) (api.OpenedPag
 	if unloaded, ok := errors.AsType[*browser.LoadError](err); ok {
 		opened.Unloaded, err = unloaded.Error(), nil
 	}
+	opened.Unseen = err == nil && a.browsers.workspace.Announce(from.Name, "opened a page", opened.PanelID)
 	return opened, err
 }
 

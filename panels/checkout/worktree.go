@@ -131,7 +131,7 @@ func (c *Checkouts) List(project string) ([]git.Worktree, error) {
 // OfferRemoval says so if a worktree has outlived its last panel.
 func (c *Checkouts) OfferRemoval(worktree string) {
 	if worktree != "" && !c.isUsed(worktree) {
-		c.workspace.Feed.Notice(fmt.Sprintf("The worktree %s is kept. The palette can reopen or remove it.", filepath.Base(worktree)))
+		c.workspace.Feed.Notice(fmt.Sprintf("The worktree %s is kept. The palette has “Reopen the last closed panel” and “Remove a worktree”.", filepath.Base(worktree)))
 	}
 }
 

@@ -66,6 +66,11 @@ func (s shells) Open(command string) (string, error) {
 	id, err := t.openShell(spec, from.entry.Name(), command)
 	if err == nil {
 		opened.ids = append(opened.ids, id)
+		did := "typed a command"
+		if command == "" {
+			did = "opened a shell"
+		}
+		t.workspace.Announce(from.entry.Name(), did, id)
 	}
 	return id, err
 }
