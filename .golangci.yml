@@ -96,7 +96,7 @@ linters:
         # listed. List only a package that holds plain data, pure functions or a panel's surface.
         bridge-api:
           list-mode: lax
-          files: ["${base-path}/bridge/**", "!$test"]
+          files: ["${base-path}/bridge/**", "!$test", "!${base-path}/bridge/remote/**"]
           deny: [{pkg: quay/panels, desc: bridge sees the workspace through panels/api}]
           allow:
             - quay/panels/api$
@@ -105,6 +105,19 @@ linters:
             - quay/panels/identity$
             - quay/panels/orders$
             - quay/panels/settings$
+        # Hosts also joins its projects to the local view and feed, and carries every type of the API.
+        remote-api:
+          list-mode: lax
+          files: ["${base-path}/bridge/remote/*.go", "!$test"]
+          deny: [{pkg: quay/panels, desc: bridge sees the workspace through panels/api}]
+          allow:
+            - quay/panels/api$
+            - quay/panels/attention$
+            - quay/panels/feed$
+            - quay/panels/paths$
+            - quay/panels/settings$
+            - quay/panels/store$
+            - quay/panels/view$
         ui-api:
           list-mode: lax
           files: ["${base-path}/ui/**", "!$test", "!${base-path}/ui/uitest/**"]

@@ -84,7 +84,7 @@ func (all *Hosts) add(address string) (*host, error) {
 		return nil, errors.New("Quay is quitting.")
 	}
 	h := &host{
-		all: all, name: nameFor(address), address: address, state: link.State{Phase: link.Connecting},
+		all: all, name: NameFor(address), address: address, state: link.State{Phase: link.Connecting},
 		notices: rate.NewLimiter(1, 8), events: rate.NewLimiter(50, 1000),
 		workspace: &api.Snapshot{}, settings: &settings.Settings{}, answers: map[answerKey]*answer{},
 	}
@@ -147,7 +147,7 @@ func (h *host) online() *connection {
 }
 
 func (h *host) errOffline() error {
-	return fmt.Errorf("%s is offline, so nothing was done. Try again when it is back.", h.name)
+	return fmt.Errorf("The host %s is offline, so nothing was done. Try again when it is back.", h.name)
 }
 
 // notice shows a sentence of the host's as that.
@@ -250,6 +250,9 @@ func (h *host) visit(conn *connection) {
 		if now.View.Panes[p.ID] = state.Panes[p.ID]; p.ID == state.Shown {
 			now.View.Shown = p.ID
 		}
+	}
+	if now.View.Cover.On = state.Cover.On; panelsOf(h.projects)[state.Cover.Showing] != nil {
+		now.View.Cover = state.Cover
 	}
 	if h.moved {
 		conn.visited, h.moved = nil, false

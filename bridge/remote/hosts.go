@@ -138,8 +138,8 @@ func (all *Hosts) of(place string) *host {
 	return all.named(name)
 }
 
-// nameFor is what marks the places of the host that ssh knows by address, which may hold colons and slashes.
-func nameFor(address string) string {
+// NameFor is what marks the places of the host that ssh knows by address, which may hold colons and slashes.
+func NameFor(address string) string {
 	name := strings.Map(func(r rune) rune {
 		if paths.IsHostName("aa" + string(r)) {
 			return r
@@ -172,7 +172,7 @@ func (all *Hosts) connect(ctx context.Context, address string, agreed bool) (hom
 	var h *host
 	var failures int
 	all.update(func() {
-		if h = all.named(nameFor(address)); h != nil {
+		if h = all.named(NameFor(address)); h != nil {
 			h.link.Retry()
 		} else if h, err = all.add(address); err != nil {
 			return
@@ -186,7 +186,7 @@ func (all *Hosts) connect(ctx context.Context, address string, agreed bool) (hom
 	var unused bool
 	all.update(func() {
 		if h.awaited, h.agreed, home = h.awaited-1, false, h.home; err == nil && h.conn == nil {
-			err = fmt.Errorf("%s: %s", h.name, h.why())
+			err = fmt.Errorf("Quay could not connect to %s. %s", h.name, h.why())
 		}
 		unused = home == "" && h.awaited == 0 && len(h.projects) == 0
 	})

@@ -181,6 +181,8 @@ func panelsOf(projects []*api.Project) map[string]*api.Panel {
 	return panels
 }
 
+func isSamePanel(a, b *api.Panel) bool { return a.ID == b.ID }
+
 // show makes the view and the mirrors follow the host's list of projects. It needs the lock.
 func (h *host) show(projects []*api.Project, terminals map[string]bool, where api.Place) {
 	local := h.all.local
@@ -214,6 +216,11 @@ func (h *host) show(projects []*api.Project, terminals map[string]bool, where ap
 			}
 		}
 		local.View.Attach(project.ID, ids, where)
+		if was := (&api.Snapshot{Projects: h.projects}).Project(project.ID); was != nil && !slices.EqualFunc(was.Panels, project.Panels, isSamePanel) {
+			for position, id := range ids {
+				local.View.Reorder(id, position)
+			}
+		}
 	}
 	for id, m := range h.mirrors {
 		if mirrors[id] == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"quay/bridge/remote/stubs"
@@ -90,7 +91,7 @@ func (h *host) wait(c call, found *clues) error {
 	} else if slices.ContainsFunc(found.runs, func(run int64) bool { return run != conn.marks.run }) {
 		return errOutdated
 	}
-	asked := &wish{time.Now(), found.where, found.focus}
+	asked := &wish{time.Now(), found.where, found.focus || strings.HasPrefix(c.name, "Show")}
 	all.mu.Lock()
 	h.wishes = append(h.wishes, asked)
 	all.mu.Unlock()
@@ -117,7 +118,7 @@ func (h *host) exchange(ctx context.Context, conn *connection, c call, asked req
 	case err == nil || ctx.Err() != nil || errors.As(err, new(callbackError)):
 		return answer, err
 	case errors.Is(err, wire.ErrMalformed):
-		return answer, fmt.Errorf("%s failed: %w.", h.name, err)
+		return answer, fmt.Errorf("The host %s failed: %w.", h.name, err)
 	}
 	return answer, fmt.Errorf("The link to %s was lost before it answered, so this may or may not have been done.", h.name)
 }

@@ -67,7 +67,7 @@ func (all *Hosts) restore() {
 	}
 	all.update(func() {
 		for _, kept := range saved.Hosts {
-			if all.named(nameFor(kept.Address)) != nil {
+			if all.named(NameFor(kept.Address)) != nil {
 				continue
 			} else if h, err := all.add(kept.Address); err != nil {
 				all.local.Feed.Notice(err.Error())

@@ -14,9 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/bridge/control"
+	"quay/bridge/remote"
 	"quay/bridge/remote/link"
 	"quay/bridge/remote/link/onhost"
 	"quay/cmd/quay/instance"
+	"quay/panels/paths"
 )
 
 const (
@@ -36,7 +38,7 @@ func addHostOption(root *cobra.Command, args []string) {
 	root.SetIn(onhost.Input(os.Stdin))
 
 	cobra.EnableTraverseRunHooks = true
-	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(command *cobra.Command, arguments []string) error {
 		host, given := hostOf(command)
 		if !given {
 			return nil
@@ -44,6 +46,9 @@ func addHostOption(root *cobra.Command, args []string) {
 			return err
 		} else if err := refuseAgents(); err != nil || command == root {
 			return err
+		}
+		if command.Name() == "show" { // The window is on this machine.
+			instance.Exit(instance.Show(paths.On(remote.NameFor(host), arguments[0])))
 		}
 		// These three are about whether Quay runs, so they get the host as it is.
 		needsQuay := !slices.Contains([]string{"serve", "quit", "doctor"}, command.Name())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -163,7 +164,7 @@ func eventsCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			since := time.Now()
 			_, err := control.Events.Call(context.Background(), settings.Folders(), func() time.Time { return since }, func(event api.Event) error {
-				since, event.Host = event.Time, command.Flag("host").Value.String()
+				since, event.Host = event.Time, cmp.Or(event.Host, command.Flag("host").Value.String())
 				return printRecords(command, true, event)
 			})
 			return err

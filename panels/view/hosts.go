@@ -42,7 +42,7 @@ func (v *View) Visit(state State, inFront bool) State {
 		if v.windowOpen {
 			return
 		}
-		cameToFront, v.visited, v.inFront = inFront && !v.inFront, state.WindowOpen, inFront
+		cameToFront, v.visited, v.inFront, v.cover = inFront && !v.inFront, state.WindowOpen, inFront, state.Cover
 		if v.cover = state.Cover; v.visited {
 			v.shown = v.project(state.Shown)
 		}

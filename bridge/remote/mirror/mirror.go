@@ -94,7 +94,7 @@ func (m *Mirror) Send(in term.Input) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if !m.enqueue(up{Input: in}) {
-		return fmt.Errorf("%s is offline, so what you typed was not sent.", m.host)
+		return fmt.Errorf("The host %s is offline, so what you typed was not sent.", m.host)
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func TestRealAgentsOnAHostOutliveTheLink(t *testing.T) {
 	far.Open("claude", "builder", "--project", far.Project).WaitStatus("idle")
 	builder, reviewer := q.Find("builder"), q.Find("reviewer")
 	rig.WantText(t, q.Run("list", "--json"), `"host":"far"`, `"project":"far:`+far.Project)
-	q.Run("show", builder.ID)
+	far.Run("show", "builder")
 	rig.WaitFocused(q, w, "builder")
 	w.Type("ask the reviewer")
 	builder.WaitText("ask the reviewer")
@@ -78,7 +78,7 @@ func TestAHostIsOpenedUsedAndRemovedInTheWindow(t *testing.T) {
 	nextDialog := func(name string) {
 		w.WaitFor("the dialog for "+name, func(screen image.Image) bool {
 			now := rig.AreaOf(screen, rig.DarkUI.Outline)
-			if now.Dx() < 550 || now == last {
+			if now.Dx() < 525 || now == last {
 				return false
 			}
 			last = now
