@@ -47,6 +47,7 @@ func (r *Reader) Restore(_ feature.Entry, restored feature.Restored) (feature.Pa
 
 // Show implements api.Reader.
 func (r *Reader) Show(at api.Position, dir, opener string) (string, error) {
+	at.Path = filepath.Clean(at.Path)
 	if err := checkReadable(at.Path); err != nil {
 		return "", err
 	}

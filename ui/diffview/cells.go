@@ -25,6 +25,8 @@ type cell struct {
 	class              class
 	// changed is set within a changed word.
 	changed bool
+	// offset is where it is in the line's text.
+	offset int
 }
 
 // typesetter wraps one line at a time into cells.
@@ -32,12 +34,15 @@ type typesetter struct {
 	cells       []cell
 	columns     int
 	column, row int
+	// words has a line broken at a space where it can be. word is the first cell after the last space of this row, or 0.
+	words bool
+	word  int
 }
 
 // set replaces the cells with those of text. Nothing in a line is hidden: what
 // would not show, or would reorder its neighbours, is written as an escape.
 func (t *typesetter) set(text string, columns int, tokens []token, changed []diff.Span) {
-	*t = typesetter{cells: t.cells[:0], columns: max(columns, 2)}
+	*t = typesetter{cells: t.cells[:0], columns: max(columns, 2), words: t.words}
 	offset := 0
 	for clusters := displaywidth.StringGraphemes(text); clusters.Next(); offset += len(clusters.Value()) {
 		if t.row >= maxLineRows {
@@ -50,7 +55,7 @@ func (t *typesetter) set(text string, columns int, tokens []token, changed []dif
 		for len(changed) > 0 && changed[0].End <= offset {
 			changed = changed[1:]
 		}
-		c := cell{changed: len(changed) > 0 && changed[0].Start <= offset}
+		c := cell{offset: offset, changed: len(changed) > 0 && changed[0].Start <= offset}
 		if len(tokens) > 0 {
 			c.class = tokens[0].class
 		}
@@ -94,14 +99,25 @@ func isHidden(r rune) bool {
 // note adds text of Quay's own, one column to a character.
 func (t *typesetter) note(text string, class class, changed bool) {
 	for _, r := range text {
-		t.add(cell{Char: fonts.Char{Rune: r}, width: 1, class: class, changed: changed})
+		t.add(cell{Char: fonts.Char{Rune: r}, width: 1, class: class, changed: changed, offset: -1})
 	}
 }
 
 func (t *typesetter) add(c cell) {
 	if t.column+c.width > t.columns && t.column > 0 {
 		t.column, t.row = 0, t.row+1
+		for i := t.word; t.word > 0 && c.Rune != ' ' && i < len(t.cells); i++ {
+			t.cells[i].column, t.cells[i].row = t.column, t.row
+			t.column += t.cells[i].width
+		}
+		t.word = 0
+		if t.words && c.Rune == ' ' && c.width == 1 {
+			return // The break stands for it.
+		}
 	}
 	c.column, c.row = t.column, t.row
 	t.cells, t.column = append(t.cells, c), t.column+c.width
+	if t.words && c.Rune == ' ' {
+		t.word = len(t.cells)
+	}
 }

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
+
+	"gioui.org/layout"
 
 	"quay/panels/git/diff"
 )
@@ -25,6 +28,11 @@ type Document struct {
 	// digits is the width of the largest line number.
 	digits int
 	syntax *highlighter
+	// folded has the files that show only their heading.
+	folded map[int]bool
+	// whole is set for one file that is read, and not compared. With block, each of its hunks is one row that block draws.
+	whole bool
+	block func(hunk int) layout.Widget
 }
 
 // A heading is a hunk's, or with a hunk of -1 a file's, and has its row in each form.
@@ -35,6 +43,7 @@ type rowKind uint8
 const (
 	fileRow rowKind = iota
 	hunkRow
+	blockRow
 	// pairRow shows both sides: beside each other, or as one line of context.
 	pairRow
 	// oldRow and newRow show one side, and know the other to mark changed words.
@@ -49,8 +58,27 @@ type row struct {
 }
 
 // NewDocument lays files out in both forms.
-func NewDocument(files []diff.File) *Document {
-	d := &Document{Files: files, syntax: &highlighter{files: files}}
+func NewDocument(files []diff.File) *Document { return (&Document{Files: files}).cutIntoRows() }
+
+// NewText is the document of a file from diff.Unchanged. If block is set, it draws each hunk in place of its lines.
+func NewText(file diff.File, block func(hunk int) layout.Widget) *Document {
+	return (&Document{Files: []diff.File{file}, whole: true, block: block}).cutIntoRows()
+}
+
+// Fold returns the document with only the headings of the files that are chosen.
+func (d *Document) Fold(chosen func(diff.File) bool) *Document {
+	folded := &Document{Files: d.Files, syntax: d.syntax, folded: map[int]bool{}}
+	for f, file := range d.Files {
+		folded.folded[f] = chosen(file)
+	}
+	return folded.cutIntoRows()
+}
+
+func (d *Document) cutIntoRows() *Document {
+	files := d.Files
+	if d.syntax == nil {
+		d.syntax = &highlighter{files: files}
+	}
 	var next heading
 	add := func(file, hunk, lines, pairs int) {
 		next.file, next.hunk = int32(file), int32(hunk)
@@ -62,7 +90,11 @@ func NewDocument(files []diff.File) *Document {
 		d.Added, d.Removed, largest = d.Added+file.Added, d.Removed+file.Removed, max(largest, file.LastNumber)
 		add(f, -1, 0, 0)
 		for h := range file.Hunks {
-			add(f, h, file.Hunks[h].Len(), file.Hunks[h].Pairs())
+			if d.block != nil {
+				add(f, h, 0, 0)
+			} else if !d.folded[f] {
+				add(f, h, file.Hunks[h].Len(), file.Hunks[h].Pairs())
+			}
 		}
 	}
 	add(len(files), -1, 0, 0)
@@ -102,6 +134,8 @@ func (s rows) at(at int) row {
 	switch {
 	case r.hunk < 0:
 		r.kind = fileRow
+	case s.block != nil:
+		r.kind = blockRow
 	case within < 0:
 		r.kind = hunkRow
 	case s.split:
@@ -134,10 +168,13 @@ func (d *Document) hunk(r row) *diff.Hunk { return &d.Files[r.file].Hunks[r.hunk
 // of finds the row of a line. With no line it finds the hunk's heading, and
 // with a hunk of -1 the file's.
 func (s rows) of(file, hunk, line int) int {
+	if s.folded[file] {
+		hunk, line = -1, diff.NoLine
+	}
 	h, _ := slices.BinarySearchFunc(s.headings, heading{file: int32(file), hunk: int32(hunk)}, func(a, b heading) int {
 		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.hunk, b.hunk))
 	})
-	if line == diff.NoLine {
+	if line == diff.NoLine || s.block != nil {
 		return s.top(h)
 	} else if s.split {
 		_, line = s.Files[file].Hunks[hunk].PairOf(line)
@@ -159,7 +196,16 @@ func (s rows) lines(first, last int) iter.Seq[diff.Line] {
 	return func(yield func(diff.Line) bool) {
 		for at := first; at <= last; at++ {
 			r := s.at(at)
-			for _, i := range r.shown() {
+			shown := r.shown()
+			if r.kind == blockRow {
+				for i, line := range s.hunk(r).Lines(0) {
+					// A blank line at its end would be found again anywhere.
+					if at < last || strings.TrimSpace(line.Text) != "" {
+						shown = append(shown, i)
+					}
+				}
+			}
+			for _, i := range shown {
 				if !yield(s.hunk(r).Line(i)) {
 					return
 				}

@@ -7,6 +7,7 @@ import (
 
 	"gioui.org/layout"
 
+	"quay/panels/api"
 	"quay/panels/git/diff"
 	"quay/ui/kit"
 )
@@ -43,12 +44,13 @@ func Counts(k *kit.Kit, added, removed int) layout.Widget {
 func (v *View) fileHeading(k *kit.Kit, index int) layout.Widget {
 	file := v.document.Files[index]
 	return kit.Wide(k.Boxed(kit.Box{Fill: k.Surface}, kit.Column(0,
-		kit.Height(headingHeight, kit.Pad(12, 0, kit.Row(8,
+		kit.Height(headingHeight, kit.Inset(layout.Inset{Left: 12, Right: 10}, kit.Row(8,
 			kit.Fit(Letter(k, file)),
 			kit.Grow(kit.Row(10,
 				kit.Fit(k.Label(diff.Visible(file.Path)).Bold().Layout),
 				kit.Grow(k.Label(strings.Join(facts(file), " · ")).Small().Muted().Layout))),
 			kit.Fit(Counts(k, file.Added, file.Removed)),
+			kit.Fit(v.controlsOf(k, index, -1)),
 		))),
 		kit.Rule(k.Border),
 	)))
@@ -83,8 +85,10 @@ func facts(file diff.File) (list []string) {
 func (v *View) fileNote(k *kit.Kit, index int) layout.Widget {
 	file, note := v.document.Files[index], "Its contents are unchanged."
 	switch {
-	case len(file.Hunks) > 0:
+	case len(file.Hunks) > 0 || v.document.folded[index]:
 		return nil
+	case v.Picture != nil && file.Binary && api.IsImage(file.Path):
+		return v.Picture(file)
 	case file.Binary:
 		note = "Binary, or too large to compare."
 	case file.Change == diff.Added || file.Change == diff.Deleted:
@@ -98,14 +102,24 @@ func (v *View) hunkHeading(k *kit.Kit, r row) layout.Widget {
 	first := cmp.Or(hunk.Line(0).New, hunk.Line(0).Old)
 	// The shaper keeps the texts that it is given, and a part of the diff would keep it all.
 	heading := strings.Clone(strings.ToValidUTF8(hunk.Heading, "?"))
+	skipped := first - 1
+	if r.hunk > 0 {
+		_, end := v.document.Files[r.file].Hunks[r.hunk-1].NewLines()
+		begin, _ := hunk.NewLines()
+		skipped = begin - end
+	}
+	gap := "···"
+	if skipped > 0 {
+		gap += " " + kit.Counted(skipped, "line")
+	}
 	return func(gtx layout.Context) layout.Dimensions {
-		if first == 1 { // Nothing is skipped above it.
+		if first == 1 && len(v.document.Files[r.file].Hunks) == 1 { // Nothing is skipped above it, and the file's controls are its own.
 			return kit.Wide(kit.Height(4, kit.Nothing))(gtx)
 		}
-		indent := gtx.Metric.PxToDp(v.painter.gutter() * v.painter.grid.Cell.X)
-		return kit.Wide(k.Boxed(kit.Box{Fill: k.Rail}, kit.Height(24, kit.Row(0,
-			kit.Fit(kit.Width(indent, kit.Align(layout.Center, k.Label("···").In(k.Faint).Layout))),
+		return kit.Wide(k.Boxed(kit.Box{Fill: k.Rail}, kit.Height(24, kit.Inset(layout.Inset{Left: 12, Right: 10}, kit.Row(12,
+			kit.Fit(k.Label(gap).Small().In(k.Faint).Layout),
 			kit.Grow(k.Label(heading).Mono().Small().In(k.Faint).Layout),
-		))))(gtx)
+			kit.Fit(v.controlsOf(k, r.file, r.hunk)),
+		)))))(gtx)
 	}
 }

@@ -22,7 +22,9 @@ func (v *View) takeKeys(gtx layout.Context) {
 		key.NamePageUp, key.NamePageDown, key.NameSpace, key.NameHome, key.NameEnd, key.NameLeftArrow, key.NameRightArrow,
 		"[", "]", "N", "P", "C", key.NameReturn, key.NameEnter, key.NameDeleteForward,
 	} {
-		filters = append(filters, key.Filter{Focus: v, Name: name})
+		if !v.ReadOnly || name != key.NameReturn && name != key.NameEnter {
+			filters = append(filters, key.Filter{Focus: v, Name: name})
+		}
 	}
 	// All events are taken first, or the letter that begins a comment would be typed into it.
 	if pressed := kit.LastPress(gtx, filters...); pressed.Name != "" && v.rows().len() > 0 {
@@ -38,6 +40,11 @@ func (v *View) press(gtx layout.Context, pressed key.Event) {
 	if v.cursor < at.First || at.Count > 0 && v.cursor > at.First+at.Count {
 		v.cursor = min(at.First+underHeading, rows.len()-1)
 		v.anchor = v.cursor
+	}
+	// A block may be taller than the view.
+	if pages := map[key.Name]float32{key.NamePageUp: -1, key.NamePageDown: 1, key.NameSpace: 1}[pressed.Name]; pages != 0 && rows.block != nil {
+		v.list.ByPages(pages)
+		return
 	}
 	switch pressed.Name {
 	case key.NameUpArrow, "K":
@@ -161,12 +168,12 @@ func (v *View) takePointer(gtx layout.Context) {
 		at, x := e.Position.Round(), e.Position.Round().X
 		row, onRow := v.rowAt(at.Y)
 		switch {
-		case e.Kind == pointer.Press && onRow && e.Buttons == pointer.ButtonPrimary && x < v.painter.width-gtx.Dp(8) && !v.overCard():
+		case e.Kind == pointer.Press && onRow && e.Buttons == pointer.ButtonPrimary && x < v.painter.width-gtx.Dp(8) && !v.overCard() && !v.controls.hovered:
 			if v.split {
 				x %= max(1, v.painter.width/2)
 			}
 			double := row == v.mouse.row && v.mouse.at != 0 && e.Time-v.mouse.at < doubleClick
-			v.mouse = mouse{true, double || x < v.painter.gutter()*v.painter.grid.Cell.X, row, e.Time}
+			v.mouse = mouse{true, double || x < v.marginWidth(gtx), row, e.Time}
 			if v.cursor = row; !e.Modifiers.Contain(key.ModShift) || v.rows().at(row).file != v.rows().at(v.anchor).file {
 				v.anchor = row
 			}
@@ -181,6 +188,14 @@ func (v *View) takePointer(gtx layout.Context) {
 		}
 		kit.Refresh(gtx)
 	}
+}
+
+// marginWidth is how far from the left a click begins a comment.
+func (v *View) marginWidth(gtx layout.Context) int {
+	if v.document.block != nil {
+		return gtx.Dp(18)
+	}
+	return v.painter.gutter() * v.painter.grid.Cell.X
 }
 
 func (v *View) rowAt(y int) (row int, found bool) {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"regexp"
 	"slices"
 
 	"gioui.org/layout"
@@ -12,6 +13,7 @@ import (
 	"gioui.org/op/paint"
 
 	"quay/assets"
+	"quay/panels/api"
 	"quay/panels/git/diff"
 	"quay/ui/fonts"
 	"quay/ui/kit"
@@ -24,6 +26,7 @@ type look struct {
 	theme    *assets.Theme
 	split    bool
 	width    int
+	sought   *regexp.Regexp
 }
 
 // A strip is the image of one line with its numbers, as wide as its text.
@@ -69,7 +72,7 @@ func (p *painter) end() {
 
 // gutter is the width of the numbers and the sign, in columns.
 func (l look) gutter() int {
-	if l.split {
+	if l.split || l.document.whole {
 		return l.document.digits + 4
 	}
 	return 2*l.document.digits + 5
@@ -147,8 +150,10 @@ func (p *painter) compose(r row, index int, left bool, width int) *strip {
 		s.uncoloured = passage
 	}
 	gutter, t := p.gutter(), &p.setter
+	t.words = api.IsProse(p.document.Files[r.file].Path)
 	t.set(line.Text, width/size.X-gutter-1, tokens, p.changedWords(r, line))
 	switch ends := p.document.Files[r.file].Endings; {
+	case p.document.whole:
 	case line.Ending == diff.NoEnding && p.document.Files[r.file].Mode != diff.ModeLink:
 		t.note("  no line break at the end", faint, false)
 	case line.Ending == diff.CRLF && ends.Has(diff.LF):
@@ -177,13 +182,23 @@ func (p *painter) compose(r row, index int, left bool, width int) *strip {
 	}
 	put(fonts.Char{Rune: rune(line.Sign()[0])}, gutter-2, 0, signInk)
 	marked := image.NewUniform(kit.Mix(s.paper, signInk, 0.27))
+	var found [][]int
+	if p.sought != nil && len(t.cells) > 0 {
+		found = p.sought.FindAllStringIndex(line.Text[:min(len(line.Text), 4*maxLineRows*t.columns)], -1)
+	}
 	for _, c := range t.cells {
-		if c.changed {
-			draw.Draw(pixels, image.Rect((gutter+c.column)*size.X, c.row*size.Y, (gutter+c.column+c.width)*size.X, (c.row+1)*size.Y), marked, image.Point{}, draw.Src)
+		for len(found) > 0 && found[0][1] <= c.offset {
+			found = found[1:]
+		}
+		area := image.Rect((gutter+c.column)*size.X, c.row*size.Y, (gutter+c.column+c.width)*size.X, (c.row+1)*size.Y)
+		if len(found) > 0 && found[0][0] <= c.offset {
+			draw.Draw(pixels, area, image.NewUniform(kit.Mix(s.paper, colours.Warning, 0.4)), image.Point{}, draw.Src)
+		} else if c.changed {
+			draw.Draw(pixels, area, marked, image.Point{}, draw.Src)
 		}
 	}
 	for _, c := range t.cells {
-		ink := p.ink(c.class)
+		ink := c.class.ink(p.theme)
 		if c.changed { // Dim colours would sink into the mark.
 			ink = kit.Mix(ink, colours.Text, 0.45)
 		}
@@ -213,6 +228,7 @@ func (p *painter) numbers(line diff.Line, left bool) string {
 		return fmt.Sprintf(" %*d", p.document.digits, number)
 	}
 	switch {
+	case p.document.whole:
 	case !p.split:
 		return padded(line.Old) + padded(line.New)
 	case left:
@@ -222,9 +238,9 @@ func (p *painter) numbers(line diff.Line, left bool) string {
 }
 
 // ink takes syntax colours from the terminal's palette, so that code looks as it does in the panes.
-func (l look) ink(c class) color.NRGBA {
+func (c class) ink(theme *assets.Theme) color.NRGBA {
 	const green, yellow, blue, magenta, cyan = 2, 3, 4, 5, 6
-	colours, ansi := &l.theme.UI, &l.theme.Terminal.ANSI
+	colours, ansi := &theme.UI, &theme.Terminal.ANSI
 	return [...]color.NRGBA{
 		plain: colours.Text, keyword: ansi[magenta], typeName: ansi[cyan], function: ansi[blue], literal: ansi[yellow],
 		quoted: kit.Mix(ansi[green], colours.Text, 0.25), comment: kit.Mix(colours.Muted, colours.Text, 0.15), faint: colours.Faint, escaped: colours.Warning,

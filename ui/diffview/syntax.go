@@ -38,9 +38,10 @@ type token struct {
 
 // A passage is some lines of a hunk that are lexed together.
 type passage struct {
-	path  string
-	first int // its index in the hunk
-	lines []diff.Line
+	// The language is found from path, unless it is named.
+	path, language string
+	first          int // its index in the hunk
+	lines          []diff.Line
 	// tokens has an entry for each line, once they have been lexed.
 	tokens atomic.Pointer[[][]token]
 }
@@ -147,6 +148,9 @@ func (p *passage) lex() {
 		}
 	}()
 	lexer := lexers.Match(p.path)
+	if p.language != "" {
+		lexer = lexers.Get(p.language)
+	}
 	if lexer == nil {
 		return
 	}

@@ -20,6 +20,12 @@ type View struct {
 	Invalidate func()
 	// OnComments is given the comments each time that the user changes them.
 	OnComments func([]diff.Comment)
+	// ReadOnly takes no comments, and leaves Enter to whatever is around the view.
+	ReadOnly bool
+	// Controls, if set, are the buttons in the heading of a hunk, or with a hunk of -1 of its file.
+	Controls func(file, hunk int) []Control
+	// Picture, if set, draws the change to an image.
+	Picture func(diff.File) layout.Widget
 
 	document *Document
 	split    bool
@@ -33,12 +39,17 @@ type View struct {
 	mouse   mouse
 	painter painter
 	notes
+	controls
+	finder finder
 }
 
 func (v *View) rows() rows { return rows{v.document, v.split} }
 
 // Show replaces the document, and keeps the user's place if its file is still there.
-func (v *View) Show(document *Document) { v.keepPlace(func() { v.document = document }) }
+func (v *View) Show(document *Document) {
+	v.keepPlace(func() { v.document = document })
+	v.finder.restart(v, false)
+}
 
 // Release lets go of the document. The next Show returns to the user's place.
 func (v *View) Release() {
@@ -59,6 +70,8 @@ func (v *View) Split() bool { return v.split }
 type keptPlace struct {
 	cursor, top  diff.Comment
 	topIsHeading bool
+	// atStart is set if nothing had been scrolled, and then what is added at the top shows.
+	atStart bool
 }
 
 func (v *View) keepPlace(change func()) {
@@ -70,11 +83,13 @@ func (v *View) keepPlace(change func()) {
 			return rows.quote(at, at)
 		}
 		top := min(v.list.Position.First, rows.len()-1)
-		v.kept = keptPlace{mark(v.cursor), mark(top), rows.at(top).kind == hunkRow}
+		v.kept = keptPlace{mark(v.cursor), mark(top), rows.at(top).kind == hunkRow, top == 0 && v.list.Position.Offset == 0}
 	}
 	change()
 	v.cursor, v.list.Position.First = v.rowNear(v.kept.cursor), v.rowNear(v.kept.top)
-	if v.kept.topIsHeading {
+	if v.kept.atStart {
+		v.list.Position.First = 0
+	} else if v.kept.topIsHeading {
 		v.list.Position.First = max(0, v.list.Position.First-1)
 	}
 	v.anchor = v.cursor
@@ -121,6 +136,47 @@ func (v *View) GoToFile(file int) {
 	v.list.ScrollTo(v.cursor)
 }
 
+// Cursor is where the user is: a file, a hunk of it or -1, and the nearest line of its new side or 0.
+func (v *View) Cursor() (file, hunk, line int) {
+	rows := v.rows()
+	if rows.len() == 0 {
+		return 0, -1, 0
+	}
+	r := rows.at(v.cursor)
+	if r.file != v.File() || r.hunk < 0 {
+		if file = v.File(); len(rows.Files[file].Hunks) > 0 {
+			line, _ = rows.Files[file].Hunks[0].NewLines()
+		}
+		return file, -1, line
+	}
+	line, _ = rows.hunk(r).NewLines()
+	for _, l := range rows.hunk(r).Lines(max(0, r.Old, r.New)) {
+		if l.New > 0 {
+			return r.file, r.hunk, l.New
+		}
+		line = l.Old
+	}
+	return r.file, r.hunk, line
+}
+
+// GoToLine puts the cursor on a line of the first file, near the top.
+func (v *View) GoToLine(number int) {
+	if rows := v.rows(); rows.len() > 0 {
+		for at := range rows.Files[0].Side(false, number) {
+			v.reveal(rows.of(0, at.Hunk, at.Line))
+			break
+		}
+	}
+}
+
+// reveal moves the cursor to a row, with some of what leads up to it in view.
+func (v *View) reveal(row int) {
+	v.cursor, v.anchor = row, row
+	if at := v.list.Position; row < at.First+underHeading || row >= at.First+at.Count-2 {
+		v.list.ScrollTo(max(0, row-underHeading-1))
+	}
+}
+
 // Focus gives the view the keyboard.
 func (v *View) Focus(gtx layout.Context) {
 	if v.draft != nil {
@@ -133,16 +189,23 @@ func (v *View) Focus(gtx layout.Context) {
 // Layout fills the room that there is. size is that of the text.
 func (v *View) Layout(gtx layout.Context, k *kit.Kit, size unit.Sp) layout.Dimensions {
 	v.takeKeys(gtx)
+	v.finder.update(gtx, v)
 	return kit.Stack(0,
-		kit.Grow(func(gtx layout.Context) layout.Dimensions { return v.layoutRows(gtx, k, size) }),
-		kit.Fit(v.editor(k)),
+		kit.Grow(func(gtx layout.Context) layout.Dimensions {
+			editor := v.measureEditor(gtx, k)
+			dims := v.layoutRows(gtx, k, size)
+			v.placeEditor(gtx, editor)
+			v.runClickedControl(gtx)
+			return dims
+		}),
+		kit.Fit(v.finder.bar(k)),
 	)(gtx)
 }
 
 func (v *View) layoutRows(gtx layout.Context, k *kit.Kit, size unit.Sp) layout.Dimensions {
 	whole, rows := image.Rectangle{Max: gtx.Constraints.Max}, v.rows()
 	gtx.Constraints.Min = whole.Max
-	v.painter.begin(look{v.document, k.Fonts.Grid(max(1, gtx.Sp(size))), k.Theme, v.split, whole.Dx()})
+	v.painter.begin(look{v.document, k.Fonts.Grid(max(1, gtx.Sp(size))), k.Theme, v.split, whole.Dx(), v.finder.sought})
 	v.takeCardClicks(gtx)
 	v.takePointer(gtx)
 	defer clip.Rect(whole).Push(gtx.Ops).Pop()
@@ -155,7 +218,7 @@ func (v *View) layoutRows(gtx layout.Context, k *kit.Kit, size unit.Sp) layout.D
 	v.painter.end()
 	v.document.syntax.want(v.lookAhead(v.painter.unlexed), v.Invalidate)
 	// The heading of the file at the top stays in view.
-	if top := v.list.Position; top.First < rows.len() && rows.at(top.First).kind != fileRow && (top.First+1 == rows.len() || rows.at(top.First+1).kind != fileRow) {
+	if top := v.list.Position; !v.document.whole && top.First < rows.len() && rows.at(top.First).kind != fileRow && (top.First+1 == rows.len() || rows.at(top.First+1).kind != fileRow) {
 		gtx.Constraints.Min.Y = 0
 		v.fileHeading(k, rows.at(top.First).file)(gtx)
 	}
@@ -179,10 +242,14 @@ func (v *View) lookAhead(passages []*passage) []*passage {
 
 func (v *View) row(k *kit.Kit, i int) layout.Widget {
 	return func(gtx layout.Context) (dims layout.Dimensions) {
-		switch r := v.rows().at(i); r.kind {
-		case fileRow:
+		switch r := v.rows().at(i); {
+		case r.kind == blockRow:
+			dims = v.document.block(r.hunk)(gtx)
+		case r.kind < blockRow && v.document.whole:
+			dims.Size = image.Pt(gtx.Constraints.Max.X, gtx.Dp(4))
+		case r.kind == fileRow:
 			dims = kit.Column(0, v.fileHeading(k, r.file), v.fileNote(k, r.file))(gtx)
-		case hunkRow:
+		case r.kind == hunkRow:
 			dims = v.hunkHeading(k, r)(gtx)
 		default:
 			dims = v.painter.drawLines(gtx, r)
@@ -194,7 +261,12 @@ func (v *View) row(k *kit.Kit, i int) layout.Widget {
 			kit.Fill(gtx, image.Rect(0, 0, gtx.Dp(3), dims.Size.Y), k.Accent)
 		}
 		for _, index := range v.under[i] {
-			dims.Size.Y += kit.At(gtx, image.Pt(0, dims.Size.Y), v.card(k, index)).Size.Y
+			if v.draft == nil || !v.draft.Equal(v.comments[index]) {
+				dims.Size.Y += kit.At(gtx, image.Pt(0, dims.Size.Y), v.card(k, index)).Size.Y
+			}
+		}
+		if v.draft != nil && i == v.draftRow {
+			dims.Size.Y += v.editorHeight
 		}
 		v.heights[i] = dims.Size.Y
 		return dims

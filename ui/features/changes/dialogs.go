@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"quay/panels/links"
 	"quay/panels/orders"
 	"quay/ui/kit"
+	"quay/ui/parts/agentmessage"
 	"quay/ui/shell"
 )
 
@@ -50,21 +50,35 @@ func (c *View) finished(err error, news string) error {
 	return err
 }
 
+// openCommit offers every uncommitted file that was shown, for the user to leave some out.
 func (c *View) openCommit() {
-	w, k, seen := c.w, c.w.Kit(), c.review
-	message := c.draft("commit", 5)
+	w, k, seen := c.w, c.w.Kit(), c.review.Review
+	message, files := c.draft("commit", 5), &checklist{}
+	for _, file := range seen.Pending {
+		files.rows = append(files.rows, checkRow{path: file.Path, chosen: true})
+	}
 	unseen := seen.Uncommitted - len(seen.Pending)
-	t := &workDialog{w: w, draft: message, modal: kit.Modal{Title: "Commit " + kit.Counted(len(seen.Pending), "file"), Confirm: "Commit", Width: 560, Focus: message.Tag()}}
+	t := &workDialog{w: w, draft: message, modal: kit.Modal{Confirm: "Commit", Width: 560, Focus: message.Tag()}}
 	t.body = func() layout.Widget {
-		return kit.Column(10, k.Field(&message.Field, "What changed, and why"),
-			k.Label("The uncommitted files go in as you were shown them, new ones too. Git's hooks run.").Small().Muted().Wrap().Layout,
+		t.modal.Title = "Commit " + kit.Counted(len(files.chosen()), "file")
+		return kit.Column(10, k.Field(&message.Field, "What changed, and why"), files.widget(k, 6),
+			k.Label("The chosen files go in as you were shown them. Git's hooks run.").Small().Muted().Wrap().Layout,
 			kit.If(len(seen.Copied) > 0, k.Label("Left out, as copied in by .worktreeinclude: "+git.SomeOf(seen.Copied)+".").Small().Muted().Wrap().Layout),
 			kit.If(unseen > 0, k.Label("Left out, as not shown: "+kit.Counted(unseen, "file")+".").In(k.Warning).Wrap().Layout))
 	}
 	t.work = func() func() error {
-		text := message.Text()
+		text, chosen := message.Text(), seen
+		chosen.Pending = nil
+		for i, row := range files.rows {
+			if row.chosen {
+				chosen.Pending = append(chosen.Pending, seen.Pending[i])
+			}
+		}
 		return func() error {
-			err := w.User().Changes.Commit(seen, text)
+			if len(chosen.Pending) == 0 {
+				return errors.New("Choose at least one file.")
+			}
+			err := w.User().Changes.Commit(chosen, text)
 			if err == nil {
 				message.spend()
 			}
@@ -81,7 +95,7 @@ func (c *View) uncommittedWarning(seen api.Review) layout.Widget {
 }
 
 func (c *View) openPush() {
-	w, k, seen := c.w, c.w.Kit(), c.review
+	w, k, seen := c.w, c.w.Kit(), c.review.Review
 	t := &workDialog{w: w, modal: kit.Modal{Title: "Push " + seen.Branch + "?", Confirm: "Push"}}
 	t.body = func() layout.Widget {
 		return kit.Column(10, k.Label("Its commits go to the branch of that name on its remote, never by force.").Muted().Wrap().Layout, c.uncommittedWarning(seen))
@@ -96,7 +110,7 @@ func (c *View) openPush() {
 }
 
 func (c *View) openPullRequest() {
-	w, k, seen := c.w, c.w.Kit(), c.review
+	w, k, seen := c.w, c.w.Kit(), c.review.Review
 	title, draft := &kit.Field{}, &kit.Checkbox{}
 	body := c.draft("pull request", 8)
 	if o, found := c.order(); found {
@@ -134,7 +148,7 @@ func (c *View) openPullRequest() {
 }
 
 func (c *View) openMerge() {
-	w, k, seen := c.w, c.w.Kit(), c.review
+	w, k, seen := c.w, c.w.Kit(), c.review.Review
 	if !k.Report(seen.CanMerge()) {
 		return
 	}
@@ -184,70 +198,23 @@ func (c *View) openHandOver(project string, obstacle *git.Obstacle, redeliver st
 	if where == "" {
 		job, where = job+redeliver, obstacle.Checkout
 	}
-	c.openMessage(kit.Modal{Title: "Hand it to an agent?", Confirm: "Send", Cancel: "Not now"}, obstacle.Error(), job, project, where, func() {})
-}
-
-func (c *View) openSend() {
-	shown, checkout := c.diff, c.review.Checkout
-	shown.KeepDraft()
-	text := diff.Review(checkout, shown.Comments()) + c.redeliver()
-	c.openMessage(kit.Modal{Title: "Send " + kit.Counted(len(shown.Comments()), "comment"), Confirm: "Send"}, "", text, c.review.Project, checkout, func() {
-		if c.review.Checkout == checkout { // The view may have left the checkout and come back.
-			c.diff.SetComments(nil)
-		}
-		c.keepComments(checkout, nil)
+	agentmessage.Open(c.w, agentmessage.Offer{
+		Modal: kit.Modal{Title: "Hand it to an agent?", Confirm: "Send", Cancel: "Not now"},
+		Why:   obstacle.Error(), Text: job, Project: project, Checkout: where, Panel: c.agent, Sent: c.refresh,
 	})
 }
 
-// openMessage offers an editable message for one of the project's agents: at first, one that works in checkout.
-func (c *View) openMessage(modal kit.Modal, why, text, projectID, checkout string, sent func()) {
-	w, k, project := c.w, c.w.Kit(), c.w.ProjectByID(projectID)
-	live := slices.DeleteFunc(slices.Clone(project.Panels), func(p *api.Panel) bool { return !shell.IsLiveAgent(p) })
-	to, message := &kit.Choice{}, &kit.Field{Rows: 12}
-	message.SetText(text)
-	order, _ := project.Orders.At(checkout)
-	best := 0
-	for i, p := range live {
-		claim := 0
-		if worksIn(p, checkout) {
-			switch p.ID {
-			case order.Author.Panel:
-				claim = 3
-			case project.Focused:
-				claim = 2
-			default:
-				claim = 1
-			}
-		}
-		if to.Options = append(to.Options, kit.Option{Text: p.Name, Dim: claim == 0}); claim > best {
-			to.Index, best = i, claim
-		}
-	}
-	t := &workDialog{w: w, modal: modal}
-	if t.modal.Width, t.modal.Focus = 680, message.Tag(); len(live) == 0 {
-		t.modal.Confirm, t.modal.Err = "", errors.New("No agent is running in this project. Start one, then come back.")
-	}
-	t.body = func() layout.Widget {
-		return kit.Column(12, kit.If(why != "", k.Label(why).In(k.Warning).Wrap().Layout),
-			kit.If(len(live) > 0, k.Labelled("To", k.Choice(to))),
-			kit.If(len(live) > 0 && to.Options[to.Index].Dim, k.Label("That agent works in another checkout.").Small().In(k.Warning).Layout),
-			k.Labelled(kit.LengthCaption("Message", message.Text(), 12), k.Field(message, "")))
-	}
-	t.work = func() func() error {
-		if len(live) == 0 {
-			problem := t.modal.Err
-			return func() error { return problem }
-		}
-		target, text := live[to.Index], message.Text()
-		return func() error {
-			_, err := w.User().Messages.Send(context.Background(), target.ID, text, false)
-			if err == nil {
-				w.Post(sent)
-			}
-			return c.finished(err, "Sent to "+target.Name+".")
-		}
-	}
-	w.OpenDialog(t)
+func (c *View) openSend() {
+	c.diff.KeepDraft()
+	checkout, unsent := c.review.Checkout, diff.Unsent(c.diff.Comments())
+	agentmessage.Open(c.w, agentmessage.Offer{
+		Modal: kit.Modal{Title: "Send " + kit.Counted(len(unsent), "comment"), Confirm: "Send"},
+		Text:  diff.Review(checkout, unsent) + c.redeliver(), Project: c.review.Project, Checkout: checkout, Panel: c.agent,
+		Sent: func() {
+			c.diff.SetComments(diff.MarkSent(c.diff.Comments(), unsent))
+			c.keepComments(checkout, c.diff.Comments())
+		},
+	})
 }
 
 // addressDialog shows an address that some work ended with.
