@@ -55,4 +55,3 @@ func (v *View) runClickedControl(gtx layout.Context) {
 		kit.Refresh(gtx)
 	}
 }
-

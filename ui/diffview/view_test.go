@@ -175,3 +175,14 @@ func BenchmarkScroll(b *testing.B) {
 		})
 	}
 }
+
+func TestProseWrapsAtWords(t *testing.T) {
+	setter, rows := typesetter{words: true}, make([]string, 5)
+	setter.set("one two three exactly 8 unbreakable", 9, nil, nil)
+	for _, c := range setter.cells {
+		rows[c.row] += string(c.Rune)
+	}
+	if got := strings.Join(rows, "|"); got != "one two |three |exactly 8|unbreakab|le" {
+		t.Errorf("the rows are %q", got)
+	}
+}

@@ -26,6 +26,8 @@ const (
 	MarkPointer                  // a browser that an agent drives
 	MarkGlobe                    // any other browser
 	MarkDot                      // a light that is on
+	MarkChanges                  // a panel of changes
+	MarkPage                     // a file
 	markSpinner                  // the first of spinnerSteps
 )
 
@@ -94,6 +96,11 @@ func (m Mark) distance(p point) float64 {
 		return min(math.Abs(fromCentre-5.4)-0.6, max(fromCentre-5.4, min(meridian, math.Abs(p.y)-0.5)))
 	case MarkDot:
 		return fromCentre - 3.5
+	case MarkChanges:
+		return min(p.toLine(point{-3.5, -1.5}, point{3.5, -1.5}), p.toLine(point{0, -5}, point{0, 2}), p.toLine(point{-3.5, 4.5}, point{3.5, 4.5})) - 0.6
+	case MarkPage:
+		sheet := p.toLine(point{-4.5, -5.5}, point{1.5, -5.5}, point{4.5, -2.5}, point{4.5, 5.5}, point{-4.5, 5.5}, point{-4.5, -5.5})
+		return min(sheet, p.toLine(point{-2, -0.5}, point{2, -0.5}), p.toLine(point{-2, 2.5}, point{2, 2.5})) - 0.5
 	default: // a ring with a quarter left out
 		sin, cos := math.Sincos(2 * math.Pi * float64(m-markSpinner) / spinnerSteps)
 		return max(ring, min(p.x*cos+p.y*sin, p.y*cos-p.x*sin))

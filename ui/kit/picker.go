@@ -23,18 +23,36 @@ type Entry struct {
 type Picker struct {
 	Query   Field
 	Entries []Entry
+	// Found were found for the query elsewhere. They follow the entries that match, so that their late
+	// arrival moves nothing. While Searching is set they are out of date, and Enter on one waits.
+	Found     []Entry
+	Searching bool
 
-	list List
+	list      List
+	submitted bool
 }
 
-// Picked applies input, and returns the index in Entries of the one chosen by Enter or a click.
+// matches counts on from the end of Entries for those of Found.
+func (p *Picker) matches() []int {
+	matches := Rank(p.Query.Text(), p.Entries)
+	for i := range p.Found {
+		matches = append(matches, len(p.Entries)+i)
+	}
+	return matches
+}
+
+// Picked applies input, and returns the index of the one chosen by Enter or a click: in Entries, with Found after them.
 func (p *Picker) Picked(gtx layout.Context) (int, bool) {
-	p.list.Navigate(gtx, p.Query.Tag(), len(Rank(p.Query.Text(), p.Entries)))
+	p.list.Navigate(gtx, p.Query.Tag(), len(p.matches()))
 	if p.Query.Changed(gtx) {
 		p.list.Select(0)
+		p.submitted = false
 	}
-	if p.Query.Submitted(gtx) || p.list.Clicked(gtx) {
-		if matches := Rank(p.Query.Text(), p.Entries); p.list.Selected < len(matches) {
+	clicked := p.list.Clicked(gtx)
+	if p.submitted = p.Query.Submitted(gtx) || p.submitted; p.submitted || clicked {
+		matches := p.matches()
+		p.submitted = !clicked && p.Searching && p.list.Selected >= len(matches)-len(p.Found)
+		if !p.submitted && p.list.Selected < len(matches) {
 			return matches[p.list.Selected], true
 		}
 	}
@@ -44,16 +62,16 @@ func (p *Picker) Picked(gtx layout.Context) (int, bool) {
 // Picker draws p. hint stands in the empty query, and none in place of an empty list.
 func (k *Kit) Picker(p *Picker, hint, none string) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		matches := Rank(p.Query.Text(), p.Entries)
-		marked := slices.ContainsFunc(p.Entries, func(e Entry) bool { return e.Mark != nil })
+		matches, entries := p.matches(), append(slices.Clip(p.Entries), p.Found...)
+		marked := slices.ContainsFunc(entries, func(e Entry) bool { return e.Mark != nil })
 		rows := k.List(&p.list, len(matches), func(i int) layout.Widget {
-			e := p.Entries[matches[i]]
+			e := entries[matches[i]]
 			if marked && e.Mark == nil {
 				e.Mark = Width(IconSize, Nothing)
 			}
 			return k.EntryRow(e)
 		})
-		if len(matches) == 0 {
+		if len(matches) == 0 && !p.Searching {
 			rows = Pad(10, 8, k.Label(none).Muted().Wrap().Layout)
 		}
 		return Column(0, Pad(14, 13, k.BareField(&p.Query, hint)), Rule(k.Border), Pad(6, 6, MaxHeight(12*entryHeight, rows)))(gtx)

@@ -34,6 +34,8 @@ type Feature struct {
 	Home *View
 	// Choices are rows of the palette that are not commands.
 	Choices func() []Choice
+	// Finds gives further rows for what is typed there, in each frame. They are not current while it searches.
+	Finds func(query string) (choices []Choice, current bool)
 	// Hints go at the right of the status bar. The last feature that has any now is the one shown.
 	Hints func() []StatusItem
 	// Problem goes in the status bar while it has a Text.

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"slices"
+
 	"gioui.org/layout"
 
 	"quay/ui/kit"
@@ -20,6 +22,9 @@ type menu struct {
 	picker  kit.Picker
 	hint    string
 	choices []Choice
+	// Finds is as in Feature, and found is what it last gave.
+	Finds func(query string) (choices []Choice, current bool)
+	found []Choice
 }
 
 // OpenPicker is OpenMenu for a long list, which is searched more than pointed at.
@@ -37,8 +42,18 @@ func (m *menu) Layout(gtx layout.Context) {
 	w := m.w
 	if i, picked := m.picker.Picked(gtx); picked {
 		w.CloseDialog(m)
-		m.choices[i].Run(gtx)
+		slices.Concat(m.choices, m.found)[i].Run(gtx)
 		return
+	}
+	if m.Finds != nil {
+		found, current := m.Finds(m.picker.Query.Text())
+		if current && m.picker.Searching {
+			kit.Refresh(gtx) // An Enter may be waiting.
+		}
+		m.found, m.picker.Found, m.picker.Searching = found, nil, !current
+		for _, c := range found {
+			m.picker.Found = append(m.picker.Found, c.Entry)
+		}
 	}
 	if w.Kit().Popup(gtx, &m.modal, w.Kit().Picker(&m.picker, m.hint, "Nothing matches. Try fewer letters.")) == kit.Cancelled {
 		w.CloseDialog(m)

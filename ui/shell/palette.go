@@ -48,7 +48,17 @@ func openPalette(w *Window) {
 			commands = append(commands, f.Choices()...)
 		}
 	}
-	OpenPicker(w, "Type a command, a panel or a project", slices.Concat(here, commands, elsewhere))
+	palette := OpenPicker(w, "Type a command, a panel, a project or a file", slices.Concat(here, commands, elsewhere))
+	palette.Finds = func(query string) (all []Choice, current bool) {
+		current = true
+		for _, f := range w.features {
+			if f.Finds != nil {
+				found, fresh := f.Finds(query)
+				all, current = append(all, found...), current && fresh
+			}
+		}
+		return all, current
+	}
 }
 
 func openPanelMenu(w Host) {

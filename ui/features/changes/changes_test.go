@@ -12,12 +12,14 @@ import (
 	"quay/panels/api"
 	"quay/panels/git/diff"
 	"quay/panels/git/gittest"
+	"quay/ui/parts/agentmessage"
+	"quay/ui/shell"
 	"quay/ui/uitest"
 )
 
 // reviewing shows the Changes view of a repository whose branch conflicts with main, and has uncommitted work.
 func reviewing(t *testing.T) (*uitest.Window, *View) {
-	o := uitest.New(t)
+	o, feature := newWindow(t)
 	dir := o.Project().ID
 	gittest.Init(t, dir)
 	gittest.Commit(t, dir, ".gitignore", "*/\n")
@@ -28,11 +30,21 @@ func reviewing(t *testing.T) (*uitest.Window, *View) {
 	gittest.Git(t, dir, "switch", "topic")
 	gittest.Commit(t, dir, "a.txt", "topic's\n")
 	gittest.Write(t, dir, "b.txt", "new\n")
-	c := New(o.Window)
-	c.show(changesSubject{dir, dir, "main"})
-	o.ShowView(c.view)
-	o.DrawUntil(func() bool { return c.review.Uncommitted > 0 })
+	c := openChanges(o, feature)
+	c.show(api.Scope{Project: dir, Dir: dir, Base: "main"})
+	o.DrawUntil(func() bool { return c.review.Base == "main" })
 	return o, c
+}
+
+func newWindow(t *testing.T) (o *uitest.Window, feature *Changes) {
+	o = uitest.New(t, func(w shell.Host) shell.Feature { feature = New(w); return feature.Feature() })
+	return o, feature
+}
+
+func openChanges(o *uitest.Window, feature *Changes) *View {
+	o.Press("G", key.ModCtrl|key.ModShift)
+	o.DrawUntil(func() bool { return feature.focused() != nil && feature.focused().review.Checkout != "" })
+	return feature.focused()
 }
 
 func TestAHiddenCommitThatFailsKeepsItsMessage(t *testing.T) {
@@ -76,10 +88,9 @@ func TestACommitMessageOutlastsItsWindow(t *testing.T) {
 	o.Press(key.NameEscape, 0)
 	c.keepComments(c.review.Checkout, nil)
 	o.DrawUntil(func() bool { drafts := stored(); return len(drafts) == 1 && drafts[0].Text == "Round half up" })
-	next := New(o.Window)
-	next.show(c.subject)
-	o.ShowView(next.view)
-	o.DrawUntil(func() bool { return next.review.Uncommitted > 0 })
+	o.Press(key.NameEscape, 0)
+	clear(c.feature.views)
+	next := openChanges(o, c.feature)
 	next.openCommit()
 	o.TypeText(", always")
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
@@ -101,7 +112,7 @@ func TestAHiddenMergeThatConflictsWaitsForTheUser(t *testing.T) {
 		t.Fatal("the hand-over took the keyboard")
 	}
 	o.Press("J", key.ModCtrl|key.ModAlt|key.ModShift)
-	if handOver, ok := o.Dialog().(*workDialog); !ok || handOver.modal.Title != "Hand it to an agent?" {
+	if handOver, ok := o.Dialog().(*agentmessage.Dialog); !ok || handOver.Modal.Title != "Hand it to an agent?" {
 		t.Errorf("the banner leads to %+v", o.Dialog())
 	}
 }
@@ -120,7 +131,7 @@ func TestSendingCommentsLeavesAnotherProjectsAlone(t *testing.T) {
 	if err := o.User().Changes.KeepComments(second, []diff.Comment{{Path: "a.txt", Text: "theirs"}}); err != nil {
 		t.Fatal(err)
 	}
-	o.DrawUntil(func() bool { return c.review.Checkout == second })
+	o.DrawUntil(func() bool { return o.Project().ID == second })
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
 	if kept, err := o.User().Changes.Comments(second); len(kept) != 1 || len(o.User().Messages.Trail(first)) != 1 {
 		t.Errorf("the other project's comments are %+v (%v), and the messages %+v", kept, err, o.User().Messages.Trail(first))
@@ -134,7 +145,7 @@ func TestAHandOverIsOfferedToTheAgentsOfTheMergesProject(t *testing.T) {
 	c.openMerge()
 	o.Draw()
 	o.OpenListener(o.OpenOtherProject(), "theirs")
-	o.ConfirmUntil(func() bool { return strings.HasPrefix(o.Dialog().(*workDialog).modal.Title, "Hand it") })
+	o.ConfirmUntil(func() bool { _, offered := o.Dialog().(*agentmessage.Dialog); return offered })
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
 	if trail := o.User().Messages.Trail(first); len(trail) != 1 {
 		t.Errorf("the merge's project got %+v", trail)

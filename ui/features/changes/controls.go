@@ -15,9 +15,9 @@ import (
 // controls are the keys, buttons and file list of a View.
 type controls struct {
 	chooseSubject, chooseScope, chooseBase, chooseFile, toggleSplit, reread, find, copy, leave kit.Action
-	view, widen, edit, open, discardHunk, discardFile, takeBack                              kit.Action
-	send, undo, commit, push, pullRequest, merge, finish                                     kit.Action
-	files                                                                                    kit.List
+	view, widen, edit, open, discardHunk, discardFile, takeBack                                kit.Action
+	send, undo, commit, push, pullRequest, merge, finish                                       kit.Action
+	files                                                                                      kit.List
 }
 
 // command is an action that is in the palette too.

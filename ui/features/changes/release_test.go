@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"gioui.org/io/key"
+
 	"quay/panels/git/gittest"
 )
 
@@ -12,10 +14,10 @@ func TestLeavingChangesLetsGoOfALargeDiff(t *testing.T) {
 	gittest.Write(t, o.Project().ID, "large.txt", strings.Repeat("a line\n", 300_000))
 	c.refresh()
 	o.DrawUntil(func() bool { return len(c.review.Files) == 3 })
-	o.CloseView()
+	o.Press(key.NameEscape, 0)
 	if o.Draw(); c.diff.Document() != nil || c.review.Files != nil {
 		t.Fatal("the diff is still held")
 	}
-	o.ShowView(c.view)
+	openChanges(o, c.feature)
 	o.DrawUntil(func() bool { return c.diff.Document() != nil && len(c.review.Files) == 3 })
 }

@@ -140,7 +140,9 @@ func (c *View) CurrentFile() string {
 // refresh has the next frame read the checkout again.
 func (c *View) refresh() { c.signs.known = false }
 
-func (c *View) order() (orders.Order, bool) { return c.w.ProjectByID(c.scope.Project).Orders.At(c.scope.Dir) }
+func (c *View) order() (orders.Order, bool) {
+	return c.w.ProjectByID(c.scope.Project).Orders.At(c.scope.Dir)
+}
 
 func (c *View) subjectName() string { return subjectName(c.w, c.scope.Project, c.scope.Dir, c.agent) }
 

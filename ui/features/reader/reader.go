@@ -20,7 +20,7 @@ import (
 func Feature(w shell.Host) shell.Feature {
 	focused := func() *pane { body, _ := w.FocusedBody().(*pane); return body }
 	files := &finder{w: w}
-	commands := []shell.Command{{ID: "open_file", Title: "Open a file…", Key: "Ctrl+Alt+Shift+F", When: w.HasProject, Run: shell.Act(func() {
+	commands := []shell.Command{{ID: "open_file", Title: "Open a file…", Key: "Ctrl+Alt+Shift+R", When: w.HasProject, Run: shell.Act(func() {
 		shell.OpenPicker(w, "Type part of a file's name", nil).Finds = files.find
 	})}}
 	for i, named := range new(pane).commands() {
