@@ -50,7 +50,7 @@ func (t *Tasks) fork(id string, spec api.Spec) (string, error) {
 		dir, _ := folder.Existing(filepath.Join(tree.Checkout, within)) // An ignored folder is not there.
 		spec.Kind, spec.Dir, spec.Worktree, spec.Base, spec.Variables = from.Kind, cmp.Or(dir, tree.Checkout), false, "", t.workspace.SpecBeside(id).Variables
 		spec.Prompt = cmp.Or(spec.Prompt, "Do nothing yet.") + "\n\n" + fmt.Sprintf(forkNote, tree.Checkout, source.Checkout)
-		request := feature.Request{Spec: spec, Task: spec.Name, Fork: from.SessionID}
+		request := feature.Request{Spec: spec, Task: spec.Name, Fork: from.ID}
 		if id, err = t.workspace.Start(request); err == nil {
 			t.parts.Checkouts.RunSetup(request, tree)
 			return id, nil

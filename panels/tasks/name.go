@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,7 +28,7 @@ func nameOf(headline string) string {
 	var words []string
 	for word := range strings.FieldsSeq(headline) {
 		if !strings.Contains(word, "://") && !strings.HasPrefix(word, "[image-") {
-			words = append(words, strings.Split(git.Slug("x "+word), "-")[1:]...)
+			words = append(words, strings.Split(git.Slug(fmt.Sprintf("x %.*s", maxName, word)), "-")[1:]...)
 		}
 	}
 	tooLong := func() bool { return utf8.RuneCountInString(strings.Join(words, "-")) > maxName }

@@ -30,6 +30,15 @@ func TestWhateverIsDoneEachPaneHasAPanelAndOneHasTheKeyboard(t *testing.T) {
 				func() { v.Remove(id) },
 				func() { v.Focus(id) },
 				func() { v.Hide(id) },
+				func() { v.SwapPanes(id, fmt.Sprint(random.IntN(step+1))) },
+				func() {
+					v.MovePane(id, []string{"", fmt.Sprint(step - 2)}[random.IntN(2)], layout.Direction(random.IntN(4)))
+				},
+				func() {
+					if panels := v.project(project).panels; len(panels) > 0 {
+						v.ShowGroup(panels[random.IntN(len(panels)):], column, random.IntN(2) == 0)
+					}
+				},
 				func() { v.ShowBeside(id, layout.Stacked) },
 				func() { v.FocusStep(random.IntN(5) - 2) },
 				func() { v.ShowProject(project) },
@@ -37,9 +46,13 @@ func TestWhateverIsDoneEachPaneHasAPanelAndOneHasTheKeyboard(t *testing.T) {
 			actions[random.IntN(len(actions))]()
 			for _, p := range v.projects {
 				panes := p.Layout.Panels()
+				shown := slices.Contains(panes, p.Focused)
+				for _, aside := range p.Aside {
+					panes = append(panes, aside.Panels()...)
+				}
 				stray := slices.ContainsFunc(panes, func(id string) bool { return !slices.Contains(p.panels, id) })
 				twice := len(slices.Compact(slices.Sorted(slices.Values(panes)))) != len(panes)
-				if stray || twice || len(p.panels) > 0 && !slices.Contains(panes, p.Focused) || len(p.panels) == 0 && p.Focused != "" {
+				if stray || twice || len(p.panels) > 0 && !shown || len(p.panels) == 0 && p.Focused != "" {
 					t.Fatalf("seed %d, step %d: the panels %v have the panes %v, and %q is focused", seed, step, p.panels, panes, p.Focused)
 				}
 			}
