@@ -16,7 +16,8 @@ const IDMark = transcript.IDMark
 type Resumption struct {
 	// Reopen is nil for a CLI that cannot.
 	Reopen []string
-	// Fork goes on from a copy of a conversation, in another folder. It is nil for a CLI that cannot.
+	// Fork goes on from a copy of a conversation, in another folder. CarryOver does that too. OpenCode has
+	// neither: its --fork leaves the copy at work in the first folder.
 	Fork []string
 	// CarryOver is the flag by which a CLI that ties conversations to folders goes on from one's file, under a new id.
 	CarryOver string
@@ -42,7 +43,7 @@ type Resumption struct {
 func (c CLI) CanResume() bool { return c.Resume.Reopen != nil }
 
 // CanFork reports whether Options.Fork copies a session.
-func (c CLI) CanFork() bool { return c.Resume.Fork != nil }
+func (c CLI) CanFork() bool { return c.Resume.Fork != nil || c.Resume.CarryOver != "" }
 
 // GuardConversation is to be called just before the conversation in that file is resumed.
 func (c CLI) GuardConversation(path string) error {

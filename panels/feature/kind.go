@@ -21,7 +21,7 @@ type Request struct {
 	ID string
 	// Task, if set, is what a panel with no Name is named after.
 	Task string
-	// Fork, if set, is the id of the conversation that an agent goes on from a copy of.
+	// Fork, if set, is the id of the agent whose conversation the new one gets a copy of.
 	Fork string
 	// ExactName refuses a Name that is taken, which is otherwise numbered.
 	ExactName bool

@@ -157,10 +157,9 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 	if p.checkout, err = t.parts.Checkouts.Enter(request.Checkout, false); err == nil {
 		t.keep(p)
 		options := t.parts.Launcher.Options(request.Spec, entry.Project(), p.checkout.Port)
-		if request.Fork != "" {
-			options.Resume, options.Fork, options.Moved = request.Fork, true, true
+		if err = t.fork(&options, request.Fork); err == nil {
+			err = p.start(options, nil, "", func(*run) {})
 		}
-		err = p.start(options, nil, "", func(*run) {})
 	}
 	if err != nil {
 		t.forget(p)

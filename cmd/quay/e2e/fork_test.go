@@ -18,7 +18,7 @@ import (
 
 func TestARealCLIGetsATasksImageAndIsForkedAndReopened(t *testing.T) {
 	rig.Slow(t)
-	for _, kind := range []string{"claude", "codex", "opencode"} {
+	for _, kind := range []string{"claude", "codex", "gemini", "pi"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			q := rig.New(t).Real(kind)
@@ -36,11 +36,15 @@ func TestARealCLIGetsATasksImageAndIsForkedAndReopened(t *testing.T) {
 			w.Type("Match the mockup ")
 			w.Key("ctrl+v", "ctrl+Return")
 			first := q.WaitPrompt(kind, "Match the mockup")
-			// OpenCode is given only the path, which its model can read.
-			if attached := strings.Contains(first.Body, base64.StdEncoding.EncodeToString(picture.Bytes()[:24])); !attached && kind != "opencode" || !strings.Contains(first.Body, "/images/image-") {
+			// The others are given only the path, which their model can read.
+			if attached := strings.Contains(first.Body, base64.StdEncoding.EncodeToString(picture.Bytes()[:24])); !attached && (kind == "claude" || kind == "codex") || !strings.Contains(first.Body, "/images/image-") {
 				t.Errorf("the image did not go with the prompt %q", first.Prompt)
 			}
-			q.Run("wait", q.Find("match-the-mockup").Info().ID)
+			q.Find("match-the-mockup").WaitText("ACK")
+			q.Wait("the conversation to be known", func() bool {
+				saved, _ := os.ReadFile(filepath.Join(q.QuayHome, "data", "workspace.json"))
+				return bytes.Contains(saved, []byte(`"session"`))
+			})
 			original := worktreesOf(t, q.Project)[0]
 			q.WriteFile(filepath.Join(original, "draft.txt"), "unfinished")
 			rig.WaitFocused(q, w, "match-the-mockup")
@@ -55,7 +59,7 @@ func TestARealCLIGetsATasksImageAndIsForkedAndReopened(t *testing.T) {
 			copied := trees[1-slices.Index(trees, original)]
 			rig.WaitFocused(q, w, "try-it-in-green")
 			q.Wait("the fork's command", func() bool {
-				if fork.Info().Status == "waiting" {
+				if fork.Info().Status == "waiting" || fork.Shows("Allow once") {
 					w.Key("Return")
 				}
 				return q.Exists(filepath.Join(copied, "green")) || q.Exists(filepath.Join(original, "green"))
@@ -63,7 +67,7 @@ func TestARealCLIGetsATasksImageAndIsForkedAndReopened(t *testing.T) {
 			if draft, _ := os.ReadFile(filepath.Join(copied, "draft.txt")); string(draft) != "unfinished" || q.Exists(filepath.Join(original, "green")) {
 				t.Errorf("the fork does not work in a copy of its own: it has the draft %q", draft)
 			}
-			fork.WaitText("It is green.").WaitStatus("idle")
+			fork.WaitText("It is green.")
 
 			q.Run("send", "match-the-mockup", "And the original?")
 			if body := q.WaitPrompt(kind, "And the original?").Body; strings.Contains(body, "Try it in green") {

@@ -1,0 +1,28 @@
+package terminal
+
+import (
+	"errors"
+	"fmt"
+
+	"quay/agents"
+	"quay/panels/folder"
+)
+
+// fork has options go on from a copy of the conversation of the agent with that id, unless that is "".
+func (t *Terminals) fork(options *agents.Options, id string) error {
+	if id == "" {
+		return nil
+	}
+	from := t.panel(id)
+	if from == nil {
+		return errors.New("The agent that was to be forked has been closed.")
+	}
+	from.mu.Lock()
+	options.Resume, options.LeftBehind, options.Fork, options.Moved = from.state.SessionID, from.transcriptPath(), true, true
+	from.mu.Unlock()
+	// Some CLIs would begin a new conversation without a word.
+	if file := options.LeftBehind; options.Resume == "" || file == "" && from.cli.Resume.Fork == nil || file != "" && folder.IsGone(file) {
+		return fmt.Errorf("Quay has no record of the conversation of %s, so it cannot be forked.", from.entry.Name())
+	}
+	return nil
+}
