@@ -90,10 +90,21 @@ type CLI struct {
 	WritePlugin func(parent, executable string) (string, error)
 	// RunsServer asks for a Link.ServerPort and a Link.ServerPassword.
 	RunsServer bool
+	// Through gives a command that goes before the program's own, if the launch needs one.
+	Through func(*Launch) []string
+	// Refused chooses another form for a program that exited with an error before it was ready.
+	// lastWords is its screen without white space, so that no wrapping hides a word.
+	Refused func(lastWords string, form Form) (Retry, bool)
+	// Lacks reads from the flags and the CLI's own files which abilities it will be without.
+	Lacks func(*Launch) []status.Lack
+	// Oldest is the oldest version that is known to give signals. Only `quay doctor` goes by it.
+	Oldest string
 
 	// Driver makes what follows one running program. It is nil for a CLI that gives no signals.
 	// One that has a driver is not ready until it has signalled.
 	Driver func(Program) Driver
+	// MayBeSilent is set if that does not hold: the CLI is unknown until it signals, which it may never do.
+	MayBeSilent bool
 	// Verbs are those of Quay's executable that the CLI runs to post to its driver.
 	Verbs []Verb
 	// AnnouncesPrompts is set if the driver learns each prompt, and its conversation, as the turn
@@ -112,6 +123,15 @@ type CLI struct {
 
 	// cleaners are the CleanInherited of every CLI in the catalog.
 	cleaners []func(*Environment)
+}
+
+// Form names one of a CLI's command lines. The zero Form is the usual one.
+type Form string
+
+// Retry is the form to try next. Lasting is set if it holds for the CLI's later launches too.
+type Retry struct {
+	Form    Form
+	Lasting bool
 }
 
 // IsAgent reports whether the terminal runs an agent, and so is on the bus.

@@ -3,9 +3,11 @@ package agents
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"time"
 
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // A Driver follows one running program: it turns the CLI's signals into calls on a status.Tracker,
@@ -29,8 +31,16 @@ type Driver interface {
 type Program struct {
 	Panel
 	Link Link
-	// SkipPermissions is set if it was started with that option.
-	SkipPermissions bool
+	// These are the options that it was started with.
+	SkipPermissions, ApprovalHook bool
+	Form                          Form
+	// PID is the terminal's own process, which may be a wrapper. Started is when this Quay began to follow it.
+	PID     int
+	Started time.Time
+	// Store is where the CLI keeps its conversations.
+	Store transcript.Store
+	// Stirred has a value once the program has drawn something or changed its state.
+	Stirred <-chan struct{}
 }
 
 // Panel is what a driver may do to the panel that its program runs in.
@@ -43,7 +53,7 @@ type Panel interface {
 
 	// Ask shows the user a request. await, which is called outside Update, blocks until they
 	// decide. It gives Undecided if the request is withdrawn or its context ends.
-	Ask(key string, request status.Request) (await func(context.Context) status.Decision)
+	Ask(key string, request status.Request) (await func(context.Context) status.Verdict)
 	// Withdraw takes away a request that was settled elsewhere.
 	Withdraw(key string)
 	// MovedTo says from which folder the agent now reads relative paths.
@@ -90,6 +100,10 @@ type Verb struct {
 	Timeout time.Duration
 	// PID, if set, finds the process of the CLI that ran the verb.
 	PID func() int
+	// Beside, if set, runs the command of the user's that the verb stands in for. The output is then its alone.
+	Beside func(payload []byte, output io.Writer) error
+	// Run, if set, is the whole of a verb that posts nothing.
+	Run func(args []string) error
 }
 
 // DefaultDriver follows OSC 7501, which any program may send, and nothing else.
@@ -114,4 +128,6 @@ func (c CLI) NewDriver(program Program) Driver {
 }
 
 // NewTracker returns the tracker of a program that is about to start.
-func (c CLI) NewTracker() *status.Tracker { return status.NewTracker(c.Driver != nil) }
+func (c CLI) NewTracker() *status.Tracker {
+	return status.NewTracker(c.Driver != nil && !c.MayBeSilent)
+}

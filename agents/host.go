@@ -21,6 +21,8 @@ type Host struct {
 	ReadFile func(path string) ([]byte, error)
 	// Glob gives the paths in a folder whose names match a pattern.
 	Glob func(dir, pattern string) []string
+	// Version, if set, gives what a program prints for --version.
+	Version func(path string, env []string) string
 	// Executable is the absolute path of Quay's own program.
 	Executable string
 	// PluginDir is the folder that the CLI's WritePlugin returned.
@@ -29,7 +31,7 @@ type Host struct {
 
 // ThisHost describes the machine that Quay runs on.
 func ThisHost(env []string, executable, pluginDir string) Host {
-	return Host{OS: runtime.GOOS, Env: withNewInstalls(env), Exists: runnable, ReadFile: readSmallFile, Glob: glob, Executable: executable, PluginDir: pluginDir}
+	return Host{OS: runtime.GOOS, Env: withNewInstalls(env), Exists: runnable, ReadFile: readSmallFile, Glob: glob, Version: printedVersion, Executable: executable, PluginDir: pluginDir}
 }
 
 // maxFileBytes bounds what a repository can make a launch read.

@@ -16,7 +16,10 @@ type Options struct {
 	// Dir is the folder that the program starts in.
 	Dir             string
 	SkipPermissions bool
-	Model           string
+	// ApprovalHook is set once the user has agreed to a hook that the CLI will ask them to trust.
+	ApprovalHook bool
+	Form         Form
+	Model        string
 	// Flags are split on white space; quotes are passed on as they are.
 	Flags string
 	// SharedFlags go to any agent that has no model, no flags and no
@@ -84,6 +87,7 @@ type Command struct {
 	Session     string
 	// Approvals says whether the agent will ask before it acts.
 	Approvals status.Approvals
+	Lacks     []status.Lack
 	// Loaded, if set, must hold of the screen before the agent's word that it is ready counts.
 	Loaded func(rows []string) bool
 }
@@ -115,6 +119,14 @@ func (c CLI) Launch(options Options, host Host, link Link) (Command, error) {
 		return Command{}, err
 	}
 	command.Env, command.Notice, command.Approvals = l.Env.list(), l.Notice, l.approvals()
+	if c.Lacks != nil {
+		command.Lacks = c.Lacks(l)
+	}
+	if c.Through != nil {
+		if before := c.Through(l); before != nil {
+			command.Path, command.Args = before[0], slices.Concat(before, []string{command.Path}, command.Args[1:])
+		}
+	}
 	if c.IsAgent() && l.Prompt == "" {
 		command.UnsentPrompt = options.Prompt
 	}

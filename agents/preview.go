@@ -1,6 +1,9 @@
 package agents
 
-import "strings"
+import (
+	"io/fs"
+	"strings"
+)
 
 // Preview is the command line as the New Terminal dialog shows it, in the
 // quoting of the system's shell. What connects the agent to Quay is abridged,
@@ -8,7 +11,7 @@ import "strings"
 // and not the file that will be found.
 func (c CLI) Preview(options Options, os string) string {
 	options.Prompt = abridge(options.Prompt)
-	l := c.prepare(options, Host{OS: os}, Link{BridgePort: 1, ServerPort: 1, Servers: []Server{{}}})
+	l := c.prepare(options, blankHost(os), Link{BridgePort: 1, ServerPort: 1, Servers: []Server{{}}})
 	l.previewing = true
 	if c.Program == "" {
 		l.Env.Set("SHELL", "$SHELL")
@@ -23,6 +26,14 @@ func (c CLI) Preview(options Options, os string) string {
 		shown = append(shown, summary)
 	}
 	return strings.Join(shown, " ")
+}
+
+// blankHost has no files.
+func blankHost(os string) Host {
+	return Host{
+		OS: os, PluginDir: "plugin", Glob: func(_, _ string) []string { return nil },
+		ReadFile: func(string) ([]byte, error) { return nil, fs.ErrNotExist },
+	}
 }
 
 // summaryMark can end no real argument.

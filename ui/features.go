@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"quay/ui/features/abilities"
 	"quay/ui/features/browser"
 	"quay/ui/features/changes"
 	"quay/ui/features/followup"
@@ -35,6 +36,7 @@ func features(w *shell.Window) []shell.Feature {
 		shell.Panes(w),
 		terminal.Feature(w),
 		browser.Feature(w),
+		abilities.Feature(w),
 		questions.Feature(w),
 		followup.Feature(w),
 		next.Proposals(w),

@@ -9,12 +9,14 @@ import (
 	"quay/agents/status"
 )
 
-// Panel is an agents.Panel whose user decides nothing, with a CLI's driver in it. It is for one goroutine.
+// Panel is an agents.Panel with a CLI's driver in it. It is for one goroutine.
 type Panel struct {
 	Tracker *status.Tracker
 	Driver  agents.Driver
 	// Asked are the open requests, by key.
 	Asked map[string]status.Request
+	// Verdict is the answer to each.
+	Verdict status.Verdict
 	// Signal takes those of Play's signals that are the CLI's own.
 	Signal func(source, payload string) error
 }
@@ -33,9 +35,9 @@ func (p *Panel) Update(change func(*status.Tracker)) {
 	}
 }
 
-func (p *Panel) Ask(key string, request status.Request) func(context.Context) status.Decision {
+func (p *Panel) Ask(key string, request status.Request) func(context.Context) status.Verdict {
 	p.Asked[key] = request
-	return func(context.Context) status.Decision { return status.Undecided }
+	return func(context.Context) status.Verdict { return p.Verdict }
 }
 
 func (p *Panel) Withdraw(key string)       { delete(p.Asked, key) }
@@ -54,7 +56,7 @@ func (p *Panel) Post(payload string) error {
 }
 
 // Play gives signals, each written as its source and its payload: "osc STATE:KIND:MESSAGE",
-// "title TEXT", "silent", "exit", or one for Signal.
+// "title TEXT", "silent", "silent dialog", "prompt" for a launch prompt, "exit", or one for Signal.
 func (p *Panel) Play(t testing.TB, signals ...string) {
 	t.Helper()
 	for _, signal := range signals {
@@ -73,7 +75,9 @@ func (p *Panel) give(signal string) error {
 	case "title":
 		p.Driver.Title(p.Tracker, payload)
 	case "silent":
-		p.Tracker.Silent()
+		p.Tracker.Silent(payload == "dialog")
+	case "prompt":
+		p.Tracker.ExpectPrompt()
 	case "exit":
 		p.Tracker.Exit("exited")
 	default:

@@ -89,7 +89,7 @@ type Mailbox struct {
 	left     bool
 }
 
-// Join puts an agent on the bus until its mailbox's Leave.
+// Join puts an agent on the bus until its mailbox's Leave, or until it joins again.
 func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
 	m := &Mailbox{bus: b, terminal: terminal, peer: peer, state: state, draft: peer.Draft.recovered(), wake: make(chan struct{}, 1), gone: make(chan struct{})}
 	m.startup = startup{early: peer.Early, over: !peer.Starting}
@@ -100,6 +100,9 @@ func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if earlier := b.mailboxes[peer.ID]; earlier != nil {
+		m.takeOver(earlier)
+	}
 	b.mailboxes[peer.ID] = m
 	m.forgetStranded()
 	m.claim()
@@ -115,6 +118,17 @@ func (b *Bus) Join(peer Peer, terminal Terminal, state status.State) *Mailbox {
 	m.startup.textOnly = m.startup.early.Text != ""
 	m.beginWatchingKeptKeys()
 	return m
+}
+
+// takeOver goes on from the mailbox of a program that refused its command line, and so was typed nothing.
+func (m *Mailbox) takeOver(earlier *Mailbox) {
+	m.queue, m.startup.early = earlier.queue, earlier.startup.early
+	earlier.queue, earlier.typing, earlier.left = nil, nil, true
+	close(earlier.gone)
+	earlier.nudge()
+	for _, msg := range m.queue {
+		m.claimAnew(msg)
+	}
 }
 
 // Leave takes the agent off the bus, and fails its messages with the reason,
@@ -218,7 +232,7 @@ func (m *Mailbox) Keys(pass func() error, heldSince time.Time, keys ...Keystroke
 	if m.startup.over = true; m.startup.early.Text == "" {
 		m.startup.withheld = nil // Keys with no text, such as Enter, were for what the user now answers.
 	}
-	if m.state.Status != status.Waiting {
+	if m.state.Status != status.Waiting || m.state.Presumed {
 		m.yieldToUser()
 	}
 	dialog := m.pastesIgnored || m.state.Status == status.Unknown || m.state.Status == status.Starting
@@ -324,7 +338,7 @@ func (m *Mailbox) awaitDeliverable() *queuedMessage {
 		case quiet > 0 && (!msg.forced || m.draft.submitted):
 			// The user may type on, or their own turn be about to begin.
 			m.sleep(quiet)
-		case m.state.Status == status.Unknown && !justRested && !msg.forced:
+		case m.state.IsGuessed() && !justRested && !msg.forced:
 			// A screen at rest is the only sign that no turn is running, and a
 			// turn can open a dialog between any look and the Enter.
 			before := m.screen()
@@ -341,7 +355,7 @@ func (m *Mailbox) awaitDeliverable() *queuedMessage {
 
 // looksBusy holds where the screen's rest misleads: a CLI that is short of processor time stops drawing.
 func (m *Mailbox) looksBusy() bool {
-	return m.state.Status == status.Unknown && m.peer.Busy != nil && m.peer.Busy(m.terminal.Screen())
+	return m.state.IsGuessed() && m.peer.Busy != nil && m.peer.Busy(m.terminal.Screen())
 }
 
 // next is the oldest message that no gate holds. A gate also holds what its
@@ -369,7 +383,7 @@ func (m *Mailbox) obstacle(msg *queuedMessage) string {
 			return name + " is working"
 		}
 	case status.Waiting:
-		if !msg.forced && !msg.isProbe() || !m.state.Presumed {
+		if !m.state.Presumed { // A guess must not strand a message. The echo tells a dialog from an input box.
 			return name + " is waiting for the user"
 		}
 	case status.Error:

@@ -2,6 +2,7 @@ package bus
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -89,4 +90,24 @@ func inShellMode(rows []string, prefix string) bool {
 	before, _, _ := beside(rows, prefix)
 	screen := strings.Join(rows, "\n")
 	return before == "!" || shellLabel.MatchString(screen[max(0, strings.LastIndex(screen, "[from")):])
+}
+
+// dialogWords are how dialogs name their keys, mark the chosen answer or ask for a secret.
+var dialogWords = regexp.MustCompile(`(?im)\b(?:press|hit) (?:enter|return|any key)|\benter(?::| to)? (?:yes|confirm|continue|select|save)\b|` +
+	`\(y\)es|\by/n\b|^[\s\x{2500}-\x{259f}]*[>›❯●] ?\d\. |\b(?:paste|enter|type)\b.{0,24}\b(?:code|key|token|password)\b`)
+
+// ShowsDialog guesses from the lowest rows of a screen that it is a dialog. The guess tells the user where to look.
+func ShowsDialog(rows []string) bool {
+	const lowest = 10
+	filled := slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return withoutSpacing([]string{row}) == "" })
+	return dialogWords.MatchString(strings.Join(filled[max(0, len(filled)-lowest):], "\n"))
+}
+
+// fillsField reports whether prefix landed in a field of a dialog, such as one for signing in. Such
+// a field has a label before it or the dialog's keys below it, where a conversation's text never is.
+func fillsField(rows []string, prefix string) bool {
+	before, _, _ := beside(rows, prefix)
+	screen := strings.Join(rows, "\n")
+	_, end, _ := lastCopy(screen, withoutSpacing([]string{prefix}))
+	return utf8.RuneCountInString(before) > 2 || dialogWords.MatchString(screen[end:])
 }

@@ -35,7 +35,8 @@ func (t *turn) observe(state status.State) {
 	running := state.Status == status.Working || state.Status == status.Waiting
 	switch {
 	case !t.began:
-	case !running && t.end == nil:
+	case !running && t.end == nil, state.Status == status.Error && t.end.Status == status.Error && !t.superseded:
+		// The reason for an error can trail it.
 		t.end = &state
 	case running && t.end != nil && t.userSpoke:
 		t.superseded = true
@@ -74,6 +75,7 @@ func (m *Mailbox) followTurn() {
 		m.bus.settle(t.message, Delivered, cannotReply(m.peer))
 		return
 	}
+	m.followSilentTurn(t)
 	for !t.message.isSettled() {
 		m.await(forever, func() bool { return t.message.isSettled() || t.end != nil })
 		if m.left || t.message.isSettled() {
@@ -85,12 +87,35 @@ func (m *Mailbox) followTurn() {
 	}
 }
 
+// followSilentTurn is for a CLI that can answer but says nothing of its status. Its turn is over once
+// its screen has rested. The message is left unsettled if the CLI begins to signal after all.
+func (m *Mailbox) followSilentTurn(t *turn) {
+	over := func() bool { return m.left || t.began || t.message.isSettled() }
+	for moved := true; moved && !over(); {
+		before := m.screen()
+		moved = m.await(m.bus.timing.Answer, func() bool { return over() || m.screen() != before })
+	}
+	var text string
+	found := false
+	if !over() && m.peer.FindAnswer != nil {
+		text, found = m.findAnswer(t)
+	}
+	switch {
+	case over():
+	case found:
+		t.answer = &status.Answer{Text: text}
+		m.finishTurn()
+	default:
+		m.bus.settle(t.message, Delivered, m.peer.Name+" has the message, but its CLI gives no signals, so no reply will come")
+	}
+}
+
 // awaitBeginning reports whether Enter began a turn. A busy Gemini takes an Enter
 // for a line break long after a paste, so Enter is pressed again, but only on
 // seeing the very text that it was safe to press it on, one line taller.
 func (m *Mailbox) awaitBeginning(t *turn) bool {
 	const maxEnters, bytesPerStall = 3, 16 << 10 // Claude Code reads a long message slowly.
-	silent, before, lastKey := m.state.Status == status.Unknown, withoutSpacing(t.rowsBefore), m.draft.lastKey
+	silent, before, lastKey := m.state.IsGuessed(), withoutSpacing(t.rowsBefore), m.draft.lastKey
 	begun := func() bool { return t.began || t.message.isSettled() || silent && m.screen() != before }
 	brokeLine := func() bool {
 		was, is := t.message.fromPrefixDown(t.rowsBefore), t.message.fromPrefixDown(m.terminal.Screen())
@@ -133,6 +158,8 @@ func (m *Mailbox) awaitLastWord(t *turn) bool {
 	switch {
 	case t.answer != nil:
 		return m.await(timing.Background, func() bool { return moved() || t.userSpoke || len(m.queue) > 0 }) && moved()
+	case t.end.Status == status.Error && t.end.Reason == "":
+		return m.await(timing.Answer, func() bool { return moved() || t.end.Reason != "" }) && moved()
 	case !t.end.Finished && !t.recovered:
 		return m.await(timing.Quiet, moved)
 	case m.peer.FindAnswer == nil:

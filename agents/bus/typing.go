@@ -107,7 +107,8 @@ func (m *Mailbox) readyForBody(t *typing) bool {
 // or a shell command.
 func (m *Mailbox) landedAlone(t *typing) bool {
 	rows, prefix := m.terminal.Screen(), t.message.prefix()
-	if answersQuestion(rows, prefix) || inShellMode(rows, prefix) || m.draft.certainty == unsure && !t.message.forced && joinsDraft(rows, prefix) {
+	if answersQuestion(rows, prefix) || inShellMode(rows, prefix) || m.state.Presumed && !t.message.forced && fillsField(rows, prefix) ||
+		m.draft.certainty == unsure && !t.message.forced && joinsDraft(rows, prefix) {
 		m.withdraw()
 		m.draft.certainty, m.draft.lost, t.message.forced = present, true, false
 		return false
@@ -152,7 +153,7 @@ func (m *Mailbox) takesEnter(t *typing) bool {
 // isCovered reports whether typed text has left the screen of a CLI that would
 // not report a dialog in its place.
 func (m *Mailbox) isCovered(t *typing) bool {
-	if m.state.Status != status.Unknown && !m.state.Presumed || m.echoes(t) > 0 {
+	if !m.state.IsGuessed() || m.echoes(t) > 0 {
 		return false
 	}
 	// A tall body can push its prefix out of the box.
@@ -225,7 +226,7 @@ func (m *Mailbox) withdraw() {
 		m.draft.certainty, m.draft.lost = present, true
 		m.queue = without(m.queue, t.message)
 		m.bus.settle(t.message, Failed, "it was typed into "+m.peer.Name+" but not submitted")
-	case m.state.Status == status.Waiting:
+	case m.state.Status == status.Waiting && (!m.state.Presumed || m.echoes(t) == 0):
 		m.draft.doubt()
 	case m.echoes(t) > 0, !m.pastesIgnored && m.draft.certainty == empty && time.Since(t.pasted) < m.bus.timing.Echo:
 		m.erase(t, 1)

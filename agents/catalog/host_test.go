@@ -60,7 +60,7 @@ func TestNoTextPassesThroughAWindowsShim(t *testing.T) {
 		want       string
 	}{
 		{"a script", scriptShim, "codex", agents.Options{Prompt: prompt}, script + "OVERRIDES PROMPT"},
-		{"a program", programShim, "claude", agents.Options{Prompt: prompt}, `C:\npm\node_modules\cli\bin\cli.exe ALLOW PROMPT MCP`},
+		{"a program", programShim, "claude", agents.Options{Prompt: prompt}, `C:\npm\node_modules\cli\bin\cli.exe SIGNALS ALLOW PROMPT MCP`},
 		{"pnpm", pnpmShim, "opencode", agents.Options{}, `C:\bin\node.exe C:\npm\global\cli.js --port 4096`},
 		{"flags that cmd.exe would act on", scriptShim, "pi", agents.Options{Flags: "--x a&b"}, script + "--x a&b"},
 		{"no PowerShell shim", scriptShim, "gemini", agents.Options{Prompt: prompt}, script + "-i PROMPT"},

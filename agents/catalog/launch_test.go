@@ -56,6 +56,10 @@ func argv(os, line string) []string {
 			"-c", notify,
 		},
 	}
+	long["SIGNALS"] = []string{"--plugin-dir=/data/quay-bridge", `--settings={"statusLine":{"type":"command","command":"'/opt/Quay/quay' quay-claude-status"}}`}
+	if os == "windows" {
+		long["SIGNALS"] = []string{`--plugin-dir=C:\Local\quay-bridge`}
+	}
 	var args []string
 	for word := range strings.FieldsSeq(line) {
 		if expanded, ok := long[word]; ok {
@@ -79,7 +83,7 @@ func TestEveryLaunch(t *testing.T) {
 		ask, skip, start, darwinExtra string
 		env                           map[string]string
 	}{
-		{kind: "claude", unix: "claude SKIP FLAGS START MCP", windows: "claude.exe SKIP FLAGS START MCP",
+		{kind: "claude", unix: "claude SIGNALS SKIP FLAGS START MCP", windows: "claude.exe SIGNALS SKIP FLAGS START MCP",
 			ask: "ALLOW", skip: "--dangerously-skip-permissions", start: "PROMPT", env: map[string]string{
 				"CLAUDE_EVENTS_URL": "http://127.0.0.1:50362", "CLAUDE_EVENTS_TOKEN": token,
 				"CLAUDE_EVENTS_TAG": "term-a1b2c3d4", "CLAUDE_EVENTS_TOOLS": "full",
@@ -180,7 +184,7 @@ func TestCommandLineVariants(t *testing.T) {
 		{"flags replace defaults, and quotes are text", "grok", withFlags, `agent --name "a b"`},
 		{"so does a model", "grok", agents.Options{Model: "m", SharedFlags: "--verbose"}, "agent --model m"},
 
-		{"dash prompt", "claude", agents.Options{Prompt: "- a"}, "claude ALLOW MCP -- -·a"},
+		{"dash prompt", "claude", agents.Options{Prompt: "- a"}, "claude SIGNALS ALLOW MCP -- -·a"},
 		{"dash prompt", "codex", agents.Options{Prompt: "- a"}, "codex OVERRIDES -- -·a"},
 		{"dash prompt", "opencode", agents.Options{Prompt: "- a"}, "opencode --port 4096 --prompt=-·a"},
 		{"dash prompt", "gemini", agents.Options{Prompt: "- a"}, "gemini --prompt-interactive=-·a"},
@@ -190,14 +194,14 @@ func TestCommandLineVariants(t *testing.T) {
 		{"not a shell command", "codex", agents.Options{Prompt: "!rm x"}, "codex OVERRIDES ·!rm·x"},
 		{"not a shell command", "copilot", agents.Options{Prompt: "!rm x"}, "copilot -i ·!rm·x"},
 		{"not a file to attach", "pi", agents.Options{Prompt: "@me"}, "pi ·@me"},
-		{"not a subcommand", "claude", agents.Options{Prompt: "update"}, "claude ALLOW update· MCP"},
+		{"not a subcommand", "claude", agents.Options{Prompt: "update"}, "claude SIGNALS ALLOW update· MCP"},
 		{"not a subcommand", "codex", agents.Options{Prompt: "logout"}, "codex OVERRIDES -- logout"},
-		{"after a multi-value flag", "claude", agents.Options{Flags: "--add-dir a b", Prompt: prompt}, "claude ALLOW --add-dir a b MCP -- PROMPT"},
-		{"after an optional value", "claude", agents.Options{Flags: "--debug", Prompt: prompt}, "claude ALLOW --debug MCP -- PROMPT"},
-		{"after a flag that ends the list", "claude", agents.Options{Flags: "--add-dir a --debug api", Prompt: prompt}, "claude ALLOW --add-dir a --debug api PROMPT MCP"},
+		{"after a multi-value flag", "claude", agents.Options{Flags: "--add-dir a b", Prompt: prompt}, "claude SIGNALS ALLOW --add-dir a b MCP -- PROMPT"},
+		{"after an optional value", "claude", agents.Options{Flags: "--debug", Prompt: prompt}, "claude SIGNALS ALLOW --debug MCP -- PROMPT"},
+		{"after a flag that ends the list", "claude", agents.Options{Flags: "--add-dir a --debug api", Prompt: prompt}, "claude SIGNALS ALLOW --add-dir a --debug api PROMPT MCP"},
 
-		{"resume", "claude", agents.Options{Resume: "id", Flags: "--verbose"}, "claude ALLOW --verbose --resume id MCP"},
-		{"resume drops flags that pick a session", "claude", agents.Options{Resume: "id", Flags: "-c --session-id old --resume=x -r --verbose"}, "claude ALLOW --verbose --resume id MCP"},
+		{"resume", "claude", agents.Options{Resume: "id", Flags: "--verbose"}, "claude SIGNALS ALLOW --verbose --resume id MCP"},
+		{"resume drops flags that pick a session", "claude", agents.Options{Resume: "id", Flags: "-c --session-id old --resume=x -r --verbose"}, "claude SIGNALS ALLOW --verbose --resume id MCP"},
 		{"resume", "codex", agents.Options{Resume: "id", Prompt: prompt}, "codex resume id OVERRIDES PROMPT"},
 		{"resume", "opencode", agents.Options{Resume: "id", Prompt: prompt}, "opencode --port 4096 --session id"},
 		{"resume", "gemini", agents.Options{Resume: "id", Flags: "--resume latest --debug"}, "gemini --debug --resume id"},
@@ -262,7 +266,7 @@ func TestRefusals(t *testing.T) {
 func TestPreview(t *testing.T) {
 	options := agents.Options{Model: "m", Prompt: "it's one\nand two", Command: "make test"}
 	for kind, want := range map[agents.Kind]string{
-		"claude":             `claude --allowedTools=<Quay's tools> --model m 'it'\''s one…' --mcp-config <json>`,
+		"claude":             `claude --plugin-dir=<Quay's hooks> --settings=<Quay's status line> --allowedTools=<Quay's tools> --model m 'it'\''s one…' --mcp-config <json>`,
 		"codex":              `codex --model m -c <Quay's overrides> 'it'\''s one…'`,
 		"opencode":           `opencode --port <free port> --model m --prompt 'it'\''s one…'`,
 		agents.Shell:         "$SHELL",

@@ -30,7 +30,7 @@ func (h hook) request() (status.Request, bool) {
 			request = status.FileChange("Write", input.FilePath, "", input.Content)
 		}
 	}
-	request.Always = describeSuggestions(h.Suggestions)
+	request.Always, request.TakesReason = describeSuggestions(h.Suggestions), true
 	return request.Legible(), true
 }
 
@@ -89,9 +89,9 @@ type wordedDecision struct {
 }
 
 // reply words the user's decision on a PermissionRequest hook.
-func (h hook) reply(decision status.Decision) reply {
+func (h hook) reply(verdict status.Verdict) reply {
 	var worded wordedDecision
-	switch decision {
+	switch verdict.Decision {
 	case status.Undecided:
 		return reply{}
 	case status.Allow:
@@ -99,7 +99,7 @@ func (h hook) reply(decision status.Decision) reply {
 	case status.AllowAlways:
 		worded = wordedDecision{Behavior: "allow", Permissions: h.Suggestions}
 	case status.Deny:
-		worded = wordedDecision{Behavior: "deny", Message: "The user denied this in Quay."}
+		worded = wordedDecision{Behavior: "deny", Message: verdict.Denial()}
 	}
 	return reply{Output: &output{Event: hookPermissionRequest, Decision: worded}}
 }

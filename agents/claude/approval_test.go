@@ -29,6 +29,7 @@ func TestRequestShowsEverything(t *testing.T) {
 			Verb: "Use", Subject: "WebFetch", Detail: "{\n  \"url\": \"u\"\n}",
 		},
 	} {
+		want.TakesReason = true
 		if got, ok := hookFor(t, fields).request(); !ok || got != want {
 			t.Errorf("%s:\n got %+v\nwant %+v", fields, got, want)
 		}
@@ -43,7 +44,7 @@ func TestOnlyAlwaysPassesOnSuggestions(t *testing.T) {
 	for decision, want := range map[status.Decision]string{
 		status.Undecided: `{}`, status.Allow: `{"behavior":"allow"}}}`, status.AllowAlways: `"updatedPermissions":[{"type":"addRules"}]}}}`, status.Deny: `in Quay."}}}`,
 	} {
-		if got, _ := json.Marshal(h.reply(decision)); !strings.HasSuffix(string(got), want) {
+		if got, _ := json.Marshal(h.reply(status.Verdict{Decision: decision})); !strings.HasSuffix(string(got), want) {
 			t.Errorf("decision %d gave %s, want it to end %s", decision, got, want)
 		}
 	}

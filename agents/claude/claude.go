@@ -1,10 +1,12 @@
 // Package claude is all that Quay knows of Claude Code. Its status comes from
-// OSC 7501 and from the hooks of a plugin that Quay writes.
+// OSC 7501 and from the hooks of a plugin that Quay writes. Without those it
+// comes from the files that Claude Code keeps, and from its title.
 package claude
 
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"quay/agents"
 )
@@ -41,7 +43,10 @@ func CLI() agents.CLI {
 		CleanInherited:   cleanInherited,
 		WritePlugin:      writePlugin,
 		Driver:           newDriver,
-		Verbs:            []agents.Verb{{Name: hookVerb, PID: hookSender}},
+		Verbs:            []agents.Verb{{Name: hookVerb, PID: hookSender}, {Name: statusVerb, Timeout: 2 * time.Second, Beside: runOwnStatusLine}},
+		Refused:          refused,
+		Lacks:            lacks,
+		Oldest:           "2.1.199",
 		AnnouncesPrompts: true,
 		ShortPastes:      true,
 	}
@@ -57,15 +62,29 @@ func promptArguments(prompt string) []string {
 }
 
 func arguments(l *agents.Launch) []string {
-	flags := slices.Concat(permissions(l), l.CustomFlags(), l.SessionArguments())
+	flags := slices.Concat(signalArguments(l), permissions(l), l.CustomFlags(), l.SessionArguments())
 	var mcp []string
-	if l.Link.Connected() {
+	if l.Link.Connected() && readPolicy(l).allowsServers() {
 		mcp = l.Wiring("--mcp-config <json>", "--mcp-config", mcpConfig(l))
 	}
 	if l.Prompt != "" && (agents.LooksLikeFlag(l.Prompt) || swallowsNext(flags)) {
 		return slices.Concat(flags, mcp, []string{"--"}, l.PromptArguments())
 	}
 	return slices.Concat(flags, l.PromptArguments(), mcp)
+}
+
+// signalArguments name the plugin, because older versions do not read its variable and the user's settings can replace that.
+func signalArguments(l *agents.Launch) (args []string) {
+	if !l.Link.Connected() {
+		return nil
+	}
+	if l.Host.PluginDir != "" && !readPolicy(l).noSideloading {
+		args = l.Wiring("--plugin-dir=<Quay's hooks>", "--plugin-dir="+l.Host.PluginDir)
+	}
+	if whyNoStatusLine(l) == "" {
+		args = append(args, l.Wiring("--settings=<Quay's status line>", "--settings="+statusLineSettings(l.Host.Executable))...)
+	}
+	return args
 }
 
 // permissions skips every prompt, or else just those for Quay's tools.
@@ -151,7 +170,7 @@ func environment(l *agents.Launch) {
 	l.Env.Set("CLAUDE_EVENTS_TAG", l.Link.TerminalID)
 	l.Env.Set("CLAUDE_EVENTS_TOOLS", "full")
 	l.Env.Set("CLAUDE_EVENTS_PERMISSIONS", permissions)
-	if l.Host.PluginDir != "" {
+	if l.Host.PluginDir != "" && !readPolicy(l).noSideloading {
 		l.Env.AppendToList(pluginDirsVariable, l.Host.PluginDir)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/agents"
 	"quay/agents/status"
@@ -15,18 +16,25 @@ type driver struct {
 	program agents.Program
 	// tasks ran at the last Stop, and earlierTasks before the present turn.
 	tasks, earlierTasks []backgroundTask
+	// hooked is when the latest hook came, and answered is set if that was a Stop.
+	hooked   time.Time
+	answered bool
+	title    sign
 }
 
 func newDriver(program agents.Program) agents.Driver { return &driver{program: program} }
 
-// Post takes a hook.
+// Post takes a hook, or what the status line is given.
 func (d *driver) Post(ctx context.Context, post agents.Post) (agents.Reply, error) {
 	var h hook
-	if err := json.Unmarshal(post.Payload, &h); err != nil || h.Event == "" {
+	if err := json.Unmarshal(post.Payload, &h); err != nil {
 		return agents.Reply{}, err
 	}
+	if h.Event == "" {
+		return agents.Reply{}, d.takeStatusLine(post.Payload)
+	}
 	request, asks := h.request()
-	var await func(context.Context) status.Decision
+	var await func(context.Context) status.Verdict
 	own, isSubagent := false, h.AgentID != ""
 	d.program.Update(func(t *status.Tracker) {
 		if own = isOwn(t, h, post.PID); !own {
@@ -57,6 +65,17 @@ func (d *driver) Post(ctx context.Context, post agents.Post) (agents.Reply, erro
 	return agents.Reply{AwaitTools: post.PID != 0 && h.Event == hookSessionStart}, nil
 }
 
+func (d *driver) takeStatusLine(payload []byte) error {
+	var line statusLine
+	err := json.Unmarshal(payload, &line)
+	d.program.Update(func(t *status.Tracker) {
+		if id := t.Session().ID; err == nil && (id == "" || id == line.SessionID) {
+			t.Used(line.usage())
+		}
+	})
+	return err
+}
+
 // isOwn reports whether a hook is from the terminal's own Claude Code. Any other is to be ignored.
 func isOwn(t *status.Tracker, h hook, pid int) bool {
 	if !t.Owner.Admits(pid, h.Event == hookSessionStart) {
@@ -77,6 +96,8 @@ func (d *driver) track(t *status.Tracker, h hook) {
 	if h.AgentID != "" {
 		return
 	}
+	t.Has(status.RunsHooks)
+	d.hooked, d.answered = time.Now(), h.Event == hookStop
 	if h.PermissionMode != "" {
 		t.Approvals.ByMode = h.PermissionMode == bypassMode
 	}
@@ -129,6 +150,7 @@ func (d *driver) prompted(t *status.Tracker, prompt, turnID string) {
 		}
 		t.Prompted(prompt)
 	}
+	t.PromptBegan()
 	t.Pending.Stale = false
 	if t.Reported() != status.Waiting && !reportsRest(t) {
 		t.Work()

@@ -22,8 +22,8 @@ const hookVerb = "quay-claude-hook"
 const pidVariable = "CLAUDE_PID"
 
 const (
-	// pluginDirsVariable loads a plugin for one run, with no flag and no
-	// change to the user's configuration.
+	// pluginDirsVariable loads a plugin for one run, even behind a wrapper that
+	// drops flags. Claude Code loads it once if --plugin-dir names it too.
 	pluginDirsVariable = "CLAUDE_CODE_PLUGIN_DIRS"
 	pluginFolder       = "quay-bridge"
 )

@@ -11,8 +11,12 @@ import (
 
 // settings is what Quay needs of Claude Code's settings.
 type settings struct {
-	Env         map[string]string
-	Permissions struct {
+	Env             map[string]string
+	StatusLine      struct{ Command string }
+	DisableAllHooks *bool
+	// These two count only in managed settings.
+	DisableSideloadFlags, AllowManagedHooksOnly bool
+	Permissions                                 struct {
 		DefaultMode      string
 		Allow, Ask, Deny []string
 	}
@@ -34,9 +38,19 @@ func readLayers(l *agents.Launch) (layers []settings) {
 	} else if given != "" {
 		add(l.ReadOwn(l.Folder(given)))
 	}
-	managed := cmp.Or(map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[l.Host.OS], "/etc/claude-code")
-	for _, path := range slices.Concat([]string{l.Under(managed, "managed-settings.json")}, l.Host.Glob(l.Under(managed, "managed-settings.d"), "*.json")) {
-		add(l.ReadOwn(path))
+	return append(layers, readManaged(l)...)
+}
+
+func managedFolder(l *agents.Launch) string {
+	return cmp.Or(map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[l.Host.OS], "/etc/claude-code")
+}
+
+func readManaged(l *agents.Launch) (layers []settings) {
+	folder := managedFolder(l)
+	for _, path := range slices.Concat([]string{l.Under(folder, "managed-settings.json")}, l.Host.Glob(l.Under(folder, "managed-settings.d"), "*.json")) {
+		var layer settings
+		l.ReadJSON(&layer, path)
+		layers = append(layers, layer)
 	}
 	return layers
 }

@@ -1,5 +1,5 @@
-// Package codex is all that Quay knows of Codex. Its status comes from OSC 7501,
-// and its answers from the notify program that it runs after each turn.
+// Package codex is all that Quay knows of Codex. Its status comes from OSC 7501, or else
+// from its title and its conversation's file, and its answers from the notify program that it runs after each turn.
 package codex
 
 import (
@@ -44,7 +44,9 @@ func CLI() agents.CLI {
 		StoredAnswer:        storedAnswer,
 		StoredFiles:         storedFiles,
 		Driver:              newDriver,
-		Verbs:               []agents.Verb{{Name: notifyVerb, InArgument: true, Timeout: 20 * time.Second}},
+		Verbs:               []agents.Verb{{Name: notifyVerb, InArgument: true, Timeout: 20 * time.Second, Beside: runOwnNotify}, {Name: hookVerb}},
+		Environment:         keepOwnNotify,
+		Oldest:              "0.142.5",
 		NamesSessionInCalls: true,
 	}
 }
@@ -92,5 +94,5 @@ func configOverrides(l *agents.Launch) []string {
 		args = append(args, "-c", key+`.default_tools_approval_mode="approve"`)
 	}
 	args = append(args, "-c", hiddenToken, "-c", "notify="+agents.CompactJSON([]string{l.Host.Executable, notifyVerb}))
-	return l.Wiring("-c <Quay's overrides>", args...)
+	return append(l.Wiring("-c <Quay's overrides>", args...), hookArguments(l)...)
 }

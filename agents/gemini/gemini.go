@@ -2,6 +2,7 @@
 package gemini
 
 import (
+	"context"
 	"strings"
 
 	"quay/agents"
@@ -29,11 +30,31 @@ func CLI() agents.CLI {
 			CarryOver: "--session-file",
 			Guard:     guardConversation, Loaded: showsTurns, Loaders: []string{"-r", "--resume", "--session-file"},
 		},
-		Driver: func(agents.Program) agents.Driver { return driver{} },
+		Driver: func(program agents.Program) agents.Driver { return driver{program: program} },
+		Lacks:  lacks,
 	}
 }
 
-type driver struct{ agents.DefaultDriver }
+func lacks(l *agents.Launch) []status.Lack {
+	var settings struct {
+		UI struct{ DynamicWindowTitle, HideWindowTitle bool }
+	}
+	settings.UI.DynamicWindowTitle = true
+	l.ReadJSON(&settings, l.Under(l.OwnFolder("GEMINI_CLI_HOME", ""), ".gemini/settings.json"), l.Under(l.Dir, ".gemini/settings.json"))
+	if settings.UI.DynamicWindowTitle && !settings.UI.HideWindowTitle {
+		return nil
+	}
+	return []status.Lack{status.NoStatus("Gemini's settings keep its status out of its title.", "Turn ui.dynamicWindowTitle on and ui.hideWindowTitle off.")}
+}
+
+type driver struct {
+	agents.DefaultDriver
+	program agents.Program
+}
+
+func (d driver) Run(ctx context.Context) {
+	agents.FollowUsage(ctx, d.program, func() agents.UsageRecord { return record{} })
+}
 
 // Title takes the window title, whose first character is Gemini's state.
 func (driver) Title(t *status.Tracker, title string) {

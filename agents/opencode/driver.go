@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"quay/agents"
 	"quay/agents/status"
@@ -12,53 +13,91 @@ import (
 type driver struct {
 	agents.DefaultDriver
 	panel  agents.Panel
-	server apiServer
+	server protocol
+	// serverIsFirst is set if the server runs before the screen does, so that only a report says that the agent is ready.
+	serverIsFirst bool
+	// connected is set while the server's events are the source of the status. OSC 7501 tells neither an error nor an interrupt from a turn's end.
+	connected, reportedReady bool
 	// dialogs holds the ids of those that are open.
 	dialogs map[string]bool
 }
 
 func newDriver(program agents.Program) agents.Driver {
-	return &driver{panel: program.Panel, server: apiServer{program.Link.ServerPort, program.Link.ServerPassword}, dialogs: map[string]bool{}}
+	server := apiServer{program.Link.ServerPort, program.Link.ServerPassword}
+	d := &driver{panel: program.Panel, server: version1{server}, dialogs: map[string]bool{}}
+	if program.Form == secondVersion {
+		d.server, d.serverIsFirst = version2{server}, true
+	}
+	return d
+}
+
+// Report is followed only once the server is lost. Before that, it says only that the screen is ready.
+func (d *driver) Report(t *status.Tracker, report status.Report) {
+	switch d.reportedReady = true; {
+	case t.Misses(status.ApprovesInQuay) || report.State == "clear":
+		t.Report(report)
+	case d.connected && t.Unready() && report.State == "idle":
+		t.Rest(false)
+	}
 }
 
 // Run follows the server's events.
 func (d *driver) Run(ctx context.Context) {
 	busy := ""
 	d.panel.Update(func(t *status.Tracker) {
-		if state := t.State(); state.Status == status.Working || state.Status == status.Waiting {
-			busy = state.SessionID
+		if t.InTurn() {
+			busy = t.State().SessionID
 		}
 	})
-	d.server.Follow(ctx, busy, func(event streamEvent) { d.handle(ctx, event) }, func(error) {
-		d.panel.Update(func(t *status.Tracker) {
-			t.Fail("OpenCode's server does not answer; its port may be taken. Close it and start it again.")
-		})
-	})
+	follow(ctx, d.server, busy, func(event streamEvent) { d.handle(ctx, event) }, func() { d.panel.Update(d.loseServer) })
+}
+
+func (d *driver) loseServer(t *status.Tracker) {
+	const why, advice = "OpenCode's server does not answer; its port may be taken.", "Close it and start it again."
+	if d.connected = false; !d.reportedReady {
+		t.Fail(why + " " + advice)
+		return
+	}
+	t.Miss(status.Lack{Ability: status.ApprovesInQuay, Missing: "Quay gets neither this agent's answers nor its approvals.", Why: why, Advice: advice})
+	t.LostSignals("")
 }
 
 func (d *driver) handle(ctx context.Context, event streamEvent) {
-	if event.Type == "server.connected" {
+	if event.Type == serverConnected {
 		d.moveSession(ctx)
 	}
 	d.panel.Update(func(t *status.Tracker) {
 		d.track(t, event)
 		switch about := event.Properties; {
+		case event.BeginsTurn:
+			go d.readPrompt(ctx, about.SessionID, t.State().Turns)
 		case event.Type == permissionAsked && !t.Approvals.ByMode:
 			// It is asked again each time that the stream reconnects.
 			d.panel.Withdraw(about.ID)
-			go d.passOnDecision(ctx, about.ID, d.panel.Ask(about.ID, event.Request()))
+			go d.passOnDecision(ctx, about.SessionID, about.ID, d.panel.Ask(about.ID, event.Request()))
 		case event.Type == permissionReplied:
 			d.panel.Withdraw(about.RequestID)
 		}
 	})
 }
 
-func (d *driver) passOnDecision(ctx context.Context, id string, await func(context.Context) status.Decision) {
-	decision := await(ctx)
-	if decision == status.Undecided {
+// readPrompt names the task of a turn that has begun, unless it has ended meanwhile.
+func (d *driver) readPrompt(ctx context.Context, session string, turn int) {
+	if asked := lastTurn(ctx, d.server, session); asked != nil {
+		d.panel.Update(func(t *status.Tracker) {
+			if t.InTurn() && t.State().Turns == turn {
+				t.Prompted(asked.Prompts[0])
+			}
+		})
+	}
+}
+
+func (d *driver) passOnDecision(ctx context.Context, session, id string, await func(context.Context) status.Verdict) {
+	verdict := await(ctx)
+	if verdict.Decision == status.Undecided {
 		return
 	}
-	if err := d.server.Decide(ctx, id, decision); err != nil {
+	if err := d.server.Decide(ctx, session, id, verdict); err != nil {
 		d.panel.Notice("OpenCode did not take your answer (" + err.Error() + "). Answer in its terminal.")
 	}
 }
@@ -84,13 +123,15 @@ func (d *driver) track(t *status.Tracker, event streamEvent) {
 	about := event.Properties
 	// A subagent's dialogs and edits are the terminal's; its turns are not.
 	switch event.Type {
-	case "server.connected":
-		if t.Unready() || t.State().Status == status.Error {
+	case serverConnected:
+		d.connected = true
+		t.Has(status.ApprovesInQuay)
+		if (t.Unready() || t.State().Status == status.Error && !t.Usage().LimitReached) && (d.reportedReady || !d.serverIsFirst) {
 			t.Rest(false)
 		}
 	case permissionAsked:
 		d.openDialog(t, about.ID, "asks to use "+about.Permission)
-	case "question.asked":
+	case questionAsked:
 		question := "has a question"
 		if len(about.Questions) > 0 {
 			question = cmp.Or(about.Questions[0].Question, question)
@@ -117,8 +158,11 @@ func (d *driver) openDialog(t *status.Tracker, id, reason string) {
 
 func (d *driver) trackTurn(t *status.Tracker, event streamEvent) {
 	about := event.Properties
-	if event.Type == "session.status" {
+	if event.Type == sessionStatus {
 		t.Recognised(about.SessionID, "")
+	}
+	if about.Info.ID != "" && about.Info.ID == t.State().SessionID {
+		t.Used(about.Info.usage())
 	}
 	if event.Answer != nil {
 		for _, prompt := range event.Answer.Prompts {
@@ -126,9 +170,9 @@ func (d *driver) trackTurn(t *status.Tracker, event streamEvent) {
 		}
 	}
 	switch {
-	case event.Type == "session.error":
+	case event.Type == sessionError:
 		clear(d.dialogs)
-		if about.Error.Name == "MessageAbortedError" {
+		if about.Error.Name == abortedError {
 			t.Rest(false)
 		} else {
 			t.Fail(cmp.Or(about.Error.Data.Message, about.Error.Name))
@@ -138,10 +182,12 @@ func (d *driver) trackTurn(t *status.Tracker, event streamEvent) {
 		if about.Part.State.Status == "running" {
 			t.UseTool(about.Part.Tool, about.Part.State.Input)
 		}
-	case event.Type != "session.status":
+	case event.Type != sessionStatus:
+	case about.Status.Type == "retry" && strings.HasSuffix(about.Status.Action.Reason, "_limit"):
+		t.ReachLimit(status.UnixTime(about.Status.Next / 1000))
 	case about.Status.Type != "idle":
 		// The status stays busy while a dialog waits.
-		if len(d.dialogs) == 0 {
+		if t.PromptBegan(); len(d.dialogs) == 0 {
 			t.Work()
 		}
 	case t.InTurn():

@@ -33,6 +33,10 @@ func CLI() agents.CLI {
 		Environment: environment,
 		Approvals:   approvals,
 		RunsServer:  true,
+		Refused:     refused,
+		Through:     through,
+		Verbs:       []agents.Verb{{Name: serveVerb, Run: serve}},
+		Oldest:      "1.17.11",
 		Driver:      newDriver,
 	}
 }
@@ -45,6 +49,9 @@ func locate(l *agents.Launch) (agents.Executable, bool) {
 }
 
 func arguments(l *agents.Launch) []string {
+	if l.Form == secondVersion {
+		return secondVersionArguments(l)
+	}
 	var port []string
 	if l.Link.ServerPort != 0 {
 		port = l.Wiring("--port <free port>", "--port", strconv.Itoa(l.Link.ServerPort))
@@ -58,7 +65,9 @@ func environment(l *agents.Launch) {
 		l.Env.Set("OPENCODE_SERVER_USERNAME", serverUser)
 		l.Env.Set("OPENCODE_SERVER_PASSWORD", l.Link.ServerPassword)
 	}
-	if l.Link.Connected() && len(l.Link.Servers) > 0 {
+	if l.Form == secondVersion {
+		configureSecondVersion(l)
+	} else if l.Link.Connected() && len(l.Link.Servers) > 0 {
 		addServers(l)
 		allowTools(l)
 	}
@@ -67,6 +76,17 @@ func environment(l *agents.Launch) {
 // jsonObject keeps each member's own text, so that what the user wrote inside
 // it, such as the order of permission rules, is passed on unchanged.
 type jsonObject map[string]json.RawMessage
+
+// object gives a member that is an object, or else an empty one.
+func (o jsonObject) object(name string) jsonObject {
+	var member jsonObject
+	if json.Unmarshal(o[name], &member) != nil || member == nil {
+		return jsonObject{}
+	}
+	return member
+}
+
+func (o jsonObject) set(name string, value any) { o[name] = json.RawMessage(agents.CompactJSON(value)) }
 
 // objectVariable reads a variable that holds a JSON object. Any other value is
 // about to be replaced, and the user is told.
@@ -84,28 +104,27 @@ func objectVariable(l *agents.Launch, name string) jsonObject {
 
 // remoteServer is an HTTP MCP server in the configuration.
 type remoteServer struct {
-	Type    string            `json:"type"`
-	URL     string            `json:"url"`
-	Headers map[string]string `json:"headers"`
-	OAuth   bool              `json:"oauth"`
+	Type     string            `json:"type"`
+	URL      string            `json:"url"`
+	Headers  map[string]string `json:"headers"`
+	OAuth    bool              `json:"oauth"`
+	CodeMode *bool             `json:"codemode,omitempty"`
 }
 
+func remoteServerAt(url string) remoteServer {
+	return remoteServer{Type: "remote", URL: url, Headers: map[string]string{"Authorization": "Bearer {env:QUAY_A2A_TOKEN}"}}
+}
+
+const configVariable = "OPENCODE_CONFIG_CONTENT"
+
 func addServers(l *agents.Launch) {
-	const variable = "OPENCODE_CONFIG_CONTENT"
-	config := objectVariable(l, variable)
-	var servers jsonObject
-	if json.Unmarshal(config["mcp"], &servers) != nil || servers == nil {
-		servers = jsonObject{}
-	}
+	config := objectVariable(l, configVariable)
+	servers := config.object("mcp")
 	for _, server := range l.Link.Servers {
-		servers[server.Name] = json.RawMessage(agents.CompactJSON(remoteServer{
-			Type:    "remote",
-			URL:     l.Link.URL(server.Path),
-			Headers: map[string]string{"Authorization": "Bearer {env:QUAY_A2A_TOKEN}"},
-		}))
+		servers.set(server.Name, remoteServerAt(l.Link.URL(server.Path)))
 	}
-	config["mcp"] = json.RawMessage(agents.CompactJSON(servers))
-	l.Env.Set(variable, agents.CompactJSON(config))
+	config.set("mcp", servers)
+	l.Env.Set(configVariable, agents.CompactJSON(config))
 }
 
 // allowTools spares Quay's tools from a rule such as "*": "ask". The

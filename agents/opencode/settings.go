@@ -15,7 +15,9 @@ import (
 
 // config is what Quay needs of opencode.json, or of the head of an agent's Markdown file.
 type config struct {
-	Permission   shellRules
+	Permission shellRules
+	// Permissions is how version 2 writes them. It reads the older form too.
+	Permissions  []permissionRule
 	DefaultAgent string `json:"default_agent"`
 	Agent        map[string]struct{ Permission shellRules }
 }
@@ -44,7 +46,7 @@ func (r *shellRules) UnmarshalYAML(node *yaml.Node) error {
 		if byCommand := map[string]string{}; node.Content[i+1].Decode(&byCommand) == nil {
 			action = byCommand["*"]
 		}
-		if applies, _ := path.Match(tools, "bash"); applies && action != "" {
+		if applies, _ := path.Match(tools, "bash"); (applies || tools == "shell") && action != "" {
 			r.merge(shellRule{tools, action})
 		}
 	}
@@ -82,13 +84,20 @@ func approvals(l *agents.Launch) status.Approvals {
 			rules.merge(agent.Permission...)
 			byAgent[name] = rules
 		}
-		clear(settings.Agent)
+		for _, rule := range settings.Permissions {
+			if applies, _ := path.Match(rule.Action, "shell"); applies && rule.Resource == "*" && l.Form == secondVersion {
+				settings.Permission = append(settings.Permission, shellRule{rule.Action, rule.Effect})
+			}
+		}
+		settings.Agent, settings.Permissions = nil, nil
 	}
 	for _, file := range files {
 		add(l.ReadOwn(file))
 	}
 	add([]byte(l.Env.Get("OPENCODE_CONFIG_CONTENT")))
-	agents.DecodeJSON([]byte(l.Env.Get("OPENCODE_PERMISSION")), &settings.Permission)
+	if l.Form != secondVersion {
+		agents.DecodeJSON([]byte(l.Env.Get("OPENCODE_PERMISSION")), &settings.Permission)
+	}
 
 	f := l.AllFlags()
 	name := cmp.Or(f.Value("--agent"), settings.DefaultAgent, "build")

@@ -16,7 +16,7 @@ func Aider() agents.CLI {
 		Title:     "Aider",
 		Level:     agents.Listener,
 		SkipFlag:  "--yes-always",
-		Install:   "Install it with `pipx install aider-chat`.",
+		Install:   "Install it with `uv tool install --python 3.12 aider-chat`.",
 		Program:   "aider",
 		Approvals: aiderApprovals,
 	}

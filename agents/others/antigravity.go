@@ -19,6 +19,7 @@ func Antigravity() agents.CLI {
 		SkipFlag:  "--dangerously-skip-permissions",
 		Install:   "Install the Antigravity CLI from https://antigravity.google.",
 		Program:   "agy",
+		Oldest:    "1.4",
 		Approvals: antigravityApprovals,
 		Resume: agents.Resumption{
 			Reopen: []string{"--conversation", agents.IDMark}, Pickers: []string{"-c", "--continue", "--conversation"},

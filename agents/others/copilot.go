@@ -1,6 +1,8 @@
 package others
 
 import (
+	"context"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,16 +14,18 @@ import (
 // Copilot describes that CLI.
 func Copilot() agents.CLI {
 	return agents.CLI{
-		Kind:      "copilot",
-		Title:     "Copilot",
-		Level:     agents.Listener,
-		SkipFlag:  "--allow-all-tools",
-		Install:   "Install it with `npm install -g @github/copilot`, or install the GitHub CLI.",
-		Program:   "copilot",
-		Approvals: copilotApprovals,
-		Busy:      copilotIsBusy,
-		Prompt:    agents.NeverShell(agents.Flagged("-i", "--interactive")),
-		Locate:    locateCopilot,
+		Kind:        "copilot",
+		Title:       "Copilot",
+		Level:       agents.Listener,
+		SkipFlag:    "--allow-all-tools",
+		Install:     "Install it with `npm install -g @github/copilot`.",
+		Program:     "copilot",
+		Approvals:   copilotApprovals,
+		Busy:        copilotIsBusy,
+		Prompt:      agents.NeverShell(agents.Flagged("-i", "--interactive")),
+		Locate:      locateCopilot,
+		Driver:      func(program agents.Program) agents.Driver { return copilotDriver{program: program} },
+		MayBeSilent: true,
 		Resume: agents.Resumption{
 			Reopen: []string{"--resume=" + agents.IDMark}, Pickers: []string{"--continue", "-r", "--resume", "--session-id", "-n", "--name"},
 			Store: agents.StoreIn("COPILOT_HOME", ".copilot", "session-state/"+agents.IDMark+"/events.jsonl"),
@@ -55,11 +59,55 @@ func locateCopilot(l *agents.Launch) (agents.Executable, bool) {
 	if !ok {
 		gh, ok = l.OnPath("gh")
 	}
-	if !ok {
+	if !ok || lacksCopilot(l.PrintedVersion(gh)) {
 		return own, haveOwn
 	}
 	gh.Args, gh.WithoutSkipFlag = []string{"copilot"}, true
 	return gh, true
+}
+
+// lacksCopilot reads from what `gh --version` prints that it is older than `gh copilot`.
+func lacksCopilot(printed string) bool {
+	return strings.HasPrefix(printed, "gh version") && agents.IsOlder(agents.VersionIn(printed), "2.86")
+}
+
+type copilotDriver struct {
+	agents.DefaultDriver
+	program agents.Program
+}
+
+// Run follows the conversation's file, which alone tells of an approval.
+func (d copilotDriver) Run(ctx context.Context) {
+	agents.FollowRecord(ctx, d.program, func() *copilotRecord { return &copilotRecord{map[string]bool{}} }, func(r *copilotRecord) {
+		d.program.Update(func(t *status.Tracker) {
+			switch waiting := t.State().Status == status.Waiting; {
+			case t.Reported() != "":
+			case len(r.open) > 0 && !waiting:
+				t.Wait("asks for permission")
+			case len(r.open) == 0 && waiting:
+				t.LostSignals("")
+			}
+		})
+	})
+}
+
+// copilotRecord has the ids of the requests that wait for the user.
+type copilotRecord struct{ open map[string]bool }
+
+func (r *copilotRecord) Add(line []byte) {
+	var event struct {
+		Type string
+		Data struct{ RequestID string }
+	}
+	_ = json.Unmarshal(line, &event) // A line of another form changes nothing.
+	switch event.Type {
+	case "permission.requested":
+		r.open[event.Data.RequestID] = true
+	case "permission.completed":
+		delete(r.open, event.Data.RequestID)
+	case "abort", "assistant.turn_end", "session.resume", "session.shutdown":
+		clear(r.open)
+	}
 }
 
 var copilotFooter = regexp.MustCompile(`^ \S Working\b|\besc interrupt\b`)

@@ -1,8 +1,12 @@
 package others
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"quay/agents"
 	"quay/agents/claude"
@@ -12,22 +16,82 @@ import (
 // Grok describes that CLI.
 func Grok() agents.CLI {
 	return agents.CLI{
-		Kind:      "grok",
-		Title:     "Grok",
-		Level:     agents.Listener,
-		Install:   "Install xAI's Grok CLI, which puts `agent` in .grok/bin in your home folder.",
-		Program:   "agent",
-		Approvals: grokApprovals,
+		Kind:        "grok",
+		Title:       "Grok",
+		Level:       agents.Listener,
+		Install:     "Install it with `npm install -g @xai-official/grok`.",
+		Program:     "grok",
+		Driver:      func(program agents.Program) agents.Driver { return &grokDriver{program: program} },
+		MayBeSilent: true,
+		Approvals:   grokApprovals,
 		Resume: agents.Resumption{
 			Reopen: []string{"--resume", agents.IDMark}, Pickers: []string{"-c", "--continue", "-r", "--resume", "-s", "--session-id", "--fork-session"},
 			Store: agents.StoreIn("GROK_HOME", ".grok", "sessions/*/"+agents.IDMark+"/updates.jsonl"),
 		},
-		Locate: func(l *agents.Launch) (agents.Executable, bool) {
-			if program, ok := l.InstalledAt(l.Home(), ".grok", "bin", "agent"); ok {
-				return program, true
+		Locate: locateGrok,
+	}
+}
+
+// locateGrok takes the older name, `agent`, only where it is not Cursor's command of that name.
+func locateGrok(l *agents.Launch) (agents.Executable, bool) {
+	if program, ok := l.InstalledAt(l.Home(), ".grok", "bin", "agent"); ok {
+		return program, true
+	}
+	if program, ok := l.OnPath("grok"); ok {
+		return program, true
+	}
+	if program, ok := l.InstalledAt(l.Home(), ".grok", "bin", "grok"); ok {
+		return program, true
+	}
+	program, ok := l.OnPath("agent")
+	if !ok {
+		return program, false
+	}
+	path := program.Path()
+	_, besideCursor := l.InstalledAt(path[:strings.LastIndexAny(path, `/\`)], "cursor-agent")
+	script := l.ReadOwn(path)
+	return program, !besideCursor && !(bytes.HasPrefix(script, []byte("#!")) && bytes.Contains(bytes.ToLower(script), []byte("cursor")))
+}
+
+type grokDriver struct {
+	agents.DefaultDriver
+	program agents.Program
+}
+
+// Title takes the window's title, which has a spinner during a turn. Before the first turn it says nothing: it is the same at a sign-in.
+func (d *grokDriver) Title(t *status.Tracker, title string) {
+	switch {
+	case t.Reported() != "":
+	case strings.Contains(title, "Action Required"):
+		t.Wait("action required")
+	case agents.StartsWithSpinner(title):
+		t.Work()
+	case t.InTurn():
+		t.Rest(true)
+	}
+}
+
+func (d *grokDriver) Run(ctx context.Context) {
+	agents.FollowUsage(ctx, d.program, func() agents.UsageRecord { return new(grokRecord) })
+}
+
+type grokRecord struct{ total status.Usage }
+
+func (r *grokRecord) Usage() status.Usage { return r.total }
+
+func (r *grokRecord) Add(line []byte) {
+	var entry struct {
+		Params struct {
+			Update struct {
+				Usage struct{ InputTokens, OutputTokens, CachedReadTokens int64 }
 			}
-			return l.OnPath("agent")
-		},
+		}
+	}
+	if bytes.Contains(line, []byte(`"turn_completed"`)) && json.Unmarshal(line, &entry) == nil {
+		used := entry.Params.Update.Usage
+		r.total.InputTokens += used.InputTokens
+		r.total.CachedTokens += used.CachedReadTokens
+		r.total.OutputTokens += used.OutputTokens
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // Kiro describes that CLI.
@@ -22,7 +23,7 @@ func Kiro() agents.CLI {
 		Prompt:     agents.NeverShell(agents.AfterDashes),
 		Resume: agents.Resumption{
 			Reopen: []string{"--resume-id", agents.IDMark}, Pickers: []string{"-r", "--resume", "--resume-id", "--resume-picker"},
-			Store: agents.StoreIn("", ".kiro", "sessions/cli/"+agents.IDMark+".jsonl"),
+			Store: kiroStore,
 		},
 		Locate: func(l *agents.Launch) (agents.Executable, bool) {
 			if program, ok := l.InstalledAt(l.LocalAppData(), "Kiro-Cli", "kiro-cli"); ok {
@@ -31,6 +32,13 @@ func Kiro() agents.CLI {
 			return l.OnPath("kiro-cli")
 		},
 	}
+}
+
+// kiroStore covers version 3 too, which has a folder for each conversation under one for each project.
+func kiroStore(l *agents.Launch) transcript.Store {
+	store := agents.StoreIn("KIRO_HOME", ".kiro", "sessions/cli/"+agents.IDMark+".jsonl")(l)
+	store.OtherPattern = "sessions/*/" + agents.IDMark + "/messages.jsonl"
+	return store
 }
 
 func kiroApprovals(l *agents.Launch) status.Approvals {

@@ -1,6 +1,8 @@
 package others
 
 import (
+	"context"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +18,14 @@ func Pi() agents.CLI {
 		Kind:       "pi",
 		Title:      "Pi",
 		Level:      agents.Listener,
-		Install:    "Install it with `npm install -g @mariozechner/pi-coding-agent`.",
+		Install:    "Install it with `npm install -g @earendil-works/pi-coding-agent`.",
 		Program:    "pi",
 		Approvals:  piApprovals,
 		Busy:       piIsBusy,
 		ThroughCmd: true,
+		// Only newer versions send OSC 7501.
+		Driver:      func(program agents.Program) agents.Driver { return piDriver{program: program} },
+		MayBeSilent: true,
 		Resume: agents.Resumption{
 			Reopen: []string{"--session", agents.IDMark}, Pickers: []string{"-c", "--continue", "-r", "--resume", "--session", "--fork"},
 			Store: piStore, CarryOver: "--fork",
@@ -69,4 +74,34 @@ func piIsBusy(rows []string) bool {
 		}
 	}
 	return false
+}
+
+type piDriver struct {
+	agents.DefaultDriver
+	program agents.Program
+}
+
+func (d piDriver) Run(ctx context.Context) {
+	agents.FollowUsage(ctx, d.program, func() agents.UsageRecord { return new(piRecord) })
+}
+
+type piRecord struct{ total status.Usage }
+
+func (r *piRecord) Usage() status.Usage { return r.total }
+
+func (r *piRecord) Add(line []byte) {
+	var entry struct {
+		Message struct {
+			Usage struct {
+				Input, Output, CacheRead, CacheWrite int64
+				Cost                                 struct{ Total float64 }
+			}
+		}
+	}
+	_ = json.Unmarshal(line, &entry) // Other entries count nothing.
+	used := entry.Message.Usage
+	r.total.InputTokens += used.Input + used.CacheRead + used.CacheWrite
+	r.total.CachedTokens += used.CacheRead
+	r.total.OutputTokens += used.Output
+	r.total.CostUSD += used.Cost.Total
 }

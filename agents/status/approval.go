@@ -21,6 +21,10 @@ type Request struct {
 	IsDiff bool
 	// Always says what always-allow would grant; it is empty where the CLI offers none.
 	Always string
+	// TakesReason is set if the CLI passes the reason for a denial on to its model.
+	TakesReason bool
+	// HidesDialog is set if the CLI shows its own dialog only once Quay has left the request undecided.
+	HidesDialog bool
 }
 
 // Decision is the user's answer to a Request.
@@ -33,6 +37,20 @@ const (
 	AllowAlways
 	Deny
 )
+
+// Verdict is a decision with the reason that the user gave, if any.
+type Verdict struct {
+	Decision Decision
+	Reason   string
+}
+
+// Denial is what the model is told of a denial.
+func (v Verdict) Denial() string {
+	if v.Reason == "" {
+		return "The user denied this in Quay."
+	}
+	return "The user denied this in Quay, and said: " + v.Reason
+}
 
 // FileChange is the request to replace some text of a file.
 func FileChange(verb, path, before, after string) Request {

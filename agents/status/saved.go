@@ -12,14 +12,26 @@ type Saved struct {
 	TurnID       string
 	Owner        Owner
 	Approvals    Approvals
+	Usage        Usage
+	Lacks        []Lack
+	// ExpectsPrompt and HoldsRest are about the launch prompt.
+	ExpectsPrompt, HoldsRest bool
 }
 
 // Save returns the tracker's state.
 func (t *Tracker) Save() Saved {
-	return Saved{t.state, t.Session(), t.reported, slices.Clone(t.Pending.Prompts), t.Pending.Stale, t.Pending.TurnID, t.Owner, t.Approvals}
+	return Saved{
+		State: t.state, Session: t.Session(), Reported: t.reported, Owner: t.Owner, Approvals: t.Approvals,
+		Prompts: slices.Clone(t.Pending.Prompts), PromptsStale: t.Pending.Stale, TurnID: t.Pending.TurnID,
+		Usage: t.usage, Lacks: t.lacks, ExpectsPrompt: t.launch.pending, HoldsRest: t.launch.holdsRest,
+	}
 }
 
 // Tracker goes on from a saved state.
 func (s Saved) Tracker() *Tracker {
-	return &Tracker{state: s.State, session: s.Session, reported: s.Reported, Pending: Pending{s.Prompts, s.TurnID, s.PromptsStale}, Owner: s.Owner, Approvals: s.Approvals}
+	return &Tracker{
+		state: s.State, session: s.Session, reported: s.Reported, Owner: s.Owner, Approvals: s.Approvals,
+		Pending: Pending{s.Prompts, s.TurnID, s.PromptsStale},
+		usage:   s.Usage, usageOf: s.Session.ID, lacks: s.Lacks, launch: launchPrompt{s.ExpectsPrompt, s.HoldsRest},
+	}
 }

@@ -41,6 +41,9 @@ type State struct {
 	SessionID string
 }
 
+// IsGuessed reports whether the status rests on no signal, so that only the screen can tell what the agent does.
+func (s State) IsGuessed() bool { return s.Status == Unknown || s.Presumed }
+
 // Approvals says why an agent runs any command without asking. The zero value asks.
 type Approvals struct {
 	// ByMode is a mode that answers every request, which the user may leave in the session.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/assets/safetext"
 )
@@ -32,6 +33,10 @@ type Tracker struct {
 	state   State
 	session Session
 	usage   Usage
+	// usageOf is the conversation that usage counts.
+	usageOf string
+	lacks   []Lack
+	launch  launchPrompt
 	// reported is the status of the latest OSC 7501 report, or "" before one.
 	reported Status
 }
@@ -59,9 +64,6 @@ func NewTracker(givesSignals bool) *Tracker {
 // State is the agent's present state.
 func (t *Tracker) State() State { return t.state }
 
-// Usage is what the CLI has recorded of the present conversation and its account.
-func (t *Tracker) Usage() Usage { return t.usage }
-
 // Session is what has been seen of the present conversation.
 func (t *Tracker) Session() Session {
 	session := t.session
@@ -74,14 +76,14 @@ type Report struct {
 	State, Kind, Message string
 }
 
-// onlyShellsRemain is how Claude Code goes on reporting work after a turn that
-// left a command running. It takes prompts then, and a server never ends.
+// onlyWatchersRemain is how Claude Code goes on reporting work after a turn that left commands
+// running: "2 shells, 1 monitor still running". It takes prompts then, and a server never ends.
 // The rule is here and not in a driver, as it holds for a program started from a shell too.
-var onlyShellsRemain = regexp.MustCompile(`^\d+ shells? still running$`)
+var onlyWatchersRemain = regexp.MustCompile(`^(?:\d+ (?:[\w-]+ )*(?:shell|monitor)s?(?:,| and| ·|, and)? )+still running$`)
 
 // Report takes an OSC 7501 record.
 func (t *Tracker) Report(report Report) {
-	if report.State == "working" && onlyShellsRemain.MatchString(report.Message) {
+	if report.State == "working" && onlyWatchersRemain.MatchString(report.Message) {
 		report.State = "done"
 	}
 	switch report.State {
@@ -101,6 +103,12 @@ func (t *Tracker) Report(report Report) {
 		// Antigravity passes through this at every launch. A real sign-in
 		// screen stays, and Silent then reports it.
 		if report.Kind == "auth" && t.state.Status == Starting {
+			return
+		}
+		// A turn that the model's service refuses to authorise is over, and no dialog shows.
+		if report.Kind == "auth" && (t.state.Status == Working || t.state.Status == Error) {
+			t.reported = Error
+			t.Fail(blockedReason(report))
 			return
 		}
 		t.reported = Waiting
@@ -130,13 +138,22 @@ func blockedReason(report Report) string {
 	return "shows a dialog"
 }
 
-// Silent says that the CLI has drawn its screen and gone quiet without a
-// signal, which is what a trust, consent or sign-in dialog looks like.
-func (t *Tracker) Silent() {
-	if t.state.Status == Starting {
+// Silent says that the CLI has drawn its screen and gone quiet without a signal. It may be at a trust,
+// consent or sign-in dialog, or be a version that gives none. atDialog is a guess from its screen.
+func (t *Tracker) Silent(atDialog bool) {
+	switch {
+	case !t.IsSilent():
+	case atDialog:
 		t.Wait("not ready yet; look for a start-up dialog")
 		t.state.Presumed = true
+	default:
+		t.set(Unknown, "")
 	}
+}
+
+// IsSilent reports whether the CLI has yet to say anything of its status.
+func (t *Tracker) IsSilent() bool {
+	return !t.launch.holdsRest && (t.state.Status == Starting || t.state.IsGuessed())
 }
 
 // LostSignals says that no more signals are to be expected.
@@ -180,6 +197,10 @@ func (t *Tracker) set(status Status, reason string) {
 		t.state.Tool, t.state.Doing = "", ""
 		t.Pending.Stale = true
 	}
+	if status == Working || status == Idle {
+		t.usage.LimitReached, t.usage.ResetsAt, t.usage.GoesOnAtReset = false, time.Time{}, false
+		t.Has(ShowsStatus)
+	}
 }
 
 // Reported is the status of the latest OSC 7501 report, or "" before one.
@@ -191,28 +212,36 @@ func (t *Tracker) InTurn() bool {
 }
 
 // Unready reports whether the program has yet to say that it takes prompts.
-func (t *Tracker) Unready() bool { return t.state.Status == Starting || t.state.Presumed }
+func (t *Tracker) Unready() bool { return t.state.Status == Starting || t.state.IsGuessed() }
 
 // Work begins a turn, or goes on with one.
 func (t *Tracker) Work() {
 	if !t.InTurn() {
 		t.state.Turns++
 	}
+	t.launch.holdsRest = false
 	t.set(Working, "")
 }
 
 // Rest says that the agent takes prompts. finished is set if it has just completed a turn.
 func (t *Tracker) Rest(finished bool) {
+	if t.holdsRest(finished) {
+		return
+	}
 	t.set(Idle, "")
 	t.state.Finished = finished && t.state.Status == Idle
 }
 
 // Wait says that the agent needs the user.
-func (t *Tracker) Wait(reason string) { t.set(Waiting, reason) }
+func (t *Tracker) Wait(reason string) {
+	t.launch.holdsRest = false
+	t.set(Waiting, reason)
+}
 
 // Fail says that the agent cannot be worked with until it signals again.
 func (t *Tracker) Fail(reason string) {
-	if reason == "" && t.state.Status == Error {
+	t.launch = launchPrompt{}
+	if t.state.Status == Error && (reason == "" || t.usage.LimitReached) {
 		return
 	}
 	t.set(Error, reason)
@@ -226,6 +255,10 @@ func (t *Tracker) EnterSession(id string) {
 	if t.session.ID != "" {
 		t.EndSession()
 	}
+	if t.usageOf != "" && t.usageOf != id {
+		t.forgetConversationUsage()
+	}
+	t.usageOf = id
 	t.session.ID, t.state.SessionID = id, ""
 	if t.session.Task != "" {
 		t.state.SessionID = id
@@ -302,6 +335,7 @@ func (t *Tracker) CorrectSession(id, firstPrompt string) {
 // LeftSession says that the user has begun a new conversation, which has no name yet.
 func (t *Tracker) LeftSession() {
 	t.EndSession()
+	t.forgetConversationUsage()
 	t.state.SessionID = ""
 }
 

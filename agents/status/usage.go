@@ -1,7 +1,9 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 )
@@ -64,7 +66,7 @@ func (u Usage) Summary() string {
 func (u Usage) FullestLimit(now time.Time) (fullest Limit, found bool) {
 	for _, limit := range u.Limits {
 		current := limit.ResetsAt.IsZero() || limit.ResetsAt.After(now)
-		if current && (!found || limit.UsedPercent > fullest.UsedPercent) {
+		if current && (!found || limit.UsedPercent >= fullest.UsedPercent) {
 			fullest, found = limit, true
 		}
 	}
@@ -86,4 +88,64 @@ func (l Limit) String() string {
 		window = fmt.Sprintf("these %d minutes", minutes)
 	}
 	return fmt.Sprintf("%.0f%% of %s", l.UsedPercent, window)
+}
+
+// Usage is what the CLI has recorded of the present conversation and its account.
+func (t *Tracker) Usage() Usage { return t.usage }
+
+// Used takes the figures that are not zero. A CLI may record each in a different place.
+func (t *Tracker) Used(now Usage) {
+	u := &t.usage
+	if now.Tokens() > 0 {
+		u.InputTokens, u.CachedTokens, u.OutputTokens = now.InputTokens, now.CachedTokens, now.OutputTokens
+	}
+	u.ContextPercent, u.CostUSD = cmp.Or(min(now.ContextPercent, 100), u.ContextPercent), cmp.Or(now.CostUSD, u.CostUSD)
+	if len(now.Limits) > 0 {
+		u.Limits = now.Limits
+	}
+}
+
+func (t *Tracker) forgetConversationUsage() {
+	u := &t.usage
+	u.InputTokens, u.CachedTokens, u.OutputTokens, u.ContextPercent, u.CostUSD = 0, 0, 0, 0, 0
+}
+
+// ReachLimit says that a usage limit has stopped the agent. If resetsAt is zero, the fullest limit is taken to be the one.
+func (t *Tracker) ReachLimit(resetsAt time.Time) {
+	now := time.Now()
+	if fullest, found := t.usage.FullestLimit(now); found && resetsAt.IsZero() {
+		resetsAt = fullest.ResetsAt
+	}
+	t.usage.LimitReached = false // Or the reason would stay.
+	t.Fail("Usage limit reached" + describeReset(resetsAt, now))
+	t.usage.LimitReached, t.usage.ResetsAt = t.state.Status == Error, resetsAt
+}
+
+func describeReset(at, now time.Time) string {
+	switch {
+	case at.IsZero():
+		return ""
+	case at.Sub(now) < 20*time.Hour:
+		return at.Local().Format("; resets at 15:04")
+	}
+	return at.Local().Format("; resets on 2 January at 15:04")
+}
+
+// GoOnAtReset records the user's wish, and reports whether there is a reset to wait for.
+func (t *Tracker) GoOnAtReset(wanted bool) bool {
+	possible := t.state.Status == Error && t.usage.LimitReached && !t.usage.ResetsAt.IsZero()
+	t.usage.GoesOnAtReset = wanted && possible
+	return possible
+}
+
+// Equal reports whether all figures are the same.
+func (u Usage) Equal(other Usage) bool { return reflect.DeepEqual(u, other) }
+
+// UnixTime is a time in seconds, as the CLIs record it. Zero is no time.
+func UnixTime(seconds float64) time.Time {
+	const year3000 = 32_503_680_000 // A later one could not be written as JSON.
+	if seconds <= 0 || seconds > year3000 {
+		return time.Time{}
+	}
+	return time.Unix(int64(seconds), 0)
 }

@@ -38,6 +38,8 @@ type Store struct {
 	// Pattern is a glob under Root, with forward slashes. Without IDMark, the id is the
 	// sessionId of a file's first line.
 	Pattern string
+	// OtherPattern, if set, is where other versions of the CLI keep them. It has IDMark.
+	OtherPattern string `json:",omitempty"`
 	// Headless, if set, is text in the first line of a conversation that had no terminal. An agent
 	// starts such runs as tools, perhaps with the very prompt that it was given.
 	Headless string `json:",omitempty"`
@@ -56,10 +58,37 @@ type file struct {
 	fs.FileInfo
 }
 
+// names lists the paths under the root that match with id in the place of IDMark.
+func (s Store) names(id string) (all []string) {
+	for _, pattern := range []string{s.Pattern, s.OtherPattern} {
+		names, _ := fs.Glob(os.DirFS(s.Root), strings.ReplaceAll(pattern, IDMark, id)) // A bad pattern matches nothing.
+		all = append(all, names...)
+	}
+	return all
+}
+
+// File is the path of the conversation with that id, or "". Of several, it is the one written to last.
+func (s Store) File(id string) (found string) {
+	if !validID.MatchString(id) {
+		return ""
+	}
+	var newest time.Time
+	for _, name := range s.names(id) {
+		path := filepath.Join(s.Root, filepath.FromSlash(name))
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() || !info.ModTime().After(newest) {
+			continue
+		}
+		if first, _, _ := bytes.Cut(Read(path, 0, headBytes), []byte("\n")); s.idOf(name, first) == id {
+			found, newest = path, info.ModTime()
+		}
+	}
+	return found
+}
+
 // filesSince lists the files that were written to after a time. Of a file's names, the first stands for it.
 func (s Store) filesSince(since time.Time) (files []file) {
-	names, _ := fs.Glob(os.DirFS(s.Root), strings.ReplaceAll(s.Pattern, IDMark, "*")) // A bad pattern matches nothing.
-	for _, name := range names {
+	for _, name := range s.names("*") {
 		path := filepath.Join(s.Root, filepath.FromSlash(name))
 		info, err := os.Stat(path)
 		if err == nil && info.Mode().IsRegular() && info.ModTime().After(since.Add(-clockSlack)) && !s.isHeadless(path) &&
@@ -114,8 +143,10 @@ func (s Store) idOf(name string, firstLine []byte) string {
 		return header.ID
 	}
 	wildcards := strings.NewReplacer(regexp.QuoteMeta(IDMark), `([^/]+)`, `\*`, `[^/]*`, `\?`, `[^/]`)
-	if parts := regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(s.Pattern)) + "$").FindStringSubmatch(name); parts != nil {
-		return parts[1]
+	for _, pattern := range []string{s.Pattern, s.OtherPattern} {
+		if parts := regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$").FindStringSubmatch(name); parts != nil {
+			return parts[1]
+		}
 	}
 	return ""
 }

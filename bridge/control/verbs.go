@@ -46,7 +46,8 @@ type Entry struct {
 	Unread   bool   `json:"unread"`
 	ExitCode *int   `json:"exit_code"`
 	// Usage is an empty object until the CLI has recorded some.
-	Usage status.Usage `json:"usage"`
+	Usage status.Usage  `json:"usage"`
+	Lacks []status.Lack `json:"lacks,omitempty"`
 }
 
 // ReadArguments are those of `quay read`.
@@ -106,7 +107,7 @@ func entries(snapshot *api.Snapshot) []Entry {
 			list = append(list, Entry{
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
-				URL: p.URL, Driver: p.Driver, Usage: p.Usage,
+				URL: p.URL, Driver: p.Driver, Usage: p.Usage, Lacks: p.Lacks,
 				Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: cmp.Or(p.Request, p.Reason),
 				Since: timestamp(p.Since), Unread: p.Unread, ExitCode: p.ExitCode,
 			})

@@ -64,7 +64,7 @@ func doctorCommand() *cobra.Command {
 	return command
 }
 
-// examine looks where a launch would, and runs nothing but the login shell and Node.
+// examine looks where a launch would, and runs nothing but the login shell and a few programs' --version.
 func examine() []finding {
 	folders := settings.Folders()
 	running := make(chan finding, 1)
@@ -81,14 +81,9 @@ func examine() []finding {
 	if runtime.GOOS != "windows" {
 		findings = append(findings, finding{"Login shell", "gave its environment", loginErr})
 	}
-	for _, cli := range store.Current().Catalog() {
-		if cli.IsAgent() {
-			path, err := cli.Find(agents.Options{}, host)
-			if _, missing := errors.AsType[*agents.MissingError](err); missing {
-				err = errors.New(cli.Install)
-			}
-			findings = append(findings, finding{cli.Title, path, err})
-		}
+	findings = append(findings, examineAgents(store.Current().Catalog(), host)...)
+	if findings[0].problem == nil {
+		findings = append(findings, examinePanels()...)
 	}
 	browser, err := chrome.Find(store.Current().BrowserProgram)
 	findings = append(findings, finding{"Chrome", browser, err}, examineNode(host, environment))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +26,10 @@ func signalCommands() (commands []*cobra.Command) {
 			if verb.InArgument {
 				command.Use, command.Args, command.DisableFlagParsing = verb.Name+" JSON", takes(1), true
 			}
+			if verb.Run != nil {
+				command.Args, command.DisableFlagParsing = cobra.ArbitraryArgs, true
+				command.RunE = func(_ *cobra.Command, args []string) error { return verb.Run(args) }
+			}
 			commands = append(commands, command)
 		}
 	}
@@ -40,14 +46,22 @@ func postSignal(command *cobra.Command, verb agents.Verb, args []string) error {
 	if verb.PID != nil {
 		pid = verb.PID()
 	}
+	input, output := command.InOrStdin(), command.OutOrStdout()
 	if verb.InArgument {
-		return postEvent(ctx, pid, []byte(args[0]), io.Discard)
+		input, output = strings.NewReader(args[0]), io.Discard
 	}
-	payload, err := io.ReadAll(io.LimitReader(command.InOrStdin(), bridge.MaxEventBytes+1))
+	payload, err := io.ReadAll(io.LimitReader(input, bridge.MaxEventBytes+1))
 	if err != nil {
 		return err
 	}
-	return postEvent(ctx, pid, payload, command.OutOrStdout())
+	if verb.Beside == nil {
+		return postEvent(ctx, pid, payload, output)
+	}
+	// The user's own command must not wait for Quay, or fail with it.
+	var posting sync.WaitGroup
+	defer posting.Wait()
+	posting.Go(func() { _ = postEvent(ctx, pid, payload, io.Discard) })
+	return verb.Beside(payload, output)
 }
 
 func relayCommand() *cobra.Command {

@@ -99,6 +99,8 @@ type Panel struct {
 	Approvals []Approval
 	// Usage is zero until an agent's CLI has recorded some.
 	Usage status.Usage
+	// Lacks are the abilities that this agent is without, each with why and what to do.
+	Lacks []status.Lack
 	// Queue holds the messages that wait for this panel, each with why.
 	Queue []bus.Message
 

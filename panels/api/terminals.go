@@ -45,6 +45,10 @@ type Terminals interface {
 	Relaunch(id string, resume bool) error
 	// DismissResumeWarning takes away the pane's word that its agent was not resumed.
 	DismissResumeWarning(id string)
+	// GoOnAtReset has an agent that a usage limit has stopped told to go on once that limit is reset, or no longer.
+	GoOnAtReset(id string, wanted bool) error
+	// AddApprovalHook takes the offer in one of the agent's Lacks. Its CLI then asks the user to trust the hook. It blocks.
+	AddApprovalHook(id string) error
 	// SuggestCommand opens a shell with a command that Quay offers at its prompt, such as
 	// the one that installs an agent. The shell takes the keyboard. It blocks.
 	SuggestCommand(dir, name, command string) error
@@ -82,7 +86,10 @@ type Approval struct {
 
 // Approvals is where the user answers them.
 type Approvals interface {
+	// Decide with Undecided leaves the request to the CLI's own dialog.
 	Decide(id int, decision status.Decision) error
+	// DenyBecause is for a request that TakesReason.
+	DenyBecause(id int, reason string) error
 }
 
 // AgentShells puts commands in front of the user.

@@ -37,6 +37,8 @@ type Launcher struct {
 	// searching makes searches finish in the order that they began.
 	searching sync.Mutex
 	found     atomic.Pointer[[]api.FoundCLI]
+	// forms has, by kind, the agents.Form that a CLI was last seen to need.
+	forms sync.Map
 }
 
 // New runs nothing yet.
@@ -64,6 +66,10 @@ func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Optio
 		SharedFlags: saved.SharedFlags, DefaultFlags: saved.DefaultFlags,
 		Variables: map[string]string{}, QuayVariables: map[string]string{},
 	}
+	options.ApprovalHook = l.workspace.Settings.Current().CodexApprovals
+	if form, known := l.forms.Load(spec.Kind); known {
+		options.Form = form.(agents.Form)
+	}
 	if spec.Relayed {
 		options.Prompt = bus.EscapeMentions(spec.Prompt, spec.Dir)
 	}
@@ -81,6 +87,9 @@ func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Optio
 	}
 	return options
 }
+
+// RememberForm has later launches of a kind begin with that form of its command line.
+func (l *Launcher) RememberForm(kind agents.Kind, form agents.Form) { l.forms.Store(kind, form) }
 
 // Preview implements api.CLIs.
 func (l *Launcher) Preview(spec api.Spec, project string) string {

@@ -29,6 +29,8 @@ type Settings struct {
 	Notifications bool `toml:"notifications"`
 	// Sounds plays one when an agent needs the user, and another when it is done.
 	Sounds bool `toml:"sounds"`
+	// CodexApprovals gives Codex a hook, which it asks the user to trust, that brings its requests to Quay.
+	CodexApprovals bool `toml:"codex_approvals,omitempty"`
 	// BrowserProgram is the Chrome, Chromium or Edge to run, if not the first one
 	// installed, and BrowserFlags are added to its command line.
 	BrowserProgram string   `toml:"browser_program,omitempty"`

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"strings"
 	"time"
 
 	"quay/agents"
@@ -10,13 +9,6 @@ import (
 	"quay/panels/attention"
 	"quay/panels/cards"
 	"quay/term"
-)
-
-// An agent that has drawn something and not reported is taken to be at a dialog
-// once its screen has rested for startQuiet, or has kept moving for startLimit.
-const (
-	startQuiet = 4 * time.Second
-	startLimit = 30 * time.Second
 )
 
 // busTerminal is a terminal as the bus sees it.
@@ -60,7 +52,7 @@ func (p *panel) beginAgent(r *run) {
 		p.changed() // It can come after its turn's end, and the session's record must have it.
 	}
 	r.tracker.OnSessionEnd = func(ended status.Session) { t.parts.Sessions.Conclude(p.session(r, ended)) }
-	if r.tracker.State().Status == status.Starting {
+	if pending, _ := r.tracker.ExpectsPrompt(); pending || r.tracker.Unready() {
 		p.background(func() { p.watchStart(r) })
 	}
 	if r.reloading {
@@ -88,24 +80,6 @@ func (p *panel) session(r *run, seen status.Session) cards.Session {
 		session.StoredFiles = func(conversation string) []string { return read(store, conversation) }
 	}
 	return session
-}
-
-// watchStart notices an agent that stops at a dialog before it first reports.
-func (p *panel) watchStart(r *run) {
-	ticker := time.NewTicker(startQuiet / 8)
-	defer ticker.Stop()
-	for began, starting := time.Now(), true; starting; {
-		<-ticker.C
-		drawn := strings.TrimSpace(strings.Join(r.terminal.Screen(), "")) != ""
-		stuck := drawn && time.Since(time.Unix(0, r.lastOutput.Load())) > startQuiet || time.Since(began) > startLimit
-		starting = false
-		p.signal(r, func() {
-			if stuck {
-				r.tracker.Silent()
-			}
-			starting = r.tracker.State().Status == status.Starting
-		})
-	}
 }
 
 // awaitLoad holds back a resumed agent's status until its conversation shows.

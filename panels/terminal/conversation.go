@@ -110,7 +110,7 @@ func (p *panel) submitted(prompt transcript.Prompt) {
 	command, _, _ := strings.Cut(strings.TrimSpace(prompt.Text), " ")
 	if command == "/clear" || command == "/new" {
 		// A CLI that announces its prompts says so itself, and a busy one may refuse.
-		if !p.cli.AnnouncesPrompts && p.state.Status != status.Working {
+		if !p.announcesPrompts() && p.state.Status != status.Working {
 			r.tracker.LeftSession()
 			p.talked, *c = false, conversation{Store: c.Store}
 		}
@@ -119,7 +119,7 @@ func (p *panel) submitted(prompt transcript.Prompt) {
 		p.talked, r.prompted = p.talked || !strings.HasPrefix(command, "/") || p.cli.Level < agents.FullPeer, true
 		if c.Chosen != "" {
 			r.tracker.Recognised(c.Chosen, prompt.Text)
-		} else if c.Store != (transcript.Store{}) && !p.cli.AnnouncesPrompts {
+		} else if c.Store != (transcript.Store{}) && !p.announcesPrompts() {
 			prompt.In = r.tracker.State().SessionID
 			// A copy, as the list is read without the lock. The oldest stays: strays follow a prompt.
 			if c.Unplaced = append(slices.Clone(c.Unplaced), prompt); len(c.Unplaced) > maxUnplaced {

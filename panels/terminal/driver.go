@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 
 	"quay/agents"
+	"quay/agents/bus"
 	"quay/agents/status"
 	"quay/panels/api"
+	"quay/term"
 )
 
 // driverPanel implements agents.Panel for the driver of one run.
@@ -15,11 +17,50 @@ type driverPanel struct {
 	run   *run
 }
 
+// program is r as its driver is given it.
+func (p *panel) program(r *run) agents.Program {
+	return agents.Program{
+		Panel: driverPanel{p, r}, Link: r.link, SkipPermissions: r.options.SkipPermissions, ApprovalHook: r.options.ApprovalHook,
+		Form: r.options.Form, PID: r.process.Pid(), Started: r.started, Store: r.conversation.Store, Stirred: r.stirred,
+	}
+}
+
+// stir tells the driver that the program has drawn something or changed its state.
+func (r *run) stir() {
+	select {
+	case r.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// takeAgentKeys acts on the keys that mean something to Quay as well, and reports whether they are to go no further.
+func (p *panel) takeAgentKeys(r *run, input term.InputEvent, keys []bus.Keystroke) bool {
+	if isSuspendKey(input) {
+		p.background(r.undoSuspend)
+	}
+	if len(keys) != 1 {
+		return false
+	}
+	if effect := keys[0].Effect; effect == bus.Escape || effect == bus.Cancel {
+		p.signal(r, func() {
+			if r.tracker.State().Status == status.Working {
+				r.tracker.PromptTaken() // The launch prompt's turn may be the one that it interrupts.
+			}
+		})
+	}
+	return keys[0].Effect == bus.Submit && p.showHiddenDialog()
+}
+
+// announcesPrompts reports whether the driver learns each prompt as its turn starts. It needs the lock.
+func (p *panel) announcesPrompts() bool {
+	return p.cli.AnnouncesPrompts && !p.run.tracker.Misses(status.RunsHooks)
+}
+
 func (d driverPanel) Update(change func(*status.Tracker)) {
 	d.panel.signal(d.run, func() { change(d.run.tracker) })
 }
 
-func (d driverPanel) Ask(key string, request status.Request) func(context.Context) status.Decision {
+func (d driverPanel) Ask(key string, request status.Request) func(context.Context) status.Verdict {
 	return d.panel.approvals.ask(key, request)
 }
 

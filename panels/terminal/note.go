@@ -23,13 +23,15 @@ type note struct {
 	SkipsPermissions bool
 	Tracker          status.Saved
 	// Report is the state of the last OSC 7501 report that Tracker has had.
-	Report  string
-	Draft   bus.Draft
-	Since   time.Time
-	Unread  bool
-	Typed   api.Typed
-	Thread  cards.Thread
-	MovedTo string
+	Report       string
+	Draft        bus.Draft
+	Since        time.Time
+	Unread       bool
+	Typed        api.Typed
+	Thread       cards.Thread
+	MovedTo      string
+	Form         agents.Form
+	ApprovalHook bool
 }
 
 func (n note) encode() []byte {
@@ -42,6 +44,7 @@ func (p *panel) note(r *run) note {
 		Panel: p.entry.Saved(), Link: r.link, Conversation: r.conversation, ResumeWarning: p.resumeWarning,
 		SkipsPermissions: r.skipsPermissions, Tracker: r.tracker.Save(), Report: string(r.report),
 		Since: p.since, Unread: p.terminals.workspace.View.Unread(p.id), Thread: r.thread, MovedTo: r.movedTo,
+		Form: r.options.Form, ApprovalHook: r.options.ApprovalHook,
 	}
 	if p.save(&n.Panel); r.mailbox != nil {
 		n.Draft = r.mailbox.Draft()

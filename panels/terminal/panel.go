@@ -104,7 +104,7 @@ func (p *panel) Describe(view *api.Panel) {
 	view.State, view.Since, view.SkipsPermissions = p.state, p.since, r.skipsPermissions
 	view.Dormant, view.ResumeWarning, view.CanResume = p.dormant, p.resumeWarning, p.state.Status == status.Exited && p.canResume()
 	view.Typed, view.Approvals = p.typist.state(), p.approvals.list()
-	view.Usage = r.tracker.Usage()
+	view.Usage, view.Lacks = r.tracker.Usage(), p.lacks()
 	p.checkout.Describe(view)
 	p.describeActivity(view)
 	if r.isAlive() {

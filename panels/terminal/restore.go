@@ -114,6 +114,7 @@ func (p *panel) takeUp(n note) {
 	r.link, r.conversation, r.skipsPermissions, r.report = n.Link, n.Conversation, n.SkipsPermissions, term.State(n.Report)
 	r.options.SkipPermissions, r.draft, r.thread, r.movedTo = n.Panel.Spec.SkipPermissions, &n.Draft, n.Thread, n.MovedTo
 	r.tracker, p.state, p.since, p.resumeWarning = n.Tracker.Tracker(), n.Tracker.State, n.Since, n.ResumeWarning
+	r.options.Form, r.options.ApprovalHook = n.Form, n.ApprovalHook
 	p.typist.typed = n.Typed
 	p.followQuiet()
 	t.workspace.View.SetUnread(p.id, n.Unread)

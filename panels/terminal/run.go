@@ -48,6 +48,11 @@ type run struct {
 	// seeking is set while the conversation has unplaced prompts.
 	seeking  atomic.Bool
 	quitKeys quitKeys
+	// suspendKeys counts the presses of Ctrl+Z.
+	suspendKeys atomic.Int64
+	stirred     chan struct{}
+	// triedForms are those of the command lines that were refused before this one.
+	triedForms []agents.Form
 	// jobLookDue is set from a shell's output until its foreground job is looked up.
 	jobLookDue atomic.Bool
 
@@ -67,6 +72,10 @@ type run struct {
 	movedTo string
 	// prompted is set once this program has been given a prompt.
 	prompted bool
+	// awaitsReset is set while a goroutine waits for a usage limit to end. usage and lacks are as last published.
+	awaitsReset bool
+	usage       status.Usage
+	lacks       int
 	// lastJob is a shell's latest command that has not been seen to end, and lastStatus that of the one before.
 	lastJob    string
 	lastStatus int
@@ -82,7 +91,7 @@ func (r *run) follow(use *checkout.Use) {
 }
 
 func (p *panel) newRun() *run {
-	r := &run{started: time.Now(), driver: agents.DefaultDriver{}}
+	r := &run{started: time.Now(), driver: agents.DefaultDriver{}, stirred: make(chan struct{}, 1)}
 	r.alive, r.stop = context.WithCancel(context.Background())
 	r.tracker = p.cli.NewTracker()
 	options := p.terminals.terminalOptions()
@@ -97,9 +106,13 @@ func (p *panel) begin(r *run) {
 	if p.isShell() {
 		p.expectJob(r) // One that is taken over may be running a command.
 	}
-	r.driver = p.cli.NewDriver(agents.Program{Panel: driverPanel{p, r}, Link: r.link, SkipPermissions: r.options.SkipPermissions})
+	r.driver = p.cli.NewDriver(p.program(r))
 	if r.options.Prompt != "" {
 		r.tracker.Prompted(r.options.Prompt)
+		// A slash command may begin no turn.
+		if r.command.UnsentPrompt == "" && p.cli.IsAgent() && !strings.HasPrefix(r.options.Prompt, "/") {
+			r.tracker.ExpectPrompt()
+		}
 	}
 	if p.cli.IsAgent() {
 		p.beginAgent(r)
@@ -121,11 +134,13 @@ func (p *panel) pump(r *run) {
 		wrote = p.changed // A shell may have moved to another folder.
 	}
 	checkpoints := p.checkpoint.Follow(r.terminal, r.process, wrote, p.terminals.workspace.SaveFailed)
-	defer checkpoints.Finish()
+	finishCheckpoints := sync.OnceFunc(checkpoints.Finish)
+	defer finishCheckpoints()
 	defer r.terminal.Watch(func() {
 		checkpoints.Changed()
 		if r.lastOutput.Store(time.Now().UnixNano()); r.mailbox != nil {
 			r.mailbox.ScreenChanged()
+			r.stir()
 		}
 		if p.isShell() {
 			p.expectJob(r)
@@ -142,6 +157,9 @@ func (p *panel) pump(r *run) {
 		reason = "exited with an unknown status"
 	} else if code != 0 {
 		reason = fmt.Sprintf("exited with status %d", code)
+	}
+	if code > 0 && p.retryRefused(r, finishCheckpoints) {
+		return
 	}
 	p.update(func() {
 		if !r.isAlive() {
@@ -191,6 +209,8 @@ func (p *panel) terminalEvent(r *run, event term.Event) {
 		case term.StatusEvent:
 			if event.ID == "" {
 				p.report(event)
+			} else if event.State == term.StateBlocked && r.tracker.Unready() && p.cli.IsAgent() {
+				r.tracker.Silent(true) // Codex reports its start-up dialogs as subtasks.
 			}
 		case term.TitleEvent:
 			if !r.reloading {
@@ -220,6 +240,10 @@ func (p *panel) takeInput(r *run, input term.InputEvent) {
 	keys := keystrokes(input)
 	r.quitKeys.press(time.Now(), keys...)
 	if r.mailbox != nil {
+		if p.takeAgentKeys(r, input, keys) {
+			input.Withhold()
+			return
+		}
 		p.recordBeforePrompt(keys)
 		before := r.mailbox.Draft()
 		if r.mailbox.Keys(input.Queue, input.HeldSince, keys...) {
@@ -256,7 +280,7 @@ func (p *panel) signal(r *run, give func()) {
 // observe publishes the tracker's state after it has been given a signal.
 func (p *panel) observe() {
 	r, before := p.run, p.state
-	if state := r.tracker.State(); state.Turns > before.Turns && r.mailbox != nil && !p.cli.AnnouncesPrompts {
+	if state := r.tracker.State(); state.Turns > before.Turns && r.mailbox != nil && !p.announcesPrompts() {
 		if prompt := r.mailbox.Prompt(); prompt != "" {
 			r.tracker.Prompted(prompt)
 		}
@@ -264,12 +288,14 @@ func (p *panel) observe() {
 	if r.mailbox != nil {
 		p.terminals.parts.Turns.Observe(p.recorded(), r.tracker.State())
 	}
+	p.observeUsage(r)
 	if p.state = r.tracker.State(); p.state == before {
 		return
 	}
 	p.checkout.ExpectEdits()
 	p.followState(before)
 	if r.mailbox != nil {
+		r.stir()
 		r.mailbox.Observe(p.state)
 	}
 	if (p.state.Status != before.Status || p.state.Finished != before.Finished) && !p.isWaking(before) {

@@ -77,6 +77,11 @@ func (p *panel) launch(options agents.Options, previous *term.Terminal, preface 
 	}
 	r.command, r.options, r.started = command, options, time.Now()
 	r.tracker.Approvals, r.skipsPermissions = command.Approvals, command.Approvals.Skipped()
+	for _, lack := range command.Lacks {
+		if r.tracker.Miss(lack); lack.Ability == status.ShowsStatus {
+			r.tracker.LostSignals("")
+		}
+	}
 	r.reloading = command.Loaded != nil
 	r.conversation = conversation{Store: command.Transcripts, Chosen: command.Session}
 	if previous != nil {

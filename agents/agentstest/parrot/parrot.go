@@ -47,7 +47,7 @@ func (d driver) Post(ctx context.Context, post agents.Post) (agents.Reply, error
 	if err := json.Unmarshal(post.Payload, &e); err != nil {
 		return agents.Reply{}, err
 	}
-	var await func(context.Context) status.Decision
+	var await func(context.Context) status.Verdict
 	d.panel.Update(func(t *status.Tracker) {
 		switch e.Type {
 		case "prompt":
@@ -65,5 +65,5 @@ func (d driver) Post(ctx context.Context, post agents.Post) (agents.Reply, error
 	if await == nil {
 		return agents.Reply{}, nil
 	}
-	return agents.Reply{Body: await(ctx) == status.Allow}, nil
+	return agents.Reply{Body: await(ctx).Decision == status.Allow}, nil
 }

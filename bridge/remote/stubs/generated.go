@@ -26,7 +26,8 @@ var all = map[string]Stub{
 		"Open": {[]string{"ctx", "address", "purpose"}, []string{"result", "result"}, true},
 	}},
 	"Approvals": {func(local any, route Route) any { l, _ := local.(localApprovals); return stubApprovals{l, route} }, map[string]Method{
-		"Decide": {[]string{"id", "decision"}, []string{"result"}, false},
+		"Decide":      {[]string{"id", "decision"}, []string{"result"}, false},
+		"DenyBecause": {[]string{"id", "reason"}, []string{"result"}, false},
 	}},
 	"Browsers": {func(local any, route Route) any { l, _ := local.(localBrowsers); return stubBrowsers{l, route} }, map[string]Method{
 		"Arm":        {[]string{"id", "agent", "shown"}, []string{"result"}, false},
@@ -174,8 +175,10 @@ var all = map[string]Stub{
 		"Start":        {[]string{"project", "task"}, []string{"ids", "err"}, true},
 	}},
 	"Terminals": {func(local any, route Route) any { l, _ := local.(localTerminals); return stubTerminals{l, route} }, map[string]Method{
+		"AddApprovalHook":      {[]string{"id"}, []string{"result"}, true},
 		"DismissResumeWarning": {[]string{"id"}, nil, false},
 		"DropTypedCommand":     {[]string{"id"}, nil, false},
+		"GoOnAtReset":          {[]string{"id", "wanted"}, []string{"result"}, false},
 		"Relaunch":             {[]string{"id", "resume"}, []string{"result"}, true},
 		"SuggestCommand":       {[]string{"dir", "name", "command"}, []string{"result"}, true},
 		"TypeCommandNow":       {[]string{"id"}, nil, false},
@@ -240,6 +243,13 @@ func (s stubApprovals) Decide(a0 int, a1 status.Decision) (r0 error) {
 		return
 	}
 	return s.localApprovals.Decide(a0, a1)
+}
+
+func (s stubApprovals) DenyBecause(a0 int, a1 string) (r0 error) {
+	if s.route.Active() && s.route.Call("DenyBecause", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localApprovals.DenyBecause(a0, a1)
 }
 
 type localBrowsers = api.Browsers
@@ -1096,6 +1106,13 @@ type stubTerminals struct {
 	route Route
 }
 
+func (s stubTerminals) AddApprovalHook(a0 string) (r0 error) {
+	if s.route.Active() && s.route.Call("AddApprovalHook", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localTerminals.AddApprovalHook(a0)
+}
+
 func (s stubTerminals) DismissResumeWarning(a0 string) {
 	if s.route.Active() && s.route.Call("DismissResumeWarning", []any{a0}, []any{}) {
 		return
@@ -1108,6 +1125,13 @@ func (s stubTerminals) DropTypedCommand(a0 string) {
 		return
 	}
 	s.localTerminals.DropTypedCommand(a0)
+}
+
+func (s stubTerminals) GoOnAtReset(a0 string, a1 bool) (r0 error) {
+	if s.route.Active() && s.route.Call("GoOnAtReset", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localTerminals.GoOnAtReset(a0, a1)
 }
 
 func (s stubTerminals) Relaunch(a0 string, a1 bool) (r0 error) {

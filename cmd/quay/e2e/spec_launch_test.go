@@ -30,9 +30,10 @@ func TestEveryAgentGetsItsDocumentedCommandLine(t *testing.T) {
 	slices.Sort(claude)
 	overrides := strings.Join(codex, "|") + `|-c|shell_environment_policy.set.QUAY_A2A_TOKEN=""|-c|notify=["QUAY","quay-codex-notify"]`
 	mcpConfig := `--mcp-config|{"mcpServers":{` + strings.Join(claude, ",") + `}}`
+	const signals = `--plugin-dir=HOME/data/quay-bridge|--settings={"statusLine":{"type":"command","command":"'QUAY' quay-claude-status"}}|`
 	// With every option, and with none.
 	wants := map[string][2]string{
-		"claude":      {"--dangerously-skip-permissions|" + custom + "|PROMPT|" + mcpConfig, "--allowedTools=mcp__quay,mcp__quay-panels,mcp__quay-browser|--default|" + mcpConfig},
+		"claude":      {signals + "--dangerously-skip-permissions|" + custom + "|PROMPT|" + mcpConfig, signals + "--allowedTools=mcp__quay,mcp__quay-panels,mcp__quay-browser|--default|" + mcpConfig},
 		"codex":       {"--dangerously-bypass-approvals-and-sandbox|" + custom + "|" + overrides + "|PROMPT", "--default|" + overrides},
 		"opencode":    {"--port|PORT|--auto|" + custom + "|--prompt|PROMPT", "--port|PORT|--default"},
 		"antigravity": {"--dangerously-skip-permissions|" + custom, "--default"},
@@ -53,7 +54,7 @@ func TestEveryAgentGetsItsDocumentedCommandLine(t *testing.T) {
 			if at := slices.Index(launch.Args, "--port"); at >= 0 {
 				ports[launch.Args[at+1]], launch.Args[at+1] = true, "PORT"
 			}
-			general := strings.NewReplacer(strings.TrimSuffix(launch.Env["QUAY_MCP_URL"], "/mcp"), "BRIDGE", q.Binary, "QUAY", prompt, "PROMPT")
+			general := strings.NewReplacer(strings.TrimSuffix(launch.Env["QUAY_MCP_URL"], "/mcp"), "BRIDGE", q.Binary, "QUAY", q.QuayHome, "HOME", prompt, "PROMPT")
 			if got := general.Replace(strings.Join(launch.Args, "|")); got != want[i] {
 				t.Errorf("%s with %q:\ngot  %s\nwant %s", kind, options, got, want[i])
 			}

@@ -26,6 +26,8 @@ type question struct {
 	note    string
 	yes, no string
 	always  bool
+	// takesReason and hidesDialog are as in status.Request.
+	takesReason, hidesDialog bool
 }
 
 // questionID holds an approval's id or a message's number. Its zero value is no question.
@@ -39,6 +41,7 @@ func questionFor(p *api.Panel) question {
 		if inside, err := filepath.Rel(p.Dir, a.Subject); a.IsDiff && err == nil && filepath.IsLocal(inside) {
 			q.subject = inside
 		}
+		q.takesReason, q.hidesDialog = a.TakesReason, a.HidesDialog
 		if a.Always != "" {
 			q.always, q.note = true, "Always also allows: "+a.Always
 		}
@@ -76,6 +79,7 @@ type questionBar struct {
 	guard                  clickguard.Guard[questionID]
 	text                   kit.TextBlock
 	yes, no, always, whole kit.Button
+	because, inTerminal    kit.Button
 }
 
 func Feature(w shell.Host) shell.Feature {
@@ -93,9 +97,13 @@ func Feature(w shell.Host) shell.Feature {
 		return question{}
 	}
 	isAsked := func() bool { return asked().id != questionID{} }
+	// The keys that answer say so where only the terminal can.
+	isWaiting := func() bool { return isAsked() || w.FocusedPanel() != nil && w.FocusedPanel().Status == status.Waiting }
 	answer := func(decision status.Decision) func(layout.Context) {
 		return func(gtx layout.Context) {
-			if id, bar := asked().id, bars[w.Project().Focused]; bar != nil && bar.guard.Accepts(id, gtx.Now) {
+			if !isAsked() {
+				w.Kit().Warn("Quay cannot answer this for you. Answer it in the terminal.")
+			} else if id, bar := asked().id, bars[w.Project().Focused]; bar != nil && bar.guard.Accepts(id, gtx.Now) {
 				w.Kit().Report(sendAnswer(w, id, decision))
 			}
 		}
@@ -107,9 +115,12 @@ func Feature(w shell.Host) shell.Feature {
 		return nil
 	}
 	return shell.Feature{PaneBar: paneBar, PaneHidden: func(panel string) { delete(bars, panel) }, Hints: hints, Commands: []shell.Command{
-		{ID: "allow", Title: "Allow this pane's request", Key: "Ctrl+Shift+Y", When: isAsked, Run: answer(status.Allow), OfPanel: true},
+		{ID: "allow", Title: "Allow this pane's request", Key: "Ctrl+Shift+Y", When: isWaiting, Run: answer(status.Allow), OfPanel: true},
 		{ID: "allow_always", Title: "Always allow this pane's request", Key: "Ctrl+Alt+Shift+Y", When: func() bool { return asked().always }, Run: answer(status.AllowAlways), OfPanel: true},
-		{ID: "deny", Title: "Deny this pane's request", Key: "Ctrl+Shift+X", When: isAsked, Run: answer(status.Deny), OfPanel: true},
+		{ID: "deny", Title: "Deny this pane's request", Key: "Ctrl+Shift+X", When: isWaiting, Run: answer(status.Deny), OfPanel: true},
+		{ID: "deny_because", Title: "Deny this pane's request with a reason…", Key: "Ctrl+Alt+Shift+X", When: func() bool { return asked().takesReason }, OfPanel: true,
+			Run: shell.Act(func() { openReason(w, asked()) })},
+		{ID: "answer_in_terminal", Title: "Answer this pane's request in its terminal", When: func() bool { return asked().hidesDialog }, Run: answer(status.Undecided), OfPanel: true},
 		{ID: "read_request", Title: "Read this pane's request in full…", Key: "Ctrl+Alt+Shift+I", When: isAsked, OfPanel: true, Run: shell.Act(func() {
 			q := asked()
 			shell.OpenReader(w, q.lead, q.detail, q.isDiff)
@@ -136,6 +147,8 @@ func questionWidget(w shell.Host, bar *questionBar, p *api.Panel) layout.Widget 
 			return layout.Dimensions{}
 		}
 		buttons := kit.Flow(8,
+			kit.If(q.hidesDialog, shell.TextButton(w, &bar.inTerminal, "In terminal", "answer_in_terminal", kit.PlainButton)),
+			kit.If(q.takesReason, shell.TextButton(w, &bar.because, "Reason…", "deny_because", kit.PlainButton)),
 			shell.TextButton(w, &bar.no, q.no, "deny", kit.PlainButton),
 			kit.If(q.always, shell.TextButton(w, &bar.always, "Always", "allow_always", kit.PlainButton)),
 			shell.TextButton(w, &bar.yes, q.yes, "allow", k.Warning),

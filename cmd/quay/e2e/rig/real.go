@@ -1,16 +1,56 @@
 package rig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // RealKinds are the kinds of agent whose real CLI is pinned.
 var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot"}
+
+// OpenCode2 names that version where a kind is asked for. It is installed as opencode.
+const OpenCode2 = "opencode2"
+
+// A Set is one choice of versions, as .ci/agents/install takes it.
+type Set string
+
+// The sets. Only `make test-agents` needs any but Pinned.
+const (
+	Old    Set = "old"
+	Pinned Set = "pinned"
+	Newest Set = "newest"
+)
+
+// installedSets gives the folder of each set's commands, installed if need be.
+var installedSets = map[Set]func() (string, error){Old: installSet(Old), Pinned: installSet(Pinned), Newest: installSet(Newest)}
+
+func installSet(set Set) func() (string, error) {
+	return sync.OnceValues(func() (string, error) {
+		cmd := exec.Command(filepath.Join(repository(), ".ci", "agents", "install"), string(set))
+		cmd.Stderr = os.Stderr
+		out, err := cmd.Output()
+		if err != nil || len(out) == 0 {
+			return "", errors.Join(fmt.Errorf("the %s agent CLIs are not installed; run make setup", set), err)
+		}
+		return strings.TrimSpace(string(out)), nil
+	})
+}
+
+// RealFrom puts one set's CLIs of these kinds on PATH.
+func (q *Quay) RealFrom(set Set, kinds ...string) *Quay {
+	q.t.Helper()
+	for _, kind := range kinds {
+		q.check(q.installFrom(set, kind))
+	}
+	return q
+}
 
 // A recipe takes a CLI straight to its input box, talking to the mock model with a made-up
 // key. $URL and $PROJECT are filled in.
@@ -62,6 +102,20 @@ trust_level = "trusted"
 			".pi/agent/settings.json": `{"defaultProvider":"mock","defaultModel":"m"}`,
 		},
 	},
+	"grok": {
+		env: []string{"XAI_API_KEY=made-up-key"},
+		files: map[string]string{".grok/config.toml": `[cli]
+auto_update = false
+[models]
+default = "mock"
+[model.mock]
+name = "Mock"
+model = "m"
+base_url = "$URL/v1"
+api_key = "made-up-key"
+context_window = 100000
+`},
+	},
 	"copilot": {
 		env:   []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=$URL/v1", "COPILOT_PROVIDER_API_KEY=made-up-key", "COPILOT_MODEL=m", "COPILOT_AUTO_UPDATE=false"},
 		files: map[string]string{".copilot/config.json": `{"trustedFolders":["$PROJECT"]}`},
@@ -69,7 +123,13 @@ trust_level = "trusted"
 }
 
 // InstallReal puts the pinned CLI of a kind on PATH, set up to use the mock model.
+// QUAY_TEST_SET chooses another set.
 func (h *Home) InstallReal(kind string) error {
+	return h.installFrom(cmp.Or(Set(os.Getenv("QUAY_TEST_SET")), Pinned), kind)
+}
+
+func (h *Home) installFrom(set Set, name string) error {
+	kind := strings.Replace(name, OpenCode2, "opencode", 1)
 	recipe, ok := recipes[kind]
 	if !ok {
 		return fmt.Errorf("no real %s is pinned; the pinned CLIs are %v", kind, RealKinds)
@@ -77,7 +137,16 @@ func (h *Home) InstallReal(kind string) error {
 	if err := h.InstallPinned("node"); err != nil {
 		return err
 	}
-	pinned, _ := pinnedTools() // InstallPinned has reported its error
+	if installedSets[set] == nil {
+		return fmt.Errorf("there is no set called %q", set)
+	}
+	commands, err := installedSets[set]()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(commands, name)); err != nil {
+		return fmt.Errorf("the %s set has no %s", set, name)
+	}
 	fill := strings.NewReplacer("$URL", h.modelURL+"/"+kind, "$PROJECT", h.Project)
 	for path, text := range recipe.files {
 		if err := h.Write(path, fill.Replace(text)); err != nil {
@@ -90,12 +159,12 @@ func (h *Home) InstallReal(kind string) error {
 	for _, variable := range recipe.env {
 		env = append(env, fill.Replace(variable))
 	}
-	return h.installCommand(kind, env, filepath.Join(pinned, kind))
+	return h.installCommand(kind, env, filepath.Join(commands, name))
 }
 
 // InstallPinned puts a pinned tool that needs no set-up on PATH: node or conformance.
 func (h *Home) InstallPinned(name string) error {
-	pinned, err := pinnedTools()
+	pinned, err := installedSets[Pinned]()
 	if err != nil {
 		return err
 	}

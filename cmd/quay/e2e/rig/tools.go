@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -56,17 +55,6 @@ func build(pkg, name string, flags ...string) (string, error) {
 	}
 	return binary, nil
 }
-
-// pinnedTools is the folder of the pinned CLIs and Node, installed if need be.
-var pinnedTools = sync.OnceValues(func() (string, error) {
-	cmd := exec.Command(filepath.Join(repository(), ".ci", "agents", "install"))
-	cmd.Stderr = os.Stderr
-	out, err := cmd.Output()
-	if err != nil || len(out) == 0 {
-		return "", errors.Join(errors.New("the pinned agent CLIs are not installed; run make setup"), err)
-	}
-	return strings.TrimSpace(string(out)), nil
-})
 
 // agentCommands are the names under which Quay looks for an agent CLI.
 var agentCommands = []string{"claude", "codex", "opencode", "agy", "pi", "gemini", "agent", "grok", "aider", "kiro-cli", "copilot", "gh", "archon"}

@@ -50,5 +50,6 @@ func (c chat) end(s *stream, _ string, call *toolCall) {
 		c.chunk(s, fmt.Sprintf(`{"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%s}}]}`, s.id, call.name, quote(string(call.args))), "null")
 	}
 	c.chunk(s, "{}", finish)
+	s.data(`{"id":"chat_%d","object":"chat.completion.chunk","created":1,"model":"m","choices":[],"usage":{"prompt_tokens":10,"completion_tokens":5,"total_tokens":15}}`, s.id)
 	s.data("[DONE]")
 }

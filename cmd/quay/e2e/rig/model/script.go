@@ -8,6 +8,7 @@ package model
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -24,6 +25,8 @@ type Step struct {
 	Shell string `json:"shell"`
 	// Status, if set, is the HTTP status to fail with.
 	Status int `json:"status"`
+	// ResetsAt, if set, makes that failure a plan's usage limit, which ends then.
+	ResetsAt time.Time `json:"resets_at"`
 	// Pace is the pause after each word of Text.
 	Pace time.Duration `json:"pace"`
 	// Until, if set, holds the answer open after Text until it is closed or the CLI hangs up.
@@ -41,6 +44,11 @@ func Shell(command string) Step { return Step{Shell: command} }
 
 // Fail answers with an error that the CLIs do not back off from.
 func Fail() Step { return Step{Status: http.StatusBadRequest} }
+
+// Limited refuses the request because the plan's allowance is used up.
+func Limited(resetsAt time.Time) Step {
+	return Step{Status: http.StatusTooManyRequests, ResetsAt: resetsAt}
+}
 
 // Stall starts an answer and never finishes it.
 func Stall() Step { return Step{Text: "Thinking ", Until: make(chan struct{})} }
@@ -87,18 +95,21 @@ func (s *Server) OnFunc(trigger string, answer func(Request) Step) {
 }
 
 // shellCall spells a command for the shell tool of the CLI that is asking.
-func shellCall(agent, command string) (tool string, args any) {
+func shellCall(r Request, command string) (tool string, args any) {
 	type described struct {
 		Command     string `json:"command"`
 		Description string `json:"description"`
 	}
-	if agent == "codex" {
+	if r.Agent == "codex" {
 		return "exec_command", struct {
 			Cmd           string `json:"cmd"`
 			Permissions   string `json:"sandbox_permissions"`
 			Justification string `json:"justification"`
 		}{command, "require_escalated", "May I run this?"}
 	}
-	names := map[string]string{"claude": "Bash", "gemini": "run_shell_command"}
-	return cmp.Or(names[agent], "bash"), described{command, "Run a command"}
+	names := map[string]string{"claude": "Bash", "gemini": "run_shell_command", "grok": "run_terminal_command"}
+	if slices.Contains(r.Tools, "shell") { // OpenCode 2
+		names[r.Agent] = "shell"
+	}
+	return cmp.Or(names[r.Agent], "bash"), described{command, "Run a command"}
 }

@@ -109,6 +109,10 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 		return
 	}
 	step := s.stepFor(r)
+	if !step.ResetsAt.IsZero() {
+		refuseAtLimit(w, r.Agent, step.ResetsAt)
+		return
+	}
 	if step.Status != 0 {
 		fail(w, step.Status, "mock failure")
 		return
@@ -169,7 +173,7 @@ func (s *Server) stepFor(r Request) Step {
 
 func (s Step) callFor(r Request) (*toolCall, error) {
 	if s.Shell != "" {
-		s.Tool, s.Args = shellCall(r.Agent, s.Shell)
+		s.Tool, s.Args = shellCall(r, s.Shell)
 	}
 	if s.Tool == "" {
 		return nil, nil

@@ -1,0 +1,4 @@
+package pty
+
+// Continue does nothing: Windows does not suspend a program.
+func (p *Process) Continue() {}
