@@ -108,7 +108,7 @@ func entries(snapshot *api.Snapshot) []Entry {
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
 				URL: p.URL, Driver: p.Driver, Usage: p.Usage, Lacks: p.Lacks,
-				Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: cmp.Or(p.Request, p.Reason),
+				Host: p.Host, Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: cmp.Or(p.Request, p.Reason),
 				Since: timestamp(p.Since), Unread: p.Unread, ExitCode: p.ExitCode,
 			})
 		}
