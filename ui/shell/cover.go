@@ -42,6 +42,17 @@ func (w *Window) coverNow() api.Cover {
 	return cover
 }
 
+// followUser closes a view with a chosen panel when the user has gone somewhere in the panes below it, as by
+// opening a file or switching project. Nothing that an agent does moves the focus from a panel that is still open.
+func (w *Window) followUser(before, now *api.Snapshot) {
+	if w.view == nil || w.view.Chosen == nil {
+		return
+	}
+	if was, is := before.Focused(), now.Focused(); was != nil && now.Panel(was.ID) != nil && (is == nil || is.ID != was.ID) {
+		w.CloseView()
+	}
+}
+
 func (w *Window) tellCover() {
 	if now := w.coverNow(); now != w.cover {
 		w.cover = now

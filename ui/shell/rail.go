@@ -41,9 +41,9 @@ type railRow struct {
 	height int
 }
 
-// The rough heights, in dp, of a row and of all else in the rail. They are not measured, so that the
+// The rough heights, in dp, of a panel's row, of any other and of all else in the rail. They are not measured, so that the
 // footer does not change its shape as statuses come and go.
-const railRowHeight, railFixedHeight = 58, 250
+const railRowHeight, railHeadingHeight, railFixedHeight = 64, 32, 230
 
 func (r *rail) layout(gtx layout.Context) layout.Dimensions {
 	w := r.w
@@ -54,6 +54,12 @@ func (r *rail) layout(gtx layout.Context) layout.Dimensions {
 
 	r.takeDrag(gtx)
 	r.listRows()
+	panels := 0
+	for _, row := range r.rows {
+		if row.panel != nil {
+			panels++
+		}
+	}
 	var top []layout.Widget
 	var views []*View
 	for _, f := range r.features {
@@ -75,7 +81,7 @@ func (r *rail) layout(gtx layout.Context) layout.Dimensions {
 		kit.Fit(kit.Rule(topRule)),
 		kit.Grow(r.draggable(k.Scroll(&r.scroll, len(r.rows), r.row))),
 		kit.Fit(kit.Rule(footerRule)),
-		kit.Fit(r.footer(views, size.Y < gtx.Dp(unit.Dp(railFixedHeight+railRowHeight*len(r.rows))))),
+		kit.Fit(r.footer(views, size.Y < gtx.Dp(unit.Dp(railFixedHeight+railRowHeight*panels+railHeadingHeight*(len(r.rows)-panels))))),
 	))
 	r.buttons.Sweep()
 	return layout.Dimensions{Size: size}
@@ -191,6 +197,6 @@ func (r *rail) viewEntry(v *View, compact bool) layout.Widget {
 		if badge != "" {
 			about, tint = about+" ("+badge+")", k.Text
 		}
-		return k.Tip(b, about, w.Shortcut(v.Command), k.Item(b, w.View() == v, kit.Pad(11, 6, k.Icon(v.Icon, tint))))(gtx)
+		return k.Tip(b, about, w.Shortcut(v.Command), k.Item(b, w.View() == v, kit.Pad(9, 6, k.Icon(v.Icon, tint))))(gtx)
 	}
 }

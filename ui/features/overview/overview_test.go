@@ -170,3 +170,15 @@ func TestAgesAskForOneFrameAMinute(t *testing.T) {
 		return wanted && !at.IsZero() && at.Equal(at.Truncate(time.Minute))
 	})
 }
+
+func TestWhatTheUserOpensIsNotHiddenBehindIt(t *testing.T) {
+	w := panelstest.Open(t)
+	w.Agent("first")
+	o := open(t, w)
+	w.Command("cat")
+	wantChosen(t, o, "first")
+	editor := w.Start(api.Spec{Kind: "command", Argv: []string{"cat"}, Focus: true})
+	if o.Draw(); o.View() != nil || o.FocusedPanel().ID != editor {
+		t.Error("the Overview covers a panel that was opened with the keyboard")
+	}
+}
