@@ -20,6 +20,7 @@ func (w *Window) Reread() {
 	}
 	for snapshot := w.user.Snapshot(); snapshot != w.read; snapshot = w.user.Snapshot() {
 		if w.readSurfaces(snapshot) {
+			w.followUser(w.read, snapshot)
 			w.read = snapshot
 			break
 		}
