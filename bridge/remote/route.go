@@ -100,8 +100,9 @@ func (h *host) wait(c call, found *clues) error {
 		defer all.mu.Unlock()
 		h.wishes = slices.DeleteFunc(h.wishes, func(other *wish) bool { return other == asked })
 	}()
-	h.visit(conn)
 	ctx := c.context()
+	conn.awaitPosted(ctx)
+	h.visit(conn)
 	answer, err := h.exchange(ctx, conn, c, c.request(outbound(conn.marks)))
 	if err == nil {
 		err = all.await(ctx, func() bool { return conn.serial >= answer.Serial || h.conn != conn })
@@ -141,6 +142,23 @@ func (h *host) post(c call) error {
 		return nil
 	default:
 		return h.errOffline()
+	}
+}
+
+// awaitPosted keeps a call from overtaking those that were posted before it.
+func (conn *connection) awaitPosted(ctx context.Context) {
+	reached, posted := make(chan struct{}), conn.posted
+	for {
+		select {
+		case posted <- func() { close(reached) }:
+			posted = nil
+		case <-reached:
+			return
+		case <-conn.Done():
+			return
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 

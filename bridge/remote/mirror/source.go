@@ -92,13 +92,15 @@ func (s *Sources) take(conn *wire.Conn, v *viewer, message up) {
 		return
 	}
 	s.mu.Lock()
-	look := &v.look
+	look, before, inUse := &v.look, v.look, s.viewers[v.panel][len(s.viewers[v.panel])-1]
 	look.Cols, look.Rows, look.Palette, look.Focused = cmp.Or(in.Cols, look.Cols), cmp.Or(in.Rows, look.Rows), cmp.Or(in.Palette, look.Palette), cmp.Or(in.Focused, look.Focused)
 	look.CellWidth, look.CellHeight = cmp.Or(in.CellWidth, look.CellWidth), cmp.Or(in.CellHeight, look.CellHeight)
 	if showsUse(in) {
 		s.viewers[v.panel] = append(without(s.viewers[v.panel], v), v)
 	}
-	s.fit(v.panel, terminal)
+	if *look != before || inUse != v && showsUse(in) {
+		s.fit(v.panel, terminal)
+	}
 	s.mu.Unlock()
 	in.Cols, in.Rows, in.CellWidth, in.Palette, in.Focused = 0, 0, 0, nil, nil
 	if err := terminal.Apply(in); err != nil && !errors.Is(err, term.ErrClosed) {

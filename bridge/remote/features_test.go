@@ -1,0 +1,154 @@
+package remote_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"quay/agents"
+	"quay/agents/status"
+	"quay/panels/api"
+	"quay/panels/git/gittest"
+	. "quay/panels/panelstest"
+	"quay/term"
+)
+
+func TestATaskOnAHostIsStartedReviewedReadAndUndone(t *testing.T) {
+	t.Parallel()
+	j := OpenJoined(t)
+	user := j.Near.User
+	if form := Must(user.Tasks.Form(j.Project))(t); !form.Worktree || len(user.Tasks.Complete(j.Project, "")) == 0 {
+		t.Errorf("the form is %+v", form)
+	}
+	if plan := user.Worktrees.Plan(api.Spec{Dir: j.Project, Name: "fix"}); !strings.HasPrefix(plan.Dir, "far:"+j.Far.Home) {
+		t.Errorf("the worktree would be %q", plan.Dir)
+	}
+	id := Must(user.Tasks.Start(j.Project, api.Task{Spec: api.Spec{Kind: "claude", Dir: j.Project, Prompt: "Write the plan", Worktree: true}}))(t)[0]
+	agent := j.Far.AgentIn(strings.TrimPrefix(id, "far:"))
+	agent.Prompt()
+	file := filepath.Join(agent.Panel().Dir, "plan.md")
+	gittest.Write(t, agent.Panel().Dir, "plan.md", "# Plan\n")
+	agent.Answer("Written.")
+	dir := seen(j, id, "the answer", func(p *api.Panel) bool { return p.Answer == "Written." }).Dir
+
+	// These bring the window back from a project of this machine.
+	user.View.ShowProject(j.Near.Project)
+	changes := Must(user.Reviews.Show(dir, id))(t)
+	if focused := snapshot(j).Focused(); focused == nil || focused.ID != changes || user.Panels.Surface(changes) == nil {
+		t.Errorf("the keyboard is with %+v", focused)
+	}
+	review := Must(user.Reviews.Read(ctx, api.Scope{Project: j.Project, Dir: dir, Panel: id, Turn: 1}, nil))(t)
+	if len(review.Files) != 1 || review.Files[0].Path != "plan.md" {
+		t.Fatalf("the turn changed %+v", review.Files)
+	}
+	reader := Must(user.Reader.Show(api.Position{Path: dir + "/plan.md"}, dir, id))(t)
+	if contents := Must(user.Reader.Read(snapshot(j).Panel(reader).Reading.Path, dir))(t); string(contents.Data) != "# Plan\n" || contents.Name != "plan.md" {
+		t.Errorf("the reader has %+v", contents)
+	}
+	Must(user.Turns.Undo(Must(user.Turns.Plan(ctx, api.UndoRequest{Panel: id, WithDiff: true}))(t), nil))(t)
+	if _, err := os.Stat(file); err == nil {
+		t.Error("the file was not undone")
+	}
+
+	user.Panels.Reorder(reader, 0)
+	j.Near.Wait("the new order", func() bool { return snapshot(j).Shown().Panels[0].ID == reader })
+	user.View.Focus(reader)
+	if user.View.FocusStep(1); snapshot(j).Focused().ID != id {
+		t.Errorf("the panel after the reader is %s", snapshot(j).Focused().Name)
+	}
+	shell := start(t, j, "exec cat")
+	Check(t, user.Panels.Close(shell))
+	if again := Must(user.Closed.Reopen(j.Project))(t); again == shell || snapshot(j).Focused().ID != again {
+		t.Errorf("the keyboard is not with %s", again)
+	}
+}
+
+func TestProposalsOrdersAndSwarmsOfAHostAreDecidedHere(t *testing.T) {
+	t.Parallel()
+	j := OpenJoined(t)
+	user, agent := j.Near.User, j.Far.Agent("planner")
+	Check(t, j.Near.Agent("local").Role().Proposals.Next("Local", ""))
+	Check(t, agent.Role().Proposals.Next("Far", ""))
+	j.Near.Wait("the proposal", func() bool { return len(snapshot(j).Project(j.Project).Proposals) == 1 })
+	user.View.ShowProject(j.Near.Project)
+	Check(t, user.Proposals.ConfirmNext(snapshot(j).Project(j.Project).Proposals[0].ID, "Far", ""))
+	if s := snapshot(j); len(s.Project(j.Project).Next.Items) != 1 || len(s.Shown().Proposals) != 1 {
+		t.Errorf("the wrong proposal was confirmed: %+v", s.Shown().Proposals)
+	}
+
+	agent.Call("machina_submit_work_order", Args{"title": "Round", "objective": "Round totals.", "allowed_output_paths": []string{"src"}})
+	j.Near.Wait("the order", func() bool { return len(snapshot(j).Project(j.Project).Orders.Orders) == 1 })
+	order := snapshot(j).Project(j.Project).Orders.Orders[0]
+	order.Checks = j.Far.User.Orders.Checks(j.Far.Project)
+	Check(t, user.Orders.Admit(order.Project, order.ID, order.Brief, order.Terms))
+	j.Near.Wait("its author", func() bool {
+		return snapshot(j).Panel(snapshot(j).Project(j.Project).Orders.Orders[0].Author.Panel) != nil
+	})
+
+	user.View.ShowProject(j.Project)
+	swarm := user.Swarms.List()[0].Swarm
+	for i := range swarm.Agents {
+		swarm.Agents[i].CLI, swarm.Agents[i].Flags = "claude", ""
+	}
+	swarm.Name = "mine"
+	Check(t, user.Swarms.Save(swarm, ""))
+	ids := Must(user.Swarms.Start(api.SwarmLaunch{Name: "mine", Goal: "Go", Dir: j.Project, Focus: true}))(t)
+	if shown := snapshot(j).Shown(); shown.Focused != ids[0] || slices.ContainsFunc(ids, func(id string) bool { return !shown.Layout.Shows(id) }) {
+		t.Errorf("the swarm is %q, and the panes are %q", ids, shown.Layout.Panels())
+	}
+}
+
+func TestADormantPanelOfAHostStartsWhenTheWindowShowsIt(t *testing.T) {
+	t.Parallel()
+	j := OpenJoined(t)
+	id := listed(j, j.Far.Start(api.Spec{Kind: "shell"}))
+	j.Near.User.View.ShowProject(j.Near.Project)
+	j.Link.Down()
+	waitPhase(j, false)
+	j.Far.Reopen()
+	j.Serve()
+	reconnect(j)
+	seen(j, id, "it to be dormant", func(p *api.Panel) bool { return p.Dormant })
+	j.Near.User.View.SetCover(api.Cover{On: true, Showing: id, Entered: true})
+	seen(j, id, "it to start", func(p *api.Panel) bool { return p.PID != 0 && p.Status != status.Exited })
+	terminal := watch(t, j.Near, id, 80, 24)
+	terminal.Text("echo $((6*7))\r")
+	shows(j, terminal, "42")
+}
+
+// BenchmarkTwentyPanels is over a link of 80 ms and 10 Mbit/s, with four of them shown.
+func BenchmarkTwentyPanels(b *testing.B) {
+	j := OpenJoined(b)
+	var shown []*term.Terminal
+	for i := range 20 {
+		id := Must(j.Near.User.Panels.New(api.Spec{Kind: agents.CustomCommand, Dir: j.Project, Argv: []string{"sh", "-c", "seq 20000; exec cat"}}))(b)
+		if terminal := j.Near.User.Panels.Surface(id).(*term.Terminal); i < 4 {
+			defer terminal.Watch(func() {})()
+			shown = append(shown, terminal)
+		}
+	}
+	j.Link.Slow(80*time.Millisecond, 10e6/8)
+	for b.Loop() {
+		b.StopTimer()
+		j.Link.Down()
+		waitPhase(j, false)
+		mark := time.Now().String()
+		for _, p := range j.Far.Snapshot().AllPanels() {
+			Must(j.Far.Script.Terminals.Type(p.ID, []byte(mark+"\r")))(b)
+		}
+		b.StartTimer()
+		reconnect(j)
+		for _, terminal := range shown {
+			shows(j, terminal, mark)
+		}
+	}
+	const settle, idle = 10, 20
+	time.Sleep(settle * time.Second)
+	down, up := j.Link.Bytes()
+	time.Sleep(idle * time.Second)
+	downLater, upLater := j.Link.Bytes()
+	b.ReportMetric(float64(downLater+upLater-down-up)/idle, "idle-B/s")
+}

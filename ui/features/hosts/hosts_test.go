@@ -1,0 +1,42 @@
+package hosts
+
+import (
+	"strings"
+	"testing"
+
+	"gioui.org/io/key"
+
+	"quay/panels/api"
+	"quay/panels/panelstest"
+	"quay/ui/parts/pathdialog"
+	"quay/ui/uitest"
+)
+
+func TestAProjectIsOpenedOnAHostWhosePanesThenSayWhenItIsOffline(t *testing.T) {
+	j := panelstest.OpenJoined(t)
+	j.Hosts.Disconnect("far")
+	j.Far.Command("sh", "-c", "echo there; exec cat")
+	w := uitest.On(t, j.Near, Feature)
+	w.Press("H", key.ModCtrl|key.ModAlt|key.ModShift)
+	w.DrawUntil(func() bool { return w.Dialog() != nil })
+	w.Dialog().(*connectDialog).names = nil // They are the developer's own.
+	w.TypeText("far\n")
+	w.DrawUntil(func() bool { _, asks := w.Dialog().(*pathdialog.Dialog); return asks })
+	w.TypeText(j.Far.Project)
+	w.ConfirmUntil(func() bool { return w.Project().ID == j.Project && w.Dialog() == nil })
+
+	p := w.FocusedPanel()
+	shows := func(text string) func() bool {
+		return func() bool { return strings.Contains(strings.Join(w.Terminal(p.ID).Screen(), "\n"), text) }
+	}
+	w.DrawUntil(shows("there"))
+	w.TypeText("typed")
+	w.DrawUntil(shows("typed"))
+	j.Link.Stall() // Frames and keys go on while the host says nothing.
+	w.TypeText("more")
+	j.Link.Down()
+	w.DrawUntil(func() bool { return w.Snapshot().Host("far").Phase == api.HostOffline })
+	if look := w.Look(w.FocusedPanel()); look.State != "offline" || !shows("typed")() {
+		t.Errorf("the pane is %+v", look)
+	}
+}
