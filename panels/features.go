@@ -10,6 +10,7 @@ import (
 	"quay/panels/changes"
 	"quay/panels/checkout"
 	"quay/panels/feature"
+	"quay/panels/finish"
 	"quay/panels/launch"
 	"quay/panels/messages"
 	"quay/panels/next"
@@ -41,6 +42,7 @@ type features struct {
 	changes     *changes.Changes
 	reviews     *changes.Reviews
 	reader      *reader.Reader
+	finisher    *finish.Finisher
 	swarms      *swarms.Swarms
 	waits       *waits.Waits
 	attachments *attach.Attachments
@@ -53,7 +55,7 @@ type features struct {
 func newFeatures(w feature.Workspace, config Config, origin func(project string) string) (f features) {
 	f.bus = bus.New(bus.DefaultTiming, w.Feed.Changed)
 	f.launcher = launch.New(w, launch.Self{Environment: config.Environment, Executable: config.Executable})
-	f.checkouts = checkout.New(w, f.launcher)
+	f.checkouts = checkout.New(w, f.launcher, config.Mark)
 	f.cards = cards.Open(w.Folders.Data, w.ProjectOf, w.Mask, w.Feed.Changed)
 	f.sessions = cards.NewSessions(w, f.cards, origin)
 	f.browsers = browserpanel.New(w, f.launcher)
@@ -73,6 +75,7 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		f.checkouts.RefreshAll()
 		return f.orders.Merged(merged)
 	})
+	f.finisher = finish.New(w, finish.Parts{Launcher: f.launcher, Checkouts: f.checkouts, Messages: f.messages, Checks: f.orders.Checks, Merged: f.orders.Merged})
 	f.swarms = swarms.New(w, f.launcher, f.checkouts)
 	f.reviews = changes.NewReviews(f.changes, f.turns)
 	f.reader = reader.New(w)
@@ -104,5 +107,6 @@ func (f *features) describe(project *api.Project) {
 	project.Messages = f.bus.Count(project.ID)
 	project.Next = f.next.Shown(project.ID)
 	project.Proposals = f.proposals.Of(project.ID)
+	project.Worktrees = f.finisher.Of(project.ID)
 	project.Orders = f.orders.Shown(project.ID)
 }

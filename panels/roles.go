@@ -13,7 +13,7 @@ func (w *Workspace) User() api.User {
 	return api.User{
 		State: w.state(), Projects: projects{w, w.identities}, Panels: panels{w}, View: w.shared.View, CLIs: f.launcher,
 		Terminals: f.terminals, Approvals: f.terminals, Browsers: f.browsers, Messages: f.messages, Proposals: f.proposals,
-		Closed: w.closed, Tasks: f.tasks, Next: f.next, Orders: f.orders, Swarms: f.swarms, Worktrees: f.checkouts, Changes: f.changes, Memory: f.cards,
+		Closed: w.closed, Tasks: f.tasks, Next: f.next, Orders: f.orders, Swarms: f.swarms, Worktrees: f.checkouts, Finisher: f.finisher, Changes: f.changes, Memory: f.cards,
 		Files: files.New(w.state(), editors{panels{w}}, w.Done()), Settings: w.config.Settings, Process: w,
 		Turns: f.turns, Reviews: f.reviews, Reader: f.reader,
 	}

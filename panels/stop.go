@@ -23,6 +23,7 @@ func (w *Workspace) Quit() {
 		f := &w.features
 		f.bus.Quit()
 		f.orders.Close()
+		f.finisher.Close()
 		w.saveLast()
 		w.mu.Lock()
 		w.quitting.Store(true)
@@ -49,6 +50,7 @@ func (w *Workspace) Done() <-chan struct{} { return w.shared.Feed.Done() }
 func (w *Workspace) HandOver() {
 	f := &w.features
 	f.orders.Close()
+	f.finisher.Close()
 	w.saveLast()
 	f.browsers.Close()
 	f.turns.Close()

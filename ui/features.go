@@ -4,6 +4,7 @@ import (
 	"quay/ui/features/abilities"
 	"quay/ui/features/browser"
 	"quay/ui/features/changes"
+	"quay/ui/features/finish"
 	"quay/ui/features/followup"
 	"quay/ui/features/hosts"
 	"quay/ui/features/memory"
@@ -29,6 +30,7 @@ import (
 func features(w *shell.Window) []shell.Feature {
 	changesView := changes.New(w)
 	workOrders, admit := orders.Feature(w, changesView.Open)
+	finisher := finish.New(w)
 	return []shell.Feature{
 		newtask.Feature(w, admit),
 		newterminal.Feature(w),
@@ -43,7 +45,8 @@ func features(w *shell.Window) []shell.Feature {
 		shell.HiddenWork(w),
 		typed.Feature(w),
 		next.Feature(w),
-		worktrees.Feature(w),
+		worktrees.Feature(w, finisher),
+		finisher.Feature(),
 		swarms.Feature(w),
 		workOrders,
 		messages.Feature(w),

@@ -27,6 +27,10 @@ type Worktrees interface {
 	// Remove carries out a removal that the user has seen. It is the only way
 	// in which Quay deletes work, and refuses if there is more to lose by now.
 	Remove(seen Removal) error
+	// Filters lists the content filters in a project's own git configuration. Quay runs none of
+	// them unasked until the user has made a worktree there, or has called TrustFilters.
+	Filters(project string) []git.Filter
+	TrustFilters(project string, seen []git.Filter) error
 }
 
 // Removal is what removing a worktree would do.
@@ -34,6 +38,8 @@ type Removal struct {
 	git.Contents
 	// Panels run in the worktree, and would be closed.
 	Panels []*Panel
+	// Teardown is the project's tear-down command, which runs first. Emptying it leaves that out.
+	Teardown string
 }
 
 // Review is a checkout's changes as the user was shown them.

@@ -29,6 +29,7 @@ type User struct {
 	Orders    Orders
 	Swarms    Swarms
 	Worktrees Worktrees
+	Finisher  Finisher
 	Changes   Changes
 	Reviews   Reviews
 	Reader    Reader

@@ -69,6 +69,7 @@ type Project struct {
 	// Proposals wait for the user, oldest first.
 	Proposals []Proposal
 	Orders    orders.Board
+	Worktrees []Worktree
 }
 
 // Panel is one entry of the rail. The workspace sets its id, name, project, kind,

@@ -16,61 +16,67 @@ type Checkouts struct {
 	workspace feature.Workspace
 	launcher  *launch.Launcher
 	monitor   *git.Monitor
-	// making is held while a worktree is made, and choosingPort while a port is chosen.
-	making, choosingPort sync.Mutex
+	distrust  func(pid int)
+	following sync.Once
+	// making is held while a worktree is made, choosingPort while a port is chosen, and trusting while filters are trusted.
+	making, choosingPort, trusting sync.Mutex
 
-	// mu is taken only before the monitor's lock. used has the checkouts that a panel is in, by folder.
-	mu   sync.Mutex
-	used map[string]*usage
+	// mu is taken only before the monitor's lock. listed is by project, and the rest by checkout. used counts panels.
+	mu       sync.Mutex
+	used     map[string]int
+	readings map[string]git.Reading
+	overlaps map[string][]api.Overlap
+	setups   map[string]*setup
+	listed   map[string]*listing
 }
 
-type usage struct {
-	panels int
-	status git.Status
-}
-
-// New follows no checkout yet.
-func New(workspace feature.Workspace, launcher *launch.Launcher) *Checkouts {
-	c := &Checkouts{workspace: workspace, launcher: launcher, used: map[string]*usage{}}
+// New follows no checkout yet. distrust is told the process of each command that runs unattended.
+func New(workspace feature.Workspace, launcher *launch.Launcher, distrust func(pid int)) *Checkouts {
+	c := &Checkouts{
+		workspace: workspace, launcher: launcher, distrust: distrust,
+		used: map[string]int{}, readings: map[string]git.Reading{}, setups: map[string]*setup{}, listed: map[string]*listing{},
+	}
 	c.monitor = git.NewMonitor(c.measured)
+	_ = c.changeTrust(func(map[string]git.Trust) bool { return false }) // It only reads.
 	return c
 }
 
 // Close stops measuring.
 func (c *Checkouts) Close() { c.monitor.Close() }
 
-func (c *Checkouts) measured(checkout string, status git.Status) {
+func (c *Checkouts) measured(checkout string, reading git.Reading) {
 	defer c.workspace.Feed.Changed()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if used := c.used[checkout]; used != nil {
-		used.status = status
-	}
+	c.readings[checkout] = reading
+	c.forgetIfUnwanted(checkout)
+	c.findOverlaps()
 }
 
 // Status is empty until the checkout has been measured.
 func (c *Checkouts) Status(checkout string) git.Status {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if used := c.used[checkout]; used != nil {
-		return used.status
-	}
-	return git.Status{}
+	return c.readings[checkout].Status
 }
 
 // RefreshAll catches up with what was done where no panel saw it, as in an editor.
 func (c *Checkouts) RefreshAll() {
+	defer c.workspace.Feed.Changed()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for checkout := range c.used {
+	for checkout := range c.readings {
 		c.monitor.Refresh(checkout)
+	}
+	for _, l := range c.listed {
+		l.stale = true
 	}
 }
 
 func (c *Checkouts) isUsed(checkout string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.used[checkout] != nil
+	return c.used[checkout] > 0
 }
 
 // Use is one panel's stay in a checkout.
@@ -93,22 +99,18 @@ func (c *Checkouts) Enter(place git.Place, restored bool) (use *Use, err error) 
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.used[place.Checkout] == nil {
-		c.used[place.Checkout] = &usage{}
-	}
-	c.used[place.Checkout].panels++
+	c.used[place.Checkout]++
 	return use, err
 }
 
-// Leave stops measuring the checkout if this was its last panel.
+// Leave stops measuring the checkout if this was its last panel, unless it is on its project's list.
 func (u *Use) Leave() {
 	c := u.checkouts
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	used := c.used[u.Checkout]
-	if used.panels--; used.panels == 0 {
+	if c.used[u.Checkout]--; c.used[u.Checkout] == 0 {
 		delete(c.used, u.Checkout)
-		c.monitor.Forget(u.Checkout)
+		c.forgetIfUnwanted(u.Checkout)
 	}
 }
 

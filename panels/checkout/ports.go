@@ -65,9 +65,12 @@ func portIsFree(port int) bool {
 	return err == nil
 }
 
-// Store lets the ports follow a project that moves.
+// Store lets the ports and the trusted filters follow a project that moves.
 func (c *Checkouts) Store() identity.Store {
 	return identity.Store{Name: "ports", Move: func(move identity.Move) error {
+		if err := c.moveTrust(move); err != nil {
+			return err
+		}
 		c.choosingPort.Lock()
 		defer c.choosingPort.Unlock()
 		ports := c.readPorts()

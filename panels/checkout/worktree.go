@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"quay/agents"
 	"quay/panels/api"
 	"quay/panels/feature"
 	"quay/panels/folder"
@@ -55,11 +54,16 @@ func (c *Checkouts) create(decide func() (git.Plan, error)) (tree git.Place, bra
 		c.workspace.Feed.Notice(plan.Explanation)
 		return tree, "", nil
 	}
-	if tree, err = git.Create(context.Background(), plan, environment); tree.IsWorktree() && err != nil {
-		c.workspace.Feed.Notice(fmt.Sprintf("The worktree %s was made, but %s", tree.Name(), err))
-		err = nil
+	filters := git.OwnFilters(context.Background(), plan.Source())
+	if tree, err = git.Create(context.Background(), plan, environment); !tree.IsWorktree() {
+		return tree, plan.Branch, err
 	}
-	return tree, plan.Branch, err
+	c.expectSetup(tree)
+	// Making the worktree has run the filters, at the user's word.
+	if err = errors.Join(err, c.TrustFilters(tree.Root, filters)); err != nil {
+		c.workspace.Feed.Notice(fmt.Sprintf("The worktree %s was made, but %s", tree.Name(), err))
+	}
+	return tree, plan.Branch, nil
 }
 
 // MakeOnNewBranch makes a worktree of dir's repository, and never carries on an old branch that happens to have the task's name.
@@ -107,27 +111,6 @@ func (c *Checkouts) StartInWorktree(request feature.Request) (string, error) {
 	return id, nil
 }
 
-// RunSetup runs the project's set-up command in a panel of its own, beside the
-// one that the worktree was made for.
-func (c *Checkouts) RunSetup(beside feature.Request, tree git.Place) {
-	command := c.workspace.Settings.Current().Projects[tree.Root].WorktreeSetup
-	if strings.TrimSpace(command) == "" {
-		return
-	}
-	spec := api.Spec{Kind: agents.CustomCommand, Dir: tree.Checkout, Command: command, Variables: beside.Variables}
-	if beside.Focus {
-		spec.Place = api.Below
-	}
-	if _, err := c.workspace.Start(feature.Request{Spec: spec, Task: "set up " + beside.Task, Checkout: tree}); err != nil {
-		c.workspace.Feed.Notice("The worktree's set-up command did not start. " + err.Error())
-	}
-}
-
-// List implements api.Worktrees.
-func (c *Checkouts) List(project string) ([]git.Worktree, error) {
-	return git.Worktrees(context.Background(), git.Identify(context.Background(), project))
-}
-
 // OfferRemoval says so if a worktree has outlived its last panel.
 func (c *Checkouts) OfferRemoval(worktree string) {
 	if worktree != "" && !c.isUsed(worktree) {
@@ -139,7 +122,8 @@ func (c *Checkouts) OfferRemoval(worktree string) {
 func (c *Checkouts) PlanRemoval(dir string) (api.Removal, error) {
 	contents, err := git.Inspect(context.Background(), dir)
 	inside := api.Filter(c.workspace.Snapshot().AllPanels(), func(p *api.Panel) bool { return p.Worktree != "" && p.Worktree == contents.Dir })
-	return api.Removal{Contents: contents, Panels: inside}, err
+	teardown := c.workspace.Settings.Current().Projects[git.Identify(context.Background(), dir).Root].WorktreeTeardown
+	return api.Removal{Contents: contents, Panels: inside, Teardown: strings.TrimSpace(teardown)}, err
 }
 
 // Remove implements api.Worktrees.
@@ -158,6 +142,13 @@ func (c *Checkouts) Remove(seen api.Removal) error {
 		}
 		ids = append(ids, p.ID)
 	}
+	// Before the panels close, so that a failure costs no conversation.
+	if seen.Teardown != "" && now.Teardown != "" {
+		if err := c.tearDown(now); err != nil {
+			return err
+		}
+	}
+	defer c.RefreshAll()
 	c.ClosePanels(ids)
 	return git.Remove(context.Background(), seen.Dir, seen.Contents)
 }

@@ -23,7 +23,9 @@ type base struct {
 }
 
 func (b base) commits() []string {
-	return slices.DeleteFunc([]string{b.commit, b.local.Commit, b.remote.Commit}, func(commit string) bool { return commit == "" })
+	all := []string{b.commit, b.local.Commit, b.remote.Commit}
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(commit string) bool { return commit == "" })
 }
 
 // baseNamed takes a branch's short or full name, or a commit's id.
@@ -115,7 +117,7 @@ func (r runner) forkFrom(name, commit string, tips ...string) (string, error) {
 		sides = append(sides, merging)
 	}
 	fork := ""
-	for _, tip := range slices.Compact(slices.Sorted(slices.Values(tips))) {
+	for _, tip := range tips {
 		if shared, err := r.output(append([]string{"merge-base", tip}, sides...)...); err == nil && (fork == "" || r.contains(shared, fork)) {
 			fork = shared
 		}

@@ -27,7 +27,8 @@ func createFrom(t *testing.T, dir, base, task string) (Place, error) {
 func wantWork(t *testing.T, tree Place, base string, files, added int) {
 	t.Helper()
 	changes, err := ReadChanges(t.Context(), tree.Checkout, "")
-	status, statusErr := ReadStatus(t.Context(), tree)
+	reading, statusErr := Read(t.Context(), tree, Reading{})
+	status := reading.Status
 	if err != nil || statusErr != nil || !strings.HasPrefix(changes.Base, base) || len(changes.Files) != files || status.Added != added {
 		t.Errorf("%d files against %s, and +%d; want %d against %s, and +%d (%v, %v)", len(changes.Files), changes.Base, status.Added, files, base, added, err, statusErr)
 	}

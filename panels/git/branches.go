@@ -137,18 +137,27 @@ func (r runner) fetch(b Branch) error {
 
 func (b Branch) refspec() string { return "+" + localPrefix + b.Bare() + ":" + b.ref() }
 
-// follow makes a remote branch the upstream of the local one of its name. A single-branch
-// clone keeps no other branch of the remote until its configuration names that.
+// follow makes a remote branch the upstream of the local one of its name.
 func (r runner) follow(b Branch) error {
 	for key, value := range map[string]string{"remote": b.Remote, "merge": localPrefix + b.Bare()} {
 		if _, err := r.output("config", "branch."+b.Bare()+"."+key, value); err != nil {
 			return err
 		}
 	}
-	if upstream, err := r.output("for-each-ref", "--format=%(upstream)", localPrefix+b.Bare()); upstream != "" || err != nil {
-		return err
+	return r.keepFetching(b)
+}
+
+// keepFetching adds a branch to those that a single-branch clone fetches, without which git takes it for no upstream.
+func (r runner) keepFetching(b Branch) error {
+	key := "remote." + b.Remote + ".fetch"
+	rules, _ := r.lines("config", "--get-all", key) // A bare clone has none.
+	for _, rule := range rules {
+		source, _, _ := strings.Cut(strings.TrimPrefix(rule, "+"), ":")
+		if prefix, isPattern := strings.CutSuffix(source, "*"); source == localPrefix+b.Bare() || isPattern && strings.HasPrefix(localPrefix+b.Bare(), prefix) {
+			return nil
+		}
 	}
 	// A pattern, since a plain name would fail every fetch once the branch is deleted on the remote.
-	_, err := r.output("config", "--add", "remote."+b.Remote+".fetch", "+"+localPrefix+b.Bare()+"*:"+b.ref()+"*")
+	_, err := r.output("config", "--add", key, "+"+localPrefix+b.Bare()+"*:"+b.ref()+"*")
 	return err
 }

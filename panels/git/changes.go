@@ -77,6 +77,9 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 		return Changes{}, err
 	}
 	c.Files = slices.DeleteFunc(c.Files, func(file diff.File) bool { return file.Change == diff.Added && stagedCopies[file.Path] })
+	if p.isMidway() {
+		c.allowForMerge(git)
+	}
 	if !complete {
 		c.Omitted = fmt.Sprintf("The diff is over %d MiB, so only its first %d files are shown.", maxOutput>>20, len(c.Files))
 		inDiff := pathSet{}
@@ -86,6 +89,24 @@ func ReadChanges(ctx context.Context, dir, base string) (Changes, error) {
 		c.Pending = slices.DeleteFunc(c.Pending, func(file Pending) bool { return !inDiff[file.Path] })
 	}
 	return c, nil
+}
+
+// allowForMerge marks the conflicts of a merge under way. What the merge brings in from the base
+// is not in Files, so it is not counted as uncommitted either, though a commit takes it.
+func (c *Changes) allowForMerge(git runner) {
+	unresolved, inDiff := setOf(git.unresolved()), pathSet{}
+	for i, file := range c.Files {
+		if inDiff[file.Path], inDiff[file.OldPath] = true, true; unresolved[file.Path] {
+			c.Files[i].Change = diff.Conflicted
+		}
+	}
+	for _, file := range c.Pending {
+		if unresolved[file.Path] && !inDiff[file.Path] { // as when one side deleted it
+			c.Files = append(c.Files, diff.File{Path: file.Path, OldPath: file.Path, Change: diff.Conflicted})
+		} else if !inDiff[file.Path] && c.Uncommitted > 1 { // The merge itself is always still to commit.
+			c.Uncommitted--
+		}
+	}
 }
 
 // sort divides what is uncommitted between Pending, Copied and Omitted. It

@@ -28,7 +28,7 @@ func wantFiles(t *testing.T, changes Changes, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range changes.Files {
-		line := fmt.Sprintf("%c %s +%d -%d", "MADR"[f.Change], f.Path, f.Added, f.Removed)
+		line := fmt.Sprintf("%c %s +%d -%d", "MADRU"[f.Change], f.Path, f.Added, f.Removed)
 		if f.Change == diff.Renamed {
 			line += " from " + f.OldPath
 		}

@@ -160,11 +160,12 @@ func Scratch(ctx context.Context, root, dir, commit string, env []string) error 
 	if err := errors.Join(DropScratch(root, dir), os.MkdirAll(filepath.Dir(dir), 0o700)); err != nil {
 		return err
 	}
-	git := acting(ctx, root, env).withoutHooks().withConfig("core.fsmonitor", "").withConfig("checkout.workers", "0")
-	if _, err := git.output("worktree", "add", "--quiet", "--detach", "--force", "--force", "--", dir, commit); err != nil {
+	git := acting(ctx, root, env).withoutHooks().withConfig("core.fsmonitor", "")
+	if err := git.addWorktree(dir, commit, "--detach", "--force", "--force"); err != nil {
 		return err
 	}
-	return copyIncluded(ctx, Identify(ctx, root), Identify(ctx, dir))
+	git.dir = dir
+	return errors.Join(git.copySubmodules(root), copyIncluded(ctx, Identify(ctx, root), Identify(ctx, dir)))
 }
 
 // DropScratch deletes what Scratch made, whatever has been done in it since.

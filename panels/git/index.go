@@ -22,7 +22,8 @@ func (r runner) onIndexCopy(p Place) (_ runner, discard func(), err error) {
 		discard()
 		return r, nil, err
 	}
-	return r.withConfig("core.splitIndex", "false"), discard, nil
+	// Git 2.39 crashes when a file outside the cone is added to a sparse index.
+	return r.withConfig("core.splitIndex", "false").withConfig("index.sparse", "false"), discard, nil
 }
 
 // copyIndex keeps the file's time, by which git knows the entries that it cannot trust.

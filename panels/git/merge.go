@@ -19,6 +19,8 @@ type Merge struct {
 	// Commit is the one that the user looked at: the branch may have moved on.
 	Branch, Commit string
 	Into           string
+	// AlwaysCommit makes a merge commit where a fast-forward would do.
+	AlwaysCommit bool
 }
 
 // Obstacle is the error of a merge that would conflict, or whose target has
@@ -45,7 +47,7 @@ func (o *Obstacle) Error() string {
 func (o *Obstacle) Job() string {
 	if o.Dirty == "" {
 		return fmt.Sprintf("The branch %[1]s conflicts with %[2]s in %[3]s. In %[4]s, merge %[2]s into %[1]s, resolve the conflicts so that the intent of both sides survives, "+
-			"run the tests and commit. Leave %[2]s as it is: I will merge.", o.Branch, o.Into, SomeOf(o.Files), o.Checkout)
+			"run the tests and commit. Commit any uncommitted work first, and carry on a merge that is under way. Leave %[2]s as it is: I will merge.", o.Branch, o.Into, SomeOf(o.Files), o.Checkout)
 	}
 	return fmt.Sprintf("I want to merge %[1]s into %[2]s, but the checkout at %[3]s has work in progress. See what it is with git status, then commit it if it is finished "+
 		"or stash it if not, and tell me which. Discard nothing, and do not merge %[1]s: I will.", o.Branch, o.Into, o.Dirty)
@@ -84,7 +86,7 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	if at >= 0 {
 		target.dir = trees[at].Dir
 	}
-	result, forward := m.Commit, git.contains(m.Commit, tip)
+	result, forward := m.Commit, !m.AlwaysCommit && git.contains(m.Commit, tip)
 	if !forward {
 		if result, err = m.tree(target, tip); err != nil {
 			return false, err
@@ -157,6 +159,9 @@ func (r runner) abortMerge(result string) (kept string, err error) {
 	return kept, err
 }
 
+// MergeFolderPrefix begins the name of a worktree that lasts only as long as a merge.
+const MergeFolderPrefix = "quay-merge-"
+
 // mergeAside checks the target out for as long as the merge takes, since hooks expect its files.
 func (m Merge) mergeAside(root runner, result string) error {
 	// The hooks may lie in a folder of the main checkout that is not tracked.
@@ -165,11 +170,11 @@ func (m Merge) mergeAside(root runner, result string) error {
 		return err
 	}
 	aside := root.withConfig("core.hooksPath", hooks)
-	if aside.dir, err = os.MkdirTemp("", "quay-merge-"); err != nil {
+	if aside.dir, err = os.MkdirTemp("", MergeFolderPrefix); err != nil {
 		return err
 	}
 	defer DropScratch(root.dir, aside.dir) //nolint:errcheck // What stays is listed among the worktrees.
-	if _, err := root.withoutHooks().withConfig("checkout.workers", "0").output("worktree", "add", "--quiet", "--", aside.dir, m.Into); err != nil {
+	if err := root.withoutHooks().addWorktree(aside.dir, m.Into); err != nil {
 		return err
 	}
 	return m.mergeIn(aside, false, result)
@@ -182,14 +187,14 @@ func (r runner) contains(descendant, ancestor string) bool {
 
 // tree works out the files that the merge would give.
 func (m Merge) tree(git runner, tip string) (string, error) {
-	fields, err := git.list("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", tip, m.Commit)
+	tree, conflicts, err := git.tryMerge(tip, m.Commit)
 	switch {
-	case err != nil && len(fields) > 0:
-		return "", &Obstacle{Merge: m, Files: fields[1:]}
+	case len(conflicts) > 0:
+		return "", &Obstacle{Merge: m, Files: conflicts}
 	case err != nil:
 		return "", fmt.Errorf("nothing was merged (merging needs git 2.38 or later): %w", err)
 	}
-	return fields[0], nil
+	return tree, nil
 }
 
 // checkClean refuses a target with uncommitted edits, an operation under way, or
@@ -228,7 +233,9 @@ func (p Place) isMidway() bool {
 	})
 }
 
-// IsMerged reports whether a local branch holds a commit.
+// IsMerged reports whether a branch or its remote twin has a commit's work, by a merge, a squash or a rebase.
 func IsMerged(ctx context.Context, dir, commit, branch string) bool {
-	return inspecting(ctx, dir).contains("refs/heads/"+branch, commit)
+	git := inspecting(ctx, dir)
+	into, err := git.baseNamed(localPrefix + branch)
+	return err == nil && git.anyHasWorkOf(Identify(ctx, dir), into.commits(), commit)
 }

@@ -134,7 +134,7 @@ func TestADeliveryThatTakesInItsBaseHoldsOnlyItsOwnPaths(t *testing.T) {
 	if _, err := Stage(t.Context(), repo, m.Checkout, "task", "main", nil); err == nil || !strings.Contains(err.Error(), "unresolved in a.txt") {
 		t.Errorf("staging conflict markers gave %v", err)
 	}
-	wantFiles(t, readChanges(t, m.Checkout, ""), "M a.txt +4 -0", "A new.txt +1 -0")
+	wantFiles(t, readChanges(t, m.Checkout, ""), "U a.txt +4 -0", "A new.txt +1 -0")
 	gittest.Write(t, m.Checkout, "a.txt", "resolved\n")
 	gittest.Git(t, m.Checkout, "add", "a.txt")
 	if staged, err := Stage(t.Context(), repo, m.Checkout, "task", "main", nil); err != nil || !slices.Equal(staged.Paths, []string{"a.txt", "new.txt"}) {

@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -19,11 +21,11 @@ const (
 )
 
 // Monitor keeps the status of checkouts current without polling. It reads a
-// checkout when git changes its HEAD or index, and when it is told that the
+// checkout when git changes its HEAD, its index or its base, and when it is told that the
 // files may have changed; watching a whole tree would exhaust the system's
 // watches. Its methods return at once.
 type Monitor struct {
-	changed func(checkout string, status Status)
+	changed func(checkout string, reading Reading)
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
@@ -39,11 +41,13 @@ type followed struct {
 	place Place
 	stale chan struct{} // holds one token while a reading is due
 	stop  context.CancelFunc
+	// watched are the folders in which it waits for a change, and refs the files of its base's branches. The monitor's lock guards them.
+	watched, refs []string
 }
 
 // NewMonitor returns a monitor that calls changed, from a goroutine of its own,
-// with a checkout's first status and each different one.
-func NewMonitor(changed func(checkout string, status Status)) *Monitor {
+// with a checkout's first reading and each different one.
+func NewMonitor(changed func(checkout string, reading Reading)) *Monitor {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Monitor{changed: changed, ctx: ctx, cancel: cancel, turn: make(chan struct{}, 1), checkouts: map[string]*followed{}}
 }
@@ -69,8 +73,10 @@ func (m *Monitor) Forget(checkout string) {
 	if f := m.checkouts[checkout]; f != nil {
 		f.stop()
 		delete(m.checkouts, checkout)
-		if m.watcher != nil {
-			_ = m.watcher.Remove(f.place.gitDir) // gone already, if the worktree is
+		for _, dir := range f.watched {
+			if !slices.ContainsFunc(slices.Collect(maps.Values(m.checkouts)), func(other *followed) bool { return slices.Contains(other.watched, dir) }) {
+				_ = m.watcher.Remove(dir) // gone already, if the worktree is
+			}
 		}
 	}
 }
@@ -105,20 +111,23 @@ func (f *followed) markStale() {
 }
 
 func (m *Monitor) keepCurrent(ctx context.Context, f *followed) {
-	m.watch(ctx, f.place.gitDir)
-	var last Status
+	m.watch(ctx, f, nil)
+	var last Reading
 	for receive(ctx, f.stale) {
 		m.turn <- struct{}{}
 		began := time.Now()
-		status, err := ReadStatus(ctx, f.place)
+		now, err := Read(ctx, f.place, last)
 		took := time.Since(began)
 		<-m.turn
 		if err != nil {
-			status = Status{Branch: status.Branch} // no count is better than a wrong one
+			now = Reading{Status: Status{Branch: now.Status.Branch}} // no count is better than a wrong one
 		}
-		if status != last && ctx.Err() == nil {
-			last = status
-			m.changed(f.place.Checkout, status)
+		if !reflect.DeepEqual(now, last) && ctx.Err() == nil {
+			if m.watch(ctx, f, now.refs) {
+				f.markStale() // A branch may have moved before it was watched.
+			}
+			last = now
+			m.changed(f.place.Checkout, now)
 		}
 		receive(ctx, time.After(max(minRest, restFactor*took)))
 	}
@@ -133,22 +142,34 @@ func receive[T any](ctx context.Context, from <-chan T) bool {
 	}
 }
 
-// watch does its best: without a watch, Refresh still keeps the status current.
-func (m *Monitor) watch(ctx context.Context, gitDir string) {
+// watch follows a checkout's git directory and some branches, and reports whether that took a new watch.
+// It does its best: without a watch, Refresh still keeps the status current.
+func (m *Monitor) watch(ctx context.Context, f *followed, refs []string) (added bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if ctx.Err() != nil {
-		return
+		return false
 	}
 	if m.watcher == nil {
 		watcher, err := fsnotify.NewWatcher()
 		if err != nil {
-			return
+			return false
 		}
 		m.watcher = watcher
 		m.running.Go(func() { m.dispatch(watcher) })
 	}
-	_ = m.watcher.Add(gitDir)
+	dirs := []string{f.place.gitDir}
+	f.refs = nil
+	for _, ref := range refs {
+		file := filepath.Join(f.place.commonDir, ref)
+		f.refs, dirs = append(f.refs, file), append(dirs, filepath.Dir(file))
+	}
+	for _, dir := range dirs {
+		if m.watcher.Add(dir) == nil && !slices.Contains(f.watched, dir) {
+			f.watched, added = append(f.watched, dir), true
+		}
+	}
+	return added
 }
 
 func (m *Monitor) dispatch(watcher *fsnotify.Watcher) {
@@ -159,21 +180,22 @@ func (m *Monitor) dispatch(watcher *fsnotify.Watcher) {
 			if !open {
 				return
 			}
-			// A commit or reset moves the branch while it holds HEAD.lock.
-			if slices.Contains([]string{"HEAD", "HEAD.lock", "index"}, filepath.Base(event.Name)) && !event.Has(fsnotify.Chmod) {
-				m.gitDirChanged(filepath.Dir(event.Name))
+			if !event.Has(fsnotify.Chmod) {
+				m.fileChanged(event.Name)
 			}
 		}
 	}
 }
 
-// gitDirChanged also marks the worktrees of a main checkout, which are
-// measured from it.
-func (m *Monitor) gitDirChanged(dir string) {
+func (m *Monitor) fileChanged(path string) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	// A commit or reset moves the branch while it holds HEAD.lock.
+	moved := name == "HEAD" || name == "HEAD.lock"
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, f := range m.checkouts {
-		if f.place.gitDir == dir || f.place.commonDir == dir {
+		// A worktree that remembers no base is measured from the main checkout.
+		if dir == f.place.gitDir && (moved || name == "index") || dir == f.place.commonDir && moved || slices.Contains(f.refs, path) {
 			f.markStale()
 		}
 	}

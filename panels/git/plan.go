@@ -47,6 +47,9 @@ type Plan struct {
 	start, base Branch
 }
 
+// Source is the checkout that the worktree is made from.
+func (p Plan) Source() string { return p.source.Checkout }
+
 // NewPlanner reads the repository around dir. Its worktrees go under parent,
 // which should outlast a reboot.
 func NewPlanner(ctx context.Context, dir, parent string) *Planner {

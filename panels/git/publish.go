@@ -26,11 +26,19 @@ func Push(ctx context.Context, checkout, branch, commit string, env []string) (s
 	if tip, _ := git.tip(branch); tip != commit {
 		return "", fmt.Errorf("nothing was pushed: %s has moved since you looked at it; close this dialog and look again", branch)
 	}
-	args := []string{"push", "--quiet"}
-	if _, err := git.output("config", "--get", "branch."+branch+".merge"); err != nil {
-		args = append(args, "--set-upstream")
+	if _, err = git.output("push", "--quiet", "--", remote, localPrefix+branch+":"+localPrefix+branch); err != nil {
+		return remote, err
 	}
-	_, err = git.output(append(args, "--", remote, "refs/heads/"+branch+":refs/heads/"+branch)...)
+	pushed := Branch{Name: remote + "/" + branch, Remote: remote}
+	if _, missing := git.output("config", "--get", "branch."+branch+".merge"); missing != nil {
+		err = git.follow(pushed)
+	}
+	// A shallow or single-branch clone keeps no record of the push, and gh looks for one.
+	if known, _ := git.commitOf(pushed.ref()); err == nil && known != commit {
+		if err = git.keepFetching(pushed); err == nil {
+			_, err = git.output("update-ref", pushed.ref(), commit)
+		}
+	}
 	return remote, err
 }
 

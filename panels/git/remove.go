@@ -18,11 +18,11 @@ type Contents struct {
 	// Uncommitted are the changed and new files, with those whose changes git
 	// passes over. Removal deletes them.
 	Uncommitted []string
-	// Unmerged are the commits that no other local branch has, each as its id
+	// Unmerged are the commits whose work neither the base nor another local branch has, each as its id
 	// and subject. They stay on Branch; with a detached HEAD they are lost.
 	Unmerged []string
 	// Local are the files and nested repositories that git does not look at, and
-	// that nothing could make again. Removal deletes them.
+	// that nothing could make again, with the commits that only a submodule here has. Removal deletes them.
 	Local []string
 	// Ignored are build output, and files that the main checkout has too. Removal deletes them.
 	Ignored []string
@@ -47,21 +47,37 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 	if !p.IsWorktree() || p.Checkout != canonical(dir) {
 		return p, Contents{}, fmt.Errorf("%s is not a linked worktree, so Quay will not remove it", dir)
 	}
-	// A submodule's commits and stashes are stored with the worktree, and no list below would show them.
-	if _, err := os.Stat(filepath.Join(p.gitDir, "modules")); err == nil {
-		return p, Contents{}, fmt.Errorf("%s has submodules, whose commits would go with it; push those, then use git worktree remove --force", dir)
-	}
-	git := inspecting(ctx, p.Checkout).withoutOwnFilters()
-	c := Contents{Worktree: Worktree{Dir: p.Checkout}}
-	// The options override any setting of the user's that would hide a file.
-	entries, err := git.list("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none")
-	if err != nil {
+	git := inspecting(ctx, p.Checkout)
+	c := Contents{Worktree: Worktree{Dir: p.Checkout, Branch: git.onBranch()}}
+	if err := c.addFiles(ctx, p, ""); err != nil {
 		return p, c, err
+	}
+	commits, err := git.submoduleCommits(p)
+	if c.Local = append(c.Local, commits...); err != nil {
+		return p, c, err
+	}
+	if head, unborn := git.head(); unborn == nil {
+		tips := git.baseOf(p).commits()
+		c.Unmerged, err = git.lines(slices.Concat([]string{"rev-list", "--oneline", head, "--not"}, tips, []string{"--exclude=" + c.Branch, "--branches", "--"})...)
+		if len(c.Unmerged) > 0 && git.anyHasWorkOf(p, tips, head) {
+			c.Unmerged = nil
+		}
+	}
+	return p, c, err
+}
+
+// addFiles looks through the worktree, or through its submodule at prefix, which ends in a slash.
+func (c *Contents) addFiles(ctx context.Context, p Place, prefix string) error {
+	git := inspecting(ctx, filepath.Join(p.Checkout, prefix)).withoutOwnFilters()
+	// The options override any setting of the user's that would hide a file. What is in a submodule is listed below.
+	entries, err := git.list("status", "-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty")
+	if err != nil {
+		return err
 	}
 	recorded, _ := p.recordedCopies() // Without the record, a copy counts as work.
 	copies := setOf(recorded)
 	for _, entry := range entries {
-		switch state, name := entry[:2], entry[len("XY "):]; {
+		switch state, name := entry[:2], prefix+entry[len("XY "):]; {
 		case state == "!!":
 			if local := irreplaceable(ctx, p, name); len(local) > 0 {
 				c.Local = append(c.Local, local...)
@@ -76,26 +92,21 @@ func inspect(ctx context.Context, dir string) (Place, Contents, error) {
 	}
 	// Nor does status show a change to a file marked assume-unchanged or skip-worktree.
 	tracked, err := git.list("ls-files", "-z", "-v", "--stage")
-	if err != nil {
-		return p, c, err
-	}
 	for _, entry := range tracked {
-		if about, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about[2:], diff.ModeRepository) && isPresent(p.Checkout, name, ".git") {
-			c.Local = append(c.Local, name+"/") // Only the id of its commit is tracked.
-		} else if strings.ContainsAny(about[:1], "hsS") {
-			// A file that is not there, as in a sparse checkout, has no id and holds no work.
+		about, name, _ := strings.Cut(entry, "\t")
+		if strings.HasPrefix(about[2:], diff.ModeRepository) && isPresent(git.dir, name, ".git") {
+			if strings.HasPrefix(Identify(ctx, filepath.Join(git.dir, name)).gitDir, filepath.Join(p.gitDir, "modules")+string(filepath.Separator)) {
+				err = errors.Join(err, c.addFiles(ctx, p, prefix+name+"/"))
+			} else {
+				c.Local = append(c.Local, prefix+name+"/") // Only the id of its commit is tracked.
+			}
+		} else if strings.ContainsAny(about[:1], "hsS") && isPresent(git.dir, name) { // A sparse checkout lacks most.
 			if id, err := git.output("hash-object", "--", name); err == nil && !strings.Contains(about, id) {
-				c.Uncommitted = append(c.Uncommitted, name)
+				c.Uncommitted = append(c.Uncommitted, prefix+name)
 			}
 		}
 	}
-	if ref, err := git.output("symbolic-ref", "--quiet", "HEAD"); err == nil {
-		c.Branch = strings.TrimPrefix(ref, "refs/heads/")
-	}
-	if head, unborn := git.head(); unborn == nil {
-		c.Unmerged, err = git.lines("rev-list", "--oneline", head, "--not", "--exclude="+c.Branch, "--branches", "--")
-	}
-	return p, c, err
+	return err
 }
 
 // ErrHoldsWork is wrapped by the error of a removal that would affect work the
@@ -116,17 +127,19 @@ func Remove(ctx context.Context, dir string, confirmed Contents) error {
 		return fmt.Errorf("the worktree %s was not removed: %w", filepath.Base(dir), ErrHoldsWork)
 	}
 	ownBranch, _ := os.ReadFile(filepath.Join(p.gitDir, ownBranchFile))
-	git := acting(ctx, p.Root, nil)
+	git := acting(ctx, p.Root, nil).withoutOwnFilters()
+	tip, _ := git.tip(now.Branch)
 	args := []string{"worktree", "remove"}
-	// Unforced, git checks once more.
-	if copies, _ := p.recordedCopies(); len(now.Uncommitted)+len(now.Local) > 0 || slices.ContainsFunc(now.Ignored, setOf(copies).has) {
+	// Unforced, git checks once more, but refuses any worktree with submodules.
+	if copies, _ := p.recordedCopies(); len(now.Uncommitted)+len(now.Local) > 0 || slices.ContainsFunc(now.Ignored, setOf(copies).has) || isPresent(p.gitDir, "modules") {
 		args = append(args, "--force")
 	}
 	if _, err := git.output(append(args, "--", p.Checkout)...); err != nil {
 		return err
 	}
-	if now.Branch != "" && now.Branch == string(ownBranch) && len(now.Unmerged) == 0 {
-		_, _ = git.output("branch", "--delete", "--", now.Branch) // git may still see a reason to keep it
+	if still, _ := git.tip(now.Branch); now.Branch != "" && now.Branch == string(ownBranch) && len(now.Unmerged) == 0 && still == tip {
+		// By force, as git knows nothing of a squash, or of a base that the main checkout is not on.
+		_, _ = git.output("branch", "--delete", "--force", "--", now.Branch) // It may be checked out elsewhere.
 	}
 	return nil
 }

@@ -67,19 +67,6 @@ func (r runner) variable(name string) string {
 	return ""
 }
 
-// withoutOwnFilters turns off the content filters that the repository itself
-// configures, which git runs to compare a file. The user's own, such as Git
-// LFS, stay.
-func (r runner) withoutOwnFilters() runner {
-	fields, _ := r.list("config", "-z", "--show-scope", "--name-only", "--get-regexp", `^filter\.`)
-	for pair := range slices.Chunk(fields, 2) {
-		if len(pair) == 2 && (pair[0] == "local" || pair[0] == "worktree") {
-			r = r.withConfig(pair[1], "")
-		}
-	}
-	return r
-}
-
 // withoutHooks is for writes that the user did not ask for one by one. A hook
 // may be a tracked file, which an agent has just rewritten.
 func (r runner) withoutHooks() runner { return r.withConfig("core.hooksPath", os.DevNull) }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -29,15 +28,9 @@ const (
 	maxNewFileSize = 1 << 20
 )
 
-// ReadStatus measures a checkout. It takes no lock and writes nothing.
-func ReadStatus(ctx context.Context, p Place) (Status, error) {
-	git := inspecting(ctx, p.Checkout)
-	status := Status{Branch: git.branch()}
-	if p.Bare {
-		return status, nil
-	}
+// count sets Status's lines and Files by what differs from fork, and returns the untracked files among them.
+func (now *Reading) count(git runner, p Place, fork string) (untracked []string, err error) {
 	// The two walks of the tree are independent, and each takes about as long.
-	var untracked []string
 	var newLines int
 	var counting sync.WaitGroup
 	counting.Go(func() {
@@ -46,36 +39,46 @@ func ReadStatus(ctx context.Context, p Place) (Status, error) {
 		untracked = shownOf(slices.DeleteFunc(untracked, setOf(copies).has))
 		newLines = git.countNewLines(untracked)
 	})
-	comparing, base := git.withoutOwnFilters(), git.base(p)
-	deletes, err := status.count(comparing, base)
+	comparing := git.withoutOwnFilters()
+	deletes, err := now.countKnown(comparing, fork)
 	counting.Wait()
 	// A deleted file and an untracked one may be one that was moved, which Changes shows as that.
 	if err == nil && deletes && len(untracked) > 0 {
-		if announced, discard, err := comparing.withoutHooks().announce(p, untracked); err == nil {
+		if announced, discard, announceErr := comparing.withoutHooks().announce(p, untracked); announceErr == nil {
 			defer discard()
-			_, err = status.count(announced, base)
-			return status, err
+			newLines = 0
+			_, err = now.countKnown(announced, fork)
 		}
 	}
-	status.Added += newLines
-	return status, err
+	now.Status.Added += newLines
+	now.Files = slices.Compact(slices.Sorted(slices.Values(append(now.Files, untracked...))))
+	return untracked, err
 }
 
-// count sets the lines by which the files that git knows differ from base, and
-// reports whether any of them is deleted.
-func (s *Status) count(r runner, base string) (deletes bool, err error) {
+// countKnown is count for the files that git knows, and reports whether any of them is deleted.
+func (now *Reading) countKnown(r runner, fork string) (deletes bool, err error) {
 	// Not `git diff`, which refreshes the index under a lock whatever it is told.
-	lines, err := r.withConfig("core.bigFileThreshold", bigFile).lines("diff-index", "--numstat", "--summary", "--find-renames", "--ignore-submodules", base, "--")
-	s.Added, s.Removed = 0, 0
-	for _, line := range lines {
-		if strings.HasPrefix(line, " delete mode ") {
-			deletes = true
-		} else if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 {
-			added, _ := strconv.Atoi(fields[0]) // "-" for a binary file
-			removed, _ := strconv.Atoi(fields[1])
-			s.Added += added
-			s.Removed += removed
+	fields, err := r.withConfig("core.bigFileThreshold", bigFile).list("diff-index", "-z", "--raw", "--numstat", "--find-renames", "--ignore-submodules", fork, "--")
+	now.Status.Added, now.Status.Removed, now.Files = 0, 0, nil
+	for len(fields) > 0 {
+		entry, paths := fields[0], 0       // so many fields follow it
+		if strings.HasPrefix(entry, ":") { // ":OLDMODE NEWMODE OLD NEW STATUS"
+			deletes, paths = deletes || strings.HasSuffix(entry, " D"), 1
+			if strings.Contains(entry, " R") {
+				paths = 2
+			}
+		} else if counts := strings.SplitN(entry, "\t", 3); len(counts) == 3 {
+			added, _ := strconv.Atoi(counts[0]) // "-" for a binary file
+			removed, _ := strconv.Atoi(counts[1])
+			now.Status.Added += added
+			now.Status.Removed += removed
+			if counts[2] != "" {
+				now.Files = append(now.Files, counts[2])
+			} else if paths = 2; len(fields) > paths { // a rename
+				now.Files = append(now.Files, fields[1], fields[2])
+			}
 		}
+		fields = fields[min(len(fields), 1+paths):]
 	}
 	return deletes, err
 }

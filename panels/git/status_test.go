@@ -13,7 +13,7 @@ import (
 
 func wantStatus(t *testing.T, dir string, want Status) {
 	t.Helper()
-	if got, err := ReadStatus(t.Context(), Identify(t.Context(), dir)); err != nil || got != want {
+	if got, err := Read(t.Context(), Identify(t.Context(), dir), Reading{}); err != nil || got.Status != want {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }
@@ -103,7 +103,7 @@ func TestStatusRunsNothingThatTheRepositoryNames(t *testing.T) {
 func TestMonitorFollowsGitAndRefreshes(t *testing.T) {
 	repo := gittest.Repository(t)
 	reports := make(chan Status, 100)
-	monitor := NewMonitor(func(_ string, status Status) { reports <- status })
+	monitor := NewMonitor(func(_ string, reading Reading) { reports <- reading.Status })
 	defer monitor.Close()
 	await := func(want Status) {
 		t.Helper()
@@ -143,7 +143,7 @@ func BenchmarkStatus(b *testing.B) {
 			var ours, peer time.Duration
 			for b.Loop() {
 				began := time.Now()
-				if status, err := ReadStatus(b.Context(), place); err != nil || status.Added != 20 {
+				if status, err := Read(b.Context(), place, Reading{}); err != nil || status.Status.Added != 20 {
 					b.Fatal(status, err)
 				}
 				ours += time.Since(began)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -82,12 +83,12 @@ func Create(ctx context.Context, plan Plan, env []string) (Place, error) {
 	if err := os.Mkdir(plan.Dir, 0o777); err != nil {
 		return Place{}, fmt.Errorf("cannot make a folder for the worktree: %w", err)
 	}
-	args := []string{"worktree", "add", "--quiet", "-b", plan.Branch, "--", plan.Dir, start}
+	var addErr error
 	if start == "" {
-		args = []string{"worktree", "add", "--quiet", "--", plan.Dir, plan.Branch}
+		addErr = git.addWorktree(plan.Dir, plan.Branch)
+	} else {
+		addErr = git.addWorktree(plan.Dir, start, "-b", plan.Branch)
 	}
-	// A worker for each core: most of the time goes to writing files.
-	_, addErr := git.withConfig("checkout.workers", "0").output(args...)
 	place := Identify(ctx, plan.Dir)
 	if !place.IsWorktree() || place.Checkout != plan.Dir {
 		_ = os.Remove(plan.Dir) // only if it is still empty
@@ -103,7 +104,39 @@ func Create(ctx context.Context, plan Plan, env []string) (Place, error) {
 		markErr = git.follow(plan.start)
 	}
 	baseErr := os.WriteFile(filepath.Join(place.gitDir, baseFile), []byte(remembered), 0o600)
-	return place, errors.Join(stale, addErr, markErr, baseErr, copyIncluded(ctx, plan.source, place))
+	git.dir = place.Checkout
+	return place, errors.Join(stale, addErr, markErr, baseErr, git.copySubmodules(plan.source.Checkout), copyIncluded(ctx, plan.source, place))
+}
+
+// cryptKeys is git-crypt's folder in a git directory. It looks only in that of the checkout where it runs.
+const cryptKeys = "git-crypt"
+
+// addWorktree is `git worktree add`.
+func (r runner) addWorktree(dir, commit string, options ...string) error {
+	// A worker for each core: most of the time goes to writing files.
+	r = r.withConfig("checkout.workers", "0")
+	add := func(more ...string) error {
+		_, err := r.output(slices.Concat([]string{"worktree", "add", "--quiet"}, options, more, []string{"--", dir, commit})...)
+		return err
+	}
+	keys := filepath.Join(Identify(r.ctx, r.dir).commonDir, cryptKeys)
+	if !isPresent(keys) {
+		return add()
+	}
+	if err := add("--no-checkout"); err != nil {
+		return err
+	}
+	inside := r
+	inside.dir = dir
+	err := os.Symlink(keys, filepath.Join(Identify(r.ctx, dir).gitDir, cryptKeys))
+	if err == nil {
+		_, err = inside.output("reset", "--quiet", "--hard", "--no-recurse-submodules")
+	}
+	if err != nil {
+		return errors.Join(err, DropScratch(r.dir, dir))
+	}
+	_, err = inside.output("checkout", "--quiet", "--no-recurse-submodules") // This runs the hook that add would have.
+	return err
 }
 
 // resolve gives the commit of a plan's branch, or "" for none. A remote one is fetched

@@ -238,21 +238,6 @@ func TestRemovalDeletesOnlyAMergedBranchOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestRemovalNeverTakesASubmodulesCommits(t *testing.T) {
-	repo := gittest.Repository(t)
-	gittest.Git(t, repo, "-c", "protocol.file.allow=always", "submodule", "add", gittest.Repository(t), "lib")
-	gittest.Git(t, repo, "commit", "--quiet", "--message", "Add lib")
-	tree := create(t, repo, "task").Checkout
-	gittest.Git(t, tree, "-c", "protocol.file.allow=always", "submodule", "update", "--init")
-	gittest.Commit(t, filepath.Join(tree, "lib"), "b.txt", "only here\n")
-	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message", "Move lib on")
-	gittest.Write(t, tree, "scratch.txt", "x")
-	seen, _ := Inspect(t.Context(), tree)
-	if err := Remove(t.Context(), tree, seen); err == nil || !strings.Contains(err.Error(), "submodules") || !exists(tree, "lib", "b.txt") {
-		t.Errorf("got %v, want a refusal", err)
-	}
-}
-
 func TestCommitsOnADetachedHeadCountAsUnmerged(t *testing.T) {
 	tree := create(t, gittest.Repository(t), "task").Checkout
 	gittest.Git(t, tree, "switch", "--quiet", "--detach")

@@ -2,15 +2,13 @@ package orders
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"quay/panels/check"
 	"quay/panels/git"
-	"quay/term"
 	"quay/term/pty"
 )
 
@@ -35,9 +33,6 @@ func (c Checks) All() []string {
 	}
 	return append([]string{c.Setup}, c.Commands...)
 }
-
-// unattended tells test runners not to watch, page or colour.
-var unattended = []string{"CI=true", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0"}
 
 // scratch is the same for each delivery of an order, so that build caches keyed by path stay warm.
 func (m *Manager) scratch(o Order) string { return filepath.Join(m.folder, "checks", o.ID) }
@@ -64,8 +59,13 @@ func (m *Manager) judge(ctx context.Context, o Order) (Verdict, error) {
 	if err := git.Scratch(ctx, o.Project, dir, o.Commit, m.runner.Environment()); err != nil {
 		return verdict, err
 	}
+	env, err := m.runner.CheckEnvironment(dir)
+	if err != nil {
+		return verdict, err
+	}
+	place := check.Place{Dir: dir, Env: env, Limit: time.Duration(o.Checks.Seconds) * time.Second, Distrust: m.runner.Distrust}
 	for _, text := range o.Checks.All() {
-		failure, output, err := m.run(ctx, o, dir, text)
+		failure, output, err := place.Run(ctx, text)
 		if err != nil || failure != "" {
 			verdict.Summary, verdict.Output = fmt.Sprintf("`%s` %s.", text, failure), output
 			return verdict, err
@@ -73,56 +73,4 @@ func (m *Manager) judge(ctx context.Context, o Order) (Verdict, error) {
 	}
 	verdict.Passed, verdict.Summary = true, "Every check passed."
 	return verdict, nil
-}
-
-// run runs one command on a terminal of its own, whose whole process tree can be
-// ended, and which turns progress bars and colours into plain rows.
-func (m *Manager) run(ctx context.Context, o Order, dir, text string) (failure, output string, err error) {
-	const columns, rows, keptRows = 400, 40, 200
-	env, err := m.runner.CheckEnvironment(dir)
-	if err != nil {
-		return "", "", err
-	}
-	command, err := shellCommand(text)
-	if err != nil {
-		return "", "", err
-	}
-	command.Dir, command.Tag, command.Env = dir, dir, slices.Concat(env, unattended)
-	process, err := pty.Start(command, columns, rows)
-	if err != nil {
-		return "", "", err
-	}
-	m.runner.Distrust(process.Pid())
-	screen, drained := term.New(term.Options{Cols: columns, Rows: rows, HistoryLines: keptRows}), make(chan error, 1)
-	go func() { drained <- screen.Run(process) }()
-
-	limit := time.Duration(o.Checks.Seconds) * time.Second
-	select {
-	case <-process.Done():
-		if code := process.Wait(); code != 0 {
-			failure = fmt.Sprintf("exited with status %d", code)
-		}
-	case <-time.After(limit):
-		failure = fmt.Sprintf("was stopped at its time limit of %s", limit)
-	case <-ctx.Done():
-	}
-	process.End(pty.CloseGrace)
-	pty.EndTagged(pty.CloseGrace, dir)
-	err = errors.Join(<-drained, process.Close(), ctx.Err())
-	return failure, tail(append(screen.History(), screen.Screen()...), keptRows), err
-}
-
-// tail joins the last rows, as many as make a message that is worth reading.
-func tail(rows []string, maxRows int) string {
-	const maxBytes = 12_000
-	first, size := len(rows), 0
-	for first > 0 && size+len(rows[first-1]) < maxBytes {
-		first--
-		size += len(rows[first]) + 1
-	}
-	text := strings.Trim(strings.Join(rows[first:], "\n"), "\n")
-	if first > 0 || len(rows) > maxRows {
-		return "… (earlier output is left out)\n" + text
-	}
-	return text
 }

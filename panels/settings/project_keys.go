@@ -100,6 +100,7 @@ func (p Project) over(base Project) Project {
 	p.Env, p.DefaultFlags = joined(base.Env, p.Env), joined(base.DefaultFlags, p.DefaultFlags)
 	p.SharedFlags = cmp.Or(p.SharedFlags, base.SharedFlags)
 	p.WorktreeSetup = cmp.Or(p.WorktreeSetup, base.WorktreeSetup)
+	p.WorktreeTeardown = cmp.Or(p.WorktreeTeardown, base.WorktreeTeardown)
 	p.CheckSeconds = cmp.Or(p.CheckSeconds, base.CheckSeconds)
 	if len(p.Checks) == 0 {
 		p.Checks = base.Checks

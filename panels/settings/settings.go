@@ -71,7 +71,9 @@ type Project struct {
 	DefaultFlags map[agents.Kind]string `toml:"default_flags,omitempty"`
 	// WorktreeSetup is a shell command that runs in each new worktree.
 	WorktreeSetup string `toml:"worktree_setup,omitempty"`
-	// Checks are the shell commands that a work order's delivery must pass.
+	// WorktreeTeardown is one that runs in a worktree before Quay removes it.
+	WorktreeTeardown string `toml:"worktree_teardown,omitempty"`
+	// Checks are the shell commands that a work order's delivery must pass, and that Finish runs.
 	Checks []string `toml:"checks,omitempty"`
 	// CheckSeconds is 0 for the default.
 	CheckSeconds int `toml:"check_seconds,omitempty"`

@@ -36,6 +36,8 @@ type Panel struct {
 	Name string `json:"name"`
 	// Spec has no prompt: a launch prompt is never given twice.
 	Spec api.Spec `json:"spec"`
+	// Prompt is the launch prompt, masked, of a panel whose program has not started yet.
+	Prompt string `json:"prompt,omitempty"`
 	// Unread is the workspace's to fill in.
 	Unread bool `json:"unread,omitempty"`
 	// Since and the five after it are as in api.Panel.

@@ -46,6 +46,10 @@ type panel struct {
 	// dormant is set on a restored panel until it is shown or addressed, and
 	// failedToWake on one that could not be started then, until it is.
 	dormant, failedToWake bool
+	// held is set while the first program waits for the worktree's set-up, and is closed when that is over.
+	held chan struct{}
+	// prompt and fork are those of the request, while the panel has yet to have a program.
+	prompt, fork string
 	// early is what the user has typed into a dormant panel.
 	early bus.Early
 	// cutOff is set if the program's end was not its own choice or the user's.
@@ -135,6 +139,9 @@ func (p *panel) save(saved *store.Panel) {
 	if p.state.Status == status.Exited && !p.cutOff {
 		saved.Exited = p.state.Reason
 	}
+	if p.prompt != "" {
+		saved.Prompt = p.terminals.workspace.Mask(p.prompt)
+	}
 	p.saveActivity(saved)
 }
 
@@ -145,7 +152,7 @@ func (p *panel) Busy() bool {
 	defer p.mu.Unlock()
 	switch {
 	case !p.run.isAlive():
-		return false
+		return p.held != nil
 	case p.cli.IsAgent():
 		return p.state.Status != status.Idle && p.state.Status != status.Starting
 	}

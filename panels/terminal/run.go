@@ -260,7 +260,7 @@ func (p *panel) takeInput(r *run, input term.InputEvent) {
 		p.checkout.ExpectEdits()
 	}
 	// A restored agent's pane shows its old terminal until it has been started again.
-	if p.dormant {
+	if p.dormant || p.held != nil && !p.run.isAlive() {
 		p.early.Take(keys...)
 	} else if p.run.isAlive() && p.run.mailbox != nil {
 		p.run.mailbox.TypeEarly(keys...)

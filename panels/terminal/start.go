@@ -152,9 +152,14 @@ func (p *panel) startAgain(decide func() (resume bool, err error)) error {
 	if p.dormant {
 		warning = p.whyNotResumed()
 	}
-	options := launcher.Options(p.entry.Spec(), p.entry.Project(), p.checkout.Port)
+	spec := p.entry.Spec()
+	// Who wrote a stored prompt is not known, so it is taken to be an agent.
+	spec.Prompt, spec.Relayed = p.prompt, spec.Relayed || p.prompt != "" && p.held == nil
+	options := launcher.Options(spec, p.entry.Project(), p.checkout.Port)
 	if options.Moved = len(p.former) > 0; resume && was.SessionID == p.leftBehind {
 		options.LeftBehind = transcript
+	} else if p.fork != "" {
+		options.Resume, options.Fork, options.Moved = p.fork, true, true
 	}
 	p.mu.Unlock()
 	if err != nil {
@@ -180,7 +185,7 @@ func (p *panel) startAgain(decide func() (resume bool, err error)) error {
 	}
 	previous.over.Wait()
 	return p.start(options, previous.terminal, warning, func(r *run) {
-		r.forgot = p.talked && !resume
+		r.forgot, p.prompt, p.fork = p.talked && !resume, "", ""
 		p.dormant, p.failedToWake, p.cutOff, p.talked, p.resumeWarning = false, false, false, resume, warning
 		if resume {
 			r.tracker.Resumed(was.SessionID, was.Task)
@@ -210,7 +215,15 @@ func (t *Terminals) DismissResumeWarning(id string) {
 
 // StartIfDormant starts an agent in its own conversation, or a shell in its folder, and reports
 // whether the panel was dormant. It blocks. If that fails, the panel has exited and the user is told why.
+// For a panel that waits for its worktree's set-up, it waits too.
 func (t *Terminals) StartIfDormant(id string) bool {
+	if p := t.panel(id); p != nil && p.awaitHeld() {
+		return true
+	}
+	return t.wake(id)
+}
+
+func (t *Terminals) wake(id string) bool {
 	p := t.panel(id)
 	if p == nil {
 		return false
@@ -244,7 +257,7 @@ func (t *Terminals) StartIfDormant(id string) bool {
 // startOneShown starts one dormant panel that has a pane in the window.
 func (t *Terminals) startOneShown() {
 	for _, id := range t.workspace.View.OnScreen() {
-		if t.quitting.Load() || t.StartIfDormant(id) {
+		if t.quitting.Load() || t.wake(id) {
 			return
 		}
 	}

@@ -130,7 +130,7 @@ func (t *Terminals) Check(request feature.Request) (err error) {
 	switch {
 	case request.URL != "":
 		err = fmt.Errorf("Only a %s takes a URL.", api.BrowserKind)
-	case request.Worktree: // The commonest failure is found before a worktree is made for nothing.
+	case request.Worktree || request.Base != "": // The commonest failure is found before a worktree is made for nothing.
 		_, err = t.parts.Launcher.FindCLI(request.Spec, request.Checkout.Root)
 	default:
 		_, err = t.parts.Launcher.Catalog().Lookup(request.Kind)
@@ -155,6 +155,12 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 	p.starting.Lock()
 	defer p.starting.Unlock()
 	if p.checkout, err = t.parts.Checkouts.Enter(request.Checkout, false); err == nil {
+		// A shell is for the user, who may want it in order to mend the set-up.
+		if ready := t.parts.Checkouts.SettingUp(request.Checkout.Checkout, p.id); ready != nil && !p.isShell() {
+			p.startAfter(ready, request)
+			t.keep(p)
+			return p, nil
+		}
 		t.keep(p)
 		options := t.parts.Launcher.Options(request.Spec, entry.Project(), p.checkout.Port)
 		if err = t.fork(&options, request.Fork); err == nil {

@@ -24,6 +24,8 @@ func Letter(k *kit.Kit, file diff.File) layout.Widget {
 		letter = k.Label("D").In(k.Danger)
 	case diff.Renamed:
 		letter = k.Label("R").In(k.Accent)
+	case diff.Conflicted:
+		letter = k.Label("U").In(k.Danger)
 	case diff.Modified:
 	}
 	return kit.Width(12, letter.Small().Bold().Layout)
@@ -58,7 +60,9 @@ func (v *View) fileHeading(k *kit.Kit, index int) layout.Widget {
 
 // facts are what a file's lines do not say.
 func facts(file diff.File) (list []string) {
-	if file.Change == diff.Renamed {
+	if file.Change == diff.Conflicted {
+		list = append(list, "has a conflict")
+	} else if file.Change == diff.Renamed {
 		list = append(list, "renamed from "+diff.Visible(file.OldPath))
 	}
 	switch mode := cmp.Or(file.Mode, file.OldMode); {

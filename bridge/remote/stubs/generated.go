@@ -58,6 +58,14 @@ var all = map[string]Stub{
 		"List":  {[]string{"dir", "withFiles"}, []string{"names", "err"}, true},
 		"Match": {[]string{"path", "several"}, []string{"result", "result"}, true},
 	}},
+	"Finisher": {func(local any, route Route) any { l, _ := local.(localFinisher); return stubFinisher{l, route} }, map[string]Method{
+		"Finish":             {[]string{"ctx", "seen", "choices"}, []string{"result", "result"}, true},
+		"HandOver":           {[]string{"project", "dir", "job"}, []string{"result", "result"}, true},
+		"PlanFinish":         {[]string{"project", "dir"}, []string{"result", "result"}, true},
+		"RefreshPullRequest": {[]string{"project", "dir"}, []string{"result", "result"}, true},
+		"SendFeedback":       {[]string{"project", "dir"}, []string{"result", "result"}, true},
+		"Update":             {[]string{"project", "dir"}, []string{"result", "result"}, true},
+	}},
 	"Keyboard": {func(local any, route Route) any { l, _ := local.(localKeyboard); return stubKeyboard{l, route} }, map[string]Method{
 		"Read": {[]string{"reference", "history"}, []string{"result", "result"}, true},
 		"Type": {[]string{"reference", "keys"}, []string{"note", "err"}, true},
@@ -202,11 +210,13 @@ var all = map[string]Stub{
 		"Plan":     {[]string{"argument"}, []string{"result"}, true},
 	}},
 	"Worktrees": {func(local any, route Route) any { l, _ := local.(localWorktrees); return stubWorktrees{l, route} }, map[string]Method{
-		"Branches":    {[]string{"dir"}, []string{"result", "result"}, true},
-		"List":        {[]string{"project"}, []string{"result", "result"}, true},
-		"Plan":        {[]string{"argument"}, []string{"result"}, true},
-		"PlanRemoval": {[]string{"dir"}, []string{"result", "result"}, true},
-		"Remove":      {[]string{"seen"}, []string{"result"}, true},
+		"Branches":     {[]string{"dir"}, []string{"result", "result"}, true},
+		"Filters":      {[]string{"project"}, []string{"result"}, true},
+		"List":         {[]string{"project"}, []string{"result", "result"}, true},
+		"Plan":         {[]string{"argument"}, []string{"result"}, true},
+		"PlanRemoval":  {[]string{"dir"}, []string{"result", "result"}, true},
+		"Remove":       {[]string{"seen"}, []string{"result"}, true},
+		"TrustFilters": {[]string{"project", "seen"}, []string{"result"}, true},
 	}},
 }
 
@@ -418,6 +428,55 @@ func (s stubFiles) Match(a0 string, a1 bool) (r0 []string, r1 error) {
 		return
 	}
 	return s.localFiles.Match(a0, a1)
+}
+
+type localFinisher = api.Finisher
+
+type stubFinisher struct {
+	localFinisher
+	route Route
+}
+
+func (s stubFinisher) Finish(a0 context.Context, a1 api.FinishPlan, a2 api.FinishChoices) (r0 api.FinishReport, r1 error) {
+	if s.route.Active() && s.route.Call("Finish", []any{a0, a1, a2}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localFinisher.Finish(a0, a1, a2)
+}
+
+func (s stubFinisher) HandOver(a0 string, a1 string, a2 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("HandOver", []any{a0, a1, a2}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localFinisher.HandOver(a0, a1, a2)
+}
+
+func (s stubFinisher) PlanFinish(a0 string, a1 string) (r0 api.FinishPlan, r1 error) {
+	if s.route.Active() && s.route.Call("PlanFinish", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localFinisher.PlanFinish(a0, a1)
+}
+
+func (s stubFinisher) RefreshPullRequest(a0 string, a1 string) (r0 api.PullRequest, r1 error) {
+	if s.route.Active() && s.route.Call("RefreshPullRequest", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localFinisher.RefreshPullRequest(a0, a1)
+}
+
+func (s stubFinisher) SendFeedback(a0 string, a1 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("SendFeedback", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localFinisher.SendFeedback(a0, a1)
+}
+
+func (s stubFinisher) Update(a0 string, a1 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Update", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localFinisher.Update(a0, a1)
 }
 
 type localKeyboard = api.Keyboard
@@ -1253,6 +1312,13 @@ func (s stubWorktrees) Branches(a0 string) (r0 []git.Branch, r1 error) {
 	return s.localWorktrees.Branches(a0)
 }
 
+func (s stubWorktrees) Filters(a0 string) (r0 []git.Filter) {
+	if s.route.Active() && s.route.Call("Filters", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localWorktrees.Filters(a0)
+}
+
 func (s stubWorktrees) List(a0 string) (r0 []git.Worktree, r1 error) {
 	if s.route.Active() && s.route.Call("List", []any{a0}, []any{&r0, &r1}) {
 		return
@@ -1279,4 +1345,11 @@ func (s stubWorktrees) Remove(a0 api.Removal) (r0 error) {
 		return
 	}
 	return s.localWorktrees.Remove(a0)
+}
+
+func (s stubWorktrees) TrustFilters(a0 string, a1 []git.Filter) (r0 error) {
+	if s.route.Active() && s.route.Call("TrustFilters", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localWorktrees.TrustFilters(a0, a1)
 }

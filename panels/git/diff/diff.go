@@ -10,6 +10,8 @@ const (
 	Added
 	Deleted
 	Renamed
+	// Conflicted is a file that a merge or a rebase has left for someone to resolve.
+	Conflicted
 )
 
 // The modes, as git writes them, of what is not an ordinary file.

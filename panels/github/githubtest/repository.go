@@ -31,7 +31,8 @@ type Review struct{ Author, State, Body string }
 type Comment struct {
 	Author, Path, Body string
 	Line               int
-	Resolved           bool
+	// Stranger is an author with no part in the repository.
+	Resolved, Stranger bool
 }
 
 // Issue is an open one.
@@ -146,13 +147,16 @@ func (s *Server) describe(pr PullRequest) object {
 	}
 	decision := ""
 	for _, review := range pr.Reviews {
-		reviews = append(reviews, object{"author": object{"login": review.Author}, "state": review.State, "body": review.Body})
+		reviews = append(reviews, object{"author": object{"login": review.Author}, "authorAssociation": "MEMBER", "state": review.State, "body": review.Body})
 		if review.State != "COMMENTED" {
 			decision = review.State
 		}
 	}
 	for _, c := range pr.Comments {
-		first := object{"author": object{"login": c.Author}, "body": c.Body}
+		first := object{"author": object{"login": c.Author}, "authorAssociation": "MEMBER", "body": c.Body}
+		if c.Stranger {
+			first["authorAssociation"] = "NONE"
+		}
 		threads = append(threads, object{"isResolved": c.Resolved, "path": c.Path, "line": c.Line, "comments": connection([]object{first})})
 	}
 	owner := "acme"

@@ -28,7 +28,7 @@ type workspaceDialog struct {
 	hasOwn              []kit.Checkbox
 	unlistedAgentsFlags map[agents.Kind]string
 	checks              checksform.Editor
-	setup               kit.Field
+	setup, teardown     kit.Field
 }
 
 func openWorkspaceSettings(w shell.Host) {
@@ -41,6 +41,8 @@ func openWorkspaceSettings(w shell.Host) {
 	// Two rows, because a field of one would join the lines of a command that has several.
 	d.setup.Rows, d.setup.Mono = 2, true
 	d.setup.SetText(saved.WorktreeSetup)
+	d.teardown.Rows, d.teardown.Mono = 2, true
+	d.teardown.SetText(saved.WorktreeTeardown)
 	d.sharedFlags.Mono = true
 	d.sharedFlags.SetText(saved.SharedFlags)
 
@@ -74,6 +76,7 @@ func (d *workspaceDialog) Layout(gtx layout.Context) {
 		)),
 		d.checks.Widget(k),
 		k.Labelled("Set-up command, run in each new worktree", k.Field(&d.setup, "npm ci")),
+		k.Labelled("Tear-down command, run before a worktree is removed", k.Field(&d.teardown, "docker compose down")),
 	)
 	if w.Form(gtx, d, &d.modal, body) {
 		d.save()
@@ -96,11 +99,11 @@ func (d *workspaceDialog) save() {
 			ownFlags[cli.Kind] = strings.TrimSpace(d.ownFlags[i].Text())
 		}
 	}
-	setup := d.setup.Text()
+	setup, teardown := d.setup.Text(), d.teardown.Text()
 	shell.SaveSettings(d.w, d, &d.modal, func(s *settings.Settings) {
 		project := s.Projects[d.project]
 		project.Env, project.SharedFlags, project.DefaultFlags = env, sharedFlags, ownFlags
-		project.WorktreeSetup = setup
+		project.WorktreeSetup, project.WorktreeTeardown = setup, teardown
 		setChecks(&project)
 		s.Projects[d.project] = project
 	})

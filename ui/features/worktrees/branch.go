@@ -5,6 +5,8 @@ import (
 
 	"quay/agents"
 	"quay/panels/api"
+	"quay/panels/git"
+	"quay/ui/kit"
 	"quay/ui/shell"
 )
 
@@ -17,12 +19,17 @@ func describeBranch(w shell.Host, p *api.Panel, look *shell.PanelLook) {
 	if p.Level == agents.OffBus && p.Worktree == "" && p.ID != w.Project().Focused {
 		return
 	}
-	if p.Git.Added > 0 {
-		look.Facts = append(look.Facts, shell.Fact{Text: "+" + lineCount(p.Git.Added), Color: w.Kit().Success})
+	look.Facts = append(look.Facts, lineFacts(w.Kit(), p.Git)...)
+}
+
+func lineFacts(k *kit.Kit, status git.Status) (facts []shell.Fact) {
+	if status.Added > 0 {
+		facts = append(facts, shell.Fact{Text: "+" + lineCount(status.Added), Color: k.Success})
 	}
-	if p.Git.Removed > 0 {
-		look.Facts = append(look.Facts, shell.Fact{Text: "−" + lineCount(p.Git.Removed), Color: w.Kit().Danger, Joined: p.Git.Added > 0})
+	if status.Removed > 0 {
+		facts = append(facts, shell.Fact{Text: "−" + lineCount(status.Removed), Color: k.Danger, Joined: status.Added > 0})
 	}
+	return facts
 }
 
 func lineCount(lines int) string {

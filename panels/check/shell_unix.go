@@ -1,6 +1,6 @@
 //go:build unix
 
-package orders
+package check
 
 import "quay/term/pty"
 

@@ -1,0 +1,93 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// onTrial returns a runner for trying merges unasked. The objects that it writes go to a
+// folder that discard deletes, and no merge driver of the repository's own runs.
+func (r runner) onTrial(p Place) (_ runner, discard func(), err error) {
+	objects, err := os.MkdirTemp("", "quay-objects-")
+	if err != nil {
+		return r, nil, err
+	}
+	r = r.withoutOwnFilters().withoutHooks()
+	for _, driver := range r.ownSettings(`^merge\..*\.driver$`) {
+		r = r.withConfig(driver.Key, "git merge-file %A %O %B")
+	}
+	own := filepath.Join(p.commonDir, "objects")
+	if strings.ContainsRune(own, os.PathListSeparator) {
+		own = strconv.Quote(own)
+	}
+	r.env = append(slices.Clip(r.env), "GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+own)
+	return r, func() { os.RemoveAll(objects) }, nil
+}
+
+// tryMerge gives the tree of a merge, and the files that conflict in it. It touches no checkout.
+func (r runner) tryMerge(ours, theirs string) (tree string, conflicts []string, err error) {
+	fields, err := r.list("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+	switch {
+	case len(fields) == 0:
+		return "", nil, err
+	case len(fields) == 1 && err != nil: // Some conflicts, such as that of a split folder, are of no one file.
+		return fields[0], []string{"a renamed folder"}, nil
+	}
+	return fields[0], fields[1:], nil
+}
+
+// commitOfFiles is a commit on top of HEAD that has a checkout's files as they are now. r must be on trial.
+func (r runner) commitOfFiles(p Place, untracked []string) (string, error) {
+	aside, discard, err := r.onIndexCopy(p)
+	if err != nil {
+		return "", err
+	}
+	defer discard()
+	if _, err := aside.stage("HEAD", func(string) bool { return true }, untracked); err != nil {
+		return "", err
+	}
+	tree, err := aside.output("write-tree")
+	if err != nil {
+		return "", err
+	}
+	return r.withIdentity().output("commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "Trial", tree)
+}
+
+// maxSquashTrials bounds the commits of a base that are tried as the one that a squash made.
+const maxSquashTrials = 30
+
+// hasWorkOf reports whether tip has the changes of commit, by a merge, a squash or a
+// rebase, even if the same lines have been changed again since. r must be on trial.
+func (r runner) hasWorkOf(tip, commit string) bool {
+	fork, err := r.output("merge-base", tip, commit)
+	if err != nil || r.contains(tip, commit) {
+		return err == nil
+	}
+	files, _ := r.list("diff-tree", "-r", "-z", "--name-only", fork, commit)
+	if len(files) == 0 {
+		return false // Commits that cancel out are in no squash.
+	}
+	args := []string{"--literal-pathspecs", "rev-list", "--no-commit-header", "--format=%H %T", "--first-parent", "--reverse", fork + ".." + tip, "--"}
+	touching, _ := r.lines(append(args, files[:min(len(files), 50)]...)...)
+	if len(touching) > maxSquashTrials {
+		touching = slices.Delete(touching, maxSquashTrials/2, len(touching)-maxSquashTrials/2)
+	}
+	return slices.ContainsFunc(touching, func(line string) bool {
+		candidate, tree, _ := strings.Cut(line, " ")
+		merged, conflicts, _ := r.tryMerge(candidate, commit)
+		return merged == tree && len(conflicts) == 0
+	})
+}
+
+// anyHasWorkOf is hasWorkOf for several tips, on a trial of its own.
+func (r runner) anyHasWorkOf(p Place, tips []string, commit string) bool {
+	trial, discard, err := r.onTrial(p)
+	if err != nil {
+		return false
+	}
+	defer discard()
+	return slices.ContainsFunc(tips, func(tip string) bool { return trial.hasWorkOf(tip, commit) })
+}
