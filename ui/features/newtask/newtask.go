@@ -3,7 +3,6 @@ package newtask
 
 import (
 	"slices"
-	"strings"
 
 	"gioui.org/layout"
 
@@ -21,10 +20,12 @@ type newTask struct {
 	button kit.Button
 	// drafts are by the project that was shown when each was begun.
 	drafts map[string]*draft
+	// forks are the forms that were left unsent, by panel.
+	forks map[string]*taskform.Form
 }
 
 func Feature(w shell.Host, admit func(orders.Order)) shell.Feature {
-	n := &newTask{w: w, admit: admit, drafts: map[string]*draft{}}
+	n := &newTask{w: w, admit: admit, drafts: map[string]*draft{}, forks: map[string]*taskform.Form{}}
 	return shell.Feature{RailTop: n.layoutButton, Commands: []shell.Command{
 		{ID: "new_task", Title: "New task…", Key: "Ctrl+Shift+Enter", When: w.HasProject, Run: shell.Act(n.open)},
 		{ID: "fork", Title: "Fork the conversation into a new worktree…", When: n.canFork, Run: shell.Act(n.openFork), OfPanel: true},
@@ -58,7 +59,11 @@ func (n *newTask) canFork() bool {
 
 func (n *newTask) openFork() {
 	p := n.w.FocusedPanel()
-	taskform.New(n.w, "Fork "+p.Name, p.Project, api.Task{Spec: api.Spec{Kind: p.Kind, Worktree: true}, ForkID: p.ID}).Open(nil)
+	if n.forks[p.ID] == nil {
+		n.forks[p.ID] = taskform.New(n.w, "Fork "+p.Name, p.Project, api.Task{Spec: api.Spec{Kind: p.Kind, Worktree: true}, ForkID: p.ID})
+		n.forks[p.ID].Sent = func() { delete(n.forks, p.ID) }
+	}
+	n.forks[p.ID].Open(nil)
 }
 
 func (n *newTask) open() {
@@ -126,37 +131,4 @@ func (n *newTask) newForm(d *draft) *taskform.Form {
 		}),
 	}
 	return form
-}
-
-// draft is a project's task that has not been started.
-type draft struct {
-	w       shell.Host
-	project string
-	// form is nil from when its task is sent until the next is begun.
-	form *taskform.Form
-	// sent are the forms whose tasks are starting. A quit would lose them, so the file has them meanwhile.
-	sent []*taskform.Form
-	// stored is what the project's file holds, once loaded is set.
-	stored          string
-	loaded, storing bool
-}
-
-// store brings the file up to date. One write runs at a time, so fast typing never queues any.
-func (d *draft) store() {
-	var texts []string
-	for _, form := range append(slices.Clip(d.sent), d.form) {
-		if form != nil && form.Text() != "" {
-			texts = append(texts, form.Text())
-		}
-	}
-	text := strings.Join(texts, "\n\n")
-	if d.storing || !d.loaded || text == d.stored {
-		return
-	}
-	d.storing = true
-	d.w.DoThen(func() error { return d.w.User().Tasks.KeepDraft(d.project, text) }, func(err error) {
-		d.storing, d.stored = false, text
-		d.w.Report(err)
-		d.store()
-	})
 }

@@ -32,10 +32,10 @@ type Form struct {
 	scroll  kit.Scroll
 	project string
 	// task has the choices that are made with the chips. The controls have the rest.
-	task   api.Task
-	known  api.TaskForm
-	loaded bool
-	err    error
+	task         api.Task
+	known        api.TaskForm
+	loaded, sent bool
+	err          error
 
 	box     box
 	chips   chips
@@ -73,6 +73,7 @@ func (f *Form) SetText(text string) {
 	if field.SetText(text); kit.LengthCaption("", text, boxRows) == "" {
 		field.SetCaret(field.Len(), field.Len())
 	}
+	f.box.dismissed = f.box.mentionAtCaret() // Nobody is typing it.
 }
 
 // Open shows the form, once the project has been read. Keys that are typed meanwhile wait for it.
@@ -148,6 +149,7 @@ func (f *Form) Submit(doing string, work func(project string, task api.Task) err
 	}
 	f.w.DoThenType(doing, func() error { return work(project, task) }, func(err error) {
 		if f.err = err; err == nil {
+			f.sent = true
 			f.w.CloseDialog(f)
 			done()
 		}
@@ -162,6 +164,7 @@ func (f *Form) send() {
 		return
 	}
 	w.CloseDialog(f)
+	f.sent = true
 	call(f.Sent)
 	var ids []string
 	w.DoThenShow("Starting "+f.planned("the task"), func() (err error) {
@@ -170,10 +173,14 @@ func (f *Form) send() {
 	}, func(err error, undisturbed bool) {
 		switch {
 		case len(ids) == 0:
-			f.err = err
+			f.err, f.sent = err, false
 			call(f.Failed)
 			news := shell.Notice{Project: project, Title: "A task did not start", Headline: kit.Sentence(err), Mark: kit.MarkCross, Tint: w.Kit().Danger}
-			w.FollowWith(f, news, func() { f.Open(nil) })
+			w.FollowWith(f, news, func() {
+				if !f.sent { // The user may have sent it again meanwhile.
+					f.Open(nil)
+				}
+			})
 			return
 		case undisturbed && w.Dialog() == nil && w.View() == nil:
 			w.User().View.Focus(ids[0])
@@ -200,42 +207,6 @@ func (f *Form) obstacle(task api.Task) error {
 		}
 	}
 	return nil
-}
-
-// planKey is all that a plan depends on.
-type planKey struct {
-	opened            int
-	start, name, clis string
-	worktree          bool
-}
-
-func (f *Form) followPlan() {
-	project, task := f.project, f.Task()
-	task.Spec.Prompt = kit.Excerpt(strings.TrimSpace(task.Spec.Prompt))
-	wanted := planKey{f.opened, task.Spec.Prompt, task.Spec.Name, f.agentsTitle(), task.Spec.Worktree}
-	f.plan.Fresh(f.w, wanted, func(planKey) (api.TaskPlan, error) { return f.w.User().Tasks.Plan(project, task), nil })
-}
-
-// planned names the agents as last planned, or is otherwise.
-func (f *Form) planned(otherwise string) string {
-	if !f.plan.Known || f.plan.Key.start == "" && f.task.ForkID == "" {
-		return otherwise
-	}
-	return strings.Join(f.plan.Value.Names, ", ")
-}
-
-// outcome says in a few words what Start will make.
-func (f *Form) outcome() string {
-	switch names := f.planned(""); {
-	case names == "":
-		return "@ names a file. Images can be pasted."
-	case !f.plan.Value.Worktree:
-		return "Panel " + names
-	case len(f.plan.Value.Names) > 1:
-		return "Branches " + names
-	default:
-		return "Branch " + names
-	}
 }
 
 func (f *Form) Layout(gtx layout.Context) {

@@ -1,0 +1,53 @@
+package followup
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"gioui.org/io/key"
+
+	"quay/panels/panelstest"
+	"quay/ui/uitest"
+)
+
+func TestAFollowUpWaitsAndCanBeEditedOrTakenBack(t *testing.T) {
+	w := panelstest.Open(t)
+	o, a := uitest.On(t, w, Feature), w.Agent("builder")
+	a.Begin("Build it")
+	waitQueue := func(want ...string) {
+		t.Helper()
+		o.DrawUntil(func() bool {
+			var texts []string
+			for _, m := range o.Snapshot().Focused().Queue {
+				texts = append(texts, m.Text)
+			}
+			return slices.Equal(texts, want)
+		})
+	}
+	o.RunCommand("follow_up")
+	o.TypeText("Add tests")
+	o.Press(key.NameReturn, key.ModShortcut)
+	waitQueue("Add tests")
+
+	o.RunCommand("edit_follow_up")
+	waitQueue()
+	o.TypeText(" never")
+	o.Press(key.NameEscape, 0)
+	waitQueue("Add tests")
+
+	o.RunCommand("take_back_follow_up")
+	waitQueue()
+	o.RunCommand("follow_up")
+	o.TypeText(" and docs")
+	o.Press(key.NameReturn, key.ModShortcut)
+	waitQueue("Add tests and docs")
+
+	a.Answer("Built.")
+	if a.Prompt(); len(a.Prompts()) != 2 || !strings.HasSuffix(a.Prompts()[1], "Add tests and docs") {
+		t.Errorf("the agent was given %q", a.Prompts())
+	}
+	waitQueue()
+	o.TypeText("back in the terminal")
+	w.WaitText(a.ID, "back in the terminal")
+}
