@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
@@ -23,6 +24,8 @@ func TestARealCLIGetsATasksImageAndIsForkedAndReopened(t *testing.T) {
 			t.Parallel()
 			q := rig.New(t).Real(kind)
 			gittest.Init(t, q.Project)
+			// Gemini asks about each new worktree, until the user trusts the folder that holds them.
+			q.WriteFile(filepath.Join(q.Env["HOME"], ".gemini", "trustedFolders.json"), fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, q.QuayHome))
 			q.Model.On("Try it in green", model.Shell("touch green"), model.Say("It is green."))
 			w := q.Window()
 			var picture bytes.Buffer

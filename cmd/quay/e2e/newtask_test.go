@@ -19,8 +19,8 @@ func TestATaskIsStartedFollowedUpMovedAndReopenedFromTheWindow(t *testing.T) {
 	q := rig.New(t).StandIns("claude", "codex")
 	gittest.Init(t, q.Project)
 	gittest.Commit(t, q.Project, "mail/welcome.go", "package mail\n")
-	working := model.Stall()
-	q.Model.On("Send a receipt", working)
+	finish := make(chan struct{})
+	q.Model.On("Send a receipt", model.Step{Text: "Sending ", Until: finish})
 	w := q.Window()
 	first := q.Open("shell", "first")
 	rig.WaitFocused(q, w, "first")
@@ -37,7 +37,7 @@ func TestATaskIsStartedFollowedUpMovedAndReopenedFromTheWindow(t *testing.T) {
 	w.Key("ctrl+alt+shift+Return")
 	w.Type("Then add tests")
 	w.Key("ctrl+Return")
-	close(working.Until)
+	close(finish)
 	q.WaitPrompt("claude", "Then add tests")
 
 	waitPanes := func(axis int, ids ...string) {
