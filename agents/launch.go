@@ -155,7 +155,8 @@ func (c CLI) check(o Options) error {
 
 func (c CLI) prepare(options Options, host Host, link Link) *Launch {
 	l := &Launch{CLI: c, Options: options, Host: host, Link: link}
-	if !c.TakesPrompt() || c.Resume.DropsPrompt && l.Resume != "" {
+	// A CLI that loads a conversation late would send the prompt without it.
+	if !c.TakesPrompt() || (c.Resume.DropsPrompt || c.Resume.Loaded != nil && l.Fork) && l.Resume != "" {
 		l.Prompt = ""
 	}
 	l.setEnvironment()
