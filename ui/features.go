@@ -16,6 +16,7 @@ import (
 	"quay/ui/features/overview"
 	"quay/ui/features/projects"
 	"quay/ui/features/questions"
+	"quay/ui/features/reader"
 	"quay/ui/features/settings"
 	"quay/ui/features/swarms"
 	"quay/ui/features/terminal"
@@ -51,6 +52,7 @@ func features(w *shell.Window) []shell.Feature {
 		workOrders,
 		messages.Feature(w),
 		changesView.Feature(),
+		reader.Feature(w),
 		memory.Feature(w),
 		projects.Feature(w),
 		projects.Moved(w),

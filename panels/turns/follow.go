@@ -207,6 +207,8 @@ func (t *Turns) closeTurn(place git.Place, c *records.Checkout, turn records.Tur
 	turn.Ended = at
 	if turn.To, err = t.record(context.Background(), place, c, records.Moment{At: at, KeepLate: true}); err != nil {
 		turn.Problem = err.Error()
+	} else if turn.Task == "" && turn.To == turn.From {
+		return c.DropTurn(turn) // Codex reports work as it starts, with no prompt.
 	}
 	return errors.Join(err, c.KeepTurn(turn))
 }

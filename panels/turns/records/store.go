@@ -235,6 +235,11 @@ func (c *Checkout) KeepTurn(t Turn) error {
 	return c.update(nil, func(b *bbolt.Bucket) error { return put(b.Bucket(turnsBucket), turnKey(t), t) })
 }
 
+// DropTurn forgets one.
+func (c *Checkout) DropTurn(t Turn) error {
+	return c.update(nil, func(b *bbolt.Bucket) error { return b.Bucket(turnsBucket).Delete(turnKey(t)) })
+}
+
 // Contents returns the bytes of a file or the target of a link, and nothing for any other kind.
 func (c *Checkout) Contents(v Version) (data []byte, err error) {
 	if !v.Kind.hasContents() {

@@ -125,6 +125,13 @@ func (b *terminalBody) openLink(link term.Link, dir string) {
 			w.Reread()
 		}
 		w.OpenURL(link.URL)
+	case api.IsMarkdown(link.Path) || api.IsImage(link.Path):
+		at, panel := api.Position{Path: link.Path, Line: link.Line}, b.panel
+		shell.ShowPanel(w, panel)
+		w.DoThenType("Opening the file", func() error {
+			_, err := w.User().Reader.Show(at, dir, panel)
+			return err
+		}, w.Report)
 	default:
 		at := api.Position{Path: link.Path, Line: link.Line, Column: link.Column}
 		w.DoThenType("Starting your editor", func() error { return w.User().Files.Edit(at, dir) }, w.Report)
