@@ -125,7 +125,7 @@ func (t *Tracker) Report(report Report) {
 
 func blockedReason(report Report) string {
 	if report.Message != "" {
-		return report.Message
+		return strings.TrimPrefix(report.Message, "answer: ") // as Claude Code begins a question
 	}
 	switch report.Kind {
 	case "permission":

@@ -53,7 +53,7 @@ func (p *panel) noteExitCode(code int) {
 	if code != pty.UnknownExit {
 		p.activity.ExitCode = &code
 	}
-	if !p.cli.IsAgent() && isFailure(code) {
+	if isFailure(code) && !p.cutOff {
 		p.terminals.workspace.View.SetUnread(p.id, true)
 	}
 }

@@ -82,7 +82,7 @@ func programLook(p *api.Panel, c assets.UIColors, look *PanelLook) {
 	look.Mark, look.State, look.Now = kit.MarkPrompt, "", p.Running
 	switch failure := p.Failure; {
 	case failure.Code != 0:
-		look.State, look.Now, look.NowColor = "failed", fmt.Sprintf("%s failed with status %d", cmp.Or(failure.Command, "A command"), failure.Code), c.Muted
+		look.State, look.Now, look.NowColor = "failed", strings.TrimSuffix(fmt.Sprintf("Failed (%d): %s", failure.Code, failure.Command), ": "), c.Muted
 		if p.Unread {
 			look.Mark, look.Color, look.NowColor = kit.MarkCross, c.Danger, c.Danger
 		}

@@ -31,8 +31,8 @@ func TestARowSaysWhatMattersNow(t *testing.T) {
 		{"Exited with status 3", kit.MarkSquare, api.Panel{State: status.State{Status: status.Exited, Reason: "exited with status 3"}}},
 		{"Status unknown", kit.MarkDash, api.Panel{Level: agent, State: status.State{Status: status.Unknown}}},
 		{"npm run dev", kit.MarkPrompt, api.Panel{Activity: api.Activity{Running: "npm run dev"}}},
-		{"make failed with status 2", kit.MarkCross, api.Panel{Activity: failed, Unread: true}},
-		{"make failed with status 2", kit.MarkPrompt, api.Panel{Activity: failed}},
+		{"Failed (2): make", kit.MarkCross, api.Panel{Activity: failed, Unread: true}},
+		{"Failed (2): make", kit.MarkPrompt, api.Panel{Activity: failed}},
 	} {
 		if look := statusLook(&c.panel, assets.ThemeNamed("dark").UI); look.Now != c.want || look.Mark != c.mark {
 			t.Errorf("got mark %d and %q, want %d and %q", look.Mark, look.Now, c.mark, c.want)

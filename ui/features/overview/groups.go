@@ -30,7 +30,7 @@ type place struct {
 
 func placeOf(p *api.Panel) place {
 	switch {
-	case p.NeedsUser:
+	case p.NeedsUser || p.Unread && p.Status == status.Exited:
 		return place{needsYou, p.Since}
 	case p.Status == status.Working || p.Status == status.Starting && !p.Completed:
 		return place{working, p.Since}
