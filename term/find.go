@@ -30,7 +30,7 @@ type hit struct{ row, count int }
 // A query in lower case matches either case. An empty one ends the search.
 func (t *Terminal) Find(query string) (found Found) {
 	if query != "" {
-		t.awaitsHistory(func() {}) // HistoryFetches tells the caller when to search again.
+		t.fetchHistory()
 	}
 	t.update(func() {
 		v := t.viewport()

@@ -134,6 +134,7 @@ func (t *Terminal) replaceEmulator(fresh *Terminal, withHistory bool) {
 }
 
 // awaitsHistory reports whether the terminal is a mirror that has gone to fetch its history. It will then call redo.
+// One that is scrolled up keeps the history that it has, so that the text does not jump under the user.
 func (t *Terminal) awaitsHistory(redo func()) bool {
 	if t.origin == nil {
 		return false
@@ -150,6 +151,15 @@ func (t *Terminal) awaitsHistory(redo func()) bool {
 		lacks = t.mirrored.partial
 	})
 	return lacks
+}
+
+// fetchHistory is for a search, which must cover all of it. HistoryFetches tells when to search again.
+func (t *Terminal) fetchHistory() {
+	t.locked(func() {
+		if t.mirrored.partial && !t.e.onAltScreen() {
+			t.origin.FetchHistory()
+		}
+	})
 }
 
 // HistoryFetches counts the times that a mirror's history has come. A search is out of date after each.

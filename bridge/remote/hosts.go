@@ -215,8 +215,8 @@ func (all *Hosts) Disconnect(name string) {
 		}
 	})
 	if h != nil {
-		h.close()
 		h.pages.KeepOnly(nil)
+		h.close()
 	}
 }
 

@@ -116,18 +116,15 @@ func TestAHostIsOpenedUsedAndRemovedInTheWindow(t *testing.T) {
 		pasted, _ := os.ReadFile(filepath.Join(far.Project, "pasted.png"))
 		return string(pasted) == smallPNG(t)
 	})
-	w.Key("ctrl+shift+f")
-	w.Type("23456")
-	time.Sleep(time.Second)
-	w.Screenshot("find")
-	w.Key("Escape")
 
 	rig.FromPalette(w, "Remove Quay from far")
 	rig.WaitColour(w, "the question", rig.DarkUI.Outline, true)
 	w.Screenshot("remove")
 	w.Key("Return")
-	q.Wait("ssh to ask again", func() bool { return far.Logins() == 2 })
-	time.Sleep(2 * time.Second)
+	w.WaitFor("the banner with ssh's question", func(screen image.Image) bool {
+		// Its button is the only block of that colour so high in the window.
+		return far.Logins() == 2 && rig.CountPixels(screen, image.Rect(screen.Bounds().Dx()-120, 0, screen.Bounds().Dx(), 44), rig.DarkUI.Accent) > 800
+	})
 	w.Screenshot("banner")
 	rig.FromPalette(w, "Answer the question about a host")
 	nextDialog("password again")

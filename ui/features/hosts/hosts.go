@@ -30,7 +30,7 @@ func Feature(w shell.Host) shell.Feature {
 			{ID: "answer_host", Title: "Answer the question about a host…", When: func() bool { return f.first(isAsking) != nil }, Run: shell.Act(func() { openQuestion(w, f.first(isAsking)) })},
 			{ID: "reconnect_hosts", Title: "Reconnect to hosts now", When: func() bool { return f.first(isAway) != nil }, Run: shell.Act(f.retry)},
 		},
-		Choices: f.choices, ProjectFacts: f.projectFacts, Describe: f.describe, Banner: f.banner, Problem: f.problem,
+		Choices: f.choices, ProjectFacts: f.projectFacts, Describe: f.describe, Banner: f.banner, Problem: f.problem, OpenURL: f.openSignIn,
 	}
 }
 

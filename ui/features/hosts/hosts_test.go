@@ -8,6 +8,7 @@ import (
 
 	"quay/panels/api"
 	"quay/panels/panelstest"
+	"quay/term"
 	"quay/ui/parts/pathdialog"
 	"quay/ui/uitest"
 )
@@ -15,7 +16,7 @@ import (
 func TestAProjectIsOpenedOnAHostWhosePanesThenSayWhenItIsOffline(t *testing.T) {
 	j := panelstest.OpenJoined(t)
 	j.Hosts.Disconnect("far")
-	j.Far.Command("sh", "-c", "echo there; exec cat")
+	j.Far.Command("sh", "-c", "seq 5000; echo there; exec cat")
 	w := uitest.On(t, j.Near, Feature)
 	w.Press("H", key.ModCtrl|key.ModAlt|key.ModShift)
 	w.DrawUntil(func() bool { return w.Dialog() != nil })
@@ -30,6 +31,14 @@ func TestAProjectIsOpenedOnAHostWhosePanesThenSayWhenItIsOffline(t *testing.T) {
 		return func() bool { return strings.Contains(strings.Join(w.Terminal(p.ID).Screen(), "\n"), text) }
 	}
 	w.DrawUntil(shows("there"))
+	w.Press("F", key.ModCtrl|key.ModShift)
+	w.TypeText("1234")
+	w.DrawUntil(func() bool {
+		var view term.Snapshot
+		w.Terminal(p.ID).Snapshot(&view)
+		return !view.Scroll.AtBottom()
+	})
+	w.Press(key.NameEscape, 0)
 	w.TypeText("typed")
 	w.DrawUntil(shows("typed"))
 	j.Link.Stall() // Frames and keys go on while the host says nothing.
@@ -38,5 +47,17 @@ func TestAProjectIsOpenedOnAHostWhosePanesThenSayWhenItIsOffline(t *testing.T) {
 	w.DrawUntil(func() bool { return w.Snapshot().Host("far").Phase == api.HostOffline })
 	if look := w.Look(w.FocusedPanel()); look.State != "offline" || !shows("typed")() {
 		t.Errorf("the pane is %+v", look)
+	}
+}
+
+func TestASignInThatReturnsToLocalhostIsKnown(t *testing.T) {
+	for address, want := range map[string]bool{
+		"https://auth.example/oauth?redirect_uri=http%3A%2F%2Flocalhost%3A1455%2Fcallback": true,
+		"https://auth.example/oauth?redirect_uri=https%3A%2F%2Fapp.example":                false,
+		"mailto:someone@example.com?body=http://localhost/":                                false,
+	} {
+		if returnsToLoopback(address) != want {
+			t.Errorf("%s: not %v", address, want)
+		}
 	}
 }
