@@ -123,7 +123,8 @@ func TestNoToolTakesACredentialOrRunsAnything(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := session.InitializeResult().Instructions; !strings.Contains(got, "never sign in as the user and never run a command") {
+	if got := session.InitializeResult().Instructions; !strings.Contains(got, "never sign in as the user and never run a command") ||
+		!strings.Contains(got, "The user closes their own panels") {
 		t.Errorf("the instructions are %q", got)
 	}
 	want := map[string]string{

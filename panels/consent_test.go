@@ -180,17 +180,17 @@ func TestArmingIsForOneLifeOfOneAgentOfTheProject(t *testing.T) {
 	if list := a.Call("panel_list", nil); !strings.Contains(list, id) || strings.Contains(list, "Private") || strings.Contains(list, "code=1234") {
 		t.Errorf("an agent that is not armed sees %s", list)
 	}
-	Refused(t, w.User.Browsers.Arm(id, stranger.ID, shown()), "no longer running in this project")
-	Refused(t, w.User.Browsers.Arm(id, w.Command("cat"), shown()), "no longer running in this project")
+	Refused(t, w.User.Browsers.Arm(id, stranger.ID, shown(), browser.WholeIdentity), "no longer running in this project")
+	Refused(t, w.User.Browsers.Arm(id, w.Command("cat"), shown(), browser.WholeIdentity), "no longer running in this project")
 	elsewhere := shown()
 	elsewhere.URL = sites.Mail
-	Refused(t, w.User.Browsers.Arm(id, a.ID, elsewhere), "has changed since")
+	Refused(t, w.User.Browsers.Arm(id, a.ID, elsewhere, browser.WholeIdentity), "has changed since")
 
 	for _, end := range []func(){
 		func() { w.User.View.SetWindowOpen(false) },
 		func() { a.Exit(0); Check(t, w.User.Terminals.Relaunch(a.ID, false)) },
 	} {
-		w.Wait("a page that can be armed", func() bool { return w.User.Browsers.Arm(id, a.ID, shown()) == nil })
+		w.Wait("a page that can be armed", func() bool { return w.User.Browsers.Arm(id, a.ID, shown(), browser.WholeIdentity) == nil })
 		w.WaitPanel(id, "its driver", func(p *api.Panel) bool { return p.Driver == a.ID })
 		if end(); shown().Driver.Agent() != "" {
 			t.Fatal("the panel is still armed")

@@ -3,18 +3,21 @@ package panels
 import (
 	"quay/agents"
 	"quay/agents/bus"
+	"quay/panels/agentfiles"
 	"quay/panels/api"
 	"quay/panels/attach"
 	"quay/panels/browserpanel"
 	"quay/panels/cards"
 	"quay/panels/changes"
 	"quay/panels/checkout"
+	"quay/panels/devserver"
 	"quay/panels/feature"
 	"quay/panels/finish"
 	"quay/panels/launch"
 	"quay/panels/messages"
 	"quay/panels/next"
 	"quay/panels/orders/runner"
+	"quay/panels/ports"
 	"quay/panels/proposals"
 	"quay/panels/reader"
 	"quay/panels/swarms"
@@ -32,6 +35,9 @@ type features struct {
 	checkouts   *checkout.Checkouts
 	cards       *cards.Cards
 	sessions    *cards.Sessions
+	ports       *ports.Finder
+	devServers  *devserver.Servers
+	agentFiles  *agentfiles.Files
 	browsers    *browserpanel.Browsers
 	turns       *turns.Turns
 	terminals   *terminal.Terminals
@@ -63,11 +69,13 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		_, err := f.messages.Tell(panel, text)
 		return err
 	}})
+	f.ports, f.devServers = ports.New(w.Feed.Changed), devserver.New(w)
 	f.terminals = terminal.New(w, terminal.Parts{
-		Launcher: f.launcher, Checkouts: f.checkouts, Sessions: f.sessions, Bus: f.bus, Bridge: config.Bridge, Keeper: config.Keeper,
+		Ports: f.ports, Launcher: f.launcher, Checkouts: f.checkouts, Sessions: f.sessions, Bus: f.bus, Bridge: config.Bridge, Keeper: config.Keeper,
 		Version: config.Version, AgentStarted: config.Mark, AgentStopped: f.browsers.Disarm, Turns: f.turns,
 	})
 	f.messages = messages.New(w, f.bus, f.terminals.StartIfDormant)
+	f.agentFiles = agentfiles.New(w, f.messages)
 	f.next = next.New(w, f.launcher)
 	f.proposals = proposals.New(w, f.launcher, f.next)
 	f.orders = runner.New(w, runner.Parts{Launcher: f.launcher, Checkouts: f.checkouts, Messages: f.messages, Distrust: config.Mark})
@@ -105,6 +113,9 @@ func (f *features) kind(name agents.Kind) feature.Kind {
 // describe adds what the features keep of a project to its snapshot.
 func (f *features) describe(project *api.Project) {
 	project.Messages = f.bus.Count(project.ID)
+	for _, p := range project.Panels {
+		p.Ports = f.ports.Of(p.ID)
+	}
 	project.Next = f.next.Shown(project.ID)
 	project.Proposals = f.proposals.Of(project.ID)
 	project.Worktrees = f.finisher.Of(project.ID)

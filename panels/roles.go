@@ -15,6 +15,7 @@ func (w *Workspace) User() api.User {
 		Terminals: f.terminals, Approvals: f.terminals, Browsers: f.browsers, Messages: f.messages, Proposals: f.proposals,
 		Closed: w.closed, Tasks: f.tasks, Next: f.next, Orders: f.orders, Swarms: f.swarms, Worktrees: f.checkouts, Finisher: f.finisher, Changes: f.changes, Memory: f.cards,
 		Files: files.New(w.state(), editors{panels{w}}, w.Done()), Settings: w.config.Settings, Process: w,
+		DevServers: f.devServers, Pictures: f.agentFiles,
 		Turns: f.turns, Reviews: f.reviews, Reader: f.reader,
 	}
 }
@@ -58,7 +59,7 @@ func (a agentPanels) List() (all []api.ListedPanel, err error) {
 		return nil, err
 	}
 	for _, p := range project.Panels {
-		listed := api.ListedPanel{ID: p.ID, Kind: string(p.Kind), Title: p.Name, Branch: p.Git.Branch, You: p.ID == a.id}
+		listed := api.ListedPanel{ID: p.ID, Kind: string(p.Kind), Title: p.Name, Branch: p.Git.Branch, Ports: p.Ports, You: p.ID == a.id}
 		if guarded, ok := a.workspace.panel(p.ID).(feature.Guarded); ok {
 			guarded.SeenBy(a.id, &listed)
 		}

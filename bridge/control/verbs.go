@@ -45,6 +45,7 @@ type Entry struct {
 	Since    string `json:"since"`
 	Unread   bool   `json:"unread"`
 	ExitCode *int   `json:"exit_code"`
+	Ports    []int  `json:"ports"`
 	// Usage is an empty object until the CLI has recorded some.
 	Usage status.Usage  `json:"usage"`
 	Lacks []status.Lack `json:"lacks,omitempty"`
@@ -107,7 +108,7 @@ func entries(snapshot *api.Snapshot) []Entry {
 			list = append(list, Entry{
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
-				URL: p.URL, Driver: p.Driver, Usage: p.Usage, Lacks: p.Lacks,
+				URL: p.URL, Driver: p.Driver, Ports: append([]int{}, p.Ports...), Usage: p.Usage, Lacks: p.Lacks,
 				Host: p.Host, Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: cmp.Or(p.Request, p.Reason),
 				Since: timestamp(p.Since), Unread: p.Unread, ExitCode: p.ExitCode,
 			})

@@ -77,7 +77,7 @@ func TestAHostsPagesReachItsLoopbackWithCookiesAndConsentOfTheirOwn(t *testing.T
 	opened := Must(role.Browser.Open(ctx, address, "drive"))(t)
 	id := "far:" + opened.PanelID
 	page := titled(j, id, "socket []")
-	if p := snapshot(j).Panel(id); p.Project != j.Project || p.Driver != "far:"+agent.ID || !page.State().Pinned {
+	if p := snapshot(j).Panel(id); p.Project != j.Project || p.Driver != "far:"+agent.ID || page.State().Pin == "" {
 		t.Errorf("the panel is %+v", p)
 	}
 	if result := Must(role.Browser.Call(ctx, "browser_snapshot", []byte("{}")))(t); !strings.Contains(fmt.Sprint(result), "Shop") {
@@ -87,13 +87,13 @@ func TestAHostsPagesReachItsLoopbackWithCookiesAndConsentOfTheirOwn(t *testing.T
 		t.Errorf("the agent's list is %+v", listed)
 	}
 	localPage := j.Near.User.Panels.Surface(local).(*browser.Panel)
-	if j.Near.User.Browsers.Arm(local, "far:"+agent.ID, localPage.State()) == nil {
+	if j.Near.User.Browsers.Arm(local, "far:"+agent.ID, localPage.State(), browser.WholeIdentity) == nil {
 		t.Error("a host's agent was armed for a page of this machine")
 	}
 
 	own := Must(j.Near.User.Panels.New(api.Spec{Kind: api.BrowserKind, Dir: j.Project, URL: app.URL, Focus: true}))(t)
 	page = titled(j, own, "socket []")
-	Check(t, j.Near.User.Browsers.Arm(own, "far:"+agent.ID, page.State()))
+	Check(t, j.Near.User.Browsers.Arm(own, "far:"+agent.ID, page.State(), browser.WholeIdentity))
 	if shell := start(t, j, "exec cat"); snapshot(j).Focused().ID != shell || !snapshot(j).Shown().Layout.Shows(id) {
 		t.Errorf("after a new terminal the panes are %q", snapshot(j).Shown().Layout.Panels())
 	}

@@ -68,14 +68,22 @@ func (c caller) openBrowser(ctx context.Context, in browserArguments) (string, e
 		return "", err
 	}
 	text := fmt.Sprintf("Opened in panel %s", opened.PanelID)
-	switch opened.Outcome {
-	case browser.Display:
+	if opened.Identity != browser.DefaultIdentity {
+		text += fmt.Sprintf(" (identity %q)", opened.Identity)
+	}
+	switch outcome := opened.Outcome; {
+	case opened.Kept:
+		text += ", which the user had armed for you on that site. It stays armed. Read it with browser_snapshot."
+	case outcome == browser.Display:
 		text += " for the user to look at. It is not armed, so you cannot read it."
-	case browser.DrivePinned:
+	case outcome == browser.DrivePinned:
 		text += ", pinned to loopback and armed for you. Read it with browser_snapshot."
-	case browser.DriveUnarmed:
+	case outcome == browser.DriveUnarmed:
 		text += ", but not armed: it is not on loopback, so reading it is the user's decision. " +
-			"Ask the user to arm the panel for you with the pointer icon in its toolbar, then read it with browser_snapshot. Opening it again would disarm it."
+			"Ask the user to arm the panel for you with the pointer icon in its toolbar, then read it with browser_snapshot. Opening another site would disarm it."
+	}
+	if opened.Disarmed != "" {
+		text += " You no longer drive panel " + opened.Disarmed + " as it was armed before this call. If you need that page again, ask the user."
 	}
 	if opened.Unloaded != "" {
 		text += " " + opened.Unloaded + " Check that its server is running."

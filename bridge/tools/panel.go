@@ -8,6 +8,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// closeRefusal is in the instructions too, since the CLIs never call a tool that is not listed.
+const closeRefusal = "The user closes their own panels — ask them to close it rather than closing it for them."
+
 var panelsServer = Server{
 	Name: "quay-panels", Path: "/mcp/panels",
 	instructions: func(c caller) string {
@@ -16,7 +19,7 @@ var panelsServer = Server{
 			"Use panel_open_shell for what you cannot hold open, such as a dev server. " +
 			"When other work comes up, stay on your task: hand it to panel_open_agent if it should start now, or to next_add if it can wait. " +
 			"The user answers those in their own time and you are not told how, so propose a thing once. " +
-			c.memoryInstructions()
+			closeRefusal + " " + c.memoryInstructions()
 	},
 	tools: func(c caller) []tool {
 		return slices.Concat(
@@ -26,7 +29,7 @@ var panelsServer = Server{
 		)
 	},
 	refusals: map[string]string{
-		"panel_close": "The user closes their own panels — ask them to close it rather than closing it for them.",
+		"panel_close": closeRefusal,
 	},
 }
 
@@ -38,7 +41,7 @@ func (c caller) panelTools() []tool {
 	openAgent.InputSchema.(*jsonschema.Schema).Properties["placement"].Enum = []any{"worktree", "checkout"}
 	return []tool{
 		newTool("panel_list",
-			"Lists the panels open in this project: each one's id, kind, title, URL, and which agent drives it. "+
+			"Lists the panels open in this project: each one's id, kind, title, URL, and which agent drives it, and the ports on which a terminal's processes listen. "+
 				"Call it before opening a browser panel, since one may already be open.",
 			c.listPanels).readOnly(),
 		newTool("panel_open_shell",

@@ -74,6 +74,7 @@ func newCommand() *cobra.Command {
 	flags.StringVar(&spec.Base, "base", "", "start in a new git worktree from `REF`: a local or remote branch, a tag or a commit")
 	flags.StringVar(&spec.Command, "command", "", "the shell text that the kind \"command\" runs")
 	flags.StringVar(&spec.URL, "url", "", "the page that the kind \"browser\" opens")
+	flags.StringVar(&spec.Identity, "identity", "", "the cookie jar, by `NAME`, that the kind \"browser\" uses")
 	flags.StringArrayVar(&variables, "env", nil, "a workspace variable for this panel, as `NAME=VALUE`; may be repeated")
 	flags.BoolVar(&wait, "wait", false, "print the answer to --prompt, and the id on standard error")
 	limit.addTo(command)
@@ -96,6 +97,9 @@ func checkAnswers(spec api.Spec) error {
 // that a script can pass the same ones to every kind.
 func warnOfUnused(command *cobra.Command, kind agents.Kind) {
 	var unused []string
+	if kind != api.BrowserKind {
+		unused = append(unused, "identity")
+	}
 	if kind != agents.CustomCommand {
 		unused = append(unused, "command")
 	}

@@ -15,8 +15,8 @@ const BrowserKind agents.Kind = "browser"
 // Browsers is what the window does to browser panels, beside using their surfaces.
 type Browsers interface {
 	// Arm lets an agent of the same project drive a browser panel. shown is
-	// the state in which the user saw the panel when they agreed.
-	Arm(id, agent string, shown browser.State) error
+	// the state in which the user saw the panel when they agreed. It blocks.
+	Arm(id, agent string, shown browser.State, reach browser.Reach) error
 	// Identities lists the cookie jars by name. It reads the disk.
 	Identities() []string
 	// SetScale says how many pixels the window's screen has to a point.
@@ -27,6 +27,11 @@ type Browsers interface {
 type OpenedPage struct {
 	PanelID string
 	Outcome browser.Outcome
+	// Identity is the page's. Kept is set if it is the page that the user had armed for the agent.
+	Identity string
+	Kept     bool
+	// Disarmed is the id of the panel whose arming for the agent the request ended, if any.
+	Disarmed string
 	// Unloaded says why the panel shows Chrome's error page, if it does.
 	Unloaded string
 	// Unseen is set if the panel is not on the user's screen. They have then been told of it.

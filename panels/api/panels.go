@@ -24,6 +24,8 @@ type Spec struct {
 	Argv    []string `json:"argv,omitempty"`
 	// URL is the first page of a browser, as a person would type it.
 	URL string `json:"url,omitempty"`
+	// Identity is the cookie jar that a browser starts in, if not the default one.
+	Identity string `json:"identity,omitempty"`
 	// Variables are added to the project's for this panel.
 	Variables map[string]string `json:"variables,omitempty"`
 	// Worktree starts the program in a new worktree of Dir's repository, if it can have one.
@@ -72,6 +74,7 @@ type ListedPanel struct {
 	URL    string `json:"url"`
 	Driver string `json:"driver"`
 	Branch string `json:"branch,omitempty"`
+	Ports  []int  `json:"ports,omitempty"`
 	You    bool   `json:"you,omitempty"`
 }
 

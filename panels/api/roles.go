@@ -14,29 +14,31 @@ package api
 // User is the window.
 type User struct {
 	State
-	Projects  Projects
-	Panels    Panels
-	Closed    Closed
-	View      View
-	CLIs      CLIs
-	Terminals Terminals
-	Approvals Approvals
-	Browsers  Browsers
-	Messages  Messages
-	Proposals Proposals
-	Tasks     Tasks
-	Next      Next
-	Orders    Orders
-	Swarms    Swarms
-	Worktrees Worktrees
-	Finisher  Finisher
-	Changes   Changes
-	Reviews   Reviews
-	Reader    Reader
-	Turns     Turns
-	Files     Files
-	Memory    Memory
-	Settings  Settings
+	Projects   Projects
+	Panels     Panels
+	Closed     Closed
+	View       View
+	CLIs       CLIs
+	Terminals  Terminals
+	Approvals  Approvals
+	Browsers   Browsers
+	DevServers DevServers
+	Pictures   Pictures
+	Messages   Messages
+	Proposals  Proposals
+	Tasks      Tasks
+	Next       Next
+	Orders     Orders
+	Swarms     Swarms
+	Worktrees  Worktrees
+	Finisher   Finisher
+	Changes    Changes
+	Reviews    Reviews
+	Reader     Reader
+	Turns      Turns
+	Files      Files
+	Memory     Memory
+	Settings   Settings
 	// Hosts is nil until package remote has joined this machine's workspace to the hosts'.
 	Hosts   Hosts
 	Process Process

@@ -124,6 +124,9 @@ type Panel struct {
 	Worktree string
 	Port     int
 
+	// Ports are those on which a terminal's processes listen, lowest first.
+	Ports []int
+
 	// URL is a browser's address. Driver is the agent that it is armed for, and Opener the one that opened it.
 	URL, Driver, Opener string
 	// Reading is what a reader is on.

@@ -64,18 +64,6 @@ func loopbackHost(host string) bool {
 	return strings.HasSuffix(host, ".localhost") && !strings.Contains(host, "..")
 }
 
-// checkURL refuses an address that a page, pinned or not, may not load.
-func checkURL(address string, pinned bool) error {
-	if address == Blank {
-		return nil
-	}
-	if pinned && !IsLoopback(address) {
-		return ErrPinned
-	}
-	_, err := parseOrigin(address)
-	return err
-}
-
 // Address completes what a person typed: "localhost:3000" and "example.com/a"
 // get a scheme, and nothing gives a blank page.
 func Address(typed string) (string, error) {
@@ -85,7 +73,7 @@ func Address(typed string) (string, error) {
 	}
 	first, _, _ := strings.Cut(typed, "/")
 	if strings.HasSuffix(first, ":") && !strings.HasSuffix(first, "]:") {
-		return typed, checkURL(typed, false)
+		return typed, pin{}.check(typed)
 	}
 	address := "https://" + typed
 	origin, err := parseOrigin(address)

@@ -88,7 +88,7 @@ func FuzzAddress(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		if address, err := Address(typed); err == nil && checkURL(address, false) != nil {
+		if address, err := Address(typed); err == nil && (pin{}).check(address) != nil {
 			t.Errorf("%q became %q, which no page may load", typed, address)
 		}
 		if IsLoopback(typed) {

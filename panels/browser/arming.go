@@ -23,11 +23,15 @@ func (unsaved) MarshalBinary() ([]byte, error) { return nil, errNotSaved }
 // takes one back as consent, and it cannot be serialised.
 type Driver struct {
 	unsaved
-	agent string
+	agent  string
+	byUser bool
 }
 
 // Agent is the agent's id, or "" when the panel is not armed.
 func (d Driver) Agent() string { return d.agent }
+
+// ByUser tells an arming that the user gave from one that the agent took on loopback.
+func (d Driver) ByUser() bool { return d.byUser }
 
 // arming is one agent's permission to drive one page. It is nothing but a bound
 // port and a process, so it cannot outlive Quay.
@@ -38,25 +42,75 @@ type arming struct {
 	endpoint *proxy.Endpoint
 	ctx      context.Context // ends with the arming
 	cancel   context.CancelFunc
+	byUser   bool
+
+	// Guarded by the Manager's lock. news is what the agent is told with its next result.
+	missed missedRequests
+	news   []string
 
 	starting sync.Mutex
 	server   *playwright.Server
 }
 
+// Reach is how much of an identity an arming grants.
+type Reach int
+
+// The reaches.
+const (
+	// ThisSite pins the page to the site that it shows, or to loopback, and leaves every other sign-in out of it.
+	ThisSite Reach = iota
+	// WholeIdentity lets the agent go anywhere, signed in.
+	WholeIdentity
+)
+
+var errChanged = errors.New("The panel has changed since you were asked, so it was not armed. Look at it again.")
+
 // Arm lets an agent drive the page that the panel shows now. It ends the panel's
 // earlier arming and the agent's. shown is the state that the user agreed to: an
 // agent may have given the panel another page while they were reading, or one that
-// has since moved to another site.
-func (p *Panel) Arm(agent string, shown State) error {
-	p.m.mu.Lock()
-	page := p.page
-	same := p.offers == shown.offers && p.identity.name == shown.Identity && Host(page.url) == Host(shown.URL)
-	p.m.mu.Unlock()
-	if !same {
-		return errors.New("The panel has changed since you were asked, so it was not armed. Look at it again.")
+// has since moved to another site. It blocks if the reach takes a fresh page.
+func (p *Panel) Arm(ctx context.Context, agent string, shown State, reach Reach) error {
+	page, renewed, err := p.pageWithin(shown, reach)
+	if err != nil {
+		return err
 	}
-	return page.arm(agent)
+	if renewed != nil {
+		select {
+		case <-renewed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if p.State().offers != shown.offers {
+			return errChanged
+		}
+	}
+	return page.arm(agent, true)
 }
+
+// pageWithin returns the panel's page, which is a fresh one if its pin was not that of the reach.
+func (p *Panel) pageWithin(shown State, reach Reach) (_ *page, renewed <-chan struct{}, _ error) {
+	p.m.mu.Lock()
+	defer p.m.mu.Unlock()
+	page, wanted := p.page, pin{}
+	if reach == ThisSite {
+		wanted = pinTo(page.url)
+	}
+	switch {
+	case page.inspects != nil:
+		return nil, nil, ErrDevTools
+	case p.offers != shown.offers || p.identity.name != shown.Identity || Host(page.url) != Host(shown.URL):
+		return nil, nil, errChanged
+	case reach == ThisSite && !wanted.isSet():
+		return nil, nil, errors.New("This page is on no site. Open one, or arm the panel for the whole identity.")
+	case wanted != page.pin && page.live():
+		renewed = page.renew(wanted, "")
+	case wanted != page.pin:
+		return nil, nil, errNoPageToArm
+	}
+	return p.page, renewed, nil
+}
+
+var errNoPageToArm = errors.New("This panel has no page yet. Arm it once the page shows.")
 
 // Disarm ends the panel's arming. No message crosses once it has returned, and if
 // the agent ran scripts of its own, the panel has a fresh page.
@@ -73,7 +127,7 @@ func (m *Manager) Disarm(agent string) {
 	}
 }
 
-func (p *page) arm(agent string) error {
+func (p *page) arm(agent string, byUser bool) error {
 	m := p.m
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -86,13 +140,13 @@ func (p *page) arm(agent string) error {
 		m.endScripts(earlier.page.circle, p)
 	}
 	if !p.live() {
-		return errors.New("This panel has no page yet. Arm it once the page shows.")
+		return errNoPageToArm
 	}
 	endpoint, err := proxy.Listen(proxy.Target{Root: p.instance.Root, ID: p.target, Page: drivenPage{p}})
 	if err != nil {
 		return err
 	}
-	a := &arming{agent: agent, page: p, endpoint: endpoint}
+	a := &arming{agent: agent, page: p, endpoint: endpoint, byUser: byUser}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	p.arming, p.lastDriver, m.armings[agent] = a, agent, a
 	p.syncView()
@@ -127,7 +181,7 @@ func (a *arming) playwright() (*playwright.Server, error) {
 	if a.server != nil && !closed(a.server.Exited()) {
 		return a.server, nil
 	}
-	server, err := a.page.m.options.Playwright.Start(a.ctx, a.endpoint.URL(), a.endpoint.Authorization())
+	server, err := a.page.m.options.Playwright.Start(a.ctx, a.endpoint.URL(), a.endpoint.Authorization(), a.page.m.options.AgentFolder(a.agent))
 	if err != nil {
 		return nil, err
 	}
@@ -139,9 +193,10 @@ func (a *arming) playwright() (*playwright.Server, error) {
 // drivenPage is a page as the proxy sees it.
 type drivenPage struct{ page *page }
 
-func (d drivenPage) CheckURL(url string) error { return checkURL(url, d.page.pinned) }
+func (d drivenPage) CheckURL(url string) error { return d.page.pin.check(url) }
 func (d drivenPage) Mask(text string) string   { return d.page.panel.Mask(text) }
 func (d drivenPage) NoteRefusal(reason error)  { d.page.refusal.Store(&reason) }
+func (d drivenPage) NoteError(reason error)    { d.page.refusedWithError.Store(&reason) }
 func (d drivenPage) NoteAgentActed()           { d.page.userActedAt.Store(nil) }
 func (d drivenPage) UserActedLast() bool       { return d.page.userJustActed() }
 

@@ -67,7 +67,7 @@ func TestArmingEnds(t *testing.T) {
 func TestEarlierArmingDoesNotCarryOverToTheAgentsNextPage(t *testing.T) {
 	panel := shared.panel(t)
 	must(t, panel.OpenFor(t.Context(), t.Name(), DriveUnarmed, sites.Mail+"/first"))
-	if state := panel.State(); state.Driver.Agent() != "" || state.Pinned {
+	if state := panel.State(); state.Driver.Agent() != "" || state.Pin != "" {
 		t.Fatalf("a public page opened as %+v", state)
 	}
 	must(t, arm(panel, t.Name()))
@@ -90,7 +90,7 @@ func TestConsentToAPinnedPageDoesNotArmTheOneThatReplacedIt(t *testing.T) {
 	panel.Disarm()
 	shown := panel.State()
 	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Mail+"/swapped"))
-	if err := panel.Arm(t.Name(), shown); err == nil || panel.State().Driver.Agent() != "" {
+	if err := panel.Arm(t.Context(), t.Name(), shown, WholeIdentity); err == nil || panel.State().Driver.Agent() != "" {
 		t.Errorf("the user's session was armed: %v", err)
 	}
 }
@@ -100,7 +100,7 @@ func TestConsentToOneSiteDoesNotArmTheOneThatReplacedIt(t *testing.T) {
 	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Page("app")))
 	shown := panel.State()
 	must(t, panel.OpenFor(t.Context(), t.Name(), Display, sites.Mail+"/swapped"))
-	if err := panel.Arm(t.Name(), shown); err == nil || panel.State().Driver.Agent() != "" {
+	if err := panel.Arm(t.Context(), t.Name(), shown, WholeIdentity); err == nil || panel.State().Driver.Agent() != "" {
 		t.Errorf("the mail site was armed: %v", err)
 	}
 }

@@ -208,11 +208,11 @@ func TestPinnedPageSeesTheDevAppSignedIn(t *testing.T) {
 		must(t, pinned.OpenFor(t.Context(), t.Name(), DrivePinned, address))
 		loaded(t, pinned, address)
 	}
-	// The agent's own sign-in stands, and stays out of the user's session.
+	// The agent's own sign-in stands, and is the identity's.
 	reopen(home + "?as=agent")
 	reopen(home)
 	becomes(t, pinned, "document.body.innerText", "cookie: [user=agent]")
-	becomes(t, user, `fetch(location.pathname).then(r => r.text())`, "<body>cookie: [user=ada]")
+	becomes(t, user, `fetch(location.pathname).then(r => r.text())`, "<body>cookie: [user=agent]")
 
 	eval(t, user, `localStorage.clear(); indexedDB.deleteDatabase("auth"); fetch("?out").then(() => 0)`)
 	reopen(home + "later")

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // Outcome is what Quay does with a page that an agent asks for.
@@ -43,11 +44,19 @@ func Decide(purpose, address string) (Outcome, error) {
 // page, and an arming belongs to its page.
 func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, address string) error {
 	pinned := outcome == DrivePinned
+	var wanted pin
+	if pinned {
+		wanted = loopbackPin
+	}
 	p.m.mu.Lock()
 	page := p.page
+	if page.inspects != nil {
+		p.m.mu.Unlock()
+		return ErrDevTools
+	}
 	armedOtherwise := page.lastDriver != "" && (!pinned || page.lastDriver != agent)
-	if page.pinned != pinned || page.outcome != outcome || armedOtherwise || page.problem != "" || !page.started {
-		page = p.replacePage(pinned)
+	if page.pin != wanted || page.outcome != outcome || armedOtherwise || page.problem != "" || !page.started {
+		page = p.replacePage(wanted)
 		page.outcome = outcome
 	}
 	page.url = address
@@ -63,7 +72,7 @@ func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, addr
 	}
 	if pinned {
 		page.jar.refresh()
-		if err := page.arm(agent); err != nil {
+		if err := page.arm(agent, false); err != nil {
 			return err
 		}
 	}
@@ -72,4 +81,27 @@ func (p *Panel) OpenFor(ctx context.Context, agent string, outcome Outcome, addr
 		page.awaitCommit(ctx)
 	}
 	return err
+}
+
+// DriveArmed answers an agent that asks to drive an address on the site of a page that the user has armed for
+// it. That page is kept, with its identity, and goes to the address unless it is there. The panel is nil for any
+// other request.
+func (m *Manager) DriveArmed(ctx context.Context, agent, address string) (*Panel, error) {
+	m.mu.Lock()
+	a := m.armings[agent]
+	kept := a != nil && a.byUser && siteOf(address) != "" && siteOf(address) == siteOf(a.page.url)
+	there := kept && strings.TrimSuffix(a.page.url, "/") == strings.TrimSuffix(address, "/") && !a.page.unreachable
+	m.mu.Unlock()
+	switch {
+	case !kept:
+		return nil, nil
+	case there:
+		return a.page.panel, nil
+	}
+	a.page.userActedAt.Store(nil)
+	err := a.page.navigate(ctx, address)
+	if err == nil {
+		a.page.awaitCommit(ctx)
+	}
+	return a.page.panel, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"quay/panels/browser/playwright"
 	"quay/panels/browser/proxy"
@@ -46,21 +47,40 @@ func (m *Manager) Call(ctx context.Context, agent, project, tool string, argumen
 func (a *arming) call(ctx context.Context, request playwright.Request, project string) (playwright.Result, error) {
 	server, err := a.playwright()
 	var result playwright.Result
-	earlier := a.page.refusal.Load()
+	earlier, earlierError := a.page.refusal.Load(), a.page.refusedWithError.Load()
 	if err == nil {
 		a.page.readPasswords(a.ctx, request.Tool)
 		result, err = server.Call(ctx, request, project)
 		a.page.readPasswords(a.ctx, "")
+		if news := a.takeNews(request); news != "" {
+			result.Content = append(result.Content, playwright.Content{Text: news})
+		}
 		result, err = server.Mask(result, err, a.page.panel.Mask)
 	}
 	// Whatever was read as the arming ended stays here.
 	if a.ctx.Err() != nil {
 		return playwright.Result{}, ErrNotArmed
 	}
-	// Chrome reports a stopped redirect as a bare ERR_ABORTED, and a stopped click not at all.
-	if refusal := a.page.refusal.Load(); err == nil && refusal != earlier {
+	switch refusal, refusedWithError := a.page.refusal.Load(), a.page.refusedWithError.Load(); {
+	case err != nil:
+	case result.IsError && refusedWithError != earlierError: // Playwright wraps the sentence in a protocol error.
+		return playwright.Result{}, *refusedWithError
+	case result.IsError && refusal != earlier: // Chrome reports a stopped redirect as a bare ERR_ABORTED.
+		return playwright.Result{}, *refusal
+	case refusal != earlier: // It does not report a stopped click at all.
 		result.IsError = true
 		result.Content = append([]playwright.Content{{Text: (*refusal).Error()}}, result.Content...)
 	}
 	return result, err
+}
+
+// takeNews returns what Playwright cannot tell the agent itself.
+func (a *arming) takeNews(request playwright.Request) string {
+	a.page.m.mu.Lock()
+	defer a.page.m.mu.Unlock()
+	news := a.news
+	if a.news = nil; request.Tool == "browser_network_requests" {
+		news = append(news, a.missed.describe(request))
+	}
+	return strings.TrimSpace(strings.Join(news, "\n"))
 }

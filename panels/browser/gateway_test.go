@@ -2,7 +2,6 @@ package browser
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -65,7 +64,6 @@ func TestStockPlaywrightThroughTheGateway(t *testing.T) {
 	panel := shared.drive(t, home)
 	show(t, panel, image.Pt(1400, 1000), 2)
 	d := driver{t.Name(), t.TempDir()}
-	private := ""
 
 	t.Run("fills a form and gets snapshots inline", func(t *testing.T) {
 		d.gets(t, "snapshot", nil, `textbox "Name"`)
@@ -110,7 +108,7 @@ func TestStockPlaywrightThroughTheGateway(t *testing.T) {
 		saved := regexp.MustCompile(`\]\((.*)\)`).FindStringSubmatch(text)[1]
 		content, err := os.ReadFile(saved)
 		must(t, err)
-		private = filepath.Dir(filepath.Dir(filepath.Dir(saved)))
+		private := filepath.Dir(filepath.Dir(saved))
 		info, err := os.Stat(private)
 		must(t, err)
 		if entries, _ := os.ReadDir(d.project); string(content) != "42" || len(entries) > 0 || runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
@@ -153,7 +151,7 @@ func TestStockPlaywrightThroughTheGateway(t *testing.T) {
 			t.Errorf("another page is listed: %s", tabs)
 		}
 	})
-	t.Run("stops, and leaves nothing, when disarmed", func(t *testing.T) {
+	t.Run("stops, and leaves no upload, when disarmed", func(t *testing.T) {
 		server, err := armingOf(t, panel).playwright()
 		must(t, err)
 		done := make(chan struct{})
@@ -165,8 +163,8 @@ func TestStockPlaywrightThroughTheGateway(t *testing.T) {
 		panel.Disarm()
 		<-done
 		<-server.Exited()
-		if _, err := os.Stat(private); private == "" || !errors.Is(err, os.ErrNotExist) {
-			t.Errorf("the folder %q is left: %v", private, err)
+		if left, _ := filepath.Glob(filepath.Join(shared.options.AgentFolder(d.agent), "upload-*")); len(left) > 0 {
+			t.Errorf("%v are left", left)
 		}
 		d.refused(t, "snapshot", nil, ErrNotArmed.Error())
 		loaded(t, panel, panel.State().URL)

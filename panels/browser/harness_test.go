@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,9 +63,10 @@ func newWorld(dir string) *world {
 	w := &world{}
 	w.Manager = NewManager(Options{
 		Dir: filepath.Join(dir, "identities"), Downloads: filepath.Join(dir, "downloads"),
-		Program:    func() (string, []string) { return "", browsertest.Flags() },
-		Playwright: &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: findIfWanted},
-		Mask:       secret.Mask,
+		Program:     func() (string, []string) { return "", browsertest.Flags() },
+		Playwright:  &playwright.Installation{Dir: browsertest.PlaywrightDir(), Environ: os.Environ, LookPath: findIfWanted},
+		AgentFolder: func(agent string) string { return filepath.Join(dir, "agents", url.PathEscape(agent)) },
+		Mask:        secret.Mask,
 		Notify: func(e Event) {
 			w.mu.Lock()
 			defer w.mu.Unlock()
@@ -155,7 +157,13 @@ func (w *world) drive(t testing.TB, address string) *Panel {
 	return p
 }
 
-func arm(p *Panel, agent string) error { return p.Arm(agent, p.State()) }
+// arm arms a page as it is, pinned or not.
+func arm(p *Panel, agent string) error {
+	if p.State().Pin != "" {
+		return p.Arm(context.Background(), agent, p.State(), ThisSite)
+	}
+	return p.Arm(context.Background(), agent, p.State(), WholeIdentity)
+}
 
 func current(p *Panel) *page {
 	p.m.mu.Lock()

@@ -35,10 +35,13 @@ type identity struct {
 	// process is held while a Chrome starts, stops, or is open as a window.
 	process  sync.Mutex
 	instance *instance
+	// savingVisits is held while their file is read or written.
+	savingVisits sync.Mutex
 
 	// Guarded by the Manager's lock.
 	signingIn bool
 	window    *os.Process
+	visits    []Visit // latest first
 }
 
 // CheckIdentityName refuses a name that could not be a folder on every platform.
@@ -102,6 +105,7 @@ func (id *identity) running() (*instance, error) {
 		return id.instance, nil
 	}
 	id.stopHeld()
+	id.loadVisits()
 	var err error
 	id.instance, err = startInstance(id.m, id.chromeOptions(), scale)
 	return id.instance, err
@@ -115,6 +119,7 @@ func (id *identity) stop() {
 
 func (id *identity) stopHeld() {
 	if id.instance != nil {
+		id.instance.awaitClosingJars()
 		id.instance.Stop()
 		id.instance = nil
 	}

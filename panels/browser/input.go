@@ -104,8 +104,8 @@ func (p *Panel) Move(at Pointer) {
 func (p *Panel) Leave() {
 	p.Move(Pointer{X: -1, Y: -1})
 	p.with(func(page *page) {
-		if page.link != "" {
-			page.link = ""
+		if page.link != "" || page.tooltip != "" {
+			page.link, page.tooltip = "", ""
 			page.changed()
 		}
 	})

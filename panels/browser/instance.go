@@ -35,6 +35,8 @@ type instance struct {
 	downloads map[string]*download
 	// ending are the pages that have ended while an agent's scripts ran in them, until Chrome has closed them.
 	ending map[*page]bool
+	// jarsClosed is closed once every jar that has lost its last page has given the identity its sign-ins. It is nil before the first.
+	jarsClosed chan struct{}
 }
 
 // tab is a page target with Quay's session on it.
@@ -53,7 +55,7 @@ func startInstance(m *Manager, options chrome.Options, scale int) (*instance, er
 		return nil, err
 	}
 	in := &instance{
-		Process: process, m: m, scale: scale, staging: filepath.Join(options.Profile, "Incoming"),
+		Process: process, m: m, scale: scale, staging: filepath.Join(process.Profile, "Incoming"),
 		expected: map[target.ID]chan tab{}, pages: map[target.ID]*page{}, downloads: map[string]*download{},
 		ending: map[*page]bool{},
 	}
@@ -76,11 +78,19 @@ func attachPaused(filter target.Filter) target.SetAutoAttachParams {
 
 // newTarget opens a blank, paused page in a browser context ("" for the identity's own).
 func (in *instance) newTarget(ctx context.Context, jar cdp.BrowserContextID) (tab, error) {
+	return in.expect(ctx, func() (target.ID, error) {
+		created, err := cdp.Call(ctx, in.Root, target.CreateTarget, target.CreateTargetParams{URL: Blank, BrowserContextID: jar, NewWindow: new(true)})
+		return created.TargetID, err
+	})
+}
+
+// expect returns the page that create has Chrome make.
+func (in *instance) expect(ctx context.Context, create func() (target.ID, error)) (tab, error) {
 	attached := make(chan tab, 1)
 	in.creating.Lock()
-	created, err := cdp.Call(ctx, in.Root, target.CreateTarget, target.CreateTargetParams{URL: Blank, BrowserContextID: jar, NewWindow: new(true)})
+	created, err := create()
 	if err == nil {
-		in.expected[created.TargetID] = attached
+		in.expected[created] = attached
 	}
 	in.creating.Unlock()
 	if err != nil {
@@ -102,13 +112,13 @@ func (in *instance) closeTarget(id target.ID) {
 
 func (in *instance) attached(event target.EventAttachedToTarget) {
 	info := event.TargetInfo
-	if info.Type != "page" { // a session that Quay asked for
-		return
-	}
 	in.creating.Lock()
 	waiter := in.expected[info.TargetID]
 	delete(in.expected, info.TargetID)
 	in.creating.Unlock()
+	if waiter == nil && info.Type != "page" { // a session that Quay asked for
+		return
+	}
 	opened := tab{in.Root.Conn.Session(event.SessionID), info.TargetID, info.BrowserContextID}
 	if waiter != nil {
 		waiter <- opened

@@ -67,7 +67,7 @@ func TestPanelsRecoverFromACrashDisarmed(t *testing.T) {
 			crash(current(panel))
 			eventually(t, "the user is told", func() bool { return strings.Contains(panel.State().Notice.Text, "crashed") })
 			loaded(t, panel, home)
-			if state := panel.State(); state.Driver.Agent() != "" || !state.Pinned {
+			if state := panel.State(); state.Driver.Agent() != "" || state.Pin == "" {
 				t.Errorf("it came back as %+v", state)
 			}
 			becomes(t, panel, "document.body.innerText", "app")

@@ -26,6 +26,8 @@ type Options struct {
 	Program func() (program string, flags []string)
 	// Playwright serves agents' tool calls.
 	Playwright *playwright.Installation
+	// AgentFolder names the folder in which an agent's tools save files. It outlasts an arming.
+	AgentFolder func(agent string) string
 	// Mask replaces the secrets in what an agent is told of a page.
 	Mask func(string) string
 	// Notify is called with one event at a time, in order, with no lock held.
@@ -48,7 +50,7 @@ type EventKind int
 // The kinds of Event.
 const (
 	Changed      EventKind = iota // the panel's State differs
-	PoppedUp                      // a page opened this new panel
+	PoppedUp                      // a page opened this new panel, or it is the page's DevTools
 	ClosedItself                  // a popup closed its window
 )
 
@@ -99,10 +101,10 @@ func (m *Manager) Check() error {
 func (m *Manager) NewPanel() *Panel {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.newPanel(m.identity(DefaultIdentity), false)
+	return m.newPanel(m.identity(DefaultIdentity), pin{})
 }
 
-func (m *Manager) newPanel(identity *identity, pinned bool) *Panel {
+func (m *Manager) newPanel(identity *identity, pinned pin) *Panel {
 	p := &Panel{m: m, passwords: &passwords{}, identity: identity, zoom: 1}
 	p.page = newPage(p, pinned)
 	m.panels[p] = true

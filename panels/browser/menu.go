@@ -2,6 +2,7 @@ package browser
 
 import (
 	"image"
+	"image/color"
 	"strings"
 
 	cdppage "github.com/chromedp/cdproto/page"
@@ -10,18 +11,26 @@ import (
 	"quay/panels/browser/chrome"
 )
 
-// Menu is a select list or a context menu, which Chrome leaves out of its pictures.
+// Menu is a list, a picker or a context menu, which Chrome leaves out of its pictures.
 type Menu struct {
 	At       image.Point // top left corner, in the picture's pixels
 	Width    int         // at least
 	Items    []MenuItem
 	Selected int // or -1
+	// Columns, if set, makes the items a grid below the Title.
+	Columns int
+	Title   string
+	// Suggests is set on the list of a text field, in which the user goes on typing.
+	Suggests bool
+
+	enter func(typed string) bool
 }
 
 // MenuItem is one line of a Menu.
 type MenuItem struct {
 	Label    string
 	Disabled bool
+	Color    color.NRGBA // of a swatch
 
 	choose func()
 }
@@ -41,13 +50,31 @@ func (p *Panel) Choose(menu *Menu, index int) {
 	})
 }
 
-func (p *page) selectMenu(r report, from scriptContext) *Menu {
+// TakesText reports whether a value can be typed in place of choosing an item.
+func (m *Menu) TakesText() bool { return m.enter != nil }
+
+// ChooseTyped closes a menu that TakesText, if it can use what was typed.
+func (p *Panel) ChooseTyped(menu *Menu, typed string) {
+	p.withLive(func(page *page) {
+		if page.menu == menu && menu.enter(typed) {
+			page.menu = nil
+			page.changed()
+		}
+	})
+}
+
+// menuAt is an empty menu below the field that a report is about.
+func (p *page) menuAt(r report) *Menu {
 	scale := p.applied.scale
 	menu := &Menu{At: image.Pt(int(r.X*scale), int(r.Y*scale)), Width: int(r.Width * scale), Selected: -1}
 	if r.FromPointer {
 		menu.At = menu.At.Add(p.clickPoint())
 	}
-	group := ""
+	return menu
+}
+
+func (p *page) selectMenu(r report, from scriptContext) *Menu {
+	menu, group := p.menuAt(r), ""
 	for index, option := range r.Items {
 		if option.Hidden {
 			continue
@@ -96,7 +123,7 @@ func (p *Panel) OpenRefused() {
 }
 
 func (p *page) openBeside(address string) {
-	panel := p.m.newPanel(p.panel.identity, false)
+	panel := p.m.newPanel(p.panel.identity, pin{})
 	p.m.events.Push(Event{Kind: PoppedUp, Panel: panel, Opener: p.panel, ByUser: true})
 	panel.page.load(address)
 }

@@ -32,6 +32,7 @@ type navigation struct {
 	url, title    string
 	committed     string // the last address that loaded; url also shows one being asked for
 	lastSite      string // the last one that was http or https; a popup starts with its opener's
+	unreachable   bool   // the page is Chrome's word that committed did not load
 	progress      float64
 	back, forward int64 // history entries, or 0
 	frames        map[cdp.FrameID]bool
@@ -55,6 +56,7 @@ func (p *page) watchNavigation() {
 		// A stopped load, or a download, leaves the page where it was.
 		if p.isTop(e.FrameID) && p.committed != "" {
 			p.arrived(p.committed)
+			p.noteVisit()
 		}
 		step(e.FrameID, 1)
 	})
@@ -84,7 +86,8 @@ func (p *page) committedFrame(frame *cdp.Frame) {
 		p.progress = progressCommitted
 	}
 	p.resetWidgets()
-	if frame.UnreachableURL != "" {
+	p.forgetErrors(frame.LoaderID)
+	if p.unreachable = frame.UnreachableURL != ""; p.unreachable {
 		p.arrived(frame.UnreachableURL)
 	} else {
 		p.arrived(frame.URL + frame.URLFragment)
@@ -107,7 +110,7 @@ func (p *page) arrived(address string) {
 // lasting is the address at which to open the page again. One such as blob: or
 // mailto: means nothing in a fresh page, so it is then the page that led there.
 func (p *page) lasting() string {
-	if checkURL(p.url, p.pinned) == nil {
+	if p.pin.check(p.url) == nil {
 		return p.url
 	}
 	return cmp.Or(p.lastSite, Blank)
@@ -152,6 +155,7 @@ func (p *page) load(address string) {
 }
 
 func (p *page) navigate(ctx context.Context, address string) error {
+	p.instance.awaitClosingJars()
 	ctx, cancel := context.WithTimeout(ctx, firstByteLimit)
 	defer cancel()
 	earlier := p.refusal.Load()

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -27,19 +30,21 @@ const (
 // page is one Chrome target in a panel. Whether it is pinned is fixed before it
 // exists, and its arming ends with it.
 type page struct {
-	m      *Manager
-	panel  *Panel
-	pinned bool
-	ready  chan struct{} // closed once it is live, has failed or has ended
+	m     *Manager
+	panel *Panel
+	pin   pin
+	ready chan struct{} // closed once it is live, has failed or has ended
 
 	// Set before ready closes.
 	tab
 	instance *instance
 	jar      *jar  // of a pinned page
 	opener   *page // of a popup
+	inspects *page // of DevTools
 
-	userActedAt atomic.Pointer[time.Time] // nil once the agent has acted since
-	refusal     atomic.Pointer[error]     // the latest that Chrome reports badly or not at all
+	userActedAt      atomic.Pointer[time.Time] // nil once the agent has acted since
+	refusal          atomic.Pointer[error]     // the latest that Chrome reports badly or not at all
+	refusedWithError atomic.Pointer[error]     // the latest that the proxy answered a command with
 
 	// Guarded by the Manager's lock.
 	started, ended bool
@@ -51,14 +56,31 @@ type page struct {
 	recoveredAt    time.Time
 	tabAskedAt     time.Time                // the user's last click or Enter of a kind that opens a link apart
 	contexts       map[string]scriptContext // of every frame, by unique id
+	parts          map[*chrome.Session]framePart
+	requests       map[network.RequestID]*request // those under way
+	errors         []*pageError
+	blocked        map[string]bool // permissions that the user refused, after their origin
+	devTools       *page
 	navigation
 	display
 	widgets
 }
 
-func newPage(panel *Panel, pinned bool) *page {
+// framePart is a frame that has a process, and so a session, of its own.
+type framePart struct {
+	parent *chrome.Session
+	frame  cdp.FrameID
+}
+
+// sessions lists the page's own and those of its parts.
+func (p *page) sessions() []*chrome.Session {
+	return slices.AppendSeq([]*chrome.Session{p.session}, maps.Keys(p.parts))
+}
+
+func newPage(panel *Panel, pinned pin) *page {
 	return &page{
-		m: panel.m, panel: panel, pinned: pinned, ready: make(chan struct{}), circle: &circle{}, contexts: map[string]scriptContext{},
+		m: panel.m, panel: panel, pin: pinned, ready: make(chan struct{}), circle: &circle{}, contexts: map[string]scriptContext{},
+		parts: map[*chrome.Session]framePart{}, requests: map[network.RequestID]*request{}, blocked: map[string]bool{},
 		navigation: navigation{url: Blank, progress: 1, frames: map[cdp.FrameID]bool{}},
 	}
 }
@@ -112,7 +134,7 @@ func (p *page) open(identity *identity, own *jar) {
 	in, err := identity.running()
 	var opened tab
 	if err == nil {
-		if own, opened, err = in.openTab(ctx, p.pinned, own); err != nil {
+		if own, opened, err = in.openTab(ctx, p.pin, own); err != nil {
 			err = fmt.Errorf("The browser could not open a page (%w). Reload to try again.", err)
 		}
 	}
@@ -141,6 +163,9 @@ func (p *page) adopt(in *instance, opened tab) {
 	// A prerendered page would take this one's place unguarded.
 	chrome.Post(p.session, cdppage.SetPrerenderingAllowed, cdppage.SetPrerenderingAllowedParams{})
 	p.watchFrames()
+	if p.jar != nil {
+		p.watchStorage()
+	}
 	p.prepare(p.session)
 	p.syncView()
 	go p.watchEnd()
@@ -161,8 +186,14 @@ func (p *page) confirmSetUp() {
 
 // prepare sets up the page, or a frame of it that has a process of its own.
 func (p *page) prepare(session *chrome.Session) {
-	p.guardRequests(session)
 	p.watchFileChoosers(session)
+	p.watchPopups(session)
+	p.watchPointing(session)
+	p.applyScheme(session)
+	if p.inspects == nil {
+		p.guardRequests(session)
+		p.watchErrors(session)
+	}
 	on(p, session, cdppage.FrameAttached, func(e cdppage.EventFrameAttached) { p.frames[e.FrameID] = true })
 	on(p, session, cdppage.FrameDetached, func(e cdppage.EventFrameDetached) {
 		if e.Reason != "swap" {
@@ -170,11 +201,18 @@ func (p *page) prepare(session *chrome.Session) {
 		}
 	})
 	on(p, session, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
-		if part := session.Conn.Session(e.SessionID); e.TargetInfo.Type == "iframe" {
+		part := session.Conn.Session(e.SessionID)
+		if e.TargetInfo.Type == "iframe" {
+			maps.DeleteFunc(p.parts, func(old *chrome.Session, _ framePart) bool { return closed(old.Done()) })
+			p.parts[part] = framePart{session, cdp.FrameID(e.TargetInfo.TargetID)}
 			p.prepare(part)
-		} else {
-			chrome.Post(part, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+			return
 		}
+		if e.TargetInfo.Type == "worker" && p.inspects == nil {
+			p.watchErrors(part)
+			chrome.Post(part, runtime.Enable, cdp.Empty{})
+		}
+		chrome.Post(part, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
 	chrome.Post(session, cdppage.Enable, cdppage.EnableParams{})
 	chrome.Post(session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: p.instance.UserAgent})
@@ -229,6 +267,10 @@ func (p *page) closePopup() {
 
 // recover loads a crashed page again, disarmed.
 func (p *page) recover() {
+	if p.inspects != nil {
+		p.closePopup()
+		return
+	}
 	if time.Since(p.recoveredAt) < crashLoop {
 		p.fail(errors.New("The page crashed again. Reload to try once more."))
 		return
@@ -259,6 +301,9 @@ func (p *page) retire() {
 	p.ended = true
 	p.disarm()
 	p.prompts, p.menu = nil, nil
+	if p.devTools != nil && !p.devTools.panel.closed {
+		p.devTools.closePopup()
+	}
 	if p.session == nil {
 		close(p.ready)
 		return

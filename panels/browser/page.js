@@ -1,5 +1,5 @@
 // Runs in a world of its own in every frame, and reports what a screencast cannot
-// show: title, cursor, select lists, the context menu and copied text.
+// show: title, cursor, tooltips, select lists, the context menu and copied text.
 (() => {
   const report = message => quayReport(JSON.stringify(message));
   const listen = (type, handler) => addEventListener(type, e => e.isTrusted && handler(e), true);
@@ -16,6 +16,13 @@
     }
     setTimeout(() => finished.abort());
   });
+
+  // cornerOf places a menu below a field. A frame does not know where it is itself, so a click serves as the origin.
+  const cornerOf = (field, e) => {
+    const box = field.getBoundingClientRect(), fromPointer = e instanceof MouseEvent && e.detail > 0;
+    return {fromPointer, x: box.left - (fromPointer ? e.clientX : 0), y: box.bottom - (fromPointer ? e.clientY : 0), width: box.width};
+  };
+  globalThis.quayPage = {report, listen, after, cornerOf};
 
   // For carry.js: the fields that have been typed in, which their values alone do not show.
   globalThis.quayEdited = new WeakSet();
@@ -62,8 +69,10 @@
     let cursor = style.cursor.split(",").at(-1).trim();
     if (cursor === "auto") cursor = element.isContentEditable || style.userSelect !== "none" && overText(element, e) ? "text" : "default";
     const link = linkOf(e);
-    if (pointed !== cursor + link) report({kind: "pointer", text: cursor, link});
-    pointed = cursor + link;
+    const tooltip = e.composedPath().map(node => node instanceof SVGElement ? node.querySelector(":scope > title")?.textContent : node.getAttribute?.("title"))
+      .find(title => typeof title === "string") ?? "";
+    if (pointed !== cursor + link + tooltip) report({kind: "pointer", text: cursor, link, tooltip});
+    pointed = cursor + link + tooltip;
   });
 
   let openSelect;
@@ -73,10 +82,8 @@
     e.preventDefault();
     select.focus();
     openSelect = select;
-    const box = select.getBoundingClientRect();
     report({
-      kind: "select", selected: select.selectedIndex, fromPointer: e instanceof MouseEvent,
-      x: box.left - (e.clientX ?? 0), y: box.bottom - (e.clientY ?? 0), width: box.width,
+      kind: "select", selected: select.selectedIndex, ...cornerOf(select, e),
       items: [...select.options].map(option => ({
         label: option.label, group: option.parentElement.label ?? "", hidden: option.hidden, disabled: option.matches(":disabled"),
       })),
@@ -104,13 +111,25 @@
   addEventListener("quay-copy", e => report({kind: "copy", text: String(e.detail)}));
 
   for (const type of ["focus", "mousedown"]) listen(type, () => report({kind: "focus"}));
-  globalThis.quayPaste = text => {
+  // offerPaste reports whether the page left the paste to the browser.
+  const offerPaste = fill => {
     let target = document.activeElement ?? document.documentElement;
     while (target.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
     const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    if (target.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true, composed: true}))) {
-      document.execCommand("insertText", false, text);
-    }
+    fill(clipboardData);
+    return target.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true, composed: true}));
+  };
+  globalThis.quayPaste = text => offerPaste(data => data.setData("text/plain", text)) && document.execCommand("insertText", false, text);
+  globalThis.quayPasteImage = base64 => {
+    const file = new File([Uint8Array.from(atob(base64), byte => byte.charCodeAt(0))], "image.png", {type: "image/png"});
+    if (offerPaste(data => data.items.add(file))) document.execCommand("insertImage", false, "data:image/png;base64," + base64);
+  };
+
+  // quaySourceMap fetches the map of one of the page's scripts. A page can name any address in a stack, so only its own are fetched.
+  globalThis.quaySourceMap = async script => {
+    const read = address => fetch(address, {mode: "same-origin", cache: "force-cache"}).then(response => response.text());
+    if (new URL(script).origin !== origin) return "";
+    const map = (await read(script)).match(/\/\/# sourceMappingURL=(\S+)\s*$/)?.[1];
+    return map ? read(new URL(map, script)) : "";
   };
 })();

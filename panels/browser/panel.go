@@ -24,6 +24,9 @@ type Panel struct {
 	identity *identity
 	view     View
 	zoom     float64
+	width    int // in CSS pixels, or 0 for the view's
+	scheme   Scheme
+	searches *chrome.Queue[search]
 	copied   string
 	offers   int // addresses that an agent has put here
 	closed   bool
@@ -36,9 +39,12 @@ type State struct {
 	// It is saved, so it holds no password that was typed in the panel.
 	Lasting  string
 	Identity string
-	Pinned   bool
-	IsPopup  bool
-	Driver   Driver
+	// Pin is "loopback" or a host for a pinned page, and else empty.
+	Pin     string
+	IsPopup bool
+	// IsDevTools is set on the DevTools of another panel's page, whose address is then in URL.
+	IsDevTools bool
+	Driver     Driver
 
 	// Progress rises from 0 to 1 as a page loads, and is 1 at rest.
 	Progress                float64
@@ -46,6 +52,16 @@ type State struct {
 	Zoom                    float64
 	// AgentSize is the size in CSS pixels that the driver gave the page, if any.
 	AgentSize image.Point
+	// Width and Scheme are the user's choices.
+	Width  int
+	Scheme Scheme
+
+	// Errors is the length of the panel's list of them.
+	Errors int
+	Found  Found
+	// Pointing is set while the user chooses an element, and Pointed once they have.
+	Pointing bool
+	Pointed  *Element
 
 	// Problem says why there is no page. Reload tries again.
 	Problem string
@@ -54,7 +70,8 @@ type State struct {
 	Menu    *Menu
 
 	Cursor string // a CSS cursor name
-	Link   string // under the pointer
+	// Link and Tooltip are those under the pointer.
+	Link, Tooltip string
 
 	offers int
 }
@@ -74,13 +91,17 @@ func (p *Panel) State() State {
 	defer p.m.mu.Unlock()
 	page := p.page
 	state := State{
-		URL: page.url, Lasting: p.passwords.maskQuery(page.lasting()), Title: page.title, Identity: p.identity.name, Pinned: page.pinned, IsPopup: page.opener != nil,
+		URL: page.url, Lasting: p.passwords.maskQuery(page.lasting()), Title: page.title, Identity: p.identity.name, Pin: page.pin.String(), IsPopup: page.opener != nil,
 		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
 		Zoom: p.zoom, AgentSize: page.agentSize, offers: p.offers,
-		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link,
+		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link, Tooltip: page.tooltip,
+		Width: p.width, Scheme: p.scheme, Errors: len(page.errors), Found: page.found, Pointing: page.pointing, Pointed: page.pointed,
+	}
+	if page.inspects != nil {
+		state.IsDevTools, state.URL, state.Title = true, page.inspects.url, "DevTools"
 	}
 	if page.arming != nil {
-		state.Driver = Driver{agent: page.arming.agent}
+		state.Driver = Driver{agent: page.arming.agent, byUser: page.arming.byUser}
 	}
 	if len(page.prompts) > 0 {
 		state.Prompt = page.prompts[0]
@@ -113,17 +134,22 @@ func (p *Panel) Navigate(typed string) error {
 		return err
 	}
 	p.with(func(page *page) {
-		if checkURL(address, page.pinned) != nil {
+		switch outside := page.pin.check(address) != nil; {
+		case page.inspects != nil:
+			err = ErrDevTools
+			return
+		case outside && page.arming == nil && (!page.pin.loopback || page.outcome != DrivePinned):
+			page = p.replacePage(pin{}) // The user pinned it for an arming that is over.
+		case outside:
 			page.tellPinned(address)
 			return
-		}
-		if page.problem != "" {
-			page = p.replacePage(page.pinned)
+		case page.problem != "":
+			page = p.replacePage(page.pin)
 		}
 		page.noteUserActed()
 		page.load(address)
 	})
-	return nil
+	return err
 }
 
 // Wait returns once the panel has a page in Chrome, or with the reason it has none.
@@ -171,7 +197,7 @@ func (p *Panel) close() {
 }
 
 // replacePage ends the panel's page and returns an empty one, not yet started.
-func (p *Panel) replacePage(pinned bool) *page {
+func (p *Panel) replacePage(pinned pin) *page {
 	p.page.end()
 	p.page = newPage(p, pinned)
 	p.frame.Store(nil)
@@ -182,7 +208,11 @@ func (p *Panel) replacePage(pinned bool) *page {
 // reopen loads the panel's address in a fresh page.
 func (p *Panel) reopen() {
 	old := p.page
-	page := p.replacePage(old.pinned)
+	if old.inspects != nil {
+		old.closePopup()
+		return
+	}
+	page := p.replacePage(old.pin)
 	page.title, page.outcome = old.title, old.outcome
 	page.load(old.lasting())
 }

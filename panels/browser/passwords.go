@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
 	"quay/memory/secret"
@@ -127,13 +126,7 @@ func (p *page) readPasswords(ctx context.Context, tool string) {
 	var reading sync.WaitGroup
 	for _, frame := range frames {
 		reading.Go(func() {
-			result, err := cdp.Call(ctx, frame.session, runtime.Evaluate, runtime.EvaluateParams{
-				ContextID: frame.id, Expression: "quayPasswords(" + string(chrome.Encode(tool)) + ")", ReturnByValue: new(true),
-			})
-			if err != nil || result.ExceptionDetails != nil {
-				return // The frame has gone.
-			}
-			values, _ := chrome.Decode[[]string](result.Result.Value)
+			values, _ := evaluate[[]string](ctx, frame, "quayPasswords("+string(chrome.Encode(tool))+")") // The frame may have gone.
 			for _, value := range values {
 				p.panel.passwords.add(value, true)
 			}

@@ -1,104 +1,80 @@
 package browser
 
 import (
-	"net/url"
-	"slices"
+	"fmt"
+	"net"
 	"strings"
-
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/network"
-
-	"quay/panels/browser/chrome"
+	"unicode"
 )
 
-// guardRequests pauses every document request of a session. That is where a pin
-// is enforced, and the only way Chrome reports a server's call for a password.
-// Scripts, fonts and images are not paused: in a pinned page they carry no
-// public site's cookies, because its jar has none.
-func (p *page) guardRequests(session *chrome.Session) {
-	on(p, session, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
-		proceed := func() {
-			chrome.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
-		}
-		switch {
-		case e.ResponseStatusCode != 0 || e.ResponseErrorReason != "":
-			if link := redirectToProgram(e); link == "" {
-				proceed()
-			} else {
-				p.refuseProgram(session, e, link)
-			}
-		case !p.pinned:
-			proceed()
-		case IsLoopback(e.Request.URL):
-			go func() {
-				p.jar.fill(e.Request.URL)
-				proceed()
-			}()
-		default:
-			p.stopNavigation(session, e)
-		}
-	})
-	on(p, session, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.askPassword(session, e) })
-	chrome.Post(session, fetch.Enable, fetch.EnableParams{
-		Patterns: []*fetch.RequestPattern{
-			{ResourceType: network.ResourceTypeDocument},
-			{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse},
-		},
-		HandleAuthRequests: new(true),
-	})
+// pin is the addresses that a page is confined to: loopback, or one site. The zero value confines it to
+// nothing. A pinned page lives in a jar, which holds only the sign-ins of those addresses.
+type pin struct {
+	loopback bool
+	site     string // as siteOf gives it
 }
 
-// redirectToProgram returns where a response redirects to, if that is another program's link. Chrome would ask
-// about it in a dialog that nobody can see. It asks nothing about mailto:, which its block list stops.
-func redirectToProgram(e fetch.EventRequestPaused) string {
-	for _, header := range e.ResponseHeaders {
-		if e.ResponseStatusCode/100 == 3 && strings.EqualFold(header.Name, "Location") {
-			if to, err := url.Parse(header.Value); err == nil && !slices.Contains([]string{"", "http", "https", "mailto"}, to.Scheme) {
-				return header.Value
-			}
-		}
+var loopbackPin = pin{loopback: true}
+
+// pinTo is the narrowest pin under which an address loads. An agent can have all of loopback for the asking.
+func pinTo(address string) pin {
+	if IsLoopback(address) {
+		return loopbackPin
 	}
-	return ""
+	return pin{site: siteOf(address)}
 }
 
-func (p *page) refuseProgram(session *chrome.Session, e fetch.EventRequestPaused, link string) {
-	if p.isTop(e.FrameID) {
-		p.tell(programNotice(link))
+// siteOf is an address's host and port as Chrome writes them, or "" if Chrome might read it as another.
+func siteOf(address string) string {
+	origin, err := parseOrigin(address)
+	if err != nil || strings.ContainsFunc(origin.Host, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return ""
 	}
-	chrome.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
-}
-
-func programNotice(link string) Notice {
-	return Notice{Text: "A panel starts no other program, so it did not open " + oneLine(link, maxTitle)}
-}
-
-func (p *page) stopNavigation(session *chrome.Session, e fetch.EventRequestPaused) {
-	if p.isTop(e.FrameID) {
-		affected := p
-		// A popup with nothing to show goes, and its opener says why.
-		if p.opener != nil && p.committed == "" {
-			affected = p.opener
-			defer p.closePopup()
-		}
-		affected.refusal.Store(new(ErrPinned))
-		affected.tellPinned(e.Request.URL)
+	usualPort := ":443"
+	if origin.Scheme == "http" {
+		usualPort = ":80"
 	}
-	// Aborted leaves the page where it was; other reasons show an error page.
-	chrome.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+	return strings.TrimSuffix(strings.ToLower(origin.Host), usualPort)
 }
 
-func (p *page) tellPinned(address string) {
-	notice := Notice{Text: "This panel is pinned to loopback, so it did not go to that address."}
-	if host := Host(address); host != "" {
-		notice = Notice{Text: "This panel is pinned to loopback, so it did not go to " + host + ".", URL: address}
+func (p pin) isSet() bool { return p != pin{} }
+
+// String names the pin for people, and is empty for none.
+func (p pin) String() string {
+	if p.loopback {
+		return "loopback"
 	}
-	p.tell(notice)
+	return p.site
 }
 
-// escaped reports a pinned page that has left loopback by a route that makes no
-// request. None is known; the page is replaced, disarmed, if one appears.
-func (p *page) escaped(frame *cdp.Frame) bool {
-	address := strings.TrimPrefix(frame.URL, "blob:")
-	return p.pinned && !IsLoopback(address) && !strings.HasPrefix(address, "about:") && !strings.HasPrefix(address, "chrome-error:")
+// check refuses an address that a page with this pin may not load.
+func (p pin) check(address string) error {
+	switch {
+	case address == Blank:
+		return nil
+	case p.isSet() && pinTo(address) != p:
+		return p.refusal()
+	}
+	_, err := parseOrigin(address)
+	return err
+}
+
+func (p pin) refusal() error {
+	if p.loopback {
+		return ErrPinned
+	}
+	return fmt.Errorf("This panel is armed for %s only and cannot navigate there; ask the user for a browser panel they arm themselves.", p.site)
+}
+
+// coversCookie reports whether a cookie of that domain is sent to the pin's hosts.
+func (p pin) coversCookie(domain string) bool {
+	if p.loopback {
+		return loopbackHost(strings.Trim(domain, ".[]"))
+	}
+	host := p.site
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	// A leading dot means that the cookie is for the names below it too.
+	return strings.Trim(domain, "[]") == strings.Trim(host, "[]") || strings.HasPrefix(domain, ".") && strings.HasSuffix("."+host, domain)
 }

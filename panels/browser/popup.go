@@ -5,7 +5,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
+
+	"quay/panels/browser/chrome"
 )
 
 // maxPopups bounds the open panels that pages have opened, in one identity.
@@ -18,7 +21,7 @@ func (in *instance) adoptPopup(info *target.Info, opened tab) bool {
 	if !named {
 		opener = in.askedForTab(info.BrowserContextID)
 	}
-	if opener == nil {
+	if opener == nil || opener.inspects != nil {
 		return false
 	}
 	if in.popups() >= maxPopups {
@@ -36,7 +39,7 @@ func (in *instance) adoptPopup(info *target.Info, opened tab) bool {
 		joins = opener.circle
 	}
 	// A popup shares its opener's cookies and its pin, but never its arming.
-	panel := in.m.newPanel(opener.panel.identity, opener.pinned)
+	panel := in.m.newPanel(opener.panel.identity, opener.pin)
 	panel.passwords = opener.panel.passwords
 	popup := panel.page
 	popup.started, popup.opener, popup.jar = true, opener, opener.jar
@@ -86,4 +89,14 @@ func (in *instance) popups() (count int) {
 		}
 	}
 	return count
+}
+
+// watchPopups tells the page's driver of each one, since its tools show it a single tab.
+func (p *page) watchPopups(session *chrome.Session) {
+	on(p, session, cdppage.WindowOpen, func(e cdppage.EventWindowOpen) {
+		if a := p.arming; a != nil && len(a.news) < maxPopups && p.pin.check(e.URL) == nil {
+			a.news = append(a.news, "The page opened "+p.excerpt(e.URL, maxShownURL)+" in a new panel, which is not armed for you. "+
+				"To see it, go there with browser_navigate, or ask the user to arm that panel.")
+		}
+	})
 }

@@ -25,6 +25,7 @@ const (
 	AskPassword
 	AskFiles
 	ConfirmDownload
+	AskPermission
 )
 
 // Prompt is a question from a page that waits for the user.

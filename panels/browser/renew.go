@@ -37,23 +37,32 @@ func (m *Manager) endScripts(c *circle, spared *page) {
 	}
 	for panel := range m.panels {
 		if p := panel.page; p.circle == c && p != spared && p.live() && !closed(p.session.Done()) {
-			p.renew()
+			p.renew(p.pin, "This page was loaded afresh, to end the scripts that the agent ran in it.")
 		}
 	}
 }
 
 // renew replaces the page at once, so that it gets no more input. Its target is
-// kept, with scripts off, only until what was typed has been read from it.
-func (p *page) renew() {
+// kept, with scripts off, only until what was typed has been read from it. why, if there is
+// one, is for the user. The channel is closed once the fresh page has started to load.
+func (p *page) renew(pinned pin, why string) <-chan struct{} {
 	chrome.Post(p.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	if p.showsDialog() {
 		chrome.Post(p.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
 	}
 	p.retire()
-	fresh := p.panel.replacePage(p.pinned)
-	fresh.url, fresh.title, fresh.outcome, fresh.lastDriver, fresh.jar = p.lasting(), p.title, p.outcome, p.lastDriver, p.jar
+	fresh := p.panel.replacePage(pinned)
+	fresh.url, fresh.title, fresh.outcome, fresh.lastDriver = p.lasting(), p.title, p.outcome, p.lastDriver
+	if pinned == p.pin {
+		fresh.jar = p.jar
+	}
 	fresh.start()
-	go fresh.takeOver(p, fresh.url, fresh.loads.Add(1))
+	done, address, load := make(chan struct{}), fresh.url, fresh.loads.Add(1)
+	go func() {
+		defer close(done)
+		fresh.takeOver(p, address, load, why)
+	}()
+	return done
 }
 
 // carried is what carry.js reads from a frame. Only the top one has a State.
@@ -64,9 +73,12 @@ type carried struct {
 
 // takeOver closes the page that this one replaces and loads its address, unless
 // another load has been asked for since the one numbered load.
-func (p *page) takeOver(old *page, address string, load int64) {
+func (p *page) takeOver(old *page, address string, load int64, why string) {
 	kept, err := old.readCarried()
-	notice := Notice{Text: "This page was loaded afresh, to end the scripts that the agent ran in it.", Typed: strings.Join(kept.Typed, "\n\n")}
+	notice := Notice{Text: why, Typed: strings.Join(kept.Typed, "\n\n")}
+	if why == "" && (err != nil || notice.Typed != "") {
+		notice.Text = "This page was loaded afresh for the arming."
+	}
 	switch {
 	case err != nil:
 		notice.Text += " It had stopped answering, so what was typed in it could not be read."
@@ -91,7 +103,9 @@ func (p *page) takeOver(old *page, address string, load int64) {
 			defer chrome.Post(p.session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(added))
 		}
 	}
-	_ = p.navigate(ctx, address) // Chrome shows its own error page
+	if p.navigate(ctx, address) == nil { // Otherwise Chrome shows its own error page.
+		p.awaitCommit(ctx)
+	}
 }
 
 // readCarried needs no lock, since a page that has ended no longer changes.

@@ -125,7 +125,7 @@ func TestAFreshPageKeepsWhatWasTypedAndTheSignIn(t *testing.T) {
 	becomes(t, panel, `[window.left, atStart, who.value, pass.value, gift.checked, rich.innerText, window.told, scrollY >= 500, document.querySelector(".row").value].join("|")`,
 		"|t0 true|Ada|sesame|true|Dear all|drawn late|true|")
 	panel.CopyTyped()
-	if got := panel.TakeCopied(); got != "drawn late\n\nAda\n\nDear all\n\nfirst row\n\nin a frame" || posts.Load() != 1 || !panel.State().Pinned {
+	if got := panel.TakeCopied(); got != "drawn late\n\nAda\n\nDear all\n\nfirst row\n\nin a frame" || posts.Load() != 1 || panel.State().Pin == "" {
 		t.Errorf("the copy is %q, the form was posted %d times, and the panel is %+v", got, posts.Load(), panel.State())
 	}
 

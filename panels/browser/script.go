@@ -1,8 +1,12 @@
 package browser
 
 import (
+	"cmp"
+	"context"
 	_ "embed"
+	"errors"
 	"image"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -17,14 +21,14 @@ const (
 	maxTitle    = 300
 )
 
-//go:embed page.js
-var pageScript string
-
-// copyButtonScript passes on what a page's Copy button writes, which raises no
-// event. It has to run in the page's own world.
-const copyButtonScript = `if (globalThis.Clipboard) Clipboard.prototype.writeText = new Proxy(Clipboard.prototype.writeText, {
-  apply: (write, clipboard, [text]) => write.call(clipboard, text).then(() => { dispatchEvent(new CustomEvent("quay-copy", {detail: String(text)})); }),
-});`
+var (
+	//go:embed page.js
+	pageScript string
+	//go:embed pickers.js
+	pickersScript string
+	//go:embed hooks.js
+	hooksScript string
+)
 
 // widgets are the parts of a browser that Quay draws for the page.
 type widgets struct {
@@ -32,6 +36,11 @@ type widgets struct {
 	prompts      []*Prompt
 	menu         *Menu
 	cursor, link string
+	tooltip      string
+	pointing     bool
+	pointed      *Element
+	sought       string
+	found        Found
 	clickedAt    Pointer
 	focused      scriptContext
 	// top is the top frame, and editedFrames are the others in which something was typed.
@@ -53,16 +62,40 @@ func (c scriptContext) call(function string, argument any) {
 	})
 }
 
+// evaluate returns the value of an expression in a frame.
+func evaluate[T any](ctx context.Context, frame scriptContext, expression string) (value T, err error) {
+	if frame.session == nil {
+		return value, errNoPage
+	}
+	result, err := cdp.Call(ctx, frame.session, runtime.Evaluate, runtime.EvaluateParams{
+		ContextID: frame.id, Expression: expression, AwaitPromise: new(true), ReturnByValue: new(true),
+	})
+	if err != nil {
+		return value, err
+	}
+	if result.ExceptionDetails != nil {
+		return value, errors.New(result.ExceptionDetails.Text)
+	}
+	return chrome.Decode[T](result.Result.Value)
+}
+
 // report is a message from page.js. An armed agent can forge one, so whatever
 // reaches beyond the page also needs a click or key from the user.
 type report struct {
-	Kind string `json:"kind"`
-	Text string `json:"text"`
-	Link string `json:"link"`
+	Kind    string `json:"kind"`
+	Text    string `json:"text"`
+	Link    string `json:"link"`
+	Tooltip string `json:"tooltip"`
 
-	// A select list. X and Y are its corner, from the pointer if FromPointer is set.
+	// A field that has a picker. Text is its value.
+	Type string `json:"type"`
+	Min  string `json:"min"`
+	Max  string `json:"max"`
+
+	// A list. X and Y are its corner, from the pointer if FromPointer is set.
 	Items []struct {
 		Label    string `json:"label"`
+		Value    string `json:"value"`
 		Group    string `json:"group"`
 		Hidden   bool   `json:"hidden"`
 		Disabled bool   `json:"disabled"`
@@ -83,8 +116,8 @@ func (p *page) installScript(session *chrome.Session) {
 	p.watchContexts(session)
 	chrome.Post(session, runtime.Enable, cdp.Empty{})
 	chrome.Post(session, runtime.AddBinding, runtime.AddBindingParams{Name: "quayReport", ExecutionContextName: scriptWorld})
-	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript + passwordsScript, WorldName: scriptWorld, RunImmediately: new(true)})
-	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: copyButtonScript + passwordValueScript, RunImmediately: new(true)})
+	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript + passwordsScript + pickersScript + findScript, WorldName: scriptWorld, RunImmediately: new(true)})
+	chrome.Post(session, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: hooksScript + passwordValueScript, RunImmediately: new(true)})
 }
 
 func (p *page) heard(r report, from scriptContext) {
@@ -105,6 +138,9 @@ func (p *page) heard(r report, from scriptContext) {
 		p.title = oneLine(r.Text, maxTitle)
 	case r.Kind == "pointer":
 		p.cursor, p.link = r.Text, oneLine(r.Link, maxTitle)
+		p.tooltip = oneLine(r.Tooltip, maxTitle)
+	case r.Kind == "permission":
+		p.askPermission(r.Text, from)
 	case !p.touched || !p.userJustActed():
 		return
 	case r.Kind == "copy" && r.Text != "":
@@ -113,6 +149,10 @@ func (p *page) heard(r report, from scriptContext) {
 		p.notice = programNotice(r.Link)
 	case r.Kind == "select":
 		p.menu = p.selectMenu(r, from)
+	case r.Kind == "picker":
+		p.menu = picker{r, p, from, time.Now()}.open()
+	case r.Kind == "suggest":
+		p.menu = p.suggestions(r, from)
 	case r.Kind == "context":
 		p.menu = p.contextMenu(r)
 	}
@@ -122,8 +162,9 @@ func (p *page) heard(r report, from scriptContext) {
 // resetWidgets forgets what belonged to the document that has just gone.
 func (p *page) resetWidgets() {
 	p.menu, p.cursor, p.link, p.focused, p.touched = nil, "", "", scriptContext{}, false
-	p.editedFrames = nil
-	p.dropPrompts(AskPassword, AskFiles)
+	p.editedFrames, p.tooltip, p.found = nil, "", Found{}
+	p.setPointing(false)
+	p.dropPrompts(AskPassword, AskFiles, AskPermission)
 }
 
 func (p *page) clickPoint() image.Point { return image.Pt(int(p.clickedAt.X), int(p.clickedAt.Y)) }
@@ -143,6 +184,16 @@ func (p *Panel) Paste(text string) {
 			page.focused.call("quayPaste", text)
 		} else {
 			chrome.Post(page.session, input.InsertText, input.InsertTextParams{Text: text})
+		}
+	})
+}
+
+// PasteImage pastes a PNG from the system's clipboard.
+func (p *Panel) PasteImage(png []byte) {
+	p.withLive(func(page *page) {
+		page.noteUserActed()
+		if frame := cmp.Or(page.focused, page.top); frame.session != nil {
+			go frame.call("quayPasteImage", png) // Encoding a large one takes a while.
 		}
 	})
 }

@@ -272,7 +272,7 @@ func TestPopupIsAnUnarmedPanel(t *testing.T) {
 		return len(shared.popups(opener)) == 1 && shared.popups(opener)[0].State().Title == "Popup"
 	})
 	popup := shared.popups(opener)[0]
-	if state := popup.State(); state.Driver.Agent() != "" || !state.Pinned || state.URL != inner {
+	if state := popup.State(); state.Driver.Agent() != "" || state.Pin == "" || state.URL != inner {
 		t.Errorf("the popup is %+v", state)
 	}
 	// Chrome has put it in front of its opener, which must go on drawing.

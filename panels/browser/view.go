@@ -113,7 +113,7 @@ func (p *page) syncView() {
 	}
 	// Scaling the view, rather than Chrome as a whole, lets each page follow its
 	// own monitor and zoom while it runs.
-	if v := fit(p.panel.view, p.panel.zoom, p.agentSize); v != p.applied {
+	if v := fit(p.panel.view, p.panel.zoom, p.fixedSize()); v != p.applied {
 		p.applied = v
 		chrome.Post(p.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: int64(v.points.X), Height: int64(v.points.Y), DeviceScaleFactor: v.ratio,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/adrg/xdg"
 
+	"quay/panels/agentfiles"
 	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/browser/playwright"
@@ -20,7 +21,11 @@ import (
 	"quay/panels/launch"
 )
 
-const idPrefix = "web"
+const (
+	idPrefix = "web"
+	// devToolsAddress is all that is saved or listed of where a DevTools panel is.
+	devToolsAddress = "devtools:"
+)
 
 // Browsers implements feature.Kind and api.Browsers.
 type Browsers struct {
@@ -44,6 +49,7 @@ func New(workspace feature.Workspace, launcher *launch.Launcher) *Browsers {
 
 // Separate returns browsers with a Chrome, cookie jars and consent of their own, in another workspace's data folder.
 func (b *Browsers) Separate(workspace feature.Workspace, chromeFlags []string) *Browsers {
+	agentfiles.RemoveAll(workspace.Folders) // Nothing here sees that workspace's agents close.
 	return newBrowsers(workspace, b.installation, chromeFlags)
 }
 
@@ -56,9 +62,10 @@ func newBrowsers(workspace feature.Workspace, installation *playwright.Installat
 			current := workspace.Settings.Current()
 			return current.BrowserProgram, withOwnFlags(current.BrowserFlags, chromeFlags)
 		},
-		Playwright: installation,
-		Mask:       workspace.Mask,
-		Notify:     b.pageEvent,
+		Playwright:  installation,
+		AgentFolder: func(agent string) string { return agentfiles.Folder(workspace.Folders, agent) },
+		Mask:        workspace.Mask,
+		Notify:      b.pageEvent,
 	})
 	return b
 }
@@ -84,7 +91,10 @@ func (b *Browsers) Check(request feature.Request) error {
 		return err
 	}
 	if request.Worktree || request.SkipPermissions || request.Model+request.Flags+request.Prompt+request.Command != "" || len(request.Variables) > 0 {
-		return fmt.Errorf("A %s takes only a project, a name and a URL.", api.BrowserKind)
+		return fmt.Errorf("A %s takes only a project, a name, a URL and an identity.", api.BrowserKind)
+	}
+	if err := browser.CheckIdentityName(cmp.Or(request.Identity, browser.DefaultIdentity)); err != nil {
+		return err
 	}
 	return b.manager.Check()
 }
@@ -92,14 +102,28 @@ func (b *Browsers) Check(request feature.Request) error {
 // Start implements feature.Kind. The page loads in the background.
 func (b *Browsers) Start(entry feature.Entry, request feature.Request) (feature.Panel, error) {
 	page := b.manager.NewPanel()
-	if err := page.Navigate(request.URL); err != nil {
+	if err := cmp.Or(page.SwitchIdentity(b.identityNamed(request.Identity)), page.Navigate(request.URL)); err != nil {
+		page.Close()
 		return nil, err
 	}
 	return b.keep(&panel{entry: entry, page: page}), nil
 }
 
+// identityNamed gives the spelling of an identity that exists, whose folder a name in another case would miss.
+func (b *Browsers) identityNamed(name string) string {
+	for _, known := range b.manager.Identities() {
+		if name == "" || strings.EqualFold(known, name) { // The default is first.
+			return known
+		}
+	}
+	return name
+}
+
 // Restore implements feature.Kind. It opens the page again in its identity, unarmed.
 func (b *Browsers) Restore(entry feature.Entry, saved feature.Restored) (feature.Panel, error) {
+	if saved.Spec.URL == devToolsAddress {
+		return nil, nil // It ended with its page.
+	}
 	p := b.keep(&panel{entry: entry, page: b.manager.NewPanel(), opener: saved.Opener})
 	if err := p.page.SwitchIdentity(cmp.Or(saved.Identity, browser.DefaultIdentity)); err != nil {
 		return p, err
@@ -117,6 +141,9 @@ func (b *Browsers) keep(p *panel) *panel {
 // addBeside lists a page that no request of the user's made, in another panel's project and folder.
 func (b *Browsers) addBeside(dir, project string, p *panel, focus bool) error {
 	request := feature.Request{Spec: api.Spec{Kind: api.BrowserKind, Dir: dir, Focus: focus}, Checkout: git.Place{Root: project}}
+	if p.page.State().IsDevTools {
+		request.Task, request.Place = "devtools", api.Below
+	}
 	_, err := b.workspace.Add(request, func(entry feature.Entry) (feature.Panel, error) {
 		p.entry = entry
 		return b.keep(p), nil

@@ -14,7 +14,7 @@ import (
 )
 
 // Arm implements api.Browsers.
-func (b *Browsers) Arm(id, agent string, shown browser.State) error {
+func (b *Browsers) Arm(id, agent string, shown browser.State, reach browser.Reach) error {
 	snapshot := b.workspace.Snapshot()
 	target, err := snapshot.Find(id)
 	if err != nil {
@@ -28,7 +28,7 @@ func (b *Browsers) Arm(id, agent string, shown browser.State) error {
 	case driver == nil || driver.Project != target.Project || !driver.CanDrive():
 		return errGone
 	}
-	if err := p.page.Arm(agent, shown); err != nil {
+	if err := p.page.Arm(context.Background(), agent, shown, reach); err != nil {
 		return err
 	}
 	if b.disarmIfStopped(driver) {
@@ -79,12 +79,9 @@ func (a agent) Open(ctx context.Context, address, purpose string) (api.OpenedPag
 	if from == nil || !from.IsLiveAgent() {
 		return api.OpenedPage{}, api.ErrCallerGone
 	}
-	p, err := a.ownPanel(from, address)
-	if err != nil {
-		return api.OpenedPage{}, err
-	}
-	opened := api.OpenedPage{PanelID: p.entry.ID(), Outcome: outcome}
-	err = p.page.OpenFor(ctx, a.id, outcome, address)
+	before := a.browsers.armings()
+	opened, err := a.open(ctx, from, outcome, address)
+	opened.Disarmed = a.tellOfDisarmings(from, before)
 	if a.browsers.disarmIfStopped(from) {
 		return api.OpenedPage{}, api.ErrCallerGone
 	}
@@ -93,6 +90,54 @@ func (a agent) Open(ctx context.Context, address, purpose string) (api.OpenedPag
 	}
 	opened.Unseen = err == nil && a.browsers.workspace.Announce(from.Name, "opened a page", opened.PanelID)
 	return opened, err
+}
+
+func (a agent) open(ctx context.Context, from *api.Panel, outcome browser.Outcome, address string) (api.OpenedPage, error) {
+	b := a.browsers
+	if outcome != browser.Display {
+		page, err := b.manager.DriveArmed(ctx, a.id, address)
+		if p := b.panelOf(page); p != nil {
+			return api.OpenedPage{PanelID: p.entry.ID(), Outcome: outcome, Identity: page.State().Identity, Kept: true}, err
+		}
+	}
+	p, err := a.ownPanel(from, address)
+	if err != nil {
+		return api.OpenedPage{}, err
+	}
+	err = p.page.OpenFor(ctx, a.id, outcome, address)
+	return api.OpenedPage{PanelID: p.entry.ID(), Outcome: outcome, Identity: p.page.State().Identity}, err
+}
+
+// armings lists the panels that are armed.
+func (b *Browsers) armings() map[*panel]browser.Driver {
+	b.mu.Lock()
+	panels := slices.Clone(b.panels)
+	b.mu.Unlock()
+	armed := map[*panel]browser.Driver{}
+	for _, p := range panels {
+		if driver := p.page.State().Driver; driver.Agent() != "" {
+			armed[p] = driver
+		}
+	}
+	return armed
+}
+
+// tellOfDisarmings follows the agent's request for a page. It tells the user of each arming of theirs that the
+// request ended, and returns the id of the panel whose page the agent has lost, if any.
+func (a agent) tellOfDisarmings(from *api.Panel, before map[*panel]browser.Driver) (lost string) {
+	now := a.browsers.armings()
+	for p, driver := range before {
+		if now[p] == driver || driver.Agent() != a.id && p.opener != a.id {
+			continue
+		}
+		if driver.Agent() == a.id {
+			lost = p.entry.ID()
+		}
+		if driver.ByUser() {
+			a.browsers.workspace.Feed.Notice(fmt.Sprintf("%s opened another page, so %s is disarmed.", from.Name, p.entry.Name()))
+		}
+	}
+	return lost
 }
 
 // ownPanel returns the agent's own browser panel, which it makes the first time.

@@ -28,6 +28,9 @@ func (p *panel) Describe(view *api.Panel) {
 	page := p.page.State()
 	view.KindTitle, view.Status = "Browser", status.Idle
 	view.URL, view.Driver, view.Opener = page.URL, page.Driver.Agent(), p.opener
+	if page.IsDevTools {
+		view.KindTitle, view.URL = page.Title, devToolsAddress
+	}
 	// One that nobody has named goes by its page's title in the window.
 	if rest, ok := strings.CutPrefix(view.Name, string(api.BrowserKind)); ok && strings.Trim(rest, "-0123456789") == "" {
 		view.Label = cmp.Or(page.Title, view.Name)
@@ -42,6 +45,8 @@ func (p *panel) SeenBy(agent string, listed *api.ListedPanel) {
 	asked := p.asked
 	p.browsers.mu.Unlock()
 	switch listed.Driver = page.Driver.Agent(); {
+	case page.IsDevTools:
+		listed.URL = devToolsAddress
 	case listed.Driver == agent:
 		listed.Title, listed.URL = p.page.Mask(cmp.Or(page.Title, listed.Title)), p.page.Mask(page.URL)
 	case p.opener == agent && page.URL == asked:
@@ -54,6 +59,9 @@ func (p *panel) SeenBy(agent string, listed *api.ListedPanel) {
 func (p *panel) Save(saved *store.Panel) {
 	page := p.page.State()
 	saved.Spec.URL, saved.Identity, saved.Opener = cmp.Or(page.Lasting, saved.Spec.URL), page.Identity, p.opener
+	if page.IsDevTools {
+		saved.Spec.URL = devToolsAddress
+	}
 }
 
 func (p *panel) Surface() api.Surface { return p.page }

@@ -101,6 +101,7 @@ func (p Project) over(base Project) Project {
 	p.SharedFlags = cmp.Or(p.SharedFlags, base.SharedFlags)
 	p.WorktreeSetup = cmp.Or(p.WorktreeSetup, base.WorktreeSetup)
 	p.WorktreeTeardown = cmp.Or(p.WorktreeTeardown, base.WorktreeTeardown)
+	p.RunCommand = cmp.Or(p.RunCommand, base.RunCommand)
 	p.CheckSeconds = cmp.Or(p.CheckSeconds, base.CheckSeconds)
 	if len(p.Checks) == 0 {
 		p.Checks = base.Checks

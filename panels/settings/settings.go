@@ -73,6 +73,8 @@ type Project struct {
 	WorktreeSetup string `toml:"worktree_setup,omitempty"`
 	// WorktreeTeardown is one that runs in a worktree before Quay removes it.
 	WorktreeTeardown string `toml:"worktree_teardown,omitempty"`
+	// RunCommand is the shell command that starts the project's dev server.
+	RunCommand string `toml:"run_command,omitempty"`
 	// Checks are the shell commands that a work order's delivery must pass, and that Finish runs.
 	Checks []string `toml:"checks,omitempty"`
 	// CheckSeconds is 0 for the default.

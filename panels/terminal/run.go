@@ -16,6 +16,7 @@ import (
 	"quay/panels/attention"
 	"quay/panels/cards"
 	"quay/panels/checkout"
+	"quay/panels/ports"
 	"quay/term"
 	"quay/term/keeper"
 	"quay/term/pty"
@@ -118,6 +119,7 @@ func (p *panel) begin(r *run) {
 		p.beginAgent(r)
 	}
 	r.follow(p.checkout)
+	p.terminals.parts.Ports.Follow(r.alive, ports.Program{Panel: p.id, PID: r.process.Pid(), Hidden: r.link.ServerPort}, r.terminal.Watch)
 	p.observe()
 	if r.options.Prompt != "" && r.command.UnsentPrompt == "" && p.cli.IsAgent() {
 		p.submitted(transcript.Prompt{At: r.started, Text: r.options.Prompt})

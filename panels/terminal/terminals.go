@@ -17,6 +17,7 @@ import (
 	"quay/panels/checkout"
 	"quay/panels/feature"
 	"quay/panels/launch"
+	"quay/panels/ports"
 	"quay/panels/store"
 	"quay/panels/turns"
 	"quay/term"
@@ -45,6 +46,7 @@ type Bridge interface {
 type Parts struct {
 	Launcher  *launch.Launcher
 	Checkouts *checkout.Checkouts
+	Ports     *ports.Finder
 	Sessions  *cards.Sessions
 	Turns     *turns.Turns
 	Bus       *bus.Bus

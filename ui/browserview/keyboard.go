@@ -1,20 +1,15 @@
 package browserview
 
 import (
-	"io"
 	"runtime"
 	"strings"
 
-	"gioui.org/io/clipboard"
 	"gioui.org/io/key"
-	"gioui.org/io/transfer"
 	"gioui.org/layout"
 
 	"quay/panels/browser"
 	"quay/ui/kit"
 )
-
-const textMIME = "application/text"
 
 // namedKeys are those whose name in a page differs from Gio's. F1 to F12 agree.
 var namedKeys = map[key.Name]string{
@@ -39,8 +34,6 @@ type keyboard struct {
 	ime kit.Composition
 	// unfinished is the composed text that the page is showing.
 	unfinished string
-	// pasteTag is new for each paste: an empty clipboard never answers, and Gio ignores a tag that still waits.
-	pasteTag *int
 }
 
 func (v *View) updateKeyboard(gtx layout.Context) {
@@ -72,7 +65,7 @@ func (v *View) updateKeyboard(gtx layout.Context) {
 	v.sendText(gtx)
 	if v.Focused(gtx) {
 		// The page does not say where its caret is. The last click is near it.
-		ime.Publish(gtx, v, key.Caret{Pos: v.mouse.pressedAt, Ascent: float32(gtx.Dp(10)), Descent: float32(gtx.Dp(10))})
+		ime.Publish(gtx, v, key.Caret{Pos: v.mouse.pressedAt.Add(layout.FPt(v.corner)), Ascent: float32(gtx.Dp(10)), Descent: float32(gtx.Dp(10))})
 	}
 }
 
@@ -85,7 +78,8 @@ func (v *View) sendText(gtx layout.Context) {
 		if unfinished != k.unfinished {
 			v.Panel.Compose(unfinished)
 		}
-	case v.menu.shown != nil:
+	case v.region.choosing:
+	case v.menu.shown != nil && !v.menu.shown.Suggests:
 		v.menu.seek(final, gtx.Now)
 	case k.unfinished != "":
 		v.Panel.Commit(final)
@@ -96,8 +90,7 @@ func (v *View) sendText(gtx layout.Context) {
 }
 
 func (v *View) handleKey(gtx layout.Context, e key.Event) {
-	if v.menu.shown != nil {
-		v.menuKey(e)
+	if v.menu.shown != nil && v.menuKey(e) || v.choiceKey(e) {
 		return
 	}
 	if e.Name == "V" && e.Modifiers&^key.ModShift == key.ModShortcut {
@@ -146,33 +139,4 @@ func modifiers(held key.Modifiers) (m browser.Modifiers) {
 		}
 	}
 	return m
-}
-
-// Copy copies the page's selection.
-func (v *View) Copy() {
-	v.Panel.Key(browser.Key{Name: "Copy", Command: "copy"})
-	v.Panel.Key(browser.Key{Name: "Copy", Released: true})
-}
-
-// Paste pastes the clipboard's text into the page.
-func (v *View) Paste(gtx layout.Context) {
-	v.keyboard.pasteTag = new(int)
-	gtx.Execute(clipboard.ReadCmd{Tag: v.keyboard.pasteTag})
-}
-
-func (v *View) updateClipboard(gtx layout.Context) {
-	if text := v.Panel.TakeCopied(); text != "" {
-		gtx.Execute(clipboard.WriteCmd{Type: textMIME, Data: io.NopCloser(strings.NewReader(text))})
-	}
-	if v.keyboard.pasteTag == nil {
-		return
-	}
-	e, _ := gtx.Event(transfer.TargetFilter{Target: v.keyboard.pasteTag, Type: textMIME})
-	if e, ok := e.(transfer.DataEvent); ok {
-		data := e.Open()
-		defer data.Close()
-		text, _ := io.ReadAll(data) // It is in memory.
-		v.keyboard.pasteTag = nil
-		v.Panel.Paste(string(text))
-	}
 }

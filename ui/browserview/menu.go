@@ -20,13 +20,16 @@ const (
 	seekPause = time.Second
 )
 
-// menu is an open select list or context menu. The page keeps the keyboard, and passes its keys here.
+// menu is an open list, picker or context menu. The page keeps the keyboard, and passes its keys here.
 type menu struct {
 	shown, answered *browser.Menu
 	list            kit.List
-	width           int
-	sought          string
-	soughtAt        time.Time
+	cells           []kit.Button // of a grid
+	// entered is set once the user has moved into a list of suggestions. Until then Enter is the page's.
+	entered  bool
+	width    int
+	sought   string
+	soughtAt time.Time
 }
 
 func (v *View) updateMenu(gtx layout.Context, wanted *browser.Menu) {
@@ -38,7 +41,15 @@ func (v *View) updateMenu(gtx layout.Context, wanted *browser.Menu) {
 		*m = menu{shown: wanted, answered: m.answered}
 		if wanted != nil {
 			m.list.Selected = max(0, wanted.Selected)
+			if wanted.Columns > 0 {
+				m.cells = make([]kit.Button, len(wanted.Items))
+			}
 			m.list.ScrollTo(max(0, wanted.Selected-menuRows/2))
+		}
+	}
+	for i := range m.cells {
+		if m.cells[i].Clicked(gtx) && m.shown != nil {
+			v.choose(i)
 		}
 	}
 	switch {
@@ -67,16 +78,35 @@ func (v *View) closeMenu() bool {
 	return open
 }
 
-func (v *View) menuKey(e key.Event) {
+// menuKey reports whether the key is the menu's. Below a text field, only those that choose are.
+func (v *View) menuKey(e key.Event) bool {
 	m := &v.menu
-	if e.State != key.Press {
-		return
+	if m.shown.Suggests {
+		switch confirms := e.Name == key.NameReturn || e.Name == key.NameEnter; {
+		case e.Name == key.NameDownArrow && !m.entered:
+			m.entered = e.State == key.Press
+			return true
+		case confirms && !m.entered && e.State == key.Press:
+			v.closeMenu()
+			return false
+		case !confirms && e.Name != key.NameEscape && e.Name != key.NameUpArrow && e.Name != key.NameDownArrow:
+			return false
+		}
+	}
+	if e.State != key.Press || m.gridKey(e.Name) {
+		return true
 	}
 	switch e.Name {
+	case key.NameDeleteBackward:
+		m.sought = m.sought[:max(0, len(m.sought)-1)]
 	case key.NameEscape:
 		v.closeMenu()
 	case key.NameReturn, key.NameEnter, key.NameTab:
-		v.choose(m.list.Selected)
+		if m.shown.TakesText() && m.sought != "" {
+			v.Panel.ChooseTyped(m.shown, m.sought)
+		} else {
+			v.choose(m.list.Selected)
+		}
 	case key.NameDownArrow:
 		m.find(m.list.Selected+1, 1, "")
 	case key.NameUpArrow:
@@ -87,24 +117,26 @@ func (v *View) menuKey(e key.Event) {
 		m.find(len(m.shown.Items)-1, -1, "")
 	default:
 	}
+	return true
 }
 
 // seek selects the first item that starts with what has just been typed.
 func (m *menu) seek(typed string, now time.Time) {
-	if now.Sub(m.soughtAt) > seekPause {
+	if now.Sub(m.soughtAt) > seekPause && !m.shown.TakesText() {
 		m.sought = ""
 	}
 	m.sought, m.soughtAt = m.sought+strings.ToLower(typed), now
 	m.find(0, 1, m.sought)
 }
 
-func (m *menu) find(from, step int, prefix string) {
+func (m *menu) find(from, step int, prefix string) bool {
 	for i := from; i >= 0 && i < len(m.shown.Items); i += step {
 		if item := m.shown.Items[i]; !item.Disabled && strings.HasPrefix(strings.ToLower(strings.TrimSpace(item.Label)), prefix) {
 			m.list.Select(i)
-			return
+			return true
 		}
 	}
+	return false
 }
 
 func (v *View) layoutMenu(gtx layout.Context, k *kit.Kit) {
@@ -124,11 +156,19 @@ func (v *View) layoutMenu(gtx layout.Context, k *kit.Kit) {
 		m.width = max(size.X+gtx.Dp(44), m.shown.Width)
 	}
 	size := image.Pt(min(m.width, room.X), min(min(len(items), menuRows)*gtx.Dp(menuRow)+2*gtx.Dp(menuPad), room.Y))
-	corner := image.Pt(max(0, min(m.shown.At.X, room.X-size.X)), max(0, min(m.shown.At.Y, room.Y-size.Y)))
+	if m.shown.Columns > 0 {
+		size, _ = m.gridSize(gtx)
+		size = size.Add(image.Pt(2*gtx.Dp(menuPad), 2*gtx.Dp(menuPad)))
+	}
+	corner := image.Pt(max(0, min(v.corner.X+m.shown.At.X, room.X-size.X)), max(0, min(m.shown.At.Y, room.Y-size.Y)))
 	bounds := image.Rectangle{Min: corner, Max: corner.Add(size)}
 	k.DrawBox(gtx, bounds, kit.Box{Fill: k.Raised, Edge: k.Outline, Radius: 6})
 	defer clip.Rect(bounds).Push(gtx.Ops).Pop()
 	event.Op(gtx.Ops, m) // keeps the pointer from the page below
+	if m.shown.Columns > 0 {
+		m.layoutGrid(gtx, k, bounds.Inset(gtx.Dp(menuPad)))
+		return
+	}
 	kit.Within(gtx, bounds.Inset(gtx.Dp(menuPad)), k.List(&m.list, len(items), func(i int) layout.Widget {
 		label := k.Label(items[i].Label)
 		if items[i].Disabled {

@@ -57,11 +57,15 @@ func (v *View) updateMouse(gtx layout.Context) {
 
 func (v *View) handlePointer(gtx layout.Context, e pointer.Event) {
 	m := &v.mouse
+	if e.Position = e.Position.Sub(layout.FPt(v.corner)); v.region.choosing && e.Kind != pointer.Scroll {
+		v.region.pointer(gtx, e)
+		return
+	}
 	at := browser.Pointer{X: float64(e.Position.X), Y: float64(e.Position.Y), Held: m.held, Modifiers: modifiers(e.Modifiers)}
 	switch e.Kind {
 	case pointer.Press:
 		v.Focus(gtx)
-		if v.closeMenu() {
+		if v.closeMenu() && !v.menu.answered.Suggests {
 			return
 		}
 		// Gio names the buttons that are down, not the one that changed.

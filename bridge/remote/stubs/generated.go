@@ -30,7 +30,7 @@ var all = map[string]Stub{
 		"DenyBecause": {[]string{"id", "reason"}, []string{"result"}, false},
 	}},
 	"Browsers": {func(local any, route Route) any { l, _ := local.(localBrowsers); return stubBrowsers{l, route} }, map[string]Method{
-		"Arm":        {[]string{"id", "agent", "shown"}, []string{"result"}, false},
+		"Arm":        {[]string{"id", "agent", "shown", "reach"}, []string{"result"}, true},
 		"Identities": {nil, []string{"result"}, true},
 		"SetScale":   {[]string{"scale"}, nil, false},
 	}},
@@ -52,6 +52,11 @@ var all = map[string]Stub{
 	}},
 	"Closed": {func(local any, route Route) any { l, _ := local.(localClosed); return stubClosed{l, route} }, map[string]Method{
 		"Reopen": {[]string{"project"}, []string{"id", "err"}, true},
+	}},
+	"DevServers": {func(local any, route Route) any { l, _ := local.(localDevServers); return stubDevServers{l, route} }, map[string]Method{
+		"Command":    {[]string{"project"}, []string{"result"}, true},
+		"Run":        {[]string{"dir"}, []string{"result"}, true},
+		"SetCommand": {[]string{"project", "command"}, []string{"result"}, true},
 	}},
 	"Files": {func(local any, route Route) any { l, _ := local.(localFiles); return stubFiles{l, route} }, map[string]Method{
 		"Edit":  {[]string{"at", "dir"}, []string{"result"}, true},
@@ -118,6 +123,9 @@ var all = map[string]Stub{
 		"New":     {[]string{"argument"}, []string{"id", "err"}, true},
 		"Rename":  {[]string{"reference", "name"}, []string{"result"}, false},
 		"Reorder": {[]string{"id", "position"}, nil, false},
+	}},
+	"Pictures": {func(local any, route Route) any { l, _ := local.(localPictures); return stubPictures{l, route} }, map[string]Method{
+		"Send": {[]string{"ctx", "agent", "text", "png"}, []string{"result", "result"}, true},
 	}},
 	"ProjectFinder": {func(local any, route Route) any {
 		l, _ := local.(localProjectFinder)
@@ -269,11 +277,11 @@ type stubBrowsers struct {
 	route Route
 }
 
-func (s stubBrowsers) Arm(a0 string, a1 string, a2 browser.State) (r0 error) {
-	if s.route.Active() && s.route.Call("Arm", []any{a0, a1, a2}, []any{&r0}) {
+func (s stubBrowsers) Arm(a0 string, a1 string, a2 browser.State, a3 browser.Reach) (r0 error) {
+	if s.route.Active() && s.route.Call("Arm", []any{a0, a1, a2, a3}, []any{&r0}) {
 		return
 	}
-	return s.localBrowsers.Arm(a0, a1, a2)
+	return s.localBrowsers.Arm(a0, a1, a2, a3)
 }
 
 func (s stubBrowsers) Identities() (r0 []string) {
@@ -400,6 +408,34 @@ func (s stubClosed) Reopen(a0 string) (r0 string, r1 error) {
 		return
 	}
 	return s.localClosed.Reopen(a0)
+}
+
+type localDevServers = api.DevServers
+
+type stubDevServers struct {
+	localDevServers
+	route Route
+}
+
+func (s stubDevServers) Command(a0 string) (r0 string) {
+	if s.route.Active() && s.route.Call("Command", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localDevServers.Command(a0)
+}
+
+func (s stubDevServers) Run(a0 string) (r0 error) {
+	if s.route.Active() && s.route.Call("Run", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localDevServers.Run(a0)
+}
+
+func (s stubDevServers) SetCommand(a0 string, a1 string) (r0 error) {
+	if s.route.Active() && s.route.Call("SetCommand", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localDevServers.SetCommand(a0, a1)
 }
 
 type localFiles = api.Files
@@ -799,6 +835,20 @@ func (s stubPanels) Reorder(a0 string, a1 int) {
 		return
 	}
 	s.localPanels.Reorder(a0, a1)
+}
+
+type localPictures = api.Pictures
+
+type stubPictures struct {
+	localPictures
+	route Route
+}
+
+func (s stubPictures) Send(a0 context.Context, a1 string, a2 string, a3 []uint8) (r0 bus.Result, r1 error) {
+	if s.route.Active() && s.route.Call("Send", []any{a0, a1, a2, a3}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localPictures.Send(a0, a1, a2, a3)
 }
 
 type localProjectFinder = api.ProjectFinder

@@ -28,7 +28,7 @@ const (
 // others nowhere.
 func Flags() []string {
 	return []string{
-		"--host-resolver-rules=MAP mail.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
+		"--host-resolver-rules=MAP mail.test 127.0.0.1, MAP bank.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
 		"--no-proxy-server", "--ignore-certificate-errors", "--disable-background-networking", "--disable-component-update",
 		"--disable-sync", "--disable-quic", "--password-store=basic", "--use-mock-keychain",
 	}

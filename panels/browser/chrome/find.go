@@ -3,6 +3,7 @@
 package chrome
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -50,7 +51,13 @@ func candidates(goos string, getenv func(string) string) []string {
 			}
 		}
 	default:
-		paths = []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "microsoft-edge-stable"}
+		paths = []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "microsoft-edge-stable", "/snap/bin/chromium"}
+		// Flatpak's launchers are seldom on PATH.
+		for _, id := range []string{"com.google.Chrome", "org.chromium.Chromium", "com.microsoft.Edge"} {
+			for _, root := range []string{cmp.Or(getenv("XDG_DATA_HOME"), getenv("HOME")+"/.local/share"), "/var/lib"} {
+				paths = append(paths, root+"/flatpak/exports/bin/"+id)
+			}
+		}
 	}
 	return paths
 }

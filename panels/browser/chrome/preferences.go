@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -23,6 +24,9 @@ const restoreLastSession = "1"
 // so a pin could not stop it.
 const neverPreload = "2"
 
+// undocked has DevTools fill its page, where it would leave room for the one that it inspects.
+const undocked = `"\"undocked\""`
+
 // setPreferences sets those choices and blocks those schemes, which no flag does.
 func setPreferences(profile string) error {
 	path := filepath.Join(profile, "Default", "Preferences")
@@ -33,15 +37,11 @@ func setPreferences(profile string) error {
 	// Chrome too starts afresh from a file that it cannot parse.
 	preferences := members(data)
 	changed := false
-	for _, wanted := range []struct{ section, name, value string }{
-		{"policy", "url_blocklist", unaskedSchemes},
-		{"session", "restore_on_startup", restoreLastSession},
-		{"net", "network_prediction_options", neverPreload},
+	for name, value := range map[string]string{
+		"policy.url_blocklist": unaskedSchemes, "session.restore_on_startup": restoreLastSession, "net.network_prediction_options": neverPreload,
+		"devtools.preferences.currentDockState": undocked,
 	} {
-		if section := members(preferences[wanted.section]); string(section[wanted.name]) != wanted.value {
-			section[wanted.name], changed = json.RawMessage(wanted.value), true
-			preferences[wanted.section], _ = json.Marshal(section)
-		}
+		changed = setMember(preferences, name, value) || changed
 	}
 	if !changed {
 		return nil
@@ -51,6 +51,19 @@ func setPreferences(profile string) error {
 		return err
 	}
 	return atomic.WriteFile(path, bytes.NewReader(data))
+}
+
+// setMember sets what a dotted name leads to, and reports whether that was a change.
+func setMember(object map[string]json.RawMessage, name, value string) (changed bool) {
+	first, rest, nested := strings.Cut(name, ".")
+	if !nested {
+		changed, object[first] = string(object[first]) != value, json.RawMessage(value)
+		return changed
+	}
+	inner := members(object[first])
+	changed = setMember(inner, rest, value)
+	object[first], _ = json.Marshal(inner)
+	return changed
 }
 
 // members returns those of a JSON object, and none for anything else.

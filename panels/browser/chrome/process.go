@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ import (
 const stopGrace = 10 * time.Second
 
 // profileInUseCodes are how Chrome exits on finding another on its profile:
-// having passed its command line on, or having failed to.
+// having passed its command line on, or having failed to. It exits so too if it cannot make its lock.
 var profileInUseCodes = []int{0, 21, 24}
 
 var errProfileInUse = errors.New("Another browser has this identity open. Close it, then try again.")
@@ -36,6 +37,8 @@ type Options struct {
 type Process struct {
 	Root      *Session
 	UserAgent string
+	// Profile is the folder that it uses, and can write in.
+	Profile string
 
 	cmd    *exec.Cmd
 	exited chan struct{}
@@ -73,19 +76,19 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 }
 
 func start(ctx context.Context, options Options) (*Process, error) {
-	cmd, err := command(options, headlessFlags)
+	cmd, profile, err := command(options, headlessFlags)
 	if err != nil {
 		return nil, err
 	}
-	if err := setPreferences(options.Profile); err != nil {
+	if err := setPreferences(profile); err != nil {
 		return nil, fmt.Errorf("Quay could not write the browser's preferences: %w.", err)
 	}
-	logPath := filepath.Join(options.Profile, "output.log")
+	logPath, wasLocked := filepath.Join(profile, "output.log"), isLocked(profile)
 	pipe, err := startPiped(cmd, logPath)
 	if err != nil {
 		return nil, fmt.Errorf("Quay could not start %s: %w.", cmd.Path, err)
 	}
-	p := &Process{Root: connect(pipe), cmd: cmd, exited: make(chan struct{})}
+	p := &Process{Root: connect(pipe), Profile: profile, cmd: cmd, exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait()
 		_ = pipe.Close()
@@ -99,8 +102,8 @@ func start(ctx context.Context, options Options) (*Process, error) {
 			_ = cmd.Process.Kill()
 			<-p.exited
 		}
-		if slices.Contains(profileInUseCodes, cmd.ProcessState.ExitCode()) {
-			return nil, errProfileInUse
+		if slices.Contains(profileInUseCodes, cmd.ProcessState.ExitCode()) && (wasLocked || isLocked(profile)) {
+			return nil, fmt.Errorf("%w %s", errProfileInUse, lastLines(logPath))
 		}
 		return nil, fmt.Errorf("%s did not start. %s", cmd.Path, lastLines(logPath))
 	}
@@ -108,34 +111,43 @@ func start(ctx context.Context, options Options) (*Process, error) {
 	return p, nil
 }
 
+// isLocked reports whether a browser on this computer has left its lock in a profile. Windows keeps that in memory.
+func isLocked(profile string) bool {
+	holder, _ := os.Readlink(filepath.Join(profile, "SingletonLock"))
+	host, _ := os.Hostname()
+	return runtime.GOOS == "windows" || strings.HasPrefix(holder, host+"-")
+}
+
 // Window returns the command that opens the profile as an ordinary browser
 // window, with nothing attached to it. No other Chrome may be using the profile.
 func Window(options Options, url string) (*exec.Cmd, error) {
-	cmd, err := command(options, []string{"--disable-background-mode"})
+	cmd, _, err := command(options, []string{"--disable-background-mode"})
 	if err == nil {
 		cmd.Args = append(cmd.Args, "--", url)
 	}
 	return cmd, err
 }
 
-func command(options Options, flags []string) (*exec.Cmd, error) {
+func command(options Options, flags []string) (cmd *exec.Cmd, profile string, err error) {
 	path, err := Find(options.Program)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	if err := os.MkdirAll(options.Profile, 0o700); err != nil {
-		return nil, fmt.Errorf("Quay could not make the browser's profile folder: %w.", err)
+	// The folder that was asked for is made in any case, as it is what lists the identity.
+	profile = usableProfile(path, options.Profile)
+	if err := errors.Join(os.MkdirAll(options.Profile, 0o700), os.MkdirAll(profile, 0o700)); err != nil {
+		return nil, "", fmt.Errorf("Quay could not make the browser's profile folder: %w.", err)
 	}
 	// Restoring the session is what keeps session cookies. Without the list of
 	// tabs it brings back nothing else.
-	if err := os.RemoveAll(filepath.Join(options.Profile, "Default", "Sessions")); err != nil {
-		return nil, fmt.Errorf("Quay could not clear the browser's old tabs: %w.", err)
+	if err := os.RemoveAll(filepath.Join(profile, "Default", "Sessions")); err != nil {
+		return nil, "", fmt.Errorf("Quay could not clear the browser's old tabs: %w.", err)
 	}
-	common := []string{"--user-data-dir=" + options.Profile, "--restore-last-session", "--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"}
+	common := []string{"--user-data-dir=" + profile, "--restore-last-session", "--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"}
 	if os.Geteuid() == 0 {
 		common = append(common, "--no-sandbox") // Chrome refuses to run as root with it
 	}
-	return exec.Command(path, slices.Concat(common, flags, options.Flags)...), nil
+	return exec.Command(path, slices.Concat(common, flags, options.Flags)...), profile, nil
 }
 
 func startPiped(cmd *exec.Cmd, logPath string) (*chromedp.PipeConn, error) {

@@ -78,6 +78,12 @@ func (f folder) copyIn(project, path string, room *int64) (string, error) {
 	return copied.Name(), err
 }
 
+func (f folder) removeUploads() {
+	for _, dir := range foldersIn(string(f), uploadPrefix) {
+		_ = os.RemoveAll(dir)
+	}
+}
+
 func openInside(project, path string) (*os.File, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(project, path)

@@ -16,7 +16,7 @@ const (
 	logName       = "log"
 )
 
-// makePrivateFolder makes the folder for all that a server writes. Playwright opens a
+// makePrivateFolder makes the folder for what a server writes besides its tools' files. Playwright opens a
 // socket that takes no token, so only the user can enter it, and it is in the temporary
 // folder to keep that socket's path short. It is locked for as long as it is in use.
 func makePrivateFolder() (dir string, remove func(), err error) {
@@ -36,7 +36,7 @@ func makePrivateFolder() (dir string, remove func(), err error) {
 }
 
 // RemoveLeftovers deletes what a Quay that crashed left behind: its servers' folders,
-// which hold snapshots and screenshots of pages, and a fetch that it had not finished.
+// and a fetch that it had not finished.
 func (i *Installation) RemoveLeftovers() {
 	for _, dir := range foldersIn(os.TempDir(), privatePrefix) {
 		// The log is made after the lock is taken, so a folder without one may be a live Quay's.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -41,8 +42,8 @@ type reply struct {
 	} `json:"error"`
 }
 
-// Start runs Playwright MCP until ctx ends, when it is killed and its folder removed.
-func (i *Installation) Start(ctx context.Context, endpoint, authorization string) (*Server, error) {
+// Start runs Playwright MCP until ctx ends, when it is killed. What its tools save is left in files.
+func (i *Installation) Start(ctx context.Context, endpoint, authorization, files string) (*Server, error) {
 	node, err := i.LookPath("node")
 	if err != nil {
 		return nil, ErrNoNode
@@ -56,7 +57,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 		return nil, fmt.Errorf("Quay could not make a folder for Playwright MCP: %w.", err)
 	}
 	cmd := exec.CommandContext(ctx, node, script, "--output-dir=.")
-	cmd.Dir = filepath.Join(private, "files")
+	cmd.Dir = files
 	cmd.Env = append(withoutOverrides(i.Environ()),
 		"PLAYWRIGHT_MCP_CDP_ENDPOINT="+endpoint,
 		"PLAYWRIGHT_MCP_CDP_HEADERS=Authorization: "+authorization,
@@ -77,6 +78,7 @@ func (i *Installation) Start(ctx context.Context, endpoint, authorization string
 		said, _ := os.ReadFile(logPath)
 		s.lastWords = strings.TrimSpace(string(said[max(0, len(said)-400):]))
 		remove()
+		s.files.removeUploads()
 		close(s.exited)
 	}()
 	// No roots are offered: the first would become the folder it may write in.
@@ -101,7 +103,7 @@ func withoutOverrides(environ []string) []string {
 }
 
 func (s *Server) spawn(cmd *exec.Cmd, logPath string) (io.Reader, error) {
-	if err := os.Mkdir(cmd.Dir, 0o700); err != nil {
+	if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
 		return nil, err
 	}
 	log, err := os.Create(logPath)
@@ -128,8 +130,11 @@ func (s *Server) spawn(cmd *exec.Cmd, logPath string) (io.Reader, error) {
 	return output, cmd.Start()
 }
 
-// Exited is closed once the process has ended and its folder is gone.
+// Exited is closed once the process has ended and cleared up.
 func (s *Server) Exited() <-chan struct{} { return s.exited }
+
+// colourCode matches what Playwright dims its call log with, whether or not it has a terminal.
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
 
 // Call runs a tool. Files to upload must be inside project.
 func (s *Server) Call(ctx context.Context, request Request, project string) (Result, error) {
@@ -145,6 +150,9 @@ func (s *Server) Call(ctx context.Context, request Request, project string) (Res
 		return Result{}, fmt.Errorf("Playwright MCP's answer could not be read: %w.", err)
 	}
 	for i := range result.Content {
+		if result.IsError {
+			result.Content[i].Text = colourCode().ReplaceAllString(result.Content[i].Text, "")
+		}
 		result.Content[i].Text = s.files.resolveLinks(result.Content[i].Text, request.Text("filename") == "")
 	}
 	return result, nil

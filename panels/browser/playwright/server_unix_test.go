@@ -28,16 +28,17 @@ func TestServerEndsWhenNodeIsALaunchersChild(t *testing.T) {
 		}
 		return exec.LookPath(program)
 	}}
+	t.Setenv("TMPDIR", t.TempDir())
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	// It dials the endpoint only on a tool call, and none is made.
-	server, err := installation.Start(ctx, "ws://127.0.0.1:0/", "Bearer none")
+	server, err := installation.Start(ctx, "ws://127.0.0.1:0/", "Bearer none", t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 	installation.RemoveLeftovers()
-	if _, err := os.Stat(string(server.files)); err != nil {
-		t.Errorf("a running server's folder was taken for a leftover: %v", err)
+	if len(foldersIn(os.TempDir(), privatePrefix)) != 1 {
+		t.Error("a running server's folder was taken for a leftover")
 	}
 	stop()
 	select {

@@ -24,7 +24,7 @@ func TestEmbeddedToolListIsStockWithoutTheUnsafeTool(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	// It dials the endpoint only on a tool call, and none is made.
-	server, err := installation.Start(ctx, "ws://127.0.0.1:0/", "Bearer none")
+	server, err := installation.Start(ctx, "ws://127.0.0.1:0/", "Bearer none", t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	"github.com/coder/websocket"
@@ -38,6 +39,10 @@ type Page interface {
 	Mask(text string) string
 	// NoteRefusal passes on the reason for a command that was dropped without an error.
 	NoteRefusal(error)
+	// NoteError passes on the sentence with which a command was refused.
+	NoteError(error)
+	// NoteRequestSeen names each request that a client is told of.
+	NoteRequestSeen(network.RequestID)
 	// NoteAgentActed and UserActedLast tell whose action a file chooser belongs to.
 	NoteAgentActed()
 	UserActedLast() bool

@@ -84,6 +84,7 @@ func (c *client) answer(command *cdproto.Message, result []byte) {
 }
 
 func (c *client) refuse(command *cdproto.Message, reason error) {
+	c.target.Page.NoteError(reason)
 	c.Receive(&cdproto.Message{ID: command.ID, SessionID: command.SessionID, Error: &cdproto.Error{Code: serverError, Message: reason.Error()}})
 }
 
@@ -119,8 +120,11 @@ func (c *client) passes(msg *cdproto.Message) bool {
 		}](msg.Params)
 		mark(c, c.readable, event.RequestID, err == nil && c.target.Page.CheckURL(event.Response.URL) == nil)
 		return true
-	case cdproto.EventNetworkRequestWillBeSent, cdproto.EventNetworkRequestServedFromCache,
-		cdproto.EventNetworkLoadingFinished, cdproto.EventNetworkLoadingFailed:
+	case cdproto.EventNetworkRequestWillBeSent:
+		event, _ := chrome.Decode[network.EventRequestServedFromCache](msg.Params) // It has the id alone.
+		c.target.Page.NoteRequestSeen(event.RequestID)
+		return true
+	case cdproto.EventNetworkRequestServedFromCache, cdproto.EventNetworkLoadingFinished, cdproto.EventNetworkLoadingFailed:
 		return true
 	case cdproto.EventPageFileChooserOpened:
 		// Playwright would block every tool until the user's chooser was answered.

@@ -20,17 +20,14 @@ func armOrDisarm(w shell.Host, p *api.Panel) {
 		return
 	}
 	d := &armDialog{w: w, panel: p.ID, shown: pageOf(w, p)}
-	for _, agent := range w.Project().Panels {
-		if agent.CanDrive() {
-			if agent.ID == p.Opener {
-				d.choice.Index = len(d.agents)
-			}
-			d.agents, d.choice.Options = append(d.agents, agent), append(d.choice.Options, kit.Option{Text: agent.Name})
-		}
-	}
+	d.agents = api.Filter(w.Project().Panels, (*api.Panel).CanDrive)
 	if len(d.agents) == 0 {
 		w.Kit().Report(errors.New("No agent here can drive a page. Start " + drivingCLIs(w.User().CLIs.Catalog()) + " in this project first."))
 		return
+	}
+	d.choice = agentChoice(w, p, d.agents)
+	if d.reach.Options = kit.Options("This site only", "The whole identity"); browser.Host(d.shown.URL) == "" {
+		d.reach.Index = int(browser.WholeIdentity)
 	}
 	d.modal = kit.Modal{Title: "Let an agent drive this page?", Confirm: "Arm", Tint: w.Kit().Armed, Focus: &d.choice}
 	w.OpenDialog(d)
@@ -44,27 +41,36 @@ type armDialog struct {
 	shown  browser.State
 	agents []*api.Panel
 	choice kit.Choice
+	// reach has its options in the order of browser.Reach.
+	reach kit.Choice
 }
 
 func (d *armDialog) Layout(gtx layout.Context) {
 	w, k := d.w, d.w.Kit()
 	d.choice.Changed(gtx)
-	agent := d.agents[d.choice.Index]
+	d.reach.Changed(gtx)
+	agent, reach := d.agents[d.choice.Index], browser.Reach(d.reach.Index)
 	grant := agent.Name + " will read this page and click and type in it, signed in as you. It can also take the panel to any other site, " +
 		"including those you are signed in to in the identity “" + d.shown.Identity + "”."
-	if d.shown.Pinned {
-		grant = agent.Name + " will read this page and click and type in it, with your sign-ins on localhost. " +
-			"The panel is pinned to loopback, and holds no other site's sign-in."
+	if site := cmp.Or(browser.Host(d.shown.URL), "this site"); reach == browser.ThisSite {
+		if browser.IsLoopback(d.shown.URL) {
+			site = "localhost"
+		}
+		grant = agent.Name + " will read this page and click and type in it, signed in as you on " + site + ". It cannot leave " + site + ", and gets no other site's sign-in."
+	}
+	if (reach == browser.ThisSite) != (d.shown.Pin != "") {
+		grant += " The page loads again for this, and keeps what you typed."
 	}
 	body := kit.Column(12,
 		k.Code(cmp.Or(browser.Host(d.shown.URL), "A blank page")),
 		k.Labelled("Agent", k.Choice(&d.choice)),
+		k.Labelled("It may use", k.Choice(&d.reach)),
 		k.Label(grant).Wrap().Layout,
 		k.Label("It ends when you disarm or close the panel or switch its identity, and when the agent or Quay quits. An agent drives one page at a time.").Small().Muted().Wrap().Layout,
 	)
 	if w.Form(gtx, d, &d.modal, body) {
 		w.CloseDialog(d)
-		k.Report(w.User().Browsers.Arm(d.panel, agent.ID, d.shown))
+		w.Do("Arming the panel", func() error { return w.User().Browsers.Arm(d.panel, agent.ID, d.shown, reach) })
 	}
 }
 

@@ -15,13 +15,15 @@ import (
 	"quay/ui/shell"
 )
 
-// focusedBrowser is the inside of a browser's pane.
+// browserBody is the inside of a browser's pane.
 type browserBody struct {
-	w      shell.Host
-	panel  string
-	view   browserview.View
-	bar    browserBar
-	prompt promptCard
+	w       shell.Host
+	panel   string
+	view    browserview.View
+	bar     browserBar
+	address addressBar
+	find    findBar
+	prompt  promptCard
 	// wantsKeyboard holds a call of focus until the toolbar knows what the page is showing.
 	wantsKeyboard bool
 
@@ -64,8 +66,9 @@ func (b *browserBody) Release() {
 
 func (b *browserBody) Layout(gtx layout.Context, p *api.Panel) {
 	k, page := b.w.Kit(), pageOf(b.w, p)
-	b.view.Panel, b.view.Invalidate = b.page(), b.w.Invalidate
+	b.view.Panel, b.view.Invalidate, b.view.Do = b.page(), b.w.Invalidate, b.w.Do
 	b.view.Layout(gtx, k, page)
+	b.takeChoice(p)
 	size := gtx.Constraints.Max
 	if page.Driver.Agent() != "" {
 		kit.Fill(gtx, image.Rect(0, 0, size.X, gtx.Dp(2)), k.Armed)
@@ -73,14 +76,17 @@ func (b *browserBody) Layout(gtx layout.Context, p *api.Panel) {
 	switch {
 	case page.Problem != "":
 		b.layoutProblem(gtx, p)
-	case page.URL == browser.Blank && !page.IsPopup && page.Driver.Agent() == "":
+	case page.URL == browser.Blank && !page.IsPopup && !page.IsDevTools && page.Driver.Agent() == "":
 		kit.Fill(gtx, image.Rectangle{Max: size}, k.Background)
 		k.Empty("Type an address", "Agents can read a page only after you arm it with the pointer icon, or when they open it themselves on localhost.")(gtx)
 	case page.Progress < 1:
 		kit.Fill(gtx, image.Rect(0, 0, int(page.Progress*float64(size.X)), gtx.Dp(2)), k.Accent)
 	}
 	// What follows lies over the page, which would have to lay itself out again to make room.
-	foot := b.notice(p)
+	foot := b.choiceHint(page)
+	if foot == nil {
+		foot = b.notice(p)
+	}
 	if foot == nil && page.Link != "" {
 		foot = k.Boxed(kit.Box{Fill: k.Surface}, kit.Pad(8, 3, k.Label(page.Link).Small().Muted().Layout))
 	}
@@ -88,6 +94,8 @@ func (b *browserBody) Layout(gtx layout.Context, p *api.Panel) {
 		call, footSize := kit.Measure(gtx, foot)
 		kit.Place(gtx, image.Pt(0, size.Y-footSize.Y), call)
 	}
+	b.layoutFind(gtx, page.Found)
+	b.layoutSuggestions(gtx)
 	b.layoutPrompt(gtx, p)
 }
 

@@ -44,7 +44,7 @@ func (b *browserBody) layoutPrompt(gtx layout.Context, p *api.Panel) {
 		c.password.Mask = '•'
 		c.text.SetSelected(prompt.Default)
 		switch {
-		case !prompt.ByUser || !inPage:
+		case !prompt.ByUser || !inPage || prompt.Kind == browser.AskPermission: // A page could ask just before the user types Enter.
 		case prompt.Kind == browser.AskFiles:
 			openUpload(w, p, prompt)
 		default:
@@ -108,6 +108,8 @@ func (c *promptCard) widget(k *kit.Kit, answerKey string) layout.Widget {
 		fields = kit.Column(8, k.Field(&c.text, "User name"), k.Field(&c.password, "Password"))
 	case browser.ConfirmDownload:
 		title, message, yes, no = "Keep this download?", fmt.Sprintf("%s sent the file %s.", host, prompt.Message), "Save to Downloads", "Discard"
+	case browser.AskPermission:
+		title, message, yes, no = host+" wants to "+prompt.Message, "If you allow it, that lasts until the browser closes.", "Allow", "Block"
 	default:
 	}
 	box, hint := kit.Box{Fill: k.Raised, Edge: k.Outline, Radius: 8}, answerKey+" to answer"
@@ -115,7 +117,7 @@ func (c *promptCard) widget(k *kit.Kit, answerKey string) layout.Widget {
 		box.Edge, hint = k.Accent, ""
 	}
 	return kit.Width(400, k.Boxed(box, kit.Pad(16, 14, kit.Column(12,
-		k.Label(title).Bold().Layout,
+		k.Label(title).Bold().Lines(3).Layout,
 		kit.If(message != "", kit.MaxHeight(160, k.Scrolled(&c.scroll, k.Label(message).Wrap().Layout))),
 		fields,
 		kit.Row(8, kit.Grow(k.Label(hint).Small().In(k.Faint).Layout), kit.Fit(kit.Flow(8, kit.If(no != "", k.Button(&c.no, no)), k.Primary(&c.yes, yes, k.Accent)))),

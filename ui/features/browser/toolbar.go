@@ -1,10 +1,8 @@
 package browser
 
 import (
-	"fmt"
-	"strings"
+	"strconv"
 
-	"gioui.org/io/key"
 	"gioui.org/layout"
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
@@ -17,17 +15,20 @@ import (
 const (
 	toolbarControlHeight = 22
 	// Below these widths of the toolbar, the lesser controls are left to the pane's menu and the keys.
-	roomForAll, roomForHistory = 440, 260
+	roomForAll, roomForTools, roomForHistory = 520, 420, 260
 )
 
 // browserBar is the state of a browser's toolbar.
 type browserBar struct {
-	address                                     kit.Field
-	back, forward, reload, shown, identity, arm kit.Button
+	back, forward, reload, identity, arm            kit.Button
+	errors, point, screenshot, appearance, devTools kit.Button
 }
 
 func (b *browserBody) Toolbar(gtx layout.Context, p *api.Panel) layout.Dimensions {
 	w, bar, page := b.w, &b.bar, pageOf(b.w, p)
+	if k := w.Kit(); page.IsDevTools {
+		return kit.Row(5, kit.Fit(k.Icon(icons.ActionCode, k.Muted)), kit.Fit(k.Label("DevTools").Bold().Layout), kit.Grow(kit.Pad(4, 0, k.Label(browser.Host(page.URL)).Muted().Layout)))(gtx)
+	}
 	if b.wantsKeyboard && page.URL == browser.Blank && !page.IsPopup {
 		b.editAddress(gtx, page)
 	}
@@ -51,11 +52,17 @@ func (b *browserBody) Toolbar(gtx layout.Context, p *api.Panel) layout.Dimension
 		identity = b.chip(&bar.identity, "browser_identity", kit.Box{}, kit.Row(0,
 			kit.Fit(w.Kit().Label(page.Identity).Muted().Layout), kit.Fit(w.Kit().Icon(icons.NavigationArrowDropDown, w.Kit().Muted))))
 	}
+	tools := kit.Nothing
+	if width >= roomForTools && page.URL != browser.Blank {
+		tools = b.tools(page)
+	}
 	return kit.Row(0,
 		kit.Fit(history(&bar.back, icons.NavigationArrowBack, "browser_back", page.CanGoBack)),
 		kit.Fit(history(&bar.forward, icons.NavigationArrowForward, "browser_forward", page.CanGoForward)),
 		kit.Fit(reload),
 		kit.Grow(kit.Pad(4, 0, b.addressBox(p))),
+		kit.Fit(b.errorCount(page)),
+		kit.Fit(tools),
 		kit.Fit(identity),
 		kit.Fit(kit.Pad(2, 0, b.armButton(page))),
 	)(gtx)
@@ -88,68 +95,30 @@ func (b *browserBody) armButton(page browser.State) layout.Widget {
 	return b.chip(&b.bar.arm, "arm", kit.Box{Fill: k.Armed}, kit.Row(0, kit.Fit(k.Mark(kit.MarkPointer, k.OnAccent)), kit.Fit(kit.Pad(3, 0, name))))
 }
 
-func (b *browserBody) editAddress(gtx layout.Context, page browser.State) {
-	b.bar.address.SetSelected(strings.TrimPrefix(page.URL, browser.Blank))
-	b.bar.address.Focus(gtx)
-	kit.Refresh(gtx)
+// errorCount is there only while the page has errors.
+func (b *browserBody) errorCount(page browser.State) layout.Widget {
+	k, count := b.w.Kit(), strconv.Itoa(page.Errors)
+	if page.Errors == 0 {
+		return kit.Nothing
+	} else if page.Errors == browser.MaxErrors {
+		count += "+"
+	}
+	return b.chip(&b.bar.errors, "browser_errors", kit.Box{}, kit.Row(2, kit.Fit(k.Icon(icons.AlertError, k.Danger)), kit.Fit(k.Label(count).Bold().In(k.Danger).Layout)))
 }
 
-func (b *browserBody) addressBox(p *api.Panel) layout.Widget {
+// tools are the buttons for working on the page. One that is in use is lit.
+func (b *browserBody) tools(page browser.State) layout.Widget {
 	k, bar := b.w.Kit(), &b.bar
-	return func(gtx layout.Context) layout.Dimensions {
-		escaped := kit.LastPress(gtx, key.Filter{Focus: bar.address.Tag(), Name: key.NameEscape}).Name != ""
-		if escaped || bar.address.Submitted(gtx) && k.Report(b.page().Navigate(bar.address.Text())) {
-			b.view.Focus(gtx)
+	tool := func(button *kit.Button, icon kit.Icon, id string, on bool) layout.FlexChild {
+		if on {
+			return kit.Fit(b.chip(button, id, kit.Box{Fill: k.Selected}, k.Icon(icon, k.Accent)))
 		}
-		if bar.shown.Clicked(gtx) {
-			b.editAddress(gtx, pageOf(b.w, p))
-		}
-		box, content := kit.Box{Fill: k.Background, Radius: 5}, bar.shown.Area(kit.Wide(kit.Height(toolbarControlHeight, b.addressAtRest(pageOf(b.w, p)))))
-		if gtx.Focused(bar.address.Tag()) {
-			box.Edge, content = k.Accent, kit.Height(toolbarControlHeight, k.BareField(&bar.address, "localhost:3000"))
-		}
-		return k.Boxed(box, kit.Pad(8, 0, content))(gtx)
-	}
-}
-
-// addressAtRest shows the host as Chrome reads it, so that no user name in front can pass for one.
-func (b *browserBody) addressAtRest(page browser.State) layout.Widget {
-	k := b.w.Kit()
-	host, path := browser.Host(page.URL), ""
-	if _, rest, ok := strings.Cut(page.URL, "://"); ok {
-		if at := strings.IndexAny(rest, "/?#"); at >= 0 && rest[at:] != "/" {
-			path = rest[at:min(len(rest), at+200)]
-		}
-	}
-	var notes []string
-	if page.Pinned {
-		notes = append(notes, "pinned to loopback")
-	}
-	if host != "" && strings.HasPrefix(page.URL, "http://") && !browser.IsLoopback(page.URL) {
-		notes = append(notes, "not secure")
-	}
-	if page.AgentSize.X > 0 {
-		notes = append(notes, fmt.Sprintf("%d×%d", page.AgentSize.X, page.AgentSize.Y))
-	}
-	if page.Zoom != 1 {
-		notes = append(notes, fmt.Sprintf("%.0f%%", page.Zoom*100))
+		return kit.Fit(b.chip(button, id, kit.Box{}, k.Icon(icon, k.Muted)))
 	}
 	return kit.Row(0,
-		kit.Fit(k.Label(host).Layout),
-		kit.Grow(func(gtx layout.Context) layout.Dimensions {
-			// The path gives way to the notes.
-			note, noteSize := kit.Measure(gtx, kit.Inset(layout.Inset{Left: 8}, k.Label(strings.Join(notes, " · ")).Small().Muted().Layout))
-			gtx.Constraints.Min.X = 0
-			return kit.Row(0,
-				kit.Fit(func(gtx layout.Context) layout.Dimensions {
-					gtx.Constraints.Max.X = max(0, gtx.Constraints.Max.X-noteSize.X)
-					return k.Label(path).Muted().Layout(gtx)
-				}),
-				kit.Fit(func(gtx layout.Context) layout.Dimensions {
-					note.Add(gtx.Ops)
-					return layout.Dimensions{Size: noteSize}
-				}),
-			)(gtx)
-		}),
+		tool(&bar.point, icons.DeviceGPSFixed, "browser_point", page.Pointing),
+		tool(&bar.screenshot, icons.ImagePhotoCamera, "browser_screenshot", b.view.ChoosingRegion()),
+		tool(&bar.appearance, icons.HardwarePhoneLink, "browser_appearance", page.Width != 0 || page.Scheme != browser.SystemScheme),
+		tool(&bar.devTools, icons.ActionCode, "browser_devtools", false),
 	)
 }

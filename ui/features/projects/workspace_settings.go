@@ -29,6 +29,7 @@ type workspaceDialog struct {
 	unlistedAgentsFlags map[agents.Kind]string
 	checks              checksform.Editor
 	setup, teardown     kit.Field
+	run                 kit.Field
 }
 
 func openWorkspaceSettings(w shell.Host) {
@@ -43,6 +44,8 @@ func openWorkspaceSettings(w shell.Host) {
 	d.setup.SetText(saved.WorktreeSetup)
 	d.teardown.Rows, d.teardown.Mono = 2, true
 	d.teardown.SetText(saved.WorktreeTeardown)
+	d.run.Rows, d.run.Mono = 2, true
+	d.run.SetText(saved.RunCommand)
 	d.sharedFlags.Mono = true
 	d.sharedFlags.SetText(saved.SharedFlags)
 
@@ -76,6 +79,7 @@ func (d *workspaceDialog) Layout(gtx layout.Context) {
 		)),
 		d.checks.Widget(k),
 		k.Labelled("Set-up command, run in each new worktree", k.Field(&d.setup, "npm ci")),
+		k.Labelled("Run command, which starts the dev server", k.Field(&d.run, "npm run dev")),
 		k.Labelled("Tear-down command, run before a worktree is removed", k.Field(&d.teardown, "docker compose down")),
 	)
 	if w.Form(gtx, d, &d.modal, body) {
@@ -100,10 +104,12 @@ func (d *workspaceDialog) save() {
 		}
 	}
 	setup, teardown := d.setup.Text(), d.teardown.Text()
+	run := d.run.Text()
 	shell.SaveSettings(d.w, d, &d.modal, func(s *settings.Settings) {
 		project := s.Projects[d.project]
 		project.Env, project.SharedFlags, project.DefaultFlags = env, sharedFlags, ownFlags
 		project.WorktreeSetup, project.WorktreeTeardown = setup, teardown
+		project.RunCommand = run
 		setChecks(&project)
 		s.Projects[d.project] = project
 	})
