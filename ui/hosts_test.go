@@ -1,0 +1,111 @@
+package ui
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"gioui.org/io/key"
+	"gioui.org/layout"
+
+	"quay/bridge/remote"
+	"quay/bridge/remote/link/linktest"
+	"quay/panels/api"
+	"quay/panels/panelstest"
+	"quay/ui/uitest"
+)
+
+// nonsense is a workspace's state whose every field is chosen at random.
+type nonsense struct {
+	api.State
+	random *rand.Rand
+	now    atomic.Pointer[api.Snapshot]
+}
+
+func (n *nonsense) Snapshot() *api.Snapshot { return n.now.Load() }
+
+var nonsenseTexts = []string{
+	"", "\n", "\xff", "/", "a\nb", strings.Repeat("long ", 200), "term-00000000", "term-00000001", "term-ffffffff",
+	"idle", "working", "waiting", "exited", "error", "claude", "reader", "changes", "OPEN", "proposed", "running",
+}
+
+func (n *nonsense) fill(v reflect.Value, depth int) {
+	switch kind := v.Kind(); {
+	case !v.CanSet() || depth > 7:
+	case v.Type() == reflect.TypeFor[time.Time]():
+		v.Set(reflect.ValueOf(time.Unix(n.random.Int64N(4e9), 0)))
+	case kind == reflect.Bool:
+		v.SetBool(n.random.IntN(2) == 0)
+	case v.CanInt():
+		v.SetInt([]int64{0, 0, 1, 2, 3, -1, 99, 1 << 40}[n.random.IntN(8)])
+	case v.CanUint():
+		v.SetUint(uint64(n.random.IntN(9)))
+	case v.CanFloat():
+		v.SetFloat(n.random.NormFloat64() * 1e3)
+	case kind == reflect.String:
+		v.SetString(nonsenseTexts[n.random.IntN(len(nonsenseTexts))])
+	case kind == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		n.fill(v.Elem(), depth)
+	case kind == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		for range n.random.IntN(3) {
+			item := reflect.New(v.Type().Elem()).Elem()
+			if n.fill(item, depth+1); item.Kind() != reflect.Pointer || !item.IsNil() {
+				v.Set(reflect.Append(v, item))
+			}
+		}
+	case kind == reflect.Struct:
+		for _, field := range v.Fields() {
+			if field.Kind() != reflect.Pointer || n.random.IntN(2) == 0 {
+				n.fill(field, depth+1)
+			}
+		}
+	}
+}
+
+// next keeps only the ids sound, as the window hangs up on a host that does not.
+func (n *nonsense) next(round int) {
+	s, project := &api.Snapshot{}, &api.Project{}
+	n.fill(reflect.ValueOf(s).Elem(), 4)
+	n.fill(reflect.ValueOf(project).Elem(), 0)
+	project.ID, project.Messages, project.Panels, s.Projects = "/p", round, nil, []*api.Project{project}
+	for i := range 3 {
+		p := &api.Panel{}
+		n.fill(reflect.ValueOf(p).Elem(), 0)
+		p.ID, project.Panels = fmt.Sprintf("term-%08x", i), append(project.Panels, p)
+	}
+	n.now.Store(s)
+}
+
+func TestTheWindowDrawsWhateverAHostSays(t *testing.T) {
+	near, far := panelstest.Open(t), panelstest.Open(t)
+	state, user := &nonsense{State: far.User.State, random: rand.New(rand.NewPCG(19, 19))}, far.User
+	state.next(0)
+	user.State = state
+	server := remote.NewServer(remote.ServerConfig{User: user, View: far.Core.Shared().View, Folders: far.Folders, Home: far.Home})
+	panelstest.Must(near.JoinHosts(map[string]*linktest.Pair{"far": linktest.NewPair(t, server.Serve)}).Connect(t.Context(), "far"))(t)
+	w := uitest.OnWith(t, near, features)
+	for round := 1; round <= 10; round++ {
+		state.next(round)
+		far.Core.Shared().Feed.Changed()
+		near.Wait("the host's state", func() bool { return w.User().Snapshot().Project("far:/p").Messages == round })
+		w.User().View.Focus(fmt.Sprintf("far:term-%08x", round%3))
+		w.Draw()
+		for _, id := range strings.Fields("overview orders next messages palette panel_menu projects read_request review_order review_proposal edit_follow_up kept_worktrees new_terminal") {
+			if w.Commands().ByID[id] == nil {
+				t.Fatalf("there is no command %s", id)
+			}
+			w.AfterLayout = func(gtx layout.Context) { w.AfterLayout = nil; w.Run(gtx, id) }
+			w.Draw()
+			w.Draw()
+			w.Press(key.NameEscape, 0)
+			w.CloseDialog(w.Dialog())
+			w.CloseView()
+		}
+	}
+}
