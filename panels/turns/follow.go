@@ -60,6 +60,15 @@ func (t *Turns) follow(who Agent) *agent {
 	return t.agents[who.ID]
 }
 
+// Moved says that an agent's checkout is somewhere else now.
+func (t *Turns) Moved(who Agent) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.agents[who.ID] != nil && isRecordable(who.Place) {
+		t.follow(who)
+	}
+}
+
 // Forget is for a panel that has closed. Its records stay until they are old.
 func (t *Turns) Forget(id string) {
 	t.mu.Lock()
@@ -244,6 +253,15 @@ func lastTurn(c *records.Checkout, panel string) (last records.Turn, err error) 
 		last = all[len(all)-1]
 	}
 	return last, err
+}
+
+func (t *Turns) placeOfAgent(id string) (place git.Place, known bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if a := t.agents[id]; a != nil {
+		return a.Place, true
+	}
+	return place, false
 }
 
 // seesTurnOf reports whether an agent's open turn is one whose end this Quay will record. Any other was cut off by a crash.

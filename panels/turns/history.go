@@ -31,9 +31,12 @@ func (t *Turns) inHistory(ctx context.Context, reference string, work func(*hist
 	} else if !p.IsAgent() {
 		return fmt.Errorf("%s is not an agent, so it has no turns.", p.Name)
 	}
-	place, err := placeOf(ctx, p.Dir)
-	if err != nil {
-		return err
+	// What the agent started in stands, whatever it has done to the repository since.
+	place, known := t.placeOfAgent(p.ID)
+	if !known {
+		if place, err = placeOf(ctx, p.Checkout); err != nil {
+			return err
+		}
 	}
 	return t.do(place, func(c *records.Checkout) error {
 		last, err := lastTurn(c, p.ID)

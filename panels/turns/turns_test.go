@@ -187,3 +187,17 @@ func TestAFileThatChangesAfterThePlanStopsTheUndo(t *testing.T) {
 	Refused(t, s.undo(api.UndoRequest{Panel: "a", Turn: 9}), "no record of a turn 9")
 	Refused(t, s.undo(api.UndoRequest{Panel: s.Command("cat")}), "not an agent")
 }
+
+func TestTurnsFollowAProjectThatMoves(t *testing.T) {
+	s := open(t)
+	a := s.Agent("a")
+	a.Begin("edit")
+	s.write("a.txt", "spoilt")
+	a.Answer("done")
+	s.turns("a")
+	moved := s.Project + " moved"
+	Check(t, os.Rename(s.Project, moved))
+	s.Project = Must(s.User.Projects.Open(moved))(t)
+	Check(t, s.undo(api.UndoRequest{Panel: "a"}))
+	s.want("a.txt", "1\n2\n3\n")
+}

@@ -13,3 +13,8 @@ func FocusedFile(w Host) string {
 	}
 	return ""
 }
+
+// A PaneControls is a PaneBody that begins with buttons, which no toast may cover. The height is in pixels.
+type PaneControls interface {
+	ControlsHeight() int
+}

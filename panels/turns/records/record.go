@@ -118,17 +118,20 @@ func (c *Checkout) commit(summary Summary, record Record, entries []*entry, cont
 }
 
 // findPaths fills entries, in order, with the paths that are known or listed and the folders above them.
-// The known ones are looked at while git makes its list.
+// The known ones are looked at while git makes its list. If the repository itself has been deleted, they are all there is.
 func (r *reading) findPaths(ctx context.Context, c *Checkout) error {
 	var listed []string
 	var listErr error
 	var listing sync.WaitGroup
-	listing.Go(func() { listed, r.ignored, listErr = r.list(ctx, "") })
+	hasRepository := r.stat(".git").kind != Absent
+	if hasRepository {
+		listing.Go(func() { listed, r.ignored, listErr = r.list(ctx, "") })
+	}
 	err := c.view(func(b *bbolt.Bucket) error {
 		files := b.Bucket(filesBucket)
 		r.entries = make([]entry, 0, files.Stats().KeyN+256)
 		return files.ForEach(func(name, data []byte) error {
-			r.entries = append(r.entries, entry{path: string(name), before: decodeKnown(data)})
+			r.entries = append(r.entries, entry{path: string(name), before: decodeKnown(data), listed: !hasRepository})
 			return nil
 		})
 	})

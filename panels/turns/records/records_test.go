@@ -221,6 +221,7 @@ func TestWhatAnUndoDoesWithEachKindOfTurn(t *testing.T) {
 		"a file that becomes ignored":        {before: "echo mine >b", turn: "echo b >.gitignore; echo spoilt >b", check: "grep -q mine b; [ ! -e .gitignore ]"},
 		"a large file is named and left":     {turn: "head -c 17000000 /dev/zero >big; rm a.txt", check: "[ -f big -a -f a.txt ]", leftOut: "big"},
 		"git has forgotten the files":        {turn: "git checkout -q --orphan x; git rm -qrf .; git branch -qD main; git reflog expire --expire=now --all; git gc -q --prune=now", check: "[ $(wc -l <a.txt) = 3 ]"},
+		"the repository is deleted too":      {turn: "rm -rf .git a.txt", check: "[ $(wc -l <a.txt) = 3 ]"},
 		"an edit that git is told to ignore": {before: "git update-index --assume-unchanged a.txt", turn: "echo spoilt >a.txt", check: "[ $(wc -l <a.txt) = 3 ]"},
 		"a nested repository":                {before: "git init -q n; echo mine >n/b; echo c >n/.gitignore", turn: "rm n/b; touch n/c", check: "grep -q mine n/b; [ -f n/c ]"},
 		"a submodule":                        {before: "git clone -q . .git/s; git -c protocol.file.allow=always submodule -q add ./.git/s s", turn: "rm s/a.txt; touch s/b", check: "[ -f s/a.txt -a ! -e s/b ]"},

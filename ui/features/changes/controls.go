@@ -92,8 +92,8 @@ func (c *View) makeControls() {
 
 		send: kit.Action{KeyName: kit.ConfirmKey(), Keys: kit.AnyOf(key.ModShortcut, key.NameReturn, key.NameEnter), Run: shell.Act(c.openSend),
 			When: func() bool { return len(diff.Unsent(c.diff.Comments())) > 0 }},
-		undo: letter("U", "", func() bool { return c.scope.Turn > 0 && len(c.turn.Files) > 0 && c.review.Checkout != "" }, func() {
-			openUndo(c.w, api.UndoRequest{Panel: c.agent, Turn: c.scope.Turn, Redo: c.turn.Undone}, c.feature.refreshAll)
+		undo: letter("U", "", func() bool { return c.agent != "" && (c.scope.Turn == 0 || len(c.turn.Files) > 0) }, func() {
+			openUndo(c.w, api.UndoRequest{Panel: c.agent, Turn: c.scope.Turn, Redo: c.scope.Turn > 0 && c.turn.Undone}, c.feature.refreshAll)
 		}),
 		commit:      shifted("C", "Commit…", func() bool { return len(c.review.Pending) > 0 }, c.openCommit),
 		push:        shifted("P", "Push…", published, c.openPush),
@@ -110,7 +110,7 @@ const finishCommand = "finish"
 
 func (c *View) canFinish() bool {
 	agent := c.w.Snapshot().Panel(c.agent)
-	return agent != nil && agent.Worktree != "" && c.w.Commands().ByID[finishCommand] != nil
+	return agent != nil && agent.Worktree != "" && c.review.Checkout != "" && c.w.Commands().ByID[finishCommand] != nil
 }
 
 // runFinish gives the command the agent's panel to act on. Host.Run would give it this one.
@@ -145,6 +145,8 @@ func (c *View) headingControls(file, hunk int) []diffview.Control {
 		list = append(list, control("Open", "Open in your editor", &c.edit, func() { c.openEditor(file, line) }))
 	}
 	viewed := control("Viewed", "Fold this file until it changes", &c.view, func() { c.toggleViewed(file) })
-	viewed.On = c.isViewed(shown)
+	if viewed.On = c.isViewed(shown); !viewed.On {
+		viewed.Text = "☐ Viewed"
+	}
 	return append(list, viewed)
 }

@@ -79,7 +79,20 @@ func (c *View) Toolbar(gtx layout.Context, p *api.Panel) layout.Dimensions {
 		gtx.Execute(op.InvalidateCmd{At: gtx.Now.Add(shell.UnnoticedWait)})
 	}
 	return kit.Row(4, kit.Fit(kit.Pad(4, 0, k.Label("Changes").Bold().Layout)),
-		kit.Grow(kit.Align(layout.W, kit.WithTail(4, c.menu(&c.chooseScope, k.Label(c.scopeName())), kit.Row(6, tail...)))))(gtx)
+		kit.Grow(kit.Align(layout.W, kit.WithTail(4, c.menu(&c.chooseScope, k.Label(c.scopeName())), kit.Row(6, tail...)))), kit.Fit(kit.Pad(4, 0, c.standing)))(gtx)
+}
+
+// standing says how a worktree would merge, where there is room for that.
+func (c *View) standing(gtx layout.Context) layout.Dimensions {
+	k, tree := c.w.Kit(), c.w.ProjectByID(c.scope.Project).Worktree(c.scope.Dir)
+	switch {
+	case tree == nil || tree.Base == "" || tree.Merged || gtx.Constraints.Max.X < gtx.Dp(330):
+	case len(tree.Conflicts)+len(tree.Unresolved) > 0:
+		return k.Label("would conflict").Small().In(k.Warning).Layout(gtx)
+	case tree.Git.Added+tree.Git.Removed+tree.Ahead > 0:
+		return k.Label("merges cleanly").Small().Muted().Layout(gtx)
+	}
+	return layout.Dimensions{}
 }
 
 // landing is the band with whose changes these are, and what can be done with them as a whole.
@@ -93,15 +106,18 @@ func (c *View) landing(gtx layout.Context) layout.Dimensions {
 	if c.review.CanMerge() == nil && !c.finish.Available() {
 		mergeTint = k.Accent
 	}
-	if c.undo.Text = "Undo turn…"; c.scope.Turn > 0 && c.turn.Undone {
+	if c.undo.Text = "Undo this turn…"; c.turn.Undone {
 		c.undo.Text = "Redo this turn…"
-	} else if c.scope.Turn > 0 {
-		c.undo.Text = "Undo this turn…"
 	}
 	button := func(a *kit.Action) layout.Widget { return k.ActionButton(a, kit.PlainButton) }
-	buttons := kit.Flow(6, button(&c.undo), button(&c.commit), button(&c.push), button(&c.pullRequest), k.ActionButton(&c.merge, mergeTint), k.ActionButton(&c.finish, finishTint))
-	return kit.Column(0, kit.Wide(kit.Pad(8, 7, kit.BesideOrAbove(kit.Row(6, subject...), buttons))), kit.Rule(k.Border))(gtx)
+	buttons := kit.Flow(6, kit.If(c.scope.Turn > 0, button(&c.undo)), button(&c.commit), button(&c.push), button(&c.pullRequest), k.ActionButton(&c.merge, mergeTint), k.ActionButton(&c.finish, finishTint))
+	dims := kit.Column(0, kit.Wide(kit.Pad(8, 7, kit.BesideOrAbove(kit.Row(6, subject...), buttons))), kit.Rule(k.Border))(gtx)
+	c.landingHeight = dims.Size.Y
+	return dims
 }
+
+// ControlsHeight implements shell.PaneControls.
+func (c *View) ControlsHeight() int { return c.landingHeight }
 
 func (c *View) progress() string {
 	viewed := 0

@@ -79,7 +79,7 @@ func (d *undoDialog) Layout(gtx layout.Context) {
 		d.files.widget(k, 5),
 		kit.If(len(shown) > 0, preview),
 		kit.If(len(leftOut) > 0, k.Label("Left as they are: "+git.SomeOf(leftOut)+".").In(k.Warning).Wrap().Layout),
-		k.Label(api.WhatUndoLeaves+" The agent is told, and you can take this back.").Small().Muted().Wrap().Layout)
+		k.Label(api.WhatUndoLeaves+"\nThe agent is told, and you can take this back.").Small().Muted().Wrap().Layout)
 	if !w.Form(gtx, d, &d.modal, body) {
 		return
 	}

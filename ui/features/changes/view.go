@@ -27,7 +27,8 @@ type View struct {
 	w       shell.Host
 	feature *Changes
 	controls
-	room companion.Room
+	room          companion.Room
+	landingHeight int
 	// panel is the one that it is in, and agent the one whose turns it offers.
 	panel, agent string
 
@@ -112,17 +113,17 @@ func (c *View) stopReading() {
 // Focus implements shell.PaneBody.
 func (c *View) Focus(gtx layout.Context) { c.diff.Focus(gtx) }
 
-// Release gives a large diff's memory back. A small one stays, to show at once next time.
+// Release lets go of the diff, which would be out of date when the pane next shows. The user's place is kept.
 func (c *View) Release() {
 	const small = 1 << 20
 	c.diff.KeepDraft()
 	c.stopReading()
 	c.stopLooking()
-	if c.pictures = nil; c.review.Size > small {
-		c.review = api.ScopedReview{}
-		c.diff.Release()
+	if c.review.Size > small {
 		time.AfterFunc(time.Second, debug.FreeOSMemory) // An idle Quay would not collect for minutes.
 	}
+	c.review, c.pictures = api.ScopedReview{}, nil
+	c.diff.Release()
 }
 
 // Copy and Paste implement shell.PaneClipboard.
