@@ -176,6 +176,7 @@ func (p *panel) Moved(move feature.Move) {
 		}
 		p.checkout.Leave()
 		p.checkout, p.folder, p.transcript.path = entered, move.Path(p.folder), move.Path(p.transcript.path)
+		p.terminals.parts.Turns.Moved(p.recorded())
 		if p.run.isAlive() {
 			p.run.follow(entered)
 		} else if p.failedToWake {

@@ -86,8 +86,6 @@ type View struct {
 	Left func()
 	// Content fills the view below its header.
 	Content layout.Widget
-	// ToolbarHeight is set by a content that begins with buttons, which no toast may cover. It is in pixels.
-	ToolbarHeight int
 	// Chosen is set by a view that shows a panel itself, through PaneInside, and draws its own frames. It returns that
 	// panel's id or "", and whether the user has entered it. To every feature, that panel is then the focused one.
 	Chosen func() (panel string, entered bool)

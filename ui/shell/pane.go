@@ -28,7 +28,7 @@ type pane struct {
 
 	title, menu, zoom, close    kit.Button
 	resume, relaunch, closeDone kit.Button
-	dismiss, followUp           kit.Button
+	dismiss, followUp, changes  kit.Button
 	drawn, showing              bool // in this layout, and in the last
 }
 
@@ -121,6 +121,13 @@ func (a *paneArea) header(pane *pane, p *api.Panel, look PanelLook) layout.Widge
 		if p.IsAgent() && p.Status == status.Working {
 			followUp = CommandButton(w, &pane.followUp, icons.AVPlaylistAdd, "follow_up")
 		}
+		changes := kit.Nothing
+		if p.IsAgent() && p.Git.Branch != "" && w.Commands().ByID["changes"] != nil && gtx.Constraints.Max.X > gtx.Dp(360) {
+			if pane.changes.Clicked(gtx) {
+				w.Run(gtx, "changes")
+			}
+			changes = k.Tip(&pane.changes, "Changes", w.Shortcut("changes"), k.Item(&pane.changes, false, kit.Pad(7, 4, k.Label("Changes").Small().Muted().Layout)))
+		}
 		zoom := kit.Nothing
 		switch {
 		case w.Project().Zoomed:
@@ -130,6 +137,7 @@ func (a *paneArea) header(pane *pane, p *api.Panel, look PanelLook) layout.Widge
 		}
 		return kit.Row(0,
 			kit.Grow(title),
+			kit.Fit(changes),
 			kit.Fit(followUp),
 			kit.Fit(CommandButton(w, &pane.menu, icons.NavigationMoreHoriz, "panel_menu")),
 			kit.Fit(zoom),

@@ -80,7 +80,7 @@ type Window struct {
 	// AfterLayout, if set, sees each layout's context. Only there can a test ask what has the keyboard.
 	AfterLayout func(layout.Context)
 
-	// controlsEnd is the row of pixels where the banners, the header and a view's toolbar end.
+	// controlsEnd is the row of pixels where the banners, the header and a pane's own buttons end.
 	controlsEnd int
 	// origin is where all but the title bar begins.
 	origin image.Point
@@ -251,11 +251,13 @@ func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
 		kit.Within(gtx, area, w.keyboard.view.Content)
 	case w.keyboard.view != nil:
 		kit.Within(gtx, area, viewFrame(w, w.keyboard.view, &w.viewClose))
-		w.controlsEnd += w.keyboard.view.ToolbarHeight
 	case w.project.Layout == nil:
 		kit.Within(gtx, area, w.features.home().Content)
 	default:
 		kit.Within(gtx, area, w.panes.layout)
+		if body, ok := w.FocusedBody().(PaneControls); ok {
+			w.controlsEnd += body.ControlsHeight()
+		}
 	}
 	w.panes.releaseUndrawn(w.snapshot)
 	return layout.Dimensions{Size: gtx.Constraints.Max}

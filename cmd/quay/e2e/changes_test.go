@@ -42,7 +42,6 @@ func TestCommentsOutlastTheWindowAndGoAsOneMessage(t *testing.T) {
 	})
 	q.Crash()
 	q.Wait("the window", func() bool { return w.Title() != "" })
-	w.Key("ctrl+shift+g")
 	waitDiff(w)
 	w.Key("ctrl+Return", "ctrl+Return")
 	rig.WantText(t, agent.WaitSubmitted(1)[0], "[from the user #", "1. a.txt:3\n> - 3\n> + three\nDigits, please\n\n2. b c.txt\nDrop this file")
@@ -54,11 +53,12 @@ func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) 
 	w, agent, tree := inAWorktree(t, q)
 	gittest.Commit(t, q.Project, "a.txt", "1\n2\nIII\n")
 	before := gittest.Git(t, q.Project, "rev-parse", "main")
-	// Merge is the only filled button, and is filled once the view has read a commit.
+	// A new panel shows nothing until it has read the checkout as it is now.
 	merge := func() {
-		w.WaitFor("the Merge button", func(screen image.Image) bool {
-			return rig.CountPixels(screen, image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90), rig.DarkUI.Accent) > 500
-		})
+		w.Key("Escape")
+		rig.WaitColour(w, "the agent alone", rig.DarkUI.AddedFill, false)
+		w.Key("ctrl+shift+g")
+		waitDiff(w)
 		w.Key("shift+m", "Return")
 	}
 	w.Key("ctrl+shift+g")
@@ -75,9 +75,6 @@ func TestAConflictAndADirtyTargetGoToTheAgentAndThenTheUserMerges(t *testing.T) 
 
 	gittest.Git(t, tree, "merge", "--quiet", "--strategy-option=ours", "--no-edit", "main")
 	gittest.Write(t, q.Project, "a.txt", "mine")
-	w.Key("Escape")
-	rig.WaitColour(w, "the panes", rig.DarkUI.AddedFill, false)
-	w.Key("ctrl+shift+g")
 	merge()
 	w.Key("ctrl+Return")
 	rig.WantText(t, agent.WaitSubmitted(2)[1], "has work in progress", "Discard nothing")
@@ -129,7 +126,7 @@ func TestEveryKindOfChangeIsDrawnAndADragOnTheNumbersComments(t *testing.T) {
 	os.Rename(filepath.Join(q.Project, "a.txt"), filepath.Join(q.Project, "moved.txt"))
 	w := q.Window()
 	agent := q.Agent("claude", "builder")
-	w.Key("ctrl+shift+g")
+	w.Key("ctrl+shift+g", "ctrl+shift+z")
 	keyword := assets.ThemeNamed("").Terminal.ANSI[5]
 	screen := w.WaitFor("syntax colour", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), keyword) > 0 })
 	w.Screenshot("changes-unified")
@@ -163,16 +160,9 @@ func TestAnotherAgentsChangesAreChosenPushedAndMergedIntoAnotherBase(t *testing.
 
 	w.Key("shift+p", "Return")
 	q.Wait("the push", func() bool { return gittest.Git(t, remote, "for-each-ref", "--format=%(objectname)") == head })
-	toolbar := image.Rect(rig.ScreenWidth-200, 40, rig.ScreenWidth-10, 90)
-	w.WaitFor("a toast, and the Merge button clear of it", func(screen image.Image) bool {
-		return rig.CountPixels(screen, toolbar.Add(image.Pt(0, 50)), rig.DarkUI.Raised) > 3000 && rig.CountPixels(screen, toolbar, rig.DarkUI.Accent) > 1200
-	})
-	w.Screenshot("changes-toast")
-
 	w.Key("b")
 	w.Type("last commit\n")
 	rig.WaitColour(w, "no changes", rig.DarkUI.AddedFill, false)
-	w.WaitFor("the Push button", func(screen image.Image) bool { return rig.CountPixels(screen, toolbar, rig.DarkUI.Text) > 0 })
 	w.Key("b")
 	w.Type("release\n")
 	waitDiff(w)
