@@ -46,7 +46,7 @@ func TestTheTourByKeyboard(t *testing.T) {
 func (s *tour) firstStart() {
 	s.shot("no-agent")
 	for _, view := range []struct{ title, key string }{
-		{"Next", "ctrl+alt+shift+n"}, {"Orders", "ctrl+shift+h"}, {"Messages", "ctrl+shift+i"}, {"Changes", "ctrl+shift+g"}, {"Memory", "ctrl+shift+m"},
+		{"Next", "ctrl+alt+shift+n"}, {"Orders", "ctrl+shift+h"}, {"Messages", "ctrl+shift+i"}, {"Memory", "ctrl+shift+m"},
 	} {
 		s.Key(view.key)
 		s.view(view.title)
@@ -245,7 +245,8 @@ func (s *tour) merge() {
 	s.dialog("committing")
 	s.q.WriteFile(gate, "")
 	s.waitDimmed("the commit", false)
-	s.filled("Merge", s.ui.Accent)
+	s.Key("Escape", "ctrl+shift+g") // A new panel shows nothing until it has read the commit.
+	s.filled("Finish", s.ui.Accent)
 	s.pullRequest(tree)
 	gittest.Write(s.t, s.q.Project, "a.txt", "unfinished\n")
 	s.Key("shift+m")
@@ -259,7 +260,7 @@ func (s *tour) merge() {
 	s.waitDimmed("the merge", true)
 	s.leave("Return")
 	rig.WantText(s.t, gittest.Git(s.t, s.q.Project, "log", "--format=%s"), "Spell it out")
-	s.Key("alt+1")
+	s.Key("Escape", "alt+1")
 }
 
 func (s *tour) pullRequest(tree string) {

@@ -15,7 +15,7 @@ import (
 var (
 	projectName, newBrowserIcon, newTerminalIcon = image.Pt(40, 24), image.Pt(207, 68), image.Pt(231, 68)
 	firstPanelRow, firstOffer                    = image.Pt(100, 96), image.Pt(700, 184)
-	messagesEntry, changesEntry, memoryEntry     = image.Pt(80, 785), image.Pt(80, 818), image.Pt(80, 851)
+	messagesEntry, memoryEntry                   = image.Pt(80, 818), image.Pt(80, 851)
 	allCommands, settingsIcon, closeViewIcon     = image.Pt(1300, 887), image.Pt(1422, 887), image.Pt(1417, 22)
 )
 
@@ -111,7 +111,8 @@ func TestTheTourByMouse(t *testing.T) {
 	gittest.Write(t, q.Project, "a.txt", "1\n2\nthree\n")
 	s.click(firstPanelRow)
 	s.view("builder")
-	s.click(changesEntry)
+	s.click(allCommands)
+	s.Type("changes\n")
 	added := rig.WaitColour(s.Window, "the diff", s.ui.AddedFill, true)
 	s.click(added.Min.Add(image.Pt(40, 8)))
 	s.Type("Digits, please")
@@ -119,7 +120,7 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(s.filled("Send", s.ui.Accent))
 	s.confirm("send-comments", s.ui.Accent)
 	rig.WantText(t, agent.WaitSubmitted(3)[2], "Digits, please")
-	s.click(closeViewIcon)
+	s.Key("Escape")
 	s.view("builder")
 
 	for count := len(q.Panels()) + 1; count <= 10; count++ {
