@@ -82,8 +82,6 @@ type FinishPlan struct {
 	git.Changes
 	FileCount, Added, Removed int
 	Project                   string
-	// Into is the branch that a merge goes into.
-	Into string
 	// Message is drafted from the task and its agent's answer.
 	Message string
 	Checks  []string

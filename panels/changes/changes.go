@@ -5,12 +5,14 @@ package changes
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
 	"quay/panels/api"
 	"quay/panels/feature"
 	"quay/panels/git"
+	"quay/panels/github"
 	"quay/panels/launch"
 )
 
@@ -52,17 +54,15 @@ func (c *Changes) Push(seen api.Review) (string, error) {
 
 // OpenPullRequest implements api.Changes.
 func (c *Changes) OpenPullRequest(seen api.Review, title, body string, draft bool) (string, error) {
-	gh, err := c.launcher.UserCommand(seen.Project, "gh")
+	gh, err := github.Find(c.launcher, seen.Project, seen.Checkout)
 	if err != nil {
-		return "", errors.New("Opening a pull request takes GitHub's gh, which is not on this project's PATH.")
+		return "", err
+	} else if strings.TrimSpace(title) == "" {
+		return "", errors.New("A pull request needs a title.")
+	} else if _, err := c.Push(seen); err != nil {
+		return "", err
 	}
-	request := git.PullRequest{Branch: seen.Branch, Commit: seen.Head, Title: title, Body: body, Draft: draft}
-	if seen.Base != git.LastCommit {
-		request.Base = seen.Base
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), remoteLimit)
-	defer cancel()
-	return git.OpenPullRequest(ctx, seen.Checkout, request, gh.Path, gh.Env)
+	return gh.OpenPull(context.Background(), seen.Branch, seen.Into, title, body, draft)
 }
 
 // Merge implements api.Changes.
@@ -70,8 +70,8 @@ func (c *Changes) Merge(seen api.Review) error {
 	if err := seen.CanMerge(); err != nil {
 		return err
 	}
-	merge := git.Merge{Checkout: seen.Checkout, Branch: seen.Branch, Commit: seen.Head, Into: seen.Base}
-	if _, err := merge.Run(context.Background(), c.launcher.UserEnvironment(seen.Project)); err != nil {
+	merge := git.Merge{Checkout: seen.Checkout, Branch: seen.Branch, Commit: seen.Head, Into: seen.Into}
+	if _, err := merge.Land(context.Background(), "", c.launcher.UserEnvironment(seen.Project)); err != nil {
 		return err
 	}
 	return c.merged(seen)

@@ -49,6 +49,9 @@ func (c *Checkouts) measured(checkout string, reading git.Reading) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.readings[checkout] = reading
+	for _, l := range c.listed {
+		l.stale = l.stale || reading.Status.Branch == "" && l.has(checkout) // It has been removed.
+	}
 	c.forgetIfUnwanted(checkout)
 	c.findOverlaps()
 }

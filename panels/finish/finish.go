@@ -106,12 +106,12 @@ func (r *run) commit(ctx context.Context) (err error) {
 	}
 	// The checks would see these files, and the base would not get them.
 	left, err := git.ReadChanges(ctx, r.seen.Checkout, git.LastCommit)
-	if err == nil && left.Uncommitted > 0 {
+	if err == nil && len(left.Pending) > 0 {
 		var names []string
 		for _, file := range left.Pending {
 			names = append(names, file.Path)
 		}
-		return fmt.Errorf("There is uncommitted work that you were not shown. Look again. %s", strings.TrimSpace(git.SomeOf(names)+" "+left.Omitted))
+		return fmt.Errorf("There is uncommitted work that you were not shown, in %s. Look again.", git.SomeOf(names))
 	}
 	return err
 }
@@ -177,9 +177,7 @@ func (r *run) land(ctx context.Context) error {
 	} else {
 		r.did("%s has this work already.", r.seen.Into)
 	}
-	merged := api.Review{Changes: r.seen.Changes, Project: r.seen.Project}
-	merged.Base = r.seen.Into
-	return r.parts.Merged(merged)
+	return r.parts.Merged(api.Review{Changes: r.seen.Changes, Project: r.seen.Project})
 }
 
 // askToPull pushes the branch, and opens a pull request unless it has one.
@@ -203,7 +201,7 @@ func (r *run) askToPull(ctx context.Context) error {
 		return nil
 	}
 	title, body, _ := strings.Cut(strings.TrimSpace(r.choices.Message), "\n")
-	address, err := gh.OpenPull(ctx, r.seen.Into, strings.TrimSpace(title), strings.TrimSpace(body), r.choices.Draft)
+	address, err := gh.OpenPull(ctx, r.seen.Branch, r.seen.Into, strings.TrimSpace(title), strings.TrimSpace(body), r.choices.Draft)
 	if err == nil {
 		r.did("Opened %s.", address)
 		_, _ = r.RefreshPullRequest(r.seen.Project, dir) // It is tried again later.

@@ -23,7 +23,7 @@ func (f *Finisher) PlanFinish(project, dir string) (plan api.FinishPlan, err err
 		plan.FileCount, plan.Added, plan.Removed = plan.FileCount+1, plan.Added+file.Added, plan.Removed+file.Removed
 	}
 	plan.Files, plan.Branches = nil, nil
-	destination, err := git.ReadDestination(f.open, dir)
+	account, err := git.ReadAccount(f.open, dir)
 	if err != nil {
 		return plan, err
 	}
@@ -32,11 +32,11 @@ func (f *Finisher) PlanFinish(project, dir string) (plan api.FinishPlan, err err
 			return plan, err
 		}
 	}
-	task, answer := destination.Task, ""
+	task, answer := account.Task, ""
 	if agents := f.agentsIn(project, dir); len(agents) > 0 {
 		task, answer = cmp.Or(task, agents[0].Task), agents[0].LatestAnswer()
 	}
-	plan.Into, plan.Message = destination.Into, draftMessage(task, answer, destination.Messages, plan.Uncommitted > 0)
+	plan.Message = draftMessage(task, answer, account.Messages, plan.Uncommitted > 0)
 
 	if plan.Into != "" && plan.Branch != "" && plan.Into != plan.Branch {
 		plan.Landings = []api.Landing{api.LandMerge, api.LandSquash}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,6 +69,15 @@ func (r runner) baseNamed(name string) (base, error) {
 		b.local = Branch{}
 	}
 	return b, nil
+}
+
+// into is the bare name of the branch that takes work on b. For a tag or a commit it is the main checkout's.
+func (r runner) into(b base) string {
+	if name := cmp.Or(b.local.Name, b.remote.Bare()); name != "" {
+		return name
+	}
+	ref, _ := r.output("symbolic-ref", "--quiet", "main-worktree/HEAD")
+	return shortName(ref)
 }
 
 func (r runner) commitOf(name string) (string, error) {

@@ -23,6 +23,8 @@ type Changes struct {
 	// Base is a branch, or LastCommit. The files are compared with the commit
 	// where Branch left it, so what has landed on it since does not show.
 	Base string
+	// Into is the branch that a merge or a pull request goes into: Base without its remote. It is empty if there is none.
+	Into string
 	// Branches are the repository's other branches, local and remote.
 	Branches []string
 	// Commits are the subjects of those that Base lacks, newest first.
@@ -163,7 +165,7 @@ func (c *Changes) locate(git runner, p Place, name string) (fork string, err err
 	if from.name == "" {
 		return c.Head, nil
 	}
-	c.Base = from.name
+	c.Base, c.Into = from.name, git.into(from)
 	if fork, err = git.forkFrom(from.name, c.Head, from.commits()...); err != nil {
 		return "", err
 	}

@@ -23,18 +23,16 @@ func RememberTask(ctx context.Context, dir, task string) {
 	}
 }
 
-// Destination is where a checkout's work is to go, and what is known of that work.
-type Destination struct {
-	// Into is the branch to merge into, by its bare name. It is empty outside a worktree.
-	Into string
+// Account is what has been said of a worktree's work.
+type Account struct {
 	// Task is what RememberTask kept.
 	Task string
 	// Messages are those of the commits that the base lacks, oldest first, merges left out.
 	Messages []string
 }
 
-// ReadDestination looks at the checkout at dir.
-func ReadDestination(ctx context.Context, dir string) (d Destination, err error) {
+// ReadAccount is empty outside a worktree.
+func ReadAccount(ctx context.Context, dir string) (d Account, err error) {
 	p := Identify(ctx, dir)
 	git := inspecting(ctx, p.Checkout)
 	from := git.baseOf(p)
@@ -42,11 +40,7 @@ func ReadDestination(ctx context.Context, dir string) (d Destination, err error)
 		return d, nil
 	}
 	task, _ := os.ReadFile(filepath.Join(p.gitDir, taskFile))
-	d.Task, d.Into = string(task), cmp.Or(from.local.Name, from.remote.Bare())
-	if d.Into == "" { // It started from a tag or a commit.
-		ref, _ := git.output("symbolic-ref", "--quiet", "main-worktree/HEAD")
-		d.Into = shortName(ref)
-	}
+	d.Task = string(task)
 	args := []string{"rev-list", "--no-commit-header", "--format=%B%x00", "--no-merges", "--reverse", "--max-count=100", "HEAD", "--not"}
 	messages, err := git.list(slices.Concat(args, from.commits(), []string{"--"})...)
 	for _, message := range messages {
@@ -59,6 +53,11 @@ func ReadDestination(ctx context.Context, dir string) (d Destination, err error)
 
 // Head is the commit that the checkout at dir is on.
 func Head(ctx context.Context, dir string) (string, error) { return inspecting(ctx, dir).head() }
+
+// IsOn reports whether the checkout at dir is on a branch.
+func IsOn(ctx context.Context, dir, branch string) bool {
+	return inspecting(ctx, dir).onBranch() == branch
+}
 
 // CanAskToPull reports whether a branch has a remote to be pushed to, and is not that remote's default one.
 func CanAskToPull(ctx context.Context, dir, branch string) bool {

@@ -1,14 +1,10 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
-	"strings"
-	"time"
 )
 
 // Push sends a branch to its remote under its own name, never by force, and
@@ -61,41 +57,4 @@ func (r runner) pushRemote(branch string) (string, error) {
 		return "origin", nil
 	}
 	return "", fmt.Errorf("this repository has several remotes (%s); choose one with `git config remote.pushDefault NAME`", SomeOf(remotes))
-}
-
-// PullRequest is what the user asks GitHub for.
-type PullRequest struct {
-	// Commit is the tip of Branch that the user saw.
-	Branch, Commit string
-	// Base is empty for the repository's default branch.
-	Base        string
-	Title, Body string
-	Draft       bool
-}
-
-// OpenPullRequest pushes the branch, has the program gh open a pull request, and returns its address.
-func OpenPullRequest(ctx context.Context, checkout string, request PullRequest, gh string, env []string) (string, error) {
-	if strings.TrimSpace(request.Title) == "" {
-		return "", errors.New("a pull request needs a title")
-	}
-	if _, err := Push(ctx, checkout, request.Branch, request.Commit, env); err != nil {
-		return "", err
-	}
-	// With no --head, gh finds where the checkout's branch was pushed, a fork included.
-	if inspecting(ctx, checkout).onBranch() != request.Branch {
-		return "", fmt.Errorf("the checkout is no longer on %s; look at its changes again", request.Branch)
-	}
-	cmd := exec.CommandContext(ctx, gh, "pr", "create", "--title="+request.Title, "--body-file=-", fmt.Sprint("--draft=", request.Draft))
-	if request.Base != "" {
-		cmd.Args = append(cmd.Args, "--base="+request.Base)
-	}
-	var said bytes.Buffer
-	cmd.Dir, cmd.Env = checkout, slices.Concat(acting(ctx, checkout, env).env, []string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1"})
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(request.Body), &said, time.Second
-	Detach(cmd)
-	address, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("the branch was pushed, but gh opened no pull request (%w): %s", err, strings.TrimSpace(said.String()))
-	}
-	return strings.TrimSpace(string(address)), nil
 }

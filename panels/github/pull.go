@@ -11,6 +11,7 @@ import (
 
 	"quay/panels/api"
 	"quay/panels/check"
+	"quay/panels/git"
 )
 
 // Pull is a pull request with what its author has to act on.
@@ -191,12 +192,19 @@ func endOfLog(log string) string {
 	return check.Tail(lines[max(0, len(lines)-maxLogLines-1):], maxLogLines)
 }
 
-// OpenPull opens a pull request for the pushed branch that g.Dir is on, and returns its address. An empty base is the default branch.
-func (g GH) OpenPull(ctx context.Context, base, title, body string, draft bool) (string, error) {
+// OpenPull opens a pull request for a pushed branch, and returns its address. An empty base is the default branch.
+func (g GH) OpenPull(ctx context.Context, branch, base, title, body string, draft bool) (string, error) {
 	// With no --head, gh finds where the branch was pushed, a fork included.
+	if !git.IsOn(ctx, g.Dir, branch) {
+		return "", fmt.Errorf("the checkout is no longer on %s; look at its changes again", branch)
+	}
 	args := []string{"pr", "create", "--title=" + title, "--body-file=-", fmt.Sprint("--draft=", draft)}
 	if base != "" {
 		args = append(args, "--base="+base)
 	}
-	return g.Run(ctx, body, args...)
+	address, err := g.Run(ctx, body, args...)
+	if err != nil {
+		return "", fmt.Errorf("the branch was pushed, but %w", err)
+	}
+	return address, nil
 }

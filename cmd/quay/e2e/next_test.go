@@ -54,7 +54,7 @@ func TestWorktreesFromTheCommandLine(t *testing.T) {
 	gittest.Commit(t, repo, "web/.gitignore", ".env\n")
 	gittest.Commit(t, repo, ".worktreeinclude", ".env\n")
 	gittest.Write(t, repo, "web/.env", "SECRET=1\n")
-	q.WriteFile(filepath.Join(q.QuayHome, "config", "projects.toml"), "[projects.'"+repo+"']\nworktree_setup = 'echo \"set up on $QUAY_PORT\"'\n")
+	q.WriteFile(filepath.Join(q.QuayHome, "config", "projects.toml"), "[projects.'"+repo+"']\nworktree_setup = 'echo \"set up on $QUAY_PORT\" > set-up.log'\n")
 	q.Serve()
 
 	inMain := q.Agent("claude", "main", "--project", repo)
@@ -77,7 +77,7 @@ func TestWorktreesFromTheCommandLine(t *testing.T) {
 	if port == "" || port == two.Env["QUAY_PORT"] || inMain.Launch().Env["QUAY_PORT"] != "" {
 		t.Errorf("the ports are %q and %q", port, two.Env["QUAY_PORT"])
 	}
-	q.Find("set-up-fix-the-cafe").WaitText("set up on " + port)
+	rig.WantText(t, q.Exec("cat", filepath.Join(one.Dir, "..", "set-up.log")), "set up on "+port)
 
 	// The worktree's own server holds the port through a restart.
 	server, err := net.Listen("tcp", "127.0.0.1:"+port)

@@ -194,7 +194,7 @@ func (o *Orders) Check(project, id string) error {
 // Merged closes the order that a merged checkout was made for, if there is one. It blocks.
 func (o *Orders) Merged(seen api.Review) error {
 	return o.with(seen.Project, func(m *orders.Manager) error {
-		if order, found := m.Board().At(seen.Checkout); found && order.Branch == seen.Branch && order.Base == seen.Base {
+		if order, found := m.Board().At(seen.Checkout); found && order.Branch == seen.Branch && order.Base == seen.Into {
 			return m.MarkMerged(order.ID)
 		}
 		return nil
