@@ -52,16 +52,8 @@ func (f *Form) choosePlace() {
 
 // fromGitHub offers what read finds. For a number other than 0 it takes that one at once.
 func fromGitHub[T any](f *Form, noun string, number int, read func(string, int) ([]T, error), offer func(T) shell.Choice, again func(int)) {
-	var found []T
 	project := f.project
-	var problem error
-	f.w.DoThenOpen("Asking GitHub", func() error {
-		found, problem = read(project, number)
-		return nil
-	}, func() {
-		if f.err = problem; problem != nil {
-			return
-		}
+	shell.FetchThen(f.w, "Asking GitHub", func() ([]T, error) { return read(project, number) }, func(found []T) {
 		var choices []shell.Choice
 		for _, one := range found {
 			choices = append(choices, offer(one))
