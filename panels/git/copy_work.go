@@ -1,10 +1,20 @@
 package git
 
-import "context"
+import (
+	"context"
+	"os"
+	"path/filepath"
+)
 
 // CopyWork gives a new worktree the uncommitted changes of the checkout that it was made from, with
 // its untracked files and without its ignored ones. They arrive unstaged, and the source does not change.
+// If the source is a task's worktree, the copy's work is meant for the same base.
 func CopyWork(ctx context.Context, from, to Place, env []string) error {
+	if base, err := os.ReadFile(filepath.Join(from.gitDir, baseFile)); err == nil {
+		if err := os.WriteFile(filepath.Join(to.gitDir, baseFile), base, 0o600); err != nil {
+			return err
+		}
+	}
 	source, discard, err := acting(ctx, from.Checkout, env).withoutHooks().onIndexCopy(from)
 	if err != nil {
 		return err

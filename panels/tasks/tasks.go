@@ -143,7 +143,7 @@ func (t *Tasks) plan(planner func(api.Spec) git.Plan, task api.Task) api.TaskPla
 	for _, kind := range kindsOf(task) {
 		base := stem
 		if len(task.Rivals) > 0 {
-			base += "-" + string(kind)
+			base = string(kind) + "-" + stem // The rail cuts a name short at its end.
 		}
 		name := base
 		// The limit is for a name so long that its number is cut off the branch, which git then numbers itself.

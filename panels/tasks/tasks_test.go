@@ -56,7 +56,7 @@ func TestRivalsEachGetAWorktree(t *testing.T) {
 	for _, id := range Must(w.User.Tasks.Start(w.Project, compared))(t) {
 		branches = append(branches, branchOf(t, w.Panel(id)))
 	}
-	if !slices.Equal(branches, []string{"speed-it-up-claude", "speed-it-up-claude-2"}) {
+	if !slices.Equal(branches, []string{"claude-speed-it-up", "claude-speed-it-up-2"}) {
 		t.Errorf("the branches are %v", branches)
 	}
 	compared.Rivals = []agents.Kind{"codex"}
@@ -158,6 +158,11 @@ func TestAForkHasTheConversationAndACopyOfTheFiles(t *testing.T) {
 	}
 	if line := strings.Join(w.AgentIn(fork.ID).Args, " "); !strings.Contains(line, "--resume "+a.Panel().SessionID+" --fork-session") || !strings.Contains(line, "You now work in "+fork.Dir) {
 		t.Errorf("the fork was started with %s", line)
+	}
+	w.AgentIn(fork.ID).Prompt()
+	second := start(t, w, api.Task{ForkID: fork.ID})
+	if base := Must(w.User.Changes.Review(t.Context(), w.Project, second.Dir, ""))(t).Base; base != "main" {
+		t.Errorf("the fork of a task is compared with %s", base)
 	}
 }
 

@@ -189,7 +189,7 @@ func (b *bar) row(gtx layout.Context, m bus.Message) layout.Widget {
 	link := func(button *kit.Button, text string) layout.FlexChild {
 		return kit.Fit(k.Item(button, false, kit.Pad(6, 3, k.Label(text).Small().In(k.Accent).Layout)))
 	}
-	text := kit.Row(8, kit.Fit(k.Label(status.Headline(m.Text)).Layout), kit.Grow(k.Label(strings.TrimSuffix("Queued: "+m.Note, ": ")).Small().Muted().Layout))
+	text := kit.Row(8, kit.Fit(k.Label(status.Headline(m.Text)).Layout), kit.Grow(k.Label(strings.TrimSuffix("Queued: "+strings.ReplaceAll(m.Note, m.To.Name, "the agent"), ": ")).Small().Muted().Layout))
 	return kit.Row(4, kit.Fit(k.Mark(kit.MarkDots, k.Accent)), kit.Grow(text), link(edit, "Edit"), link(takeBack, "Take back"))
 }
 

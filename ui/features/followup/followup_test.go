@@ -51,3 +51,14 @@ func TestAFollowUpWaitsAndCanBeEditedOrTakenBack(t *testing.T) {
 	o.TypeText("back in the terminal")
 	w.WaitText(a.ID, "back in the terminal")
 }
+
+func TestAMessageForAnAgentWhoseTurnFailedIsQueuedAndSaysWhy(t *testing.T) {
+	w := panelstest.Open(t)
+	a := w.Agent("builder")
+	a.Begin("Build it")
+	a.Fail("overloaded")
+	result := panelstest.Must(w.User.Messages.Send(t.Context(), a.ID, "Resolve the conflict", false))(t)
+	if said := result.Sentence(); !strings.Contains(said, "is queued: ") || !strings.Contains(said, "failed") {
+		t.Errorf("the user is told %q", said)
+	}
+}
