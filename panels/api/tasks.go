@@ -73,7 +73,7 @@ type Tasks interface {
 	ProposeOrder(project string, task Task) (orders.Order, error)
 	// KeepImage stores a pasted image, and returns the mark that stands for it in a task's text.
 	KeepImage(project string, png []byte) (mark string, err error)
-	// Issues and PullRequests ask gh for the newest open ones, or for the one with that number if it is not 0.
-	Issues(project string, number int) ([]TaskIssue, error)
-	PullRequests(project string, number int) ([]TaskPullRequest, error)
+	// Issues and PullRequests ask gh for the newest open ones, or for the one numbered only, if that is not 0.
+	Issues(project string, only int) ([]TaskIssue, error)
+	PullRequests(project string, only int) ([]TaskPullRequest, error)
 }

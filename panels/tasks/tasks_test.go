@@ -159,7 +159,7 @@ func TestAForkHasTheConversationAndACopyOfTheFiles(t *testing.T) {
 	if line := strings.Join(w.AgentIn(fork.ID).Args, " "); !strings.Contains(line, "--resume "+a.Panel().SessionID+" --fork-session") || !strings.Contains(line, "You now work in "+fork.Dir) {
 		t.Errorf("the fork was started with %s", line)
 	}
-	w.AgentIn(fork.ID).Prompt()
+	w.AgentIn(fork.ID).Begin("Go on")
 	second := start(t, w, api.Task{ForkID: fork.ID})
 	if base := Must(w.User.Changes.Review(t.Context(), w.Project, second.Dir, ""))(t).Base; base != "main" {
 		t.Errorf("the fork of a task is compared with %s", base)
