@@ -168,7 +168,7 @@ func (r *run) land(ctx context.Context) error {
 		verb, message = "Squashed", r.choices.Message
 	}
 	r.landing.Lock()
-	changed, err := git.Merge{Checkout: r.seen.Checkout, Branch: r.seen.Branch, Commit: r.head, Into: r.seen.Into}.Land(ctx, message, r.env)
+	changed, err := git.Merge{Checkout: r.seen.Checkout, Branch: r.seen.Branch, Commit: r.head, Into: r.seen.Into, KeepMainLine: true}.Land(ctx, message, r.env)
 	r.landing.Unlock()
 	if err != nil {
 		return err

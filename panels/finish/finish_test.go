@@ -102,6 +102,9 @@ func TestChecksRunOnTheMergedResultAndAFailureLosesNothing(t *testing.T) {
 	if gittest.Git(t, w.Project, "show", "main:a.txt") != "one\n2\n3" || !a.Panel().IsLiveAgent() {
 		t.Fatalf("the work is not merged, or its agent is gone: %+v", report)
 	}
+	if got := gittest.Git(t, w.Project, "log", "--first-parent", "-2", "--format=%s"); got != "Merge branch 'first' into main\nWrite rule.txt" {
+		t.Errorf("main's own line is %q", got)
+	}
 	configure(w, settings.Project{WorktreeTeardown: `cp a.txt "` + marker + `"`})
 	if report = finish(t, w, a.Dir, api.LandMerge, true); report.Problem != "" || !exists(marker) || gittest.Git(t, w.Project, "branch", "--list", "first") != "" {
 		t.Errorf("%+v", report)

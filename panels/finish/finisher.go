@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -84,14 +86,24 @@ func (f *Finisher) follow() {
 	snapshot, named := f.workspace.Snapshot(), map[string]bool{}
 	for _, p := range snapshot.AllPanels() {
 		// A panel's task is its latest prompt, which by the end may be "now fix the test".
-		if p.Worktree != "" && p.Task != "" {
+		if task := taskOf(p); p.Worktree != "" && task != "" {
 			if named[p.Worktree] = true; !f.named[p.Worktree] {
-				git.RememberTask(f.open, p.Worktree, p.Task)
+				git.RememberTask(f.open, p.Worktree, task)
 			}
 		}
 	}
 	f.named = named
 	f.watchPulls(snapshot)
+}
+
+var sender = regexp.MustCompile(`^\[from ([^\]]*)\] *`)
+
+// taskOf is a panel's latest prompt without its sender. What Quay itself asks for is no task.
+func taskOf(p *api.Panel) string {
+	if from := sender.FindStringSubmatch(p.Task); from != nil && strings.HasPrefix(from[1], "Quay #") {
+		return ""
+	}
+	return sender.ReplaceAllString(p.Task, "")
 }
 
 // begin claims a checkout for one Finish or Update, which end gives back.

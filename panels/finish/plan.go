@@ -34,7 +34,7 @@ func (f *Finisher) PlanFinish(project, dir string) (plan api.FinishPlan, err err
 	}
 	task, answer := account.Task, ""
 	if agents := f.agentsIn(project, dir); len(agents) > 0 {
-		task, answer = cmp.Or(task, agents[0].Task), agents[0].LatestAnswer()
+		task, answer = cmp.Or(task, taskOf(agents[0])), agents[0].LatestAnswer()
 	}
 	plan.Message = draftMessage(task, answer, account.Messages, plan.Uncommitted > 0)
 

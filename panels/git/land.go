@@ -159,9 +159,6 @@ func (m Merge) Land(ctx context.Context, squashMessage string, env []string) (ch
 		return false, nil
 	}
 	if squashMessage == "" {
-		// A fast-forward over a merge from the base would make the task's commits the base's main line.
-		merges, _ := git.output("rev-list", "--merges", "--max-count=1", m.Commit, "--not", tip, "--")
-		m.AlwaysCommit = merges != ""
 		return m.Run(ctx, env)
 	}
 	root := acting(ctx, p.Root, env).withIdentity()

@@ -19,8 +19,9 @@ type Merge struct {
 	// Commit is the one that the user looked at: the branch may have moved on.
 	Branch, Commit string
 	Into           string
-	// AlwaysCommit makes a merge commit where a fast-forward would do.
-	AlwaysCommit bool
+	// KeepMainLine makes a merge commit if the branch has merges of its own. A fast-forward over
+	// one from the target would make the branch's commits the target's main line.
+	KeepMainLine bool
 }
 
 // Obstacle is the error of a merge that would conflict, or whose target has
@@ -86,7 +87,11 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	if at >= 0 {
 		target.dir = trees[at].Dir
 	}
-	result, forward := m.Commit, !m.AlwaysCommit && git.contains(m.Commit, tip)
+	result, forward := m.Commit, git.contains(m.Commit, tip)
+	if forward && m.KeepMainLine {
+		merges, _ := git.output("rev-list", "--merges", "--max-count=1", m.Commit, "--not", tip, "--")
+		forward = merges == ""
+	}
 	if !forward {
 		if result, err = m.tree(target, tip); err != nil {
 			return false, err

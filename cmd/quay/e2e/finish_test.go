@@ -38,8 +38,7 @@ func TestTwoConflictingTasksGoFromNewTaskToMergedAndRemovedByKeyboard(t *testing
 	finish := func(name, dir string, keys ...string) {
 		rig.WaitFocused(q, w, name)
 		w.Key("ctrl+alt+shift+f")
-		w.Key(keys...)
-		w.Key("ctrl+Return")
+		w.Key(append(keys, "ctrl+Return")...)
 		q.Wait(name+" to be removed", func() bool { return !q.Exists(dir) && gittest.Git(t, q.Project, "branch", "--list", name) == "" })
 	}
 	// Small text has no pixel of exactly its colour, so this looks for amber of any strength in the rail.
