@@ -93,7 +93,7 @@ func TestAPullRequestIsPushedAndOpenedWithGH(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
 	record, remote := filepath.Join(q.Root, "gh-was-given"), gittest.Folder(t)
-	rig.InstallGH(q, "{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7")
+	rig.InstallGH(q, "[ \"$2\" = create ] || exit 1\n{ printf '%s\\n' \"$@\"; cat; } >"+record+".part\nmv "+record+".part "+record+"\necho https://example.com/pull/7")
 	w, _, tree := inAWorktree(t, q)
 	gittest.Git(t, tree, "commit", "--quiet", "--all", "--message=--Spell $it out")
 	gittest.Git(t, remote, "init", "--quiet", "--bare")
