@@ -13,9 +13,10 @@ import (
 
 // Where things are in a maximised window at scale 1.
 var (
-	projectName, newBrowserIcon, newTerminalIcon = image.Pt(40, 24), image.Pt(207, 68), image.Pt(231, 68)
-	firstPanelRow, firstOffer                    = image.Pt(100, 96), image.Pt(700, 184)
+	projectName, newBrowserIcon, newTerminalIcon = image.Pt(30, 96), image.Pt(207, 95), image.Pt(231, 95)
+	firstPanelRow, firstOffer                    = image.Pt(100, 126), image.Pt(700, 184)
 	messagesEntry, memoryEntry                   = image.Pt(80, 818), image.Pt(80, 851)
+	nextEntry, firstNextAction                   = image.Pt(80, 759), image.Pt(310, 845)
 	allCommands, settingsIcon, closeViewIcon     = image.Pt(1300, 887), image.Pt(1422, 887), image.Pt(1417, 22)
 )
 
@@ -61,8 +62,9 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(s.filled("Allow", s.ui.Warning))
 	agent.WaitText("Rounded.")
 
-	// NEXT follows the one panel's row.
-	s.click(image.Pt(100, 193))
+	s.click(nextEntry)
+	s.view("Next")
+	s.click(firstNextAction)
 	s.waitDimmed("Add to Next", true)
 	s.Type("Retry webhooks")
 	s.confirm("add-to-next", s.ui.Accent)
@@ -71,9 +73,7 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(s.filled("Review", s.ui.Accent))
 	s.confirm("proposal", s.ui.Accent)
 	s.waitNext("Drop the tax table")
-	s.click(image.Pt(100, 196))
-	s.view("Next")
-	s.click(image.Pt(310, 845))
+	s.click(firstNextAction)
 	s.confirm("run-next", s.ui.Accent)
 	s.waitPanels(2)
 
@@ -144,7 +144,7 @@ func TestTheTourByMouse(t *testing.T) {
 		t.Errorf("after a restart the builder is process %d, not %d, among %d panels", now, pid, len(q.Panels()))
 	}
 
-	s.fromMenu("projects", projectName, "1", 0)
+	s.fromMenu("projects", projectName, "3", 0)
 	s.waitDimmed("Open a project", true)
 	first := rig.WaitColour(s.Window, "the folders", s.ui.Selected, true)
 	s.changes("the folder", func() { s.click(image.Pt(first.Min.X+100, first.Max.Y+15)) })
