@@ -49,8 +49,8 @@ func locate(l *agents.Launch) (agents.Executable, bool) {
 }
 
 func arguments(l *agents.Launch) []string {
-	if l.Form == secondVersion {
-		return secondVersionArguments(l)
+	if l.Form != "" {
+		return clientArguments(l)
 	}
 	var port []string
 	if l.Link.ServerPort != 0 {
@@ -64,6 +64,9 @@ func environment(l *agents.Launch) {
 		// Without a password any local process could answer its approvals.
 		l.Env.Set("OPENCODE_SERVER_USERNAME", serverUser)
 		l.Env.Set("OPENCODE_SERVER_PASSWORD", l.Link.ServerPassword)
+	}
+	if l.Form != "" {
+		configureMovedFlags(l)
 	}
 	if l.Form == secondVersion {
 		configureSecondVersion(l)

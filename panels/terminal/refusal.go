@@ -4,8 +4,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
-
-	"quay/agents/status"
+	"time"
 )
 
 // retryRefused starts the program again in another form, if r exited because it would not take its
@@ -17,7 +16,7 @@ func (p *panel) retryRefused(r *run, finishCheckpoints func()) bool {
 	p.mu.Lock()
 	state, saved := r.tracker.State(), r.tracker.Save()
 	p.mu.Unlock()
-	if !r.isAlive() || state.Turns > 0 || state.Status != status.Starting && !state.IsGuessed() {
+	if !r.isAlive() || state.Turns > 0 || time.Since(r.started) > 2*startLimit {
 		return false
 	}
 	lastWords := strings.Join(strings.Fields(strings.Join(r.terminal.Screen(), "")), "")

@@ -36,7 +36,7 @@ func Feature(w shell.Host) shell.Feature {
 		return shell.Act(func() { w.Report(w.User().Terminals.GoOnAtReset(w.FocusedPanel().ID, wanted)) })
 	}
 	return shell.Feature{PaneBar: f.paneBar, PaneHidden: func(panel string) { delete(f.bars, panel) }, Commands: []shell.Command{
-		{ID: "go_on_at_reset", Title: "Go on when the usage limit is reset", Key: "Ctrl+Alt+Shift+R", OfPanel: true, Run: goOn(true),
+		{ID: "go_on_at_reset", Title: "Go on when the usage limit is reset", Key: "Ctrl+Alt+Shift+L", OfPanel: true, Run: goOn(true),
 			When: when(func(p *api.Panel) bool { return hasReset(p) && !p.Usage.GoesOnAtReset })},
 		{ID: "stay_at_reset", Title: "Do not go on when the usage limit is reset", OfPanel: true, Run: goOn(false),
 			When: when(func(p *api.Panel) bool { return hasReset(p) && p.Usage.GoesOnAtReset })},

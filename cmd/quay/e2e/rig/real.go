@@ -13,7 +13,7 @@ import (
 )
 
 // RealKinds are the kinds of agent whose real CLI is pinned.
-var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot"}
+var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot", "grok"}
 
 // OpenCode2 names that version where a kind is asked for. It is installed as opencode.
 const OpenCode2 = "opencode2"

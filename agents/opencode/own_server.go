@@ -14,12 +14,15 @@ import (
 	"quay/agents"
 )
 
-// OpenCode 2 has no --port. Its screen uses one shared service, which would have neither this
-// terminal's token nor its environment, or a private server whose address it keeps to itself. So
-// a verb of Quay's starts a server for the terminal, and then the screen as a client of that.
-
-// secondVersion is the form of its command line.
-const secondVersion agents.Form = "OpenCode 2"
+// For two kinds of OpenCode, a verb of Quay's starts a server for the terminal, and then the screen as a client of that.
+const (
+	// secondVersion has no --port. Its screen uses one shared service, which would have neither this
+	// terminal's token nor its environment, or a private server whose address it keeps to itself.
+	secondVersion agents.Form = "OpenCode 2"
+	// attached is for an older version 1, whose screen gives the password to any server but its own.
+	// With no password, any local process could answer its approvals.
+	attached agents.Form = "attached"
+)
 
 const (
 	// serveVerb takes the port and the screen's command line.
@@ -27,25 +30,29 @@ const (
 	noServer  = "OpenCode did not start its server"
 )
 
-// refused tells the two versions apart by what each makes of the other's command line.
+// refused tells the versions apart by what each makes of another's command line.
 func refused(lastWords string, form agents.Form) (agents.Retry, bool) {
-	if form == secondVersion {
-		return agents.Retry{Lasting: true}, strings.Contains(lastWords, strings.ReplaceAll(noServer, " ", ""))
+	says := func(words string) bool { return strings.Contains(lastWords, strings.ReplaceAll(words, " ", "")) }
+	switch {
+	case form != "":
+		return agents.Retry{Lasting: true}, form == attached || says(noServer)
+	case says("opencode server") && says("Unauthorized"):
+		return agents.Retry{Form: attached, Lasting: true}, true
 	}
-	return agents.Retry{Form: secondVersion, Lasting: true}, strings.Contains(lastWords, "--standalone") || strings.Contains(lastWords, "flag:--port")
+	return agents.Retry{Form: secondVersion, Lasting: true}, says("--standalone") || says("flag: --port")
 }
 
 func through(l *agents.Launch) []string {
-	if l.Form != secondVersion || l.Link.ServerPort == 0 {
+	if l.Form == "" || l.Link.ServerPort == 0 {
 		return nil
 	}
 	return []string{l.Host.Executable, serveVerb, strconv.Itoa(l.Link.ServerPort)}
 }
 
-// movedFlags are those of version 1 that version 2 takes only as configuration.
+// movedFlags are those that a client does not take. They go into the server's configuration.
 var movedFlags = map[string]string{"--model": "model", "-m": "model", "--agent": "default_agent"}
 
-func secondVersionArguments(l *agents.Launch) []string {
+func clientArguments(l *agents.Launch) []string {
 	var kept []string
 	for flags := l.CustomFlags(); len(flags) > 0; flags = flags[1:] {
 		switch name, _, joined := strings.Cut(flags[0], "="); {
@@ -55,11 +62,24 @@ func secondVersionArguments(l *agents.Launch) []string {
 			kept = append(kept, flags[0])
 		}
 	}
-	var server []string
-	if l.Link.ServerPort != 0 {
-		server = l.Wiring("--server <its own server>", "--server", fmt.Sprintf("http://127.0.0.1:%d", l.Link.ServerPort))
+	server := l.Wiring("<its own server>", fmt.Sprintf("http://127.0.0.1:%d", l.Link.ServerPort))
+	if l.Form == secondVersion {
+		return slices.Concat([]string{"--server"}, server, l.SkipFlag(), kept, l.SessionArguments(), l.PromptArguments())
 	}
-	return slices.Concat(server, l.SkipFlag(), kept, l.SessionArguments(), l.PromptArguments())
+	if l.Prompt = ""; l.SkipPermissions { // The prompt then goes as a message.
+		l.SkipPermissions, l.Notice = false, "This version of OpenCode cannot be started with Skip Permissions. Update it."
+	}
+	return slices.Concat([]string{"attach"}, server, kept, l.SessionArguments())
+}
+
+func configureMovedFlags(l *agents.Launch) {
+	config := objectVariable(l, configVariable)
+	for flag, key := range movedFlags {
+		if value := agents.Flags(l.CustomFlags()).Value(flag); value != "" {
+			config.set(key, value)
+		}
+	}
+	l.Env.Set(configVariable, agents.CompactJSON(config))
 }
 
 // permissionRule is one of version 2's. The last that matches wins.
@@ -71,11 +91,6 @@ type permissionRule struct {
 
 func configureSecondVersion(l *agents.Launch) {
 	config := objectVariable(l, configVariable)
-	for flag, key := range movedFlags {
-		if value := agents.Flags(l.CustomFlags()).Value(flag); value != "" {
-			config[key] = json.RawMessage(agents.CompactJSON(value))
-		}
-	}
 	if l.Link.Connected() {
 		mcp := config.object("mcp")
 		servers := mcp.object("servers")
@@ -97,14 +112,18 @@ func configureSecondVersion(l *agents.Launch) {
 	}
 }
 
-// serve is serveVerb. The server ends when its standard input closes, and so with the screen.
+// serve is serveVerb. The server ends with the screen: version 2's as its input closes, and version 1's as the terminal hangs up.
 func serve(args []string) error {
-	screenArguments := slices.Index(args, "--server")
+	screenArguments := slices.IndexFunc(args, func(arg string) bool { return arg == "--server" || arg == "attach" })
 	if screenArguments < 2 {
 		return errors.New("This verb is run by Quay, to start OpenCode.")
 	}
 	port, program := args[0], args[1:screenArguments]
-	server := exec.Command(program[0], slices.Concat(program[1:], []string{"serve", "--stdio", "--port", port})...)
+	options := []string{"serve", "--port", port, "--stdio"}
+	if args[screenArguments] == "attach" {
+		options = []string{"serve", "--port", port, "--hostname", "127.0.0.1"}
+	}
+	server := exec.Command(program[0], slices.Concat(program[1:], options)...)
 	input, lifeline, err := os.Pipe()
 	if err != nil {
 		return err
@@ -119,7 +138,7 @@ func serve(args []string) error {
 	}
 	// It prints its address once it listens.
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if strings.HasPrefix(lines.Text(), `{"url":`) {
+		if strings.Contains(lines.Text(), "http://") {
 			return become(args[1:], lifeline, output)
 		}
 	}
