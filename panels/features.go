@@ -69,7 +69,7 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		_, err := f.messages.Tell(panel, text)
 		return err
 	}})
-	f.ports, f.devServers = ports.New(w.Feed.Changed), devserver.New(w)
+	f.ports, f.devServers = ports.New(w.Feed.Changed, config.Keeper.Tagged), devserver.New(w)
 	f.terminals = terminal.New(w, terminal.Parts{
 		Ports: f.ports, Launcher: f.launcher, Checkouts: f.checkouts, Sessions: f.sessions, Bus: f.bus, Bridge: config.Bridge, Keeper: config.Keeper,
 		Version: config.Version, AgentStarted: config.Mark, AgentStopped: f.browsers.Disarm, Turns: f.turns,

@@ -45,8 +45,10 @@ type Finder struct {
 	pause    time.Duration
 }
 
-// New calls changed whenever a panel's ports have.
-func New(changed func()) *Finder { return &Finder{changed: changed, look: new(system).look} }
+// New calls changed whenever a panel's ports have. tagged gives the panel of each process that has one's tag.
+func New(changed func(), tagged func(panels []string) map[int]string) *Finder {
+	return &Finder{changed: changed, look: newSystem(tagged).look}
+}
 
 // Follow looks for a program's ports until alive ends. watch is its terminal's.
 func (f *Finder) Follow(alive context.Context, program Program, watch func(changed func()) (stop func())) {

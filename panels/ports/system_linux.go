@@ -5,17 +5,18 @@ import (
 	"os"
 	"strconv"
 	"strings"
-
-	"quay/term/pty"
 )
 
 // system remembers whose each listening socket is, so that a look which finds no new one reads no process.
 type system struct {
+	tagged func(panels []string) map[int]string
 	// owners has the panel of each socket, by the link that names it in /proc, or "" for one that is no panel's.
 	owners map[string]string
 	// programs are those that owners was made for.
 	programs map[Program]bool
 }
+
+func newSystem(tagged func([]string) map[int]string) *system { return &system{tagged: tagged} }
 
 func (s *system) look(programs []Program) map[string][]int {
 	sockets := map[string]int{}
@@ -55,7 +56,7 @@ func (s *system) findOwners(sockets map[string]int, programs []Program) {
 		tags, s.programs[program] = append(tags, program.Panel), true
 	}
 	// The tag also finds a server that an agent has left in the background, whose parent and session have gone.
-	for pid, panel := range pty.Tagged(tags) {
+	for pid, panel := range s.tagged(tags) {
 		dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
 		descriptors, _ := os.ReadDir(dir) // The process may have ended.
 		for _, descriptor := range descriptors {

@@ -20,6 +20,8 @@ type listener struct {
 	port int
 }
 
+func newSystem(func([]string) map[int]string) *system { return &system{} }
+
 func (s *system) look(programs []Program) map[string][]int {
 	connections, _ := net.ConnectionsWithoutUids("tcp") // The next output brings another look.
 	owners, ports := map[listener]string{}, map[string][]int{}
