@@ -13,6 +13,7 @@ import (
 	"quay/panels/api"
 	"quay/panels/git/gittest"
 	. "quay/panels/panelstest"
+	"quay/panels/settings"
 	"quay/term"
 )
 
@@ -151,4 +152,15 @@ func BenchmarkTwentyPanels(b *testing.B) {
 	time.Sleep(idle * time.Second)
 	downLater, upLater := j.Link.Bytes()
 	b.ReportMetric(float64(downLater+upLater-down-up)/idle, "idle-B/s")
+}
+
+func TestTheUsersOwnCommandHearsOfAHostsQuestion(t *testing.T) {
+	t.Parallel()
+	j := OpenJoined(t)
+	heard := filepath.Join(j.Near.Home, "heard")
+	j.Near.Configure(func(s *settings.Settings) { s.On.NeedsYou = "cat >'" + heard + "'" })
+	agent := j.Far.Agent("builder")
+	agent.Begin("work")
+	agent.Block("Which one?")
+	j.Near.Wait("the command", func() bool { text, _ := os.ReadFile(heard); return strings.Contains(string(text), `"host":"far"`) })
 }

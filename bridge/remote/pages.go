@@ -82,6 +82,8 @@ func (h *host) answerAgent(ctx context.Context, asked request) reply {
 	marks, agent := inbound{host: h.name}, paths.On(h.name, asked.Agent)
 	if !h.all.local.View.State().WindowOpen {
 		return reply{Failure: wire.Fail(errNoWindow, nil)}
+	} else if asked.Agent != "" && !isPanelID(asked.Agent) {
+		return reply{Failure: wire.Fail(api.ErrCallerGone, nil)}
 	}
 	// The report that lists a new agent may be just behind its call.
 	soon, cancel := context.WithTimeout(ctx, listPatience)
@@ -102,5 +104,5 @@ func (w windowEnd) NewPage(spec api.Spec) (string, error) {
 	if host, _ := paths.Host(spec.Dir); host != w.host.name {
 		return "", errors.New("A browser panel needs a project.")
 	}
-	return w.host.pages.New(api.Spec{Kind: api.BrowserKind, Dir: spec.Dir, Name: spec.Name, URL: spec.URL})
+	return w.host.pages.New(api.Spec{Kind: api.BrowserKind, Dir: spec.Dir, Name: spec.Name, URL: spec.URL, Identity: spec.Identity})
 }

@@ -103,13 +103,21 @@ func (in inbound) Text(slot wire.Slot, s string) string {
 		return s
 	case s[0] == '/':
 		return paths.On(in.host, path.Clean(s))
-	case meaningOf(slot) == folder, marked != "", filepath.IsAbs(s), s[0] == '~', s[0] == '\\':
+	}
+	// Joined to a folder, such a path could climb out of the mark.
+	if slices.Contains(strings.FieldsFunc(s, func(r rune) bool { return r == '/' || r == '\\' || r == ':' }), "..") {
+		s = strings.ReplaceAll(s, "..", "․․")
+	}
+	if marked, _ := hostOf(slot, s); meaningOf(slot) == folder || marked != "" || filepath.IsAbs(s) || s[0] == '~' || s[0] == '\\' {
 		return paths.On(in.host, s)
-	case slices.Contains(strings.FieldsFunc(s, func(r rune) bool { return r == '/' || r == '\\' }), ".."):
-		// Joined to a folder, it could climb out of the mark.
-		return strings.ReplaceAll(s, "..", "․․")
 	}
 	return s
+}
+
+// isPanelOf reports whether id has the form of one of that host's panels, and so is safe as the name of a file.
+func isPanelOf(host, id string) bool {
+	marked, rest := paths.Host(id)
+	return marked == host && isPanelID(rest)
 }
 
 // withoutEscapes keeps a host's text from acting on the terminal that a verb prints it to.

@@ -64,10 +64,6 @@ func (known *parts) read(listed []part, marks inbound) (*hostState, error) {
 
 // decodePart gives nil for a kind that only a later Quay knows.
 func decodePart(p part, marks inbound) (any, error) {
-	isMarked := func(id string, test func(string) bool) bool {
-		host, rest := paths.Host(id)
-		return host == marks.host && test(rest)
-	}
 	switch p.Kind {
 	case partWorkspace:
 		workspace := &api.Snapshot{}
@@ -83,14 +79,14 @@ func decodePart(p part, marks inbound) (any, error) {
 	case partProject:
 		project := &api.Project{}
 		err := wire.Decode(p.Data, project, "", marks)
-		if project.Host = marks.host; err == nil && !isMarked(project.ID, func(dir string) bool { return dir != "" && dir[0] == '/' }) {
+		if project.Host = marks.host; err == nil && !strings.HasPrefix(project.ID, paths.On(marks.host, "/")) {
 			err = malformed("a project with no folder")
 		}
 		return project, err
 	case partTerminal, partPanel:
 		panel := &api.Panel{}
 		err := wire.Decode(p.Data, panel, "", marks)
-		if panel.Host = marks.host; err == nil && (!isMarked(panel.ID, isPanelID) || panel.Kind == api.BrowserKind) {
+		if panel.Host = marks.host; err == nil && (!isPanelOf(marks.host, panel.ID) || panel.Kind == api.BrowserKind) {
 			err = malformed("a panel that cannot be")
 		}
 		return panel, err
@@ -296,13 +292,13 @@ func (h *host) move(moved view.State, before []*api.Project, wish *wish) {
 
 func (h *host) announce(news report) {
 	for _, event := range news.Events {
-		if host, _ := paths.Host(event.ID); host == h.name && h.events.Allow() {
+		if isPanelOf(h.name, event.ID) && h.events.Allow() {
 			event.Host, event.Text = h.name, fmt.Sprintf("%.*s", api.MaxAnswerBytes, event.Text)
 			h.all.local.Feed.Publish(event)
 		}
 	}
 	for _, n := range news.Notifications {
-		if h.notices.Allow() {
+		if (n.Panel == "" || isPanelOf(h.name, n.Panel)) && h.notices.Allow() {
 			n.Title, n.Body = fmt.Sprintf("%s: %.200s", h.name, n.Title), fmt.Sprintf("%.1000s", n.Body)
 			if host, _ := paths.Host(n.Panel); host != h.name {
 				n.Panel = "" // A click must not lead to another machine's panel.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"quay/bridge/remote/stubs"
@@ -91,7 +90,7 @@ func (h *host) wait(c call, found *clues) error {
 	} else if slices.ContainsFunc(found.runs, func(run int64) bool { return run != conn.marks.run }) {
 		return errOutdated
 	}
-	asked := &wish{time.Now(), found.where, found.focus || strings.HasPrefix(c.name, "Show")}
+	asked := &wish{time.Now(), found.where, found.focus || c.name == "Show" || c.name == "Run"}
 	all.mu.Lock()
 	h.wishes = append(h.wishes, asked)
 	all.mu.Unlock()

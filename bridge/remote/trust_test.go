@@ -137,6 +137,9 @@ func TestAHostCanNeitherRunNorReadAnythingHere(t *testing.T) {
 			}
 		}
 	}
+	if l.ask(remote.Request{Field: "Own", Method: "ListPages", Agent: "../../x"}).Failure == nil {
+		t.Error("a path was taken for an agent's id")
+	}
 	upload := l.ask(remote.Request{Field: "Browser", Method: "Call", Agent: liarsAgent, Arguments: [][]byte{encode("browser_file_upload"), encode([]byte(`{"paths":["README"]}`))}})
 	Refused(t, upload.Failure.Err(nil), "cannot upload")
 	if _, err := os.Stat(marker); err == nil || len(l.Core.Snapshot().AllPanels()) != 0 {
@@ -179,7 +182,7 @@ func TestWhateverAHostNamesStaysOnThatHost(t *testing.T) {
 	asked = l.answer("term-11111111")
 	Must(l.User.Panels.New(api.Spec{Kind: agents.CustomCommand, Dir: shown.Dir, Argv: []string{"true"}}))(t)
 	Receive(t, asked)
-	files := []diff.File{{Path: "../../../../../../.." + l.Project + "/secret"}, {Path: l.Project + "/secret"}, {Path: "other:/etc"}}
+	files := []diff.File{{Path: "../../../../../../.." + l.Project + "/secret"}, {Path: l.Project + "/secret"}, {Path: "other:/etc"}, {Path: "far:../../../../../../../.." + l.Project}, {Path: "~/../../../../../../.." + l.Project}}
 	l.answer(api.Review{Project: l.Project, Changes: git.Changes{Checkout: l.Project, Files: files, Pending: []git.Pending{{Path: "secret", Untracked: true}}}})
 	review := Must(l.User.Changes.Review(ctx, shown.Project, shown.Checkout, ""))(t)
 	for _, file := range review.Files {

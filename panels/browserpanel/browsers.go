@@ -19,6 +19,7 @@ import (
 	"quay/panels/feature"
 	"quay/panels/git"
 	"quay/panels/launch"
+	"quay/panels/paths"
 )
 
 const (
@@ -62,10 +63,13 @@ func newBrowsers(workspace feature.Workspace, installation *playwright.Installat
 			current := workspace.Settings.Current()
 			return current.BrowserProgram, withOwnFlags(current.BrowserFlags, chromeFlags)
 		},
-		Playwright:  installation,
-		AgentFolder: func(agent string) string { return agentfiles.Folder(workspace.Folders, agent) },
-		Mask:        workspace.Mask,
-		Notify:      b.pageEvent,
+		Playwright: installation,
+		AgentFolder: func(agent string) string {
+			_, id := paths.Host(agent) // Windows takes no colon in a name.
+			return agentfiles.Folder(workspace.Folders, id)
+		},
+		Mask:   workspace.Mask,
+		Notify: b.pageEvent,
 	})
 	return b
 }

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os/exec"
 	"strings"
+	"sync"
 	"time"
 
 	"quay/panels/api"
@@ -36,6 +37,8 @@ type trigger struct {
 	event       api.EventType
 	command     func(settings.On) string
 	queue       chan api.Event
+	// asking holds the ids of the hosts' panels whose latest event was a question. No snapshot here has those.
+	asking sync.Map
 	// reported is the command whose failure the user has been told of.
 	reported string
 }
@@ -58,6 +61,11 @@ func Follow(workspace feature.Workspace, environment func() []string, limit time
 		for {
 			select {
 			case event, open := <-events:
+				if asking := &triggers[api.EventNeedsYou].asking; event.Host != "" && event.Type == api.EventNeedsYou {
+					asking.Store(event.ID, true)
+				} else {
+					asking.Delete(event.ID)
+				}
 				if !open { // Nothing here blocks, so it takes a machine that has stood still.
 					events, cancel = workspace.Feed.Events()
 				} else if t := triggers[event.Type]; t != nil && t.text() != "" {
@@ -102,7 +110,8 @@ func (t *trigger) stillHolds(event api.Event) bool {
 	}
 	time.Sleep(time.Until(event.Time.Add(questionRest)))
 	p := t.workspace.Snapshot().Panel(event.ID)
-	return p != nil && p.NeedsUser
+	_, asksOnHost := t.asking.Load(event.ID)
+	return asksOnHost || p != nil && p.NeedsUser
 }
 
 // run gives the event on standard input and nowhere else, so an agent's words are never shell text. The

@@ -12,6 +12,7 @@ import (
 	"quay/agents/status"
 	"quay/panels/api"
 	"quay/panels/clickguard"
+	"quay/panels/paths"
 	"quay/ui/kit"
 	"quay/ui/shell"
 )
@@ -38,7 +39,7 @@ func questionFor(p *api.Panel) question {
 	if len(p.Approvals) > 0 {
 		a := p.Approvals[0]
 		q := question{id: questionID{approval: a.ID}, lead: a.Verb, subject: a.Subject, detail: a.Detail, isDiff: a.IsDiff, yes: "Allow", no: "Deny"}
-		if inside, err := filepath.Rel(p.Dir, a.Subject); a.IsDiff && err == nil && filepath.IsLocal(inside) {
+		if inside, err := filepath.Rel(p.Dir, paths.On(p.Host, a.Subject)); a.IsDiff && err == nil && filepath.IsLocal(inside) {
 			q.subject = inside
 		}
 		q.takesReason, q.hidesDialog = a.TakesReason, a.HidesDialog
