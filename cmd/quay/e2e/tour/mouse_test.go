@@ -17,7 +17,7 @@ var (
 	firstPanelRow, firstOffer                    = image.Pt(100, 126), image.Pt(700, 184)
 	messagesEntry, memoryEntry                   = image.Pt(80, 818), image.Pt(80, 851)
 	nextEntry, firstNextAction                   = image.Pt(80, 759), image.Pt(310, 845)
-	allCommands, settingsIcon, closeViewIcon     = image.Pt(1300, 887), image.Pt(1422, 887), image.Pt(1417, 22)
+	allCommands, settingsIcon                    = image.Pt(1300, 887), image.Pt(1422, 887)
 )
 
 func (s *tour) click(at image.Point) { s.Click(at.X, at.Y) }
