@@ -92,7 +92,7 @@ type CLI struct {
 	RunsServer bool
 	// Through gives a command that goes before the program's own, if the launch needs one.
 	Through func(*Launch) []string
-	// Refused chooses another form for a program that exited with an error before it was ready.
+	// Refused chooses another form for a program that exited before its first turn. Its status may be 0.
 	// lastWords is its screen without white space, so that no wrapping hides a word.
 	Refused func(lastWords string, form Form) (Retry, bool)
 	// Lacks reads from the flags and the CLI's own files which abilities it will be without.
@@ -114,6 +114,8 @@ type CLI struct {
 	NamesSessionInCalls bool
 	// ShortPastes is set for a CLI that tells its model to distrust a long paste.
 	ShortPastes bool
+	// DropsEarlyEnter is set for a CLI that takes text, and ignores Enter, until it has loaded.
+	DropsEarlyEnter bool
 	// Busy, for a CLI that gives no signals, reads from its screen that a turn is running.
 	Busy func(rows []string) bool
 	// StoredAnswer reads an answer that was not reported from the conversation's file.

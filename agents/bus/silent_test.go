@@ -2,6 +2,7 @@ package bus
 
 import (
 	"testing"
+	"time"
 
 	"quay/agents/status"
 )
@@ -39,5 +40,17 @@ func TestASenderDoesNotWaitForACLIThatGivesNoSignals(t *testing.T) {
 		c := r.agent("old", in(status.Unknown))
 		r.wantSentence(<-r.ask(User, c, "one"), Delivered, "gives no signals")
 		r.wantSentence(<-r.ask(User, c, "two"), Delivered, "gives no signals")
+	})
+}
+
+func TestAnEnterThatALoadingCLIIgnoredIsPressedAgain(t *testing.T) {
+	withBus(t, func(r rig) {
+		c := r.agent("loading", echoing, func(c *cli, p *Peer) { c.enterIsNewline, p.DropsEarlyEnter = true, true })
+		result := r.ask(User, c, "hello")
+		after(15 * time.Second)
+		c.change(func() { c.enterIsNewline = false })
+		if got := <-result; got.Stage != Answered {
+			t.Error(got.Sentence())
+		}
 	})
 }

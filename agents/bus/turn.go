@@ -62,7 +62,11 @@ func (t *turn) isAnsweredBy(answer status.Answer) bool {
 func (m *Mailbox) followTurn() {
 	t, name := m.turn, m.peer.Name
 	defer func() { m.turn = nil }()
-	if !m.awaitBeginning(t) {
+	began := m.awaitBeginning(t)
+	for again := 0; !began && again < maxDroppedEnters && m.droppedEnter(t); again++ {
+		began = m.send(t.message, []byte{'\r'}) && m.awaitBeginning(t)
+	}
+	if !began {
 		// The text is probably still in the box, perhaps with the cursor on a fresh line below
 		// it, where the next message would look alone and be sent with it. A late turn clears
 		// this, unless the user has typed since.
@@ -85,6 +89,19 @@ func (m *Mailbox) followTurn() {
 			m.finishTurn()
 		}
 	}
+}
+
+const maxDroppedEnters = 3
+
+// droppedEnter reports whether a CLI that is known to do so has ignored an Enter: it is
+// still idle, the user has pressed nothing, and the message stands in its box as it did.
+func (m *Mailbox) droppedEnter(t *turn) bool {
+	rows, prefix := m.terminal.Screen(), t.message.prefix()
+	row := func(rows []string) int {
+		return slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, strings.TrimSpace(prefix)) })
+	}
+	return m.peer.DropsEarlyEnter && !m.left && m.state.Status == status.Idle && m.draft.lastKey.Before(t.submitted) &&
+		row(rows) >= 0 && row(rows) == row(t.rowsBefore) && m.obstacle(t.message) == ""
 }
 
 // followSilentTurn is for a CLI that can answer but says nothing of its status. Its turn is over once

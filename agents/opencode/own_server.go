@@ -35,11 +35,11 @@ func refused(lastWords string, form agents.Form) (agents.Retry, bool) {
 	says := func(words string) bool { return strings.Contains(lastWords, strings.ReplaceAll(words, " ", "")) }
 	switch {
 	case form != "":
-		return agents.Retry{Lasting: true}, form == attached || says(noServer)
+		return agents.Retry{Lasting: true}, says(noServer) || form == attached && says("attach")
 	case says("opencode server") && says("Unauthorized"):
 		return agents.Retry{Form: attached, Lasting: true}, true
 	}
-	return agents.Retry{Form: secondVersion, Lasting: true}, says("--standalone") || says("flag: --port")
+	return agents.Retry{Form: secondVersion, Lasting: true}, says("flag: --port")
 }
 
 func through(l *agents.Launch) []string {

@@ -160,7 +160,7 @@ func (p *panel) pump(r *run) {
 	} else if code != 0 {
 		reason = fmt.Sprintf("exited with status %d", code)
 	}
-	if code > 0 && p.retryRefused(r, finishCheckpoints) {
+	if p.retryRefused(r, finishCheckpoints) {
 		return
 	}
 	p.update(func() {
