@@ -41,7 +41,10 @@ func TestADeveloperShowsClaudeAnErrorAndAnElementOfAViteApp(t *testing.T) {
 	w := q.Window()
 	q.Open("claude", "builder").WaitStatus("idle")
 	ui := rig.DarkUI
-	dialog := func(shown bool) { rig.WaitColour(w, "a dialog to open or close", ui.Raised, shown) }
+	undimmed := w.Image().At(100, 600) // an empty part of the rail
+	dialog := func(shown bool) {
+		w.WaitFor("a dialog to open or close", func(screen image.Image) bool { return (screen.At(100, 600) != undimmed) == shown })
+	}
 	w.Key("ctrl+shift+F5")
 	dialog(true)
 	w.Type(fmt.Sprintf("node node_modules/vite/bin/vite.js --port %d\n", port))
