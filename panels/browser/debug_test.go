@@ -73,7 +73,8 @@ func TestPointingDescribesAnElementAndDoesNotClickIt(t *testing.T) {
 	panel := shared.open(t, sites.Page(fmt.Sprintf(`<body style="margin: 0; height: 3000px"><div style="height: 1000px"></div><ul><li><button class=buy>one</button>
 		<li><button class=buy onclick="document.title = 'clicked'" style="all: unset; display: block; width: 100px; height: 40px; background: #f00" data-v-inspector="src/Cart.vue:8:3"><input type=hidden value=unseen></button></ul>
 		<iframe src=%q style="position: fixed; left: 300px; top: 200px; border: 0"></iframe><script>scrollTo(0, 950)</script>`, frame)))
-	show(t, panel, paneSize.Mul(2), 2)
+	scale := 1
+	show(t, panel, paneSize, 1)
 	point := func(at Pointer) (report Report) {
 		t.Helper()
 		panel.Point(true)
@@ -90,30 +91,32 @@ func TestPointingDescribesAnElementAndDoesNotClickIt(t *testing.T) {
 	// The picture is the element with a margin, at the screen's scale.
 	shows := func(report Report, size image.Point, fill color.RGBA) {
 		t.Helper()
-		picture, edge := pictureOf(t, report), 2*elementMargin
+		picture, edge := pictureOf(t, report), scale*elementMargin
 		at := func(x, y int) color.Color { return color.RGBAModel.Convert(picture.At(x, y)) }
-		if picture.Bounds().Size() != size.Mul(2).Add(image.Pt(2*edge, 2*edge)) || at(edge+2, edge+2) != fill || at(edge-3, edge+2) == fill {
+		if picture.Bounds().Size() != size.Mul(scale).Add(image.Pt(2*edge, 2*edge)) || at(edge+2, edge+2) != fill || at(edge-3, edge+2) == fill {
 			t.Errorf("the picture is %v, with %v inside", picture.Bounds(), at(edge+2, edge+2))
 		}
 	}
-	report := point(centre(t, panel, "li + li button"))
-	holds(t, report.Quoted, "| Selector: li:nth-child(2) > button.buy", "| Source: src/Cart.vue:8:3", "background-color: rgb(255, 0, 0)", `<input type="hidden">`)
-	shows(report, image.Pt(100, 40), color.RGBA{R: 255, A: 255})
 	eventually(t, "the pointer reaches the frame", func() bool {
-		panel.Move(Pointer{X: 700, Y: 480})
+		panel.Move(Pointer{X: 350, Y: 240})
 		return panel.State().Tooltip == "framed"
 	})
-	shows(point(Pointer{X: 700, Y: 480}), image.Pt(60, 40), color.RGBA{B: 255, A: 255})
-	if state := panel.State(); state.Title == "clicked" || state.Driver.Agent() != "" {
-		t.Errorf("pointing left the panel as %+v", state)
-	}
-
-	for region, want := range map[image.Rectangle]image.Point{{}: paneSize.Mul(2), image.Rect(640, 440, 700, 480): {60, 40}} {
+	shows(point(Pointer{X: 350, Y: 240}), image.Pt(60, 40), color.RGBA{B: 255, A: 255})
+	for region, want := range map[image.Rectangle]image.Point{{}: paneSize, image.Rect(320, 220, 350, 240): {30, 20}} {
 		report, err := panel.Screenshot(t.Context(), region)
 		must(t, err)
 		if picture := pictureOf(t, report); picture.Bounds().Size() != want || !region.Empty() && color.RGBAModel.Convert(picture.At(0, 0)) != (color.RGBA{B: 255, A: 255}) {
 			t.Errorf("the screenshot of %v is %v", region, picture.Bounds())
 		}
+	}
+
+	scale = 2
+	show(t, panel, paneSize.Mul(2), 2)
+	report := point(centre(t, panel, "li + li button"))
+	holds(t, report.Quoted, "| Selector: li:nth-child(2) > button.buy", "| Source: src/Cart.vue:8:3", "background-color: rgb(255, 0, 0)", `<input type="hidden">`)
+	shows(report, image.Pt(100, 40), color.RGBA{R: 255, A: 255})
+	if state := panel.State(); state.Title == "clicked" || state.Driver.Agent() != "" {
+		t.Errorf("pointing left the panel as %+v", state)
 	}
 }
 
@@ -142,8 +145,8 @@ func TestDevToolsOpensBesideAPageAndNoAgentReachesIt(t *testing.T) {
 	must(t, tools.Wait(t.Context()))
 	show(t, tools, paneSize, 1)
 	eventually(t, "it has loaded", func() bool {
-		title, _ := evaluate[string](t.Context(), scriptContext{session: current(tools).session}, "document.title")
-		return strings.Contains(title, Host(sites.App))
+		drawn, _ := evaluate[bool](t.Context(), scriptContext{session: current(tools).session}, `!!document.querySelector(".root-view")`)
+		return drawn
 	})
 
 	for name, err := range map[string]error{
