@@ -115,7 +115,8 @@ func (p *Planner) From(base string) *Planner {
 	if base = strings.TrimSpace(base); base == "" {
 		return p
 	}
-	from, found := *p, false
+	from := *p
+	var found bool
 	if from.from, found = findBranch(p.branches, base); found {
 		return &from
 	}

@@ -53,8 +53,9 @@ func Read(ctx context.Context, p Place, last Reading) (Reading, error) {
 	if err != nil {
 		return now, err
 	}
-	s, tip := &now.Standing, ""
-	s.Base, tip = git.furthest(from)
+	s := &now.Standing
+	name, tip := git.furthest(from)
+	s.Base = name
 	pushed := git.pushed(now.Status.Branch)
 	s.Pushed, now.commits = pushed.Commit, append(from.commits(), head)
 	for _, branch := range []Branch{from.local, from.remote, pushed} {
