@@ -1,6 +1,9 @@
 package remote_test
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -163,4 +166,32 @@ func TestTheUsersOwnCommandHearsOfAHostsQuestion(t *testing.T) {
 	agent.Begin("work")
 	agent.Block("Which one?")
 	j.Near.Wait("the command", func() bool { text, _ := os.ReadFile(heard); return strings.Contains(string(text), `"host":"far"`) })
+}
+
+func TestATaskOnAHostIsRunShownAPictureAndFinished(t *testing.T) {
+	t.Parallel()
+	j := OpenJoined(t)
+	user, agent := j.Near.User, j.Far.AgentWith(api.Spec{Name: "task", Worktree: true})
+	p := snapshot(j).Panel(listed(j, agent.ID))
+	var picture bytes.Buffer
+	Check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1, 1))))
+	user.View.ShowProject(j.Near.Project)
+	Must(user.Pictures.Send(ctx, p.ID, "Look.", picture.Bytes()))(t)
+	if prompt := agent.Prompt(); !strings.Contains(prompt, "\n"+j.Far.Home) {
+		t.Errorf("the agent got %q", prompt)
+	}
+	gittest.Write(t, agent.Panel().Dir, "fix.txt", "fixed\n")
+	agent.Answer("Fixed.")
+	seen(j, p.ID, "the turn to end", func(p *api.Panel) bool { return p.Completed })
+
+	Check(t, user.DevServers.SetCommand(j.Project, "echo serving"))
+	Check(t, user.DevServers.Run(j.Project))
+	if focused := snapshot(j).Focused(); focused == nil || focused.Host != "far" || focused.ID == p.ID {
+		t.Errorf("after Run the keyboard is with %+v", focused)
+	}
+	plan := Must(user.Finisher.PlanFinish(j.Project, p.Dir))(t)
+	report := Must(user.Finisher.Finish(ctx, plan, api.FinishChoices{Message: "Fix it", Landing: api.LandMerge, Remove: true}))(t)
+	if _, err := os.Stat(filepath.Join(j.Far.Project, "fix.txt")); err != nil || report.Problem != "" || snapshot(j).Panel(p.ID) != nil {
+		t.Errorf("Finish reported %+v: %v", report, err)
+	}
 }
