@@ -73,7 +73,8 @@ func (p *panel) follow(watcher *fsnotify.Watcher, names ...string) {
 			if name := filepath.Base(event.Name); settled == nil && (name == names[0] || name == names[1]) {
 				settled = time.After(settle)
 			}
-		case <-watcher.Errors: // Events were lost.
+		case err := <-watcher.Errors:
+			slog.Debug("a reader may have missed a change", "error", err)
 			settled = time.After(settle)
 		case <-settled:
 			settled = nil

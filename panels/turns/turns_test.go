@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"quay/bridge/control"
 	"quay/panels/api"
 	"quay/panels/git/gittest"
 	. "quay/panels/panelstest"
@@ -34,7 +33,7 @@ func (s stage) want(name, text string) {
 // turns sums up an agent's turns as "TASK: FILE FILE; TASK: FILE".
 func (s stage) turns(agent string) string {
 	var all []string
-	for _, turn := range Must(control.Turns.Call(s.Folders, agent))(s.t) {
+	for _, turn := range Must(s.Script.Turns.List(s.t.Context(), agent))(s.t) {
 		text := turn.Task + ":"
 		for _, file := range turn.Files {
 			text += " " + file.Path
@@ -48,9 +47,9 @@ func (s stage) turns(agent string) string {
 }
 
 func (s stage) undo(request api.UndoRequest, paths ...string) error {
-	plan, err := control.PlanUndo.Call(s.Folders, request)
+	plan, err := s.Script.Turns.Plan(s.t.Context(), request)
 	if err == nil {
-		_, err = control.Undo.Call(s.Folders, control.UndoArguments{Seen: plan, Paths: paths})
+		_, err = s.Script.Turns.Undo(plan, paths)
 	}
 	return err
 }

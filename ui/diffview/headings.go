@@ -60,10 +60,12 @@ func (v *View) fileHeading(k *kit.Kit, index int) layout.Widget {
 
 // facts are what a file's lines do not say.
 func facts(file diff.File) (list []string) {
-	if file.Change == diff.Conflicted {
+	switch file.Change {
+	case diff.Conflicted:
 		list = append(list, "has a conflict")
-	} else if file.Change == diff.Renamed {
+	case diff.Renamed:
 		list = append(list, "renamed from "+diff.Visible(file.OldPath))
+	default:
 	}
 	switch mode := cmp.Or(file.Mode, file.OldMode); {
 	case mode == diff.ModeLink:

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 )
 
 // Apply takes the plan's steps, and returns the number of the record that PlanRevert can take them back from.
@@ -49,7 +49,7 @@ func (p *Plan) Apply() (record int, err error) {
 		return 0, nil
 	}
 	for hash, data := range p.contents {
-		packed[hash] = s2.Encode(nil, data)
+		packed[hash] = snappy.Encode(nil, data)
 	}
 	if record, err = c.commit(summary, made, entries, packed); err != nil {
 		return 0, err

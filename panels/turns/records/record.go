@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 	"go.etcd.io/bbolt"
 )
 
@@ -279,7 +279,7 @@ func (c *Checkout) readTouched(ctx context.Context, d disk, touched []*entry, be
 				e.now.stamp = e.stat.stamp
 			}
 			if e.now.Kind.hasContents() && e.now.Hash != e.before.Hash && !c.has(e.now.Hash) {
-				packed := s2.Encode(nil, buffer.Bytes())
+				packed := snappy.Encode(nil, buffer.Bytes())
 				adding.Lock()
 				defer adding.Unlock()
 				contents[e.now.Hash] = packed

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 	"go.etcd.io/bbolt"
 
 	"quay/term/exactjson"
@@ -246,7 +246,7 @@ func (c *Checkout) Contents(v Version) (data []byte, err error) {
 		return nil, nil
 	}
 	err = c.db.View(func(tx *bbolt.Tx) (err error) {
-		data, err = s2.Decode(nil, tx.Bucket(contentsBucket).Get(v.Hash[:]))
+		data, err = snappy.Decode(nil, tx.Bucket(contentsBucket).Get(v.Hash[:]))
 		return err
 	})
 	if err != nil || hashOf(data) != v.Hash {
