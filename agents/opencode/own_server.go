@@ -2,9 +2,11 @@ package opencode
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -142,5 +144,5 @@ func serve(args []string) error {
 			return become(args[1:], lifeline, output)
 		}
 	}
-	return fmt.Errorf("%s (%v). Run `opencode serve` to see why.", noServer, server.Wait())
+	return fmt.Errorf("%s (%w). Run `opencode serve` to see why.", noServer, cmp.Or(server.Wait(), io.EOF))
 }

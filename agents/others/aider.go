@@ -33,6 +33,7 @@ func aiderApprovals(l *agents.Launch) status.Approvals {
 		yes = cmp.Or(l.ReadDotenv(path)["AIDER_YES_ALWAYS"], yes)
 	}
 	// Aider takes any start of a flag's name that is not another's too.
-	abbreviates := func(arg string) bool { return len(arg) > 2 && strings.HasPrefix("--yes-always", arg) }
+	skipFlag := l.CLI.SkipFlag
+	abbreviates := func(arg string) bool { return len(arg) > 2 && strings.HasPrefix(skipFlag, arg) }
 	return status.Approvals{ByMode: agents.IsYes(yes) || slices.ContainsFunc(f, abbreviates)}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/agents"
 	"quay/agents/claude"
@@ -16,12 +17,14 @@ import (
 // Grok describes that CLI.
 func Grok() agents.CLI {
 	return agents.CLI{
-		Kind:        "grok",
-		Title:       "Grok",
-		Level:       agents.Listener,
-		Install:     "Install it with `npm install -g @xai-official/grok`.",
-		Program:     "grok",
-		Driver:      func(program agents.Program) agents.Driver { return &grokDriver{program: program} },
+		Kind:    "grok",
+		Title:   "Grok",
+		Level:   agents.Listener,
+		Install: "Install it with `npm install -g @xai-official/grok`.",
+		Program: "grok",
+		Driver: func(program agents.Program) agents.Driver {
+			return &grokDriver{program: program, rested: program.Started}
+		},
 		MayBeSilent: true,
 		Approvals:   grokApprovals,
 		Resume: agents.Resumption{
@@ -56,6 +59,8 @@ func locateGrok(l *agents.Launch) (agents.Executable, bool) {
 type grokDriver struct {
 	agents.DefaultDriver
 	program agents.Program
+	// rested is when a turn was last seen to end.
+	rested time.Time
 }
 
 // Title takes the window's title, which has a spinner during a turn. Before the first turn it says nothing: it is the same at a sign-in.
@@ -67,31 +72,50 @@ func (d *grokDriver) Title(t *status.Tracker, title string) {
 	case agents.StartsWithSpinner(title):
 		t.Work()
 	case t.InTurn():
+		d.rested = time.Now()
 		t.Rest(true)
 	}
 }
 
+// Run follows the conversation's file, which also tells of a turn that was too short for the title to show.
 func (d *grokDriver) Run(ctx context.Context) {
-	agents.FollowUsage(ctx, d.program, func() agents.UsageRecord { return new(grokRecord) })
+	agents.FollowRecord(ctx, d.program, func() *grokRecord { return new(grokRecord) }, func(r *grokRecord) {
+		d.program.Update(func(t *status.Tracker) {
+			if t.Used(r.total); r.completed && r.prompted.After(d.rested) && !t.InTurn() && t.Reported() == "" {
+				d.rested = r.prompted
+				t.Work()
+				t.Rest(true)
+			}
+		})
+	})
 }
 
-type grokRecord struct{ total status.Usage }
-
-func (r *grokRecord) Usage() status.Usage { return r.total }
+type grokRecord struct {
+	total status.Usage
+	// prompted is when the latest turn began, and completed is set once it has ended.
+	prompted  time.Time
+	completed bool
+}
 
 func (r *grokRecord) Add(line []byte) {
 	var entry struct {
 		Params struct {
 			Update struct {
-				Usage struct{ InputTokens, OutputTokens, CachedReadTokens int64 }
+				SessionUpdate string
+				Usage         struct{ InputTokens, OutputTokens, CachedReadTokens int64 }
 			}
+			Meta struct{ AgentTimestampMs int64 } `json:"_meta"`
 		}
 	}
-	if bytes.Contains(line, []byte(`"turn_completed"`)) && json.Unmarshal(line, &entry) == nil {
-		used := entry.Params.Update.Usage
-		r.total.InputTokens += used.InputTokens
-		r.total.CachedTokens += used.CachedReadTokens
-		r.total.OutputTokens += used.OutputTokens
+	_ = json.Unmarshal(line, &entry) // A line of another form changes nothing.
+	switch update := entry.Params.Update; update.SessionUpdate {
+	case "user_message_chunk":
+		r.prompted, r.completed = time.UnixMilli(entry.Params.Meta.AgentTimestampMs), false
+	case "turn_completed":
+		r.completed = true
+		r.total.InputTokens += update.Usage.InputTokens
+		r.total.CachedTokens += update.Usage.CachedReadTokens
+		r.total.OutputTokens += update.Usage.OutputTokens
 	}
 }
 
