@@ -114,6 +114,8 @@ type CLI struct {
 	NamesSessionInCalls bool
 	// ShortPastes is set for a CLI that tells its model to distrust a long paste.
 	ShortPastes bool
+	// AttachesEscaped is set for a CLI that attaches the file of a mention even after a backslash.
+	AttachesEscaped bool
 	// DropsEarlyEnter is set for a CLI that takes text, and ignores Enter, until it has loaded.
 	DropsEarlyEnter bool
 	// Busy, for a CLI that gives no signals, reads from its screen that a turn is running.

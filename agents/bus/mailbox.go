@@ -32,6 +32,8 @@ type Peer struct {
 	SkipsPermissions bool
 	// ShortPastes is set for a CLI that tells its model to distrust a long paste.
 	ShortPastes bool
+	// AttachesEscaped is set for a CLI that attaches the file of a mention even after a backslash.
+	AttachesEscaped bool
 	// DropsEarlyEnter is set for a CLI that takes text, and ignores Enter, until it has loaded.
 	DropsEarlyEnter bool
 	// FindAnswer, if set, looks for an answer that the CLI failed to report.

@@ -119,7 +119,11 @@ func (m *Mailbox) landedAlone(t *typing) bool {
 func (m *Mailbox) pasteBody(t *typing) {
 	msg, before := t.message, m.screen()
 	m.bus.advance(msg, stepBody)
-	if !m.send(msg, msg.body(m.peer.ShortPastes)) {
+	body := msg.body(m.peer.ShortPastes)
+	if m.peer.AttachesEscaped {
+		body = bytes.ReplaceAll(body, []byte(`\@`), []byte(`\@\`))
+	}
+	if !m.send(msg, body) {
 		return
 	}
 	t.whole = true

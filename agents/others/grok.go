@@ -25,8 +25,9 @@ func Grok() agents.CLI {
 		Driver: func(program agents.Program) agents.Driver {
 			return &grokDriver{program: program, rested: program.Started}
 		},
-		MayBeSilent: true,
-		Approvals:   grokApprovals,
+		AttachesEscaped: true,
+		MayBeSilent:     true,
+		Approvals:       grokApprovals,
 		Resume: agents.Resumption{
 			Reopen: []string{"--resume", agents.IDMark}, Pickers: []string{"-c", "--continue", "-r", "--resume", "-s", "--session-id", "--fork-session"},
 			Store: agents.StoreIn("GROK_HOME", ".grok", "sessions/*/"+agents.IDMark+"/updates.jsonl"),

@@ -22,7 +22,9 @@ func (p *panel) beginAgent(r *run) {
 	peer := bus.Peer{
 		Party: bus.Party{ID: p.id, Name: p.entry.Name()}, Project: p.entry.Project(),
 		Replies: p.cli.Level >= agents.Responder, SkipsPermissions: r.skipsPermissions,
-		ShortPastes: p.cli.ShortPastes, DropsEarlyEnter: p.cli.DropsEarlyEnter, Busy: p.cli.Busy, Draft: r.draft, OnSubmit: t.finder.nudge,
+		ShortPastes: p.cli.ShortPastes, DropsEarlyEnter: p.cli.DropsEarlyEnter,
+		AttachesEscaped: p.cli.AttachesEscaped,
+		Busy:            p.cli.Busy, Draft: r.draft, OnSubmit: t.finder.nudge,
 		Dir: p.entry.Spec().Dir, MovedTo: r.movedTo, Forgot: r.forgot, Early: p.early,
 		Starting: r.draft == nil || r.tracker.State().Status == status.Starting,
 		OnFault:  p.entry.Fault,

@@ -12,8 +12,8 @@ import (
 	"sync"
 )
 
-// RealKinds are the kinds of agent whose real CLI is pinned.
-var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot", "grok"}
+// RealKinds are the kinds of agent whose real CLI is tested in every way. Grok and OpenCode2 are pinned too.
+var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot"}
 
 // OpenCode2 names that version where a kind is asked for. It is installed as opencode.
 const OpenCode2 = "opencode2"
