@@ -38,7 +38,7 @@ func TestTheVerbsReachTheWorkspace(t *testing.T) {
 	}
 	w.WaitStatus(id, "idle")
 	want := control.Entry{ID: id, Kind: "claude", Name: "caf\uFFFD", Project: w.Project, Status: "idle", Level: "full peer", PID: a.PID, Dir: w.Project, Branch: "main",
-		Task: "[from the user #1] hello", Answer: "re: [from the user #1] hello", Unread: true}
+		Task: "[from the user #1] hello", Answer: "re: [from the user #1] hello", Unread: true, Ports: []int{}}
 	want.Since = w.WaitPanel(id, "its branch and its result", func(p *api.Panel) bool { return p.Git.Branch != "" && p.Finished }).Since.UTC().Format(time.RFC3339)
 	if list := Must(control.List.Call(w.Folders, control.None{}))(t); !reflect.DeepEqual(list, []control.Entry{want}) {
 		t.Errorf("the list is %+v", list)
@@ -64,7 +64,7 @@ func TestTheSocketRefusesAnAgentAndNotTheUsersOwnPanel(t *testing.T) {
 
 func TestOneQuayOwnsTheFolderAndACallEndsWithIt(t *testing.T) {
 	t.Parallel()
-	const wait = control.Verb[control.None, control.None]("wait")
+	const wait = control.Verb[control.None, control.None]("linger")
 	begun, ended := make(chan bool), make(chan error)
 	w := OpenWith(t, Options{Control: func(server *control.Server, script api.Script) {
 		wait.Handle(server, func(context.Context, control.None) (control.None, error) {
