@@ -1,15 +1,19 @@
 package e2e
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"quay/bridge/remote/link"
 	"quay/cmd/quay/e2e/rig"
+	"quay/cmd/quay/e2e/rig/model"
 )
 
 func TestVerbsRunOnAnAwkwardHost(t *testing.T) {
@@ -273,4 +277,38 @@ func TestTheFirstReleaseOnAHostIsLeftRunning(t *testing.T) {
 	}
 	q.Wait("the old Quay to answer", func() bool { return far.There(old, "list").Run() == nil })
 	rig.WantText(t, far.Refused("list"), "too old to be a host", "quay restart")
+}
+
+func TestAScriptWaitsOnAHost(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	q := rig.New(t)
+	far := q.Host("far", rig.HostOptions{})
+	far.StandIns("claude")
+	q.Model.On("count the invoices", model.Say("There are nine."))
+	q.Model.On("and the refunds", model.Say("There are two."))
+	rig.WantText(t, far.Run("new", "claude", "--project", far.Project, "--name", "counter", "--prompt=count the invoices", "--wait"), "There are nine.")
+
+	events := q.Command(far.Binary, "events")
+	out, _ := events.StdoutPipe()
+	if err := events.Start(); err != nil {
+		t.Fatal(err)
+	}
+	printed := bufio.NewReader(out)
+	var listening atomic.Bool
+	go func() { printed.Peek(1); listening.Store(true) }()
+	q.Wait("the first event", func() bool {
+		far.Run("new", "command", "--project", far.Project, "--command=true")
+		return listening.Load()
+	})
+	q.Exec("sh", "-c", `echo "and the refunds" | "$0" send counter -`, far.Binary)
+	rig.WantText(t, far.Run("wait", "counter"), "done\tcounter")
+	rig.WantText(t, far.Run("answer", "counter"), "There are two.")
+	rig.WantText(t, q.Exec("sh", "-c", `"$0" wait counter --match never --timeout 1s; echo "status $?"`, far.Binary), "status 124")
+	far.Run("quit")
+	lines, _ := io.ReadAll(printed)
+	if err := events.Wait(); err != nil {
+		t.Error(err)
+	}
+	rig.WantText(t, string(lines), `"type":"done"`, `"name":"counter"`)
 }

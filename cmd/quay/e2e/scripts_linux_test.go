@@ -53,6 +53,7 @@ func statusOf(q *rig.Quay, args ...string) (status int, said string) {
 }
 
 func TestTheRecipeForFiveTasksCollectsTheirAnswers(t *testing.T) {
+	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
 	var want []string
 	for _, name := range []string{"api", "billing", "mail", "search", "web"} {
@@ -63,6 +64,7 @@ func TestTheRecipeForFiveTasksCollectsTheirAnswers(t *testing.T) {
 }
 
 func TestTheNightlyRecipeKeepsTheAnswer(t *testing.T) {
+	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
 	q.Model.On("Update the dependencies", model.Say("Three were out of date."))
 	home := q.Env["HOME"]
@@ -76,6 +78,7 @@ func TestTheNightlyRecipeKeepsTheAnswer(t *testing.T) {
 }
 
 func TestTheRecipesPushToAPhoneAndAnswerCodexFromIt(t *testing.T) {
+	t.Parallel()
 	pushed := make(chan api.Event, 10)
 	phone := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 		var event api.Event
@@ -116,6 +119,7 @@ func TestTheRecipesPushToAPhoneAndAnswerCodexFromIt(t *testing.T) {
 }
 
 func TestAttachPassesInputOnAndPutsEverythingBack(t *testing.T) {
+	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
 	inner := q.Open("command", "inner", `--command=stty raw -echo; printf '\033[?2004h\033[?1000h\033[?1006hready\r\n'; trap 'stty size; printf "\r"' WINCH; cat -v <&1 & while :; do wait; done`)
 	inner.WaitText("ready")
@@ -135,6 +139,7 @@ func TestAttachPassesInputOnAndPutsEverythingBack(t *testing.T) {
 }
 
 func TestWaitsAndEventsGoOnAcrossARestart(t *testing.T) {
+	t.Parallel()
 	q := rig.New(t).StandIns("claude").Serve()
 	goOn := make(chan struct{})
 	q.Model.On("take your time", model.Step{Text: "At last.", Until: goOn})
