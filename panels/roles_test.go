@@ -61,7 +61,7 @@ func consents(types ...reflect.Type) map[string]bool {
 var decisions = []reflect.Type{
 	reflect.TypeFor[api.Approvals](),
 	reflect.TypeFor[interface {
-		Arm(string, string, browser.State) error
+		Arm(string, string, browser.State, browser.Reach) error
 	}](),
 	reflect.TypeFor[interface{ Deliver(int) error }](),
 	reflect.TypeFor[interface{ ConfirmAgent(int, api.Spec) error }](),
