@@ -5,7 +5,6 @@ package shell
 import (
 	"image"
 	"strings"
-	"sync"
 	"time"
 
 	"gioui.org/layout"
@@ -22,16 +21,15 @@ import (
 	"quay/ui/relay"
 )
 
-// Window is the state of one window. It belongs to the frame loop: other goroutines reach it through post.
+// Window is the state of one window. It belongs to the frame loop: other goroutines reach it through Post.
 type Window struct {
+	worker
 	user *api.User
 	// surfaces are those of the snapshot's panels, by id.
 	surfaces map[string]api.Surface
 	kit      *kit.Kit
-	// invalidate asks for a frame, from any goroutine.
-	invalidate func()
-	cacheDir   string
-	restart    func() error
+	cacheDir string
+	restart  func() error
 
 	// What is being drawn. With no project open, project is an empty one.
 	snapshot *api.Snapshot
@@ -61,7 +59,6 @@ type Window struct {
 	// dialog has the keyboard, and covered are those that it was opened from, which come back in turn.
 	dialog  Dialog
 	covered []Dialog
-	waits   []*wait
 	late    hiddenOutcomes
 
 	keyboard keyboardOwner
@@ -73,9 +70,6 @@ type Window struct {
 	// The serials of the last notice shown and the last text copied for a program.
 	lastNotice, lastCopied int
 	lastReveal             int
-
-	postedMu sync.Mutex
-	posted   []func()
 
 	// AfterLayout, if set, sees each layout's context. Only there can a test ask what has the keyboard.
 	AfterLayout func(layout.Context)
@@ -100,7 +94,11 @@ type keyboardOwner struct {
 
 // NewWindow returns a window with no native one: Run, or a test, calls its Frame.
 func NewWindow(user *api.User, cacheDir string, invalidate func(), features func(*Window) []Feature) *Window {
-	w := &Window{user: user, cacheDir: cacheDir, invalidate: invalidate}
+	w := &Window{user: user, cacheDir: cacheDir}
+	w.worker = worker{
+		input: &w.input, invalidate: invalidate, beforeReplay: w.expectHeldKeys,
+		report: func(err error) bool { return w.kit.Report(err) }, keepFocus: func() { w.user.View.KeepFocus() },
+	}
 	w.changes, w.unsubscribe = user.Subscribe()
 	w.Reread()
 	// What a program copied while no window was open must not replace what the user has copied since.
@@ -161,13 +159,7 @@ func (w *Window) layoutBlank(gtx layout.Context) {
 }
 
 func (w *Window) Frame(gtx layout.Context) {
-	w.postedMu.Lock()
-	posted := w.posted
-	w.posted = nil
-	w.postedMu.Unlock()
-	for _, f := range posted {
-		f()
-	}
+	w.runPosted()
 	w.user.Browsers.SetScale(float64(gtx.Metric.PxPerDp))
 	w.input.Frame(gtx, w.layout)
 }

@@ -2,10 +2,13 @@ package shell
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"gioui.org/layout"
 	"gioui.org/op"
+
+	"quay/ui/relay"
 )
 
 const (
@@ -27,8 +30,36 @@ type wait struct {
 	dialog Dialog
 }
 
+// worker runs work off the frame loop, brings its outcome back, and holds the user's keys meanwhile.
+type worker struct {
+	input *relay.Relay
+	// invalidate asks for a frame, from any goroutine.
+	invalidate func()
+	// report shows an error, and says whether there was none.
+	report func(error) bool
+	// beforeReplay is called before keys that have waited since then are passed on.
+	beforeReplay func(since time.Time)
+	// keepFocus stops work that is under way from moving the keyboard.
+	keepFocus func()
+	waits     []*wait
+
+	postedMu sync.Mutex
+	posted   []func()
+}
+
+// runPosted is called at the start of each frame.
+func (w *worker) runPosted() {
+	w.postedMu.Lock()
+	posted := w.posted
+	w.posted = nil
+	w.postedMu.Unlock()
+	for _, f := range posted {
+		f()
+	}
+}
+
 // Post runs f on the frame loop. It may be called from any goroutine.
-func (w *Window) Post(f func()) {
+func (w *worker) Post(f func()) {
 	w.postedMu.Lock()
 	w.posted = append(w.posted, f)
 	w.postedMu.Unlock()
@@ -36,7 +67,7 @@ func (w *Window) Post(f func()) {
 }
 
 // DoThen runs work off the frame loop, and then done on it. Nothing shows that it runs.
-func (w *Window) DoThen(work func() error, done func(error)) {
+func (w *worker) DoThen(work func() error, done func(error)) {
 	go func() {
 		err := work()
 		w.Post(func() { done(err) })
@@ -44,40 +75,40 @@ func (w *Window) DoThen(work func() error, done func(error)) {
 }
 
 // Do runs work, which may block, off the frame loop, and shows its error.
-func (w *Window) Do(doing string, work func() error) {
+func (w *worker) Do(doing string, work func() error) {
 	w.await(&wait{doing: doing}, work, w.Report)
 }
 
 // Busy reports whether work that the user asked for is under way.
-func (w *Window) Busy() bool { return len(w.waits) > 0 }
+func (w *worker) Busy() bool { return len(w.waits) > 0 }
 
-func (w *Window) Report(err error) { w.kit.Report(err) }
+func (w *worker) Report(err error) { w.report(err) }
 
 // DoThenType is for work that moves the keyboard, such as opening a panel. What the user types
 // meanwhile waits, so that it reaches the new panel and never the old one; if work fails it is dropped.
-func (w *Window) DoThenType(doing string, work func() error, done func(error)) {
+func (w *worker) DoThenType(doing string, work func() error, done func(error)) {
 	w.await(&wait{doing: doing, holdsKeys: true}, work, done)
 }
 
 // DoThenShow is for slow work that the user need not wait for. done is told whether they have pressed and
 // scrolled nothing since, as only then may its result take the keyboard.
-func (w *Window) DoThenShow(doing string, work func() error, done func(err error, undisturbed bool)) {
+func (w *worker) DoThenShow(doing string, work func() error, done func(err error, undisturbed bool)) {
 	acts := w.input.Acts()
 	w.await(&wait{doing: doing}, work, func(err error) { done(err, w.input.Acts() == acts) })
 }
 
 // DoThenOpen is DoThenType for what a menu or a dialog needs before it can open. Once the user has taken
 // the keyboard back nothing opens, since their next Enter would confirm it.
-func (w *Window) DoThenOpen(doing string, work func() error, open func()) {
+func (w *worker) DoThenOpen(doing string, work func() error, open func()) {
 	it := &wait{doing: doing, holdsKeys: true}
 	w.await(it, work, func(err error) {
-		if w.kit.Report(err) && it.holdsKeys {
+		if w.report(err) && it.holdsKeys {
 			open()
 		}
 	})
 }
 
-func (w *Window) await(it *wait, work func() error, done func(error)) {
+func (w *worker) await(it *wait, work func() error, done func(error)) {
 	if it.since, w.waits = time.Now(), append(w.waits, it); it.holdsKeys {
 		w.input.Hold()
 	}
@@ -88,17 +119,21 @@ func (w *Window) await(it *wait, work func() error, done func(error)) {
 	})
 }
 
-func (w *Window) releaseKeys(it *wait, replay bool) {
+func (w *worker) releaseKeys(it *wait, replay bool) {
 	if it.holdsKeys {
 		it.holdsKeys = false
 		// An agent may have opened a dialog meanwhile, which these keys were not meant for.
 		if replay && w.input.HasHeld() {
-			w.Reread()
-			if terminal := w.Terminal(w.project.Focused); terminal != nil {
-				terminal.ExpectHeldInput(it.since)
-			}
+			w.beforeReplay(it.since)
 		}
 		w.input.Release(replay)
+	}
+}
+
+func (w *Window) expectHeldKeys(since time.Time) {
+	w.Reread()
+	if terminal := w.Terminal(w.project.Focused); terminal != nil {
+		terminal.ExpectHeldInput(since)
 	}
 }
 
@@ -117,9 +152,9 @@ func (w *Window) leaveStuckWaits(now time.Time) {
 }
 
 // leave gives the keyboard back for good: a panel that the work goes on to open does not take it.
-func (w *Window) leave(it *wait) {
+func (w *worker) leave(it *wait) {
 	if it.holdsKeys {
-		w.user.View.KeepFocus()
+		w.keepFocus()
 	}
 	w.releaseKeys(it, false)
 }
