@@ -36,6 +36,7 @@ var errNoPage = errors.New("This panel has no page yet.")
 
 // Element is one that the user has pointed at.
 type Element struct {
+	unsaved
 	page    *page
 	session *chrome.Session
 	node    cdp.BackendNodeID // 0 for the one that has the keyboard
@@ -59,7 +60,7 @@ func (p *Panel) PointAtFocused() {
 func (p *page) pointAt(session *chrome.Session, node cdp.BackendNodeID) {
 	if p.pointing {
 		p.setPointing(false)
-		p.pointed = &Element{p, session, node}
+		p.pointed = &Element{page: p, session: session, node: node}
 	}
 }
 
