@@ -35,11 +35,11 @@ func NewCatalog(builtIn []CLI, custom []Custom) (Catalog, error) {
 	}
 	var problems []error
 	for _, c := range custom {
-		if err := c.check(catalog); err != nil {
+		if err := c.check(catalog, builtIn); err != nil {
 			problems = append(problems, err)
 			continue
 		}
-		catalog = catalog.with(c.describe())
+		catalog = catalog.with(c.describe(builtIn))
 	}
 	for i := range catalog {
 		catalog[i].cleaners = cleaners

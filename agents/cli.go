@@ -125,6 +125,11 @@ type CLI struct {
 	// StoredFiles reads which files a conversation changed, for a CLI that does not report them.
 	StoredFiles func(store transcript.Store, conversation string) []string
 
+	// Variables are those of a [[cli]] in the settings, and likeProgram is the Program of the CLI that it is like.
+	Variables   map[string]string
+	likeProgram string
+	// leading are the arguments of such a CLI's command. They go before all others.
+	leading []string
 	// cleaners are the CleanInherited of every CLI in the catalog.
 	cleaners []func(*Environment)
 }

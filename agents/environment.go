@@ -81,7 +81,7 @@ func CheckVariables(variables map[string]string) error {
 	return nil
 }
 
-// setEnvironment layers inherited variables, the workspace's, then Quay's own.
+// setEnvironment layers inherited variables, an alias's, the CLI's, the workspace's, then Quay's own.
 func (l *Launch) setEnvironment() {
 	env := newEnvironment(l.Host, l.Host.Env)
 	l.Env = env
@@ -94,6 +94,13 @@ func (l *Launch) setEnvironment() {
 		env.Set("LANG", "en_US.UTF-8")
 	}
 
+	l.takeAlias()
+	for name, value := range l.CLI.Variables {
+		if strings.HasPrefix(value, "~/") {
+			value = l.Folder(value)
+		}
+		env.Set(name, value)
+	}
 	env.setAll(l.Variables)
 
 	env.setAll(l.QuayVariables)

@@ -15,6 +15,8 @@ type Host struct {
 	OS string
 	// Env is the environment that terminals inherit: see LoginEnvironment.
 	Env []string
+	// Aliases are those of the user's shell.
+	Aliases map[string]string
 	// Exists reports whether path is a file that can be run.
 	Exists func(path string) bool
 	// ReadFile reads a CLI's own settings, or an npm shim on Windows.
@@ -151,6 +153,9 @@ func (c CLI) Find(options Options, host Host) (string, error) {
 }
 
 func (l *Launch) executable() (Executable, error) {
+	if program, ok := l.aliased(); ok {
+		return program, nil
+	}
 	locate := l.CLI.Locate
 	if locate == nil {
 		locate = func(l *Launch) (Executable, bool) { return l.named(l.CLI.Program) }

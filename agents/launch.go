@@ -104,6 +104,8 @@ type Launch struct {
 	// Relayed is set if the CLI gets the bridge's servers through RelayVerb.
 	Relayed bool
 
+	// alias is the command that the user's shell has for the CLI's program.
+	alias      []string
 	wrapper    wrapper
 	previewing bool
 }
@@ -185,9 +187,9 @@ func (l *Launch) command() (Command, error) {
 // arguments gives everything after the program, in the specified order.
 func (l *Launch) arguments() []string {
 	if l.CLI.Arguments != nil {
-		return l.CLI.Arguments(l)
+		return slices.Concat(l.CLI.leading, l.CLI.Arguments(l))
 	}
-	return slices.Concat(l.CLI.Subcommand, l.SkipFlag(), l.CustomFlags(), l.SessionArguments(), l.PromptArguments())
+	return slices.Concat(l.CLI.leading, l.CLI.Subcommand, l.SkipFlag(), l.CustomFlags(), l.SessionArguments(), l.PromptArguments())
 }
 
 func (l *Launch) SkipFlag() []string {

@@ -9,19 +9,40 @@ import (
 // nvm or conda take a second or two.
 const LoginTimeout = 5 * time.Second
 
-// LoginEnvironment returns what terminals inherit: the environment of the
+// Login is what the user's shell has once it has read its start-up files.
+type Login struct {
+	Env []string
+	// Aliases has the text that each stands for.
+	Aliases map[string]string
+}
+
+// Host describes the machine that Quay runs on, as that shell sees it.
+func (l Login) Host(executable string) Host {
+	host := ThisHost(l.Env, executable, "")
+	host.Aliases = l.Aliases
+	return host
+}
+
+// LoginEnvironment is the environment that ReadLogin gives.
+func LoginEnvironment(own []string, timeout time.Duration) ([]string, error) {
+	login, err := ReadLogin(own, timeout)
+	return login.Env, err
+}
+
+// ReadLogin returns what terminals inherit: the environment of the
 // user's login shell, started with own. A launcher gives Quay a bare PATH, and
 // the agents' folders are added by the shell's start-up files.
 //
 // It runs a shell, so call it once and off the frame loop. If the shell fails
 // or outlasts the timeout, it returns own and says why. On Windows, where the
 // environment comes from the registry, it returns own.
-func LoginEnvironment(own []string, timeout time.Duration) ([]string, error) {
+func ReadLogin(own []string, timeout time.Duration) (Login, error) {
 	login, err := readLoginShell(own, timeout)
-	if err != nil || login == nil {
-		return own, err
+	if err != nil || login.Env == nil {
+		return Login{Env: own}, err
 	}
-	return withOwnPath(login, own), nil
+	login.Env = withOwnPath(login.Env, own)
+	return login, nil
 }
 
 // withOwnPath puts the entries of own's PATH that login's lacks in front of it.

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -22,24 +23,42 @@ import (
 // maxLoginOutput bounds what a start-up file that prints without end can cost.
 const maxLoginOutput = 8 << 20
 
-func readLoginShell(own []string, timeout time.Duration) ([]string, error) {
+func readLoginShell(own []string, timeout time.Duration) (Login, error) {
 	env := newEnvironment(Host{}, own)
 	shell := env.Get("SHELL")
 	if shell == "" {
 		// Some launchers and service managers set none.
 		if shell = accountShell(timeout); shell == "" {
-			return nil, errors.New("terminals lack the variables of your login shell: neither SHELL nor your account names one")
+			return Login{}, errors.New("terminals lack the variables of your login shell: neither SHELL nor your account names one")
 		}
 		env.Set("SHELL", shell)
 	}
-	login, err := runLoginShell(shell, env, timeout)
+	printed, err := runLoginShell(shell, env, timeout, false)
+	if errors.Is(err, errNoVariables) {
+		// A start-up file that ends in `exec fish` drops the command, and the new shell reads its input.
+		// That is not tried first, because a start-up file that asks a question would take it for the answer.
+		printed, err = runLoginShell(shell, env, timeout, true)
+	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		err = fmt.Errorf("it took more than %v to start", timeout)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("terminals lack the variables of your login shell, %s: %w", shell, err)
+		return Login{}, fmt.Errorf("terminals lack the variables of your login shell, %s: %w", shell, err)
 	}
-	return login, nil
+	return Login{Env: printed[1:], Aliases: parseAliases(printed[0])}, nil
+}
+
+// skipsBashrc reports whether a login shell would miss the file that bash reads in a terminal.
+func skipsBashrc(shell, home string) bool {
+	if filepath.Base(shell) != "bash" || runtime.GOOS == "darwin" {
+		return false
+	}
+	for _, name := range []string{".bash_profile", ".bash_login", ".profile"} {
+		if text, err := readSmallFile(filepath.Join(home, name)); err == nil {
+			return !bytes.Contains(text, []byte("bashrc"))
+		}
+	}
+	return true
 }
 
 // accountShell is the last field of the user's passwd entry, which os/user leaves out. The system's
@@ -55,7 +74,8 @@ func accountShell(timeout time.Duration) string {
 	return strings.TrimSpace(string(entry[bytes.LastIndexByte(entry, ':')+1:]))
 }
 
-func runLoginShell(shell string, env *Environment, timeout time.Duration) ([]string, error) {
+// runLoginShell gives the listing of the aliases, and then each variable.
+func runLoginShell(shell string, env *Environment, timeout time.Duration, onInput bool) ([]string, error) {
 	output, input, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -66,7 +86,14 @@ func runLoginShell(shell string, env *Environment, timeout time.Duration) ([]str
 	// valid in sh, bash, zsh and fish.
 	mark := rand.Text()
 	printMark := `/usr/bin/printf '\0%s\0' ` + mark
-	cmd := exec.Command(shell, "-l", "-i", "-c", printMark+"; /usr/bin/env -0; "+printMark)
+	line, first := printMark+`; alias; /usr/bin/printf '\n\0'; /usr/bin/env -0; `+printMark, ""
+	if skipsBashrc(shell, env.Get("HOME")) {
+		first = "[ -r ~/.bashrc ] && . ~/.bashrc; "
+	}
+	cmd := exec.Command(shell, "-l", "-i", "-c", first+line)
+	if onInput {
+		cmd.Stdin = strings.NewReader(line + "\n")
+	}
 	cmd.Env, cmd.Dir, cmd.Stdout = env.list(), "/", input
 	// An interactive shell would take over the terminal that Quay started from.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -102,7 +129,7 @@ func readBetweenMarks(output io.Reader, mark string) ([]string, error) {
 			return nil, errNoVariables
 		case err != nil:
 			return nil, err
-		case entry == mark && inside && len(entries) == 0:
+		case entry == mark && inside && len(entries) < 2:
 			return nil, errNoVariables
 		case entry == mark && inside:
 			return entries, nil

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -78,7 +79,7 @@ type Flags []string
 
 // AllFlags gives those of a wrapper script, of Quay and of the user.
 func (l *Launch) AllFlags() Flags {
-	all := slices.Concat([]string(l.wrapper.flags(l.CLI.Program)), l.CLI.Subcommand, l.SkipFlag(), l.CustomFlags())
+	all := slices.Concat([]string(l.wrapper.flags(cmp.Or(l.CLI.likeProgram, l.CLI.Program))), l.CLI.leading, l.CLI.Subcommand, l.SkipFlag(), l.CustomFlags())
 	if end := slices.Index(all, "--"); end >= 0 {
 		return all[:end]
 	}

@@ -70,8 +70,8 @@ func examine() []finding {
 	running := make(chan finding, 1)
 	go func() { running <- examineRunning() }() // It and the login shell may each take seconds.
 	store := settings.Open(folders.Config)
-	environment, loginErr := agents.LoginEnvironment(os.Environ(), agents.LoginTimeout)
-	host := agents.ThisHost(environment, "", "")
+	login, loginErr := agents.ReadLogin(os.Environ(), agents.LoginTimeout)
+	host := login.Host("")
 	findings := []finding{
 		<-running,
 		{"Display", cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"), "available"), instance.CheckDisplay()},
@@ -86,7 +86,7 @@ func examine() []finding {
 		findings = append(findings, examinePanels()...)
 	}
 	browser, err := chrome.Find(store.Current().BrowserProgram)
-	findings = append(findings, finding{"Chrome", browser, err}, examineNode(host, environment))
+	findings = append(findings, finding{"Chrome", browser, err}, examineNode(host, login.Env))
 	for _, tool := range tools() {
 		f := finding{subject: tool.program}
 		var found bool

@@ -3,6 +3,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -31,8 +32,8 @@ type Self struct {
 type Launcher struct {
 	workspace feature.Workspace
 	self      Self
-	// Environment is what terminals inherit. It blocks until the login shell has answered, once.
-	Environment func() []string
+	// login blocks until the login shell has answered, once.
+	login func() agents.Login
 
 	// searching makes searches finish in the order that they began.
 	searching sync.Mutex
@@ -43,16 +44,19 @@ type Launcher struct {
 
 // New runs nothing yet.
 func New(workspace feature.Workspace, self Self) *Launcher {
-	return &Launcher{workspace: workspace, self: self, Environment: sync.OnceValue(func() []string {
-		environment, err := agents.LoginEnvironment(self.Environment, agents.LoginTimeout)
+	return &Launcher{workspace: workspace, self: self, login: sync.OnceValue(func() agents.Login {
+		login, err := agents.ReadLogin(self.Environment, agents.LoginTimeout)
 		if err != nil {
 			slog.Warn("terminals get Quay's own environment", "error", err)
 		}
-		return environment
+		return login
 	})}
 }
 
-func (l *Launcher) host() agents.Host { return agents.ThisHost(l.Environment(), l.self.Executable, "") }
+// Environment is what terminals inherit. It blocks until the login shell has answered.
+func (l *Launcher) Environment() []string { return l.login().Env }
+
+func (l *Launcher) host() agents.Host { return l.login().Host(l.self.Executable) }
 
 // Catalog implements api.CLIs.
 func (l *Launcher) Catalog() agents.Catalog { return l.workspace.Settings.Current().Catalog() }
@@ -75,6 +79,11 @@ func (l *Launcher) Options(spec api.Spec, project string, port int) agents.Optio
 	}
 	options.Prompt, options.Images = l.ImagePaths(options.Prompt)
 	maps.Copy(options.Variables, saved.Env)
+	for _, cli := range l.workspace.Settings.Current().CLIs {
+		if cli.Kind == spec.Kind { // The account that was chosen counts for more than the project's.
+			maps.DeleteFunc(options.Variables, func(name, _ string) bool { _, own := cli.Env[name]; return own })
+		}
+	}
 	maps.Copy(options.Variables, spec.Variables)
 	if port != 0 {
 		options.QuayVariables["QUAY_PORT"] = strconv.Itoa(port)
@@ -109,7 +118,10 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 			return command, nil
 		}
 	}
-	host := l.host()
+	host, notice := l.host(), ""
+	if cli.IsAgent() { // A shell asks direnv itself.
+		host, notice = inFolder(host, options.Dir)
+	}
 	if cli.WritePlugin != nil && link.BridgePort != 0 {
 		var err error
 		// The CLI goes on using the folder, so the one that a logout deletes is only for a full disk.
@@ -121,6 +133,7 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 		}
 	}
 	command, err := cli.Launch(options, host, link)
+	command.Notice = strings.TrimSpace(command.Notice + " " + notice)
 	if err == nil && cli.Kind == agents.Shell {
 		addMarks(&command, filepath.Join(l.workspace.Folders.Data, "shell"))
 	}
@@ -130,8 +143,13 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 // FindCLI returns the CLI of a spec, if a terminal of the project would find its program.
 func (l *Launcher) FindCLI(spec api.Spec, project string) (agents.CLI, error) {
 	cli, err := l.Catalog().Lookup(spec.Kind)
-	if err == nil {
-		_, err = cli.Find(l.Options(spec, project, 0), l.host())
+	if err != nil {
+		return cli, err
+	}
+	options := l.Options(spec, project, 0)
+	if _, err = cli.Find(options, l.host()); err != nil && cli.IsAgent() {
+		host, _ := inFolder(l.host(), cmp.Or(spec.Dir, project))
+		_, err = cli.Find(options, host)
 	}
 	return cli, err
 }
@@ -185,8 +203,20 @@ func (l *Launcher) Found() []api.FoundCLI {
 	return nil
 }
 
-// FirstAgent is the first agent that is installed, or failing that the first in the catalog.
-func (l *Launcher) FirstAgent() agents.Kind {
+// DefaultAgent is the project's own choice of agent, or "" if it has none that is installed.
+func (l *Launcher) DefaultAgent(project string) agents.Kind {
+	kind := l.workspace.Settings.Current().Projects[project].DefaultCLI
+	if cli, err := l.FindCLI(api.Spec{Kind: kind, Dir: project}, project); err != nil || !cli.IsAgent() {
+		return ""
+	}
+	return kind
+}
+
+// FirstAgent is the project's default, or the first agent that is installed, or failing that the first in the catalog.
+func (l *Launcher) FirstAgent(project string) agents.Kind {
+	if kind := l.DefaultAgent(project); kind != "" {
+		return kind
+	}
 	l.Search()
 	found := l.Found()
 	return found[max(0, slices.IndexFunc(found, func(cli api.FoundCLI) bool { return cli.IsAgent() && cli.Path != "" }))].Kind

@@ -116,7 +116,7 @@ func (l *Lists) UndoDelete(project string) error {
 // Run implements api.Next.
 func (l *Lists) Run(project string, item api.NextItem, spec api.Spec) (string, error) {
 	if spec.Kind == "" {
-		spec.Kind = l.launcher.FirstAgent()
+		spec.Kind = l.launcher.FirstAgent(project)
 	}
 	if err := l.launcher.CheckTakesBrief(spec.Kind); err != nil {
 		return "", err

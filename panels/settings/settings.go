@@ -69,6 +69,8 @@ type Project struct {
 	SharedFlags string            `toml:"default_claude_flags,omitempty"`
 	// DefaultFlags, even an empty entry, replace SharedFlags for one CLI.
 	DefaultFlags map[agents.Kind]string `toml:"default_flags,omitempty"`
+	// DefaultCLI is the agent that is offered first. One that is unknown or not installed is passed over.
+	DefaultCLI agents.Kind `toml:"default_cli,omitempty"`
 	// WorktreeSetup is a shell command that runs in each new worktree.
 	WorktreeSetup string `toml:"worktree_setup,omitempty"`
 	// WorktreeTeardown is one that runs in a worktree before Quay removes it.
@@ -114,6 +116,7 @@ func (s *Settings) clone() *Settings {
 	c.CLIs, c.BrowserFlags = slices.Clone(s.CLIs), slices.Clone(s.BrowserFlags)
 	for i, cli := range c.CLIs {
 		c.CLIs[i].Command, c.CLIs[i].Models = slices.Clone(cli.Command), slices.Clone(cli.Models)
+		c.CLIs[i].Env = maps.Clone(cli.Env)
 	}
 	for dir, project := range s.Projects {
 		project.Env, project.DefaultFlags = maps.Clone(project.Env), maps.Clone(project.DefaultFlags)
@@ -152,7 +155,7 @@ func (f generalFile) check() *valueError {
 		return &valueError{keyPath{"cli"}, err}
 	}
 	for _, cli := range f.CLIs {
-		if bad := checkPath(keyPath{"cli"}, cli.Command[0]); bad != nil {
+		if bad := checkPath(keyPath{"cli"}, cli.Program()); bad != nil {
 			return bad
 		}
 	}

@@ -77,12 +77,12 @@ func (t *Tasks) read(project string, afresh bool) *reading {
 // Form implements api.Tasks.
 func (t *Tasks) Form(project string) (api.TaskForm, error) {
 	kept, err := t.load(project)
-	form := api.TaskForm{Kind: kept.Kind, Worktree: !kept.SharesCheckout, Draft: kept.Draft}
+	form := api.TaskForm{Kind: cmp.Or(t.parts.Launcher.DefaultAgent(project), kept.Kind), Worktree: !kept.SharesCheckout, Draft: kept.Draft}
 	for _, text := range kept.Earlier {
 		form.Earlier = append(form.Earlier, t.workspace.Mask(text)) // A value may have become a secret since.
 	}
 	if t.checkAgent(project, form.Kind) != nil {
-		form.Kind = t.parts.Launcher.FirstAgent()
+		form.Kind = t.parts.Launcher.FirstAgent(project)
 	}
 	if t.read(project, true).planner()(api.Spec{}).Dir != "" {
 		branch, _ := git.BaseBranch(context.Background(), project, "")

@@ -30,6 +30,8 @@ type workspaceDialog struct {
 	checks              checksform.Editor
 	setup, teardown     kit.Field
 	run                 kit.Field
+	// defaultCLI has an option for none, and then one for each of agents.
+	defaultCLI kit.Choice
 }
 
 func openWorkspaceSettings(w shell.Host) {
@@ -51,7 +53,10 @@ func openWorkspaceSettings(w shell.Host) {
 
 	d.agents = slices.DeleteFunc(slices.Clone(w.User().CLIs.Catalog()), func(cli agents.CLI) bool { return !cli.IsAgent() })
 	d.ownFlags, d.hasOwn = make([]kit.Field, len(d.agents)), make([]kit.Checkbox, len(d.agents))
+	d.defaultCLI.Options = kit.Options("None")
+	d.defaultCLI.Index = 1 + slices.IndexFunc(d.agents, func(cli agents.CLI) bool { return cli.Kind == saved.DefaultCLI })
 	for i, cli := range d.agents {
+		d.defaultCLI.Options = append(d.defaultCLI.Options, kit.Option{Text: cli.Title})
 		flags, has := saved.DefaultFlags[cli.Kind]
 		d.ownFlags[i].Mono, d.hasOwn[i].Checked = true, has
 		d.ownFlags[i].SetText(flags)
@@ -64,6 +69,7 @@ func openWorkspaceSettings(w shell.Host) {
 func (d *workspaceDialog) Layout(gtx layout.Context) {
 	w, k := d.w, d.w.Kit()
 	d.agent.Changed(gtx)
+	d.defaultCLI.Changed(gtx)
 	at := d.agent.Index
 	d.hasOwn[at].Changed(gtx)
 	for i := range d.agents {
@@ -81,6 +87,7 @@ func (d *workspaceDialog) Layout(gtx layout.Context) {
 		k.Labelled("Set-up command, run in each new worktree", k.Field(&d.setup, "npm ci")),
 		k.Labelled("Run command, which starts the dev server", k.Field(&d.run, "npm run dev")),
 		k.Labelled("Tear-down command, run before a worktree is removed", k.Field(&d.teardown, "docker compose down")),
+		k.Labelled("Default CLI, which is offered first", k.Choice(&d.defaultCLI)),
 	)
 	if w.Form(gtx, d, &d.modal, body) {
 		d.save()
@@ -104,12 +111,15 @@ func (d *workspaceDialog) save() {
 		}
 	}
 	setup, teardown := d.setup.Text(), d.teardown.Text()
-	run := d.run.Text()
+	run, defaultCLI := d.run.Text(), agents.Kind("")
+	if at := d.defaultCLI.Index; at > 0 {
+		defaultCLI = d.agents[at-1].Kind
+	}
 	shell.SaveSettings(d.w, d, &d.modal, func(s *settings.Settings) {
 		project := s.Projects[d.project]
 		project.Env, project.SharedFlags, project.DefaultFlags = env, sharedFlags, ownFlags
 		project.WorktreeSetup, project.WorktreeTeardown = setup, teardown
-		project.RunCommand = run
+		project.RunCommand, project.DefaultCLI = run, defaultCLI
 		setChecks(&project)
 		s.Projects[d.project] = project
 	})

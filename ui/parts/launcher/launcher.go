@@ -74,6 +74,10 @@ func Open(w shell.Host, project string, catalog agents.Catalog) *Dialog {
 	if found := Startable(w.Snapshot().CLIs); len(found) > 0 {
 		d.cli.Index = max(0, slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Kind == found[0].Kind }))
 	}
+	preferred := w.Settings().Projects[project].DefaultCLI
+	if at := slices.IndexFunc(d.catalog, func(cli agents.CLI) bool { return cli.Kind == preferred && !Missing(w, cli) }); at >= 0 {
+		d.cli.Index = at
+	}
 	d.offerModels()
 	w.OpenDialog(d)
 	go w.User().CLIs.Search()
