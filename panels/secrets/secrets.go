@@ -30,6 +30,9 @@ func (m *Masker) Mask(text string) string {
 		for _, project := range current.Projects {
 			m.known.AddVariables(project.Env)
 		}
+		for _, cli := range current.CLIs {
+			m.known.AddVariables(cli.Env)
+		}
 		m.learned.Store(current)
 	}
 	return m.known.Mask(text)

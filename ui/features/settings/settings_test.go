@@ -35,6 +35,9 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	openCLIEditor(o, agents.Custom{})
 	o.TypeText("duck\t\t\t\t\t\t\t--resume={id}\t\t~/{id}.jsonl")
 	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 2 })
+	openCLIEditor(o, agents.Custom{})
+	o.TypeText("work\t\t\t\t\t\t\t\tclaude\tCLAUDE_CONFIG_DIR=~/work")
+	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 3 })
 	openKeys(o)
 	o.TypeText("hide_pane\n")
 	o.Press(key.NameF7, 0)
@@ -42,7 +45,7 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o.RunCommand("workspace_settings")
 	o.TypeText("A=b\n\t--all\t\t \t--own\tmake test\t")
 	o.Press("A", key.ModShortcut)
-	o.TypeText("30\tnpm ci")
+	o.TypeText("30\tnpm ci\tnpm run dev\tmake down\twork")
 	o.ConfirmUntil(func() bool { return len(o.Settings().Projects) == 1 })
 	// Settings has lain under those dialogs, with its edits.
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
@@ -50,6 +53,7 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	saved := *settings.Open(o.Folders.Config).Current()
 	wantAllSet(t, saved, settings.Default())
 	saved.CLIs[0].Transcripts = saved.CLIs[1].Transcripts
+	saved.CLIs[0].Like, saved.CLIs[0].Env = saved.CLIs[2].Like, saved.CLIs[2].Env
 	wantAllSet(t, saved.CLIs[0], agents.Custom{})
 	wantAllSet(t, saved.Projects[o.Project().ID], settings.Project{})
 	if got := [][]string{saved.CLIs[0].Command, saved.BrowserFlags}; !reflect.DeepEqual(got, [][]string{{"/opt/my goose", "session", "--quiet"}, {"--one", "--two words"}}) {
