@@ -22,10 +22,17 @@ TEST_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) $(WINDOW_PACKAGES) npm=npm
 	weston x11-xkb-utils bash-completion fonts-dejavu-core \
 	openssh-client openssh-server util-linux iproute2 tcsh curl=curl gh=gh git-crypt procps zsh fish direnv ibus ibus-hangul dbus-daemon
 
-.PHONY: run program build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
+.PHONY: run demo pictures program build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
 
 run: setup-run program
 	bin/quay $(ARGS)
+
+# The practice project and the mock model of docs/getting-started.md.
+DEMO := cmd/quay/e2e/tour/testdata/demo
+demo: setup-run program
+	@.ci/packages npm=npm libatomic1
+	XAUTHORITY="$${XAUTHORITY:-$$HOME/.Xauthority}" go run -tags $(TAGS) ./cmd/quay/e2e/rig/byhand -script $(DEMO)/model.json \
+		sh -ec '. "$$0/$(DEMO)/project.sh"; exec "$$0/bin/quay"' "$$PWD"
 
 # The builds for hosts take minutes, so Quay runs bin/hosts/make for one when it first needs it.
 program: setup-build
@@ -63,6 +70,9 @@ test-package: setup-run
 
 test-windows:
 	.ci/wine test $(TESTFLAGS) $(PKG)
+
+pictures: setup
+	QUAY_PICTURES="$$PWD/docs/pictures" go test -tags $(TAGS) -count 1 -run '^TestGettingStarted$$' ./cmd/quay/e2e/tour $(TESTFLAGS)
 
 bench: setup
 	go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench '$(or $(BENCH),.)' $(PKG) $(TESTFLAGS)
