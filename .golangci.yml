@@ -89,7 +89,8 @@ linters:
           allow: [quay/bridge, quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
         ui:
           list-mode: lax
-          files: ["${base-path}/ui/**"]
+          # The test of a host's project needs a link to stand behind the window.
+          files: ["${base-path}/ui/**", "!${base-path}/ui/hosts_test.go"]
           deny: [{pkg: quay/, desc: ui imports only panels and what it exposes}]
           allow: [quay/ui, quay/panels, quay/agents, quay/memory, quay/term, quay/assets]
         # Of panels, these two allow single packages by exact name ($), so a new one is denied until it is

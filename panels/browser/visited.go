@@ -71,6 +71,6 @@ func (p *Panel) Suggest(typed string, known []Visit, limit int) []Visit {
 			others = append(others, visit)
 		}
 	}
-	all := append(starting, others...)
+	all := slices.Concat(starting, others)
 	return all[:min(len(all), limit)]
 }

@@ -27,7 +27,9 @@ type Servers struct {
 }
 
 // New stores nothing: the panels are ordinary ones of the kind "command".
-func New(workspace feature.Workspace) *Servers { return &Servers{workspace: workspace, started: map[string]string{}} }
+func New(workspace feature.Workspace) *Servers {
+	return &Servers{workspace: workspace, started: map[string]string{}}
+}
 
 // Command implements api.DevServers.
 func (s *Servers) Command(project string) string {

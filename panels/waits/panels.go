@@ -83,7 +83,7 @@ func (w *Waits) For(ctx context.Context, asked api.Wait, held func(string)) ([]a
 func (w *wait) compile() (err error) {
 	if len(w.Match) > maxPattern {
 		return fmt.Errorf("The regular expression has %d bytes and the limit is %d.", len(w.Match), maxPattern)
-	} else if _, err := regexp.Compile(w.Match); err != nil {
+	} else if _, err = regexp.Compile(w.Match); err != nil {
 		return fmt.Errorf("--match takes a regular expression (%w).", err)
 	} else if w.Match != "" {
 		w.pattern, err = regexp.Compile("(?m)" + w.Match)

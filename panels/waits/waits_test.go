@@ -10,7 +10,7 @@ import (
 	"quay/agents"
 	"quay/agents/status"
 	"quay/panels/api"
-	. "quay/panels/panelstest" //nolint:staticcheck // It is the vocabulary of these tests.
+	. "quay/panels/panelstest"
 )
 
 // waiting is a wait under way.

@@ -110,7 +110,11 @@ func (s *screen) show(ctx context.Context, id, hint string) error {
 		ended <- err
 		close(ended)
 	}()
-	defer func() { cancel(); <-ended }()
+	defer func() {
+		cancel()
+		for range ended { // Nothing may be drawn once this has returned.
+		}
+	}()
 	// Keys wait for the first frame. Those typed while Quay restarts are refused, and never sent again.
 	for input := (chan []action)(nil); ; {
 		var done []api.AttachedInput

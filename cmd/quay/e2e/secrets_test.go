@@ -21,8 +21,10 @@ func TestSecretsReachNoNameCardOrSavedTask(t *testing.T) {
 	gittest.Git(t, q.Project, "init", "--quiet")
 	gittest.Git(t, q.Project, "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--allow-empty", "-m", "Start")
 	q.WriteFile(filepath.Join(q.QuayHome, "config", "projects.toml"), fmt.Sprintf("[projects.%q.env]\nSHOP_PASSWORD = 'walnutgrove'\n", q.Project))
-	q.WriteFile("cards.jsonl", `{"session_id":"old","repo":"`+filepath.Base(q.Project)+`","title":"Try walnutgrove, MAPS_KEY=`+strings.Repeat("9f3c07be", 4)+`"}`)
-	q.Run("memory", "import", "cards.jsonl")
+	// The file is outside the project, whose own files the records of turns keep exactly.
+	imported := filepath.Join(t.TempDir(), "cards.jsonl")
+	q.WriteFile(imported, `{"session_id":"old","repo":"`+filepath.Base(q.Project)+`","title":"Try walnutgrove, MAPS_KEY=`+strings.Repeat("9f3c07be", 4)+`"}`)
+	q.Run("memory", "import", imported)
 	q.Serve()
 	leak := regexp.MustCompile(`.{0,60}(hunter2|walnut|plumtree|9f3c07be)`)
 

@@ -60,8 +60,9 @@ func TestNewPassesItsOptionsToTheAgent(t *testing.T) {
 		"--flags=--verbose --ide", "--prompt=two\nlines", "--env", "COLOUR=a=b", "--env", "QUAY_TERMINAL_ID=forged")
 
 	launch := agent.Launch()
+	rig.WantText(t, strings.Join(launch.Args[:2], " "), "--plugin-dir=", "--settings=")
 	want := []string{"--dangerously-skip-permissions", "--model", "opus", "--verbose", "--ide", "two\nlines", "--mcp-config"}
-	if diff := cmp.Diff(want, launch.Args[:len(launch.Args)-1]); diff != "" {
+	if diff := cmp.Diff(want, launch.Args[2:len(launch.Args)-1]); diff != "" {
 		t.Errorf("arguments (-want +got):\n%s", diff)
 	}
 	if launch.Dir != other || launch.Env["COLOUR"] != "a=b" || launch.Env["QUAY_TERMINAL_ID"] != agent.ID {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +37,7 @@ func eachVersion(t *testing.T, clis []string, test func(t *testing.T, q *rig.Qua
 	t.Parallel()
 	for _, set := range []rig.Set{rig.Old, rig.Pinned, rig.Newest} {
 		for _, cli := range clis {
-			if set == rig.Old && !strings.Contains(" claude codex opencode pi ", " "+cli+" ") {
+			if set == rig.Old && !slices.Contains([]string{"claude", "codex", "opencode", "pi"}, cli) {
 				continue
 			}
 			t.Run(string(set)+"/"+cli, func(t *testing.T) {

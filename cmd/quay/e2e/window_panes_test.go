@@ -79,8 +79,8 @@ func TestTheNewTerminalDialogKeepsWhatWasTypedAfterAnError(t *testing.T) {
 	w.Key("Right", "Tab", "space", "Tab")
 	w.Type("--verbose\n")
 	args := strings.Join(q.Find("the builder").Agent().Launch().Args, " ")
-	if want := "--dangerously-skip-permissions --model claude-sonnet-5-5 --verbose "; !strings.HasPrefix(args, want) {
-		t.Errorf("Claude Code got %q, want it to start with %q", args, want)
+	if want := "--dangerously-skip-permissions --model claude-sonnet-5-5 --verbose "; !strings.Contains(args, want) {
+		t.Errorf("Claude Code got %q, want it to hold %q", args, want)
 	}
 }
 

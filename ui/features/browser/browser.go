@@ -67,7 +67,7 @@ func Feature(w shell.Host) shell.Feature {
 			{ID: "browser_devtools", Title: "Open or close DevTools", Key: "F12", When: inPanel, Run: onPage((*browser.Panel).ToggleDevTools), SharesKey: true, OfPanel: true},
 		},
 		Describe: func(p *api.Panel, look *shell.PanelLook) { describePorts(w, p, look) },
-		Choices: func() []shell.Choice { return serverChoices(w) },
+		Choices:  func() []shell.Choice { return serverChoices(w) },
 		Kinds: []shell.PanelKind{{
 			Kind: api.BrowserKind, Icon: icons.ActionLanguage, Opens: "new_browser",
 			Describe: func(p *api.Panel, look *shell.PanelLook) { describeBrowser(w, p, look) },

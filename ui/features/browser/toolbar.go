@@ -98,9 +98,10 @@ func (b *browserBody) armButton(page browser.State) layout.Widget {
 // errorCount is there only while the page has errors.
 func (b *browserBody) errorCount(page browser.State) layout.Widget {
 	k, count := b.w.Kit(), strconv.Itoa(page.Errors)
-	if page.Errors == 0 {
+	switch page.Errors {
+	case 0:
 		return kit.Nothing
-	} else if page.Errors == browser.MaxErrors {
+	case browser.MaxErrors:
 		count += "+"
 	}
 	return b.chip(&b.bar.errors, "browser_errors", kit.Box{}, kit.Row(2, kit.Fit(k.Icon(icons.AlertError, k.Danger)), kit.Fit(k.Label(count).Bold().In(k.Danger).Layout)))
