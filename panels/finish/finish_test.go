@@ -199,3 +199,17 @@ func TestAPullRequestFromOpenedToMerged(t *testing.T) {
 		t.Error("the merged work counts as not merged")
 	}
 }
+
+func TestAnAnswerToQuayIsNoCommitMessage(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	a := task(t, w, "first", "one\n")
+	message := func() string { return Must(w.User.Finisher.PlanFinish(w.Project, a.Dir))(t).Message }
+	w.Wait("the answer in the draft", func() bool { return message() == "Spell out the first line\n\nIt is a word now." })
+	a.Begin("[from Quay #1] The user undid your turn.")
+	a.Answer("Understood.")
+	w.WaitPanel(a.ID, "the answer", func(p *api.Panel) bool { return p.Answer == "Understood." })
+	if got := message(); strings.Contains(got, "Understood") || strings.Contains(got, "undid") {
+		t.Errorf("the draft is %q", got)
+	}
+}

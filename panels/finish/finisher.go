@@ -98,9 +98,15 @@ func (f *Finisher) follow() {
 
 var sender = regexp.MustCompile(`^\[from ([^\]]*)\] *`)
 
+// isQuaysTurn reports whether Quay itself gave the latest prompt, as it does after an undo. The answer then says nothing of the work.
+func isQuaysTurn(p *api.Panel) bool {
+	from := sender.FindStringSubmatch(p.Task)
+	return from != nil && strings.HasPrefix(from[1], "Quay #")
+}
+
 // taskOf is a panel's latest prompt without its sender. What Quay itself asks for is no task.
 func taskOf(p *api.Panel) string {
-	if from := sender.FindStringSubmatch(p.Task); from != nil && strings.HasPrefix(from[1], "Quay #") {
+	if isQuaysTurn(p) {
 		return ""
 	}
 	return sender.ReplaceAllString(p.Task, "")

@@ -33,7 +33,7 @@ func (f *Finisher) PlanFinish(project, dir string) (plan api.FinishPlan, err err
 		}
 	}
 	task, answer := account.Task, ""
-	if agents := f.agentsIn(project, dir); len(agents) > 0 {
+	if agents := f.agentsIn(project, dir); len(agents) > 0 && !isQuaysTurn(agents[0]) {
 		task, answer = cmp.Or(task, taskOf(agents[0])), agents[0].LatestAnswer()
 	}
 	plan.Message = draftMessage(task, answer, account.Messages, plan.Uncommitted > 0)
