@@ -20,7 +20,7 @@ OPTIONAL_PACKAGES := xclip wl-clipboard fonts-inter fonts-jetbrains-mono fonts-n
 WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
 TEST_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
 	weston x11-xkb-utils bash-completion fonts-dejavu-core \
-	openssh-client openssh-server util-linux iproute2 tcsh curl=curl gh=gh git-crypt procps zsh fish direnv ibus ibus-hangul dbus-daemon
+	openssh-client openssh-server util-linux iproute2 tcsh curl=curl gh=gh git-crypt git-lfs procps zsh fish direnv ibus ibus-hangul dbus-daemon
 
 .PHONY: run demo pictures program build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
 

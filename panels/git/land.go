@@ -103,6 +103,12 @@ func Update(ctx context.Context, dir string, env []string) (Standing, error) {
 			return s, err
 		}
 	}
+	if len(obstacle.Files) == 0 {
+		if obstacle.Files, err = inspecting(ctx, p.Checkout).revivedByMerge(p, tip, "HEAD"); err != nil {
+			return s, err
+		}
+		obstacle.Revives = len(obstacle.Files) > 0
+	}
 	if len(obstacle.Files) > 0 {
 		return s, obstacle
 	}
@@ -157,6 +163,11 @@ func (m Merge) Land(ctx context.Context, squashMessage string, env []string) (ch
 	}
 	if inspecting(ctx, m.Checkout).anyHasWorkOf(p, []string{tip}, m.Commit) {
 		return false, nil
+	}
+	if files, err := inspecting(ctx, m.Checkout).revivedByMerge(p, tip, m.Commit); err != nil {
+		return false, err
+	} else if len(files) > 0 {
+		return false, &Obstacle{Merge: m, Files: files, Revives: true}
 	}
 	if squashMessage == "" {
 		return m.Run(ctx, env)

@@ -32,10 +32,14 @@ type Obstacle struct {
 	Dirty string
 	// Files conflict, or are uncommitted in Dirty.
 	Files []string
+	// Revives is set if git would see no conflict in Files, but would keep work there that the branch has taken back.
+	Revives bool
 }
 
 func (o *Obstacle) Error() string {
 	switch {
+	case o.Revives:
+		return fmt.Sprintf("Nothing was merged: %s has earlier work of %s in %s, and a merge would keep what the task has since taken back.", o.Into, o.Branch, SomeOf(o.Files))
 	case o.Dirty == "":
 		return fmt.Sprintf("Nothing was merged: %s conflicts with %s in %s.", o.Branch, o.Into, SomeOf(o.Files))
 	case len(o.Files) == 0:
@@ -46,6 +50,10 @@ func (o *Obstacle) Error() string {
 
 // Job asks an agent to clear the obstacle, and to leave the merge to the user.
 func (o *Obstacle) Job() string {
+	if o.Revives {
+		return fmt.Sprintf("%[2]s has earlier work of the branch %[1]s, some of which the branch later took back, in %[3]s. In %[4]s, commit any uncommitted work and merge %[2]s into %[1]s. "+
+			"Git will bring that work back without a conflict, so take it out again, run the tests and commit. Leave %[2]s as it is: I will merge.", o.Branch, o.Into, SomeOf(o.Files), o.Checkout)
+	}
 	if o.Dirty == "" {
 		return fmt.Sprintf("The branch %[1]s conflicts with %[2]s in %[3]s. In %[4]s, merge %[2]s into %[1]s, resolve the conflicts so that the intent of both sides survives, "+
 			"run the tests and commit. Commit any uncommitted work first, and carry on a merge that is under way. Leave %[2]s as it is: I will merge.", o.Branch, o.Into, SomeOf(o.Files), o.Checkout)

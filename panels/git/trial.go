@@ -75,11 +75,51 @@ func (r runner) hasWorkOf(tip, commit string) bool {
 	if len(touching) > maxSquashTrials {
 		touching = slices.Delete(touching, maxSquashTrials/2, len(touching)-maxSquashTrials/2)
 	}
+	if len(touching) > 0 {
+		// The last commits of a rebase may only take back what the first ones did to other files.
+		last, _ := r.lines("rev-list", "--no-commit-header", "--format=%H %T", "--max-count=1", tip, "--")
+		touching = slices.Compact(append(touching, last...))
+	}
 	return slices.ContainsFunc(touching, func(line string) bool {
 		candidate, tree, _ := strings.Cut(line, " ")
 		merged, conflicts, _ := r.tryMerge(candidate, commit)
-		return merged == tree && len(conflicts) == 0
+		return merged == tree && len(conflicts) == 0 && len(r.takenBack(tree, fork, commit)) == 0
 	})
+}
+
+// takenBack lists the files in which tree still has work that a branch did after fork and took back before commit.
+// A merge compares only a branch's two ends, so it keeps such work if a squash or a rebase has brought it in meanwhile.
+func (r runner) takenBack(tree, fork, commit string) []string {
+	earlier, _ := r.lines("rev-list", "--ancestry-path", "--max-count="+strconv.Itoa(maxSquashTrials), commit+"^@", "--not", fork, "--")
+	if len(earlier) > 0 {
+		r = r.withIdentity()
+	}
+	for _, from := range earlier {
+		// With that parent, the merge takes what the branch has done since.
+		side, _ := r.output("commit-tree", "--no-gpg-sign", "-p", from, "-m", "Trial", tree)
+		if merged, conflicts, err := r.tryMerge(side, commit); err == nil && len(conflicts) == 0 && merged != tree {
+			files, _ := r.list("diff-tree", "-r", "-z", "--name-only", tree, merged)
+			return files
+		}
+	}
+	return nil
+}
+
+// revivedByMerge is takenBack for a clean merge of tip and commit.
+func (r runner) revivedByMerge(p Place, tip, commit string) ([]string, error) {
+	fork, unrelated := r.output("merge-base", tip, commit)
+	if unrelated != nil || fork == tip {
+		return nil, nil
+	}
+	trial, discard, err := r.onTrial(p)
+	if err != nil {
+		return nil, err
+	}
+	defer discard()
+	if tree, conflicts, err := trial.tryMerge(tip, commit); err == nil && len(conflicts) == 0 {
+		return trial.takenBack(tree, fork, commit), nil
+	}
+	return nil, nil // The merge itself says what is wrong.
 }
 
 // anyHasWorkOf is hasWorkOf for several tips, on a trial of its own.
