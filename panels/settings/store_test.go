@@ -80,10 +80,10 @@ func TestTheTemplatesExamplesAreValid(t *testing.T) {
 	}
 	store := Open(dir)
 	got := *store.Current()
-	if _, err := got.Catalog().Lookup("goose"); store.Problem() != nil || err != nil || len(got.Keys) != 1 || len(got.Projects) != 1 {
+	if _, err := got.Catalog().Lookup("goose"); store.Problem() != nil || err != nil || got.On.Done == "" || len(got.Keys) != 1 || len(got.Projects) != 1 {
 		t.Fatalf("problem %v, lookup %v, settings %+v", store.Problem(), err, got)
 	}
-	got.Keys, got.CLIs, got.Projects = nil, nil, nil
+	got.On, got.Keys, got.CLIs, got.Projects = On{}, nil, nil, nil
 	if diff := cmp.Diff(Default(), got); diff != "" {
 		t.Errorf("the template does not show the defaults:\n%s", diff)
 	}

@@ -47,9 +47,12 @@ func TestAPromptTypedWhileRealClaudeCodeStartsWaitsForTheTrustDialog(t *testing.
 	q := rig.New(t).Real("claude")
 	folder := filepath.Join(q.Dir, "downloaded")
 	q.Exec("git", "init", "-q", folder)
+	// The CLI is held back until the keys are in, or a busy machine would show the dialog first.
+	q.Exec("sed", "-i", `1a until [ -e "$HOME/typed" ]; do sleep 0.05; done`, filepath.Join(q.Bin, "claude"))
 	w := q.Window(folder)
 	target := q.Open("claude", "target", "--project", folder)
 	target.Type("explain this\r")
+	q.WriteFile(filepath.Join(q.Dir, "typed"), "")
 	q.Wait("the dialog or the exit", func() bool { return target.Info().Status != "starting" })
 	waitDialog(target, "Yes, I trust this folder")
 	if status := target.Info().Status; status != "waiting" {

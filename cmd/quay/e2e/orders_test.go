@@ -136,7 +136,7 @@ func TestChecksSavedInWorkspaceSettingsJudgeTheNextOrder(t *testing.T) {
 	w := q.Window()
 	lead := q.Agent("claude", "lead")
 	rig.FromPalette(w, "workspace settings")
-	w.Key("shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab", "shift+Tab")
+	w.Key("Tab", "Tab", "Tab", "Tab")
 	w.Type("true\n\nsleep 600\t")
 	w.Key("ctrl+a")
 	w.Type("2\n")
