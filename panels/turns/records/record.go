@@ -3,7 +3,9 @@ package records
 import (
 	"bytes"
 	"context"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -67,10 +69,11 @@ func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
 		return 0, err
 	}
 	record, wasIgnored := Record{At: moment.At, Visitors: moment.Visitors}, coveredBy(summary.Ignored)
+	moved := r.movedFromIgnored(summary, touched)
 	for _, e := range touched {
 		change := Change{e.path, e.before.Version, e.now.Version, e.late}
-		if change.Before.Kind == Absent && change.After.Kind != Absent && wasIgnored(e.path) {
-			// It may have been there all along, and taking its arrival back would delete it.
+		if change.Before.Kind == Absent && change.After.Kind != Absent && (wasIgnored(e.path) || moved[e]) {
+			// It may have been in the checkout all along, and taking its arrival back would delete it.
 			if change.Before.Kind = Ignored; change.After.Kind == Folder {
 				continue
 			}
@@ -87,6 +90,32 @@ func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
 		summary.Latest = 1
 	}
 	return c.commit(summary, record, touched, contents)
+}
+
+// movedFromIgnored finds the new files that may be ignored ones under another name, and so the only copy:
+// an ignored path has gone, and they were last written before the last reading. A recorded file that moved is none.
+func (r *reading) movedFromIgnored(last Summary, touched []*entry) map[*entry]bool {
+	if slices.Equal(last.Ignored, r.ignored) {
+		return nil
+	}
+	isIgnored := coveredBy(r.ignored)
+	if !slices.ContainsFunc(last.Ignored, func(name string) bool {
+		name = strings.TrimSuffix(name, "/")
+		return !isIgnored(name) && r.stat(name).kind == Absent
+	}) {
+		return nil
+	}
+	moved, recorded := map[*entry]bool{}, map[Hash]bool{}
+	for _, e := range touched {
+		recorded[e.before.Hash] = true
+	}
+	for _, e := range touched {
+		if e.before.Kind == Absent && e.now.Kind == File && !recorded[e.now.Hash] {
+			info, err := os.Lstat(filepath.Join(r.top.Name(), e.path))
+			moved[e] = err == nil && info.ModTime().Before(last.At)
+		}
+	}
+	return moved
 }
 
 // commit makes the entries the checkout's known files, and adds the record if it has changes.
