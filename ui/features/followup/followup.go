@@ -34,8 +34,10 @@ type bar struct {
 	field kit.Field
 	// writing is set while the field shows, and takesKeyboard until it has had the keyboard.
 	writing, takesKeyboard bool
-	// original is the text of the follow-up that is being edited, which is out of the queue meanwhile.
-	original string
+	// editing are the follow-ups that are in the field, and out of the queue meanwhile. draft is
+	// what the field would hold without them.
+	editing []bus.Message
+	draft   string
 	// listing is set from when a follow-up has to wait until none is queued. A bar that
 	// came or went while a message was being typed would resize the terminal under it.
 	listing       bool
@@ -88,11 +90,16 @@ func queued(p *api.Panel) []bus.Message {
 
 func (b *bar) write() { b.writing, b.takesKeyboard, b.err = true, true, nil }
 
+func joined(first, second string) string { return strings.TrimSpace(first + "\n\n" + second) }
+
 // withdraw takes a message out of the queue, and puts its text after the draft so that nothing is lost.
 func (b *bar) withdraw(m bus.Message, then func()) {
 	b.w.DoThenType("Taking it back", func() error { return b.w.User().Messages.Drop(m.Number) }, func(err error) {
 		if b.w.Kit().Report(err) {
-			b.field.SetText(strings.TrimSpace(b.field.Text() + "\n\n" + m.Text))
+			if len(b.editing) == 0 {
+				b.draft = b.field.Text()
+			}
+			b.field.SetText(joined(b.field.Text(), m.Text))
 			b.field.SetCaret(b.field.Len(), b.field.Len())
 			then()
 		}
@@ -100,17 +107,15 @@ func (b *bar) withdraw(m bus.Message, then func()) {
 }
 
 func (b *bar) edit(m bus.Message) {
-	alone := b.field.Len() == 0
 	b.withdraw(m, func() {
-		if b.write(); alone {
-			b.original = m.Text
-		}
+		b.editing = append(b.editing, m)
+		b.write()
 	})
 }
 
 func (b *bar) takeBack(m bus.Message) {
 	b.withdraw(m, func() {
-		b.original = ""
+		b.draft = joined(b.draft, m.Text)
 		b.w.Kit().Toast("Taken back. Its text is in the box, which " + b.w.Shortcut("follow_up") + " opens.")
 	})
 }
@@ -121,19 +126,35 @@ func (b *bar) send(text string) {
 		return err
 	}, func(err error) {
 		if b.err = err; err == nil {
-			b.writing, b.original = false, ""
+			b.writing, b.editing = false, nil
 			b.field.SetText("")
 		}
 	})
 }
 
-// leave closes the field. An edit that is given up puts the follow-up back as it was.
+// leave closes the field. An edit that is given up puts the follow-ups back as they were, and keeps the draft.
 func (b *bar) leave() {
-	if b.original != "" {
-		b.send(b.original)
-	} else {
+	if len(b.editing) == 0 {
 		b.writing = false
+		return
 	}
+	left := slices.SortedFunc(slices.Values(b.editing), func(x, y bus.Message) int { return x.Number - y.Number })
+	b.w.DoThenType("Queueing", func() error {
+		for ; len(left) > 0; left = left[1:] {
+			if _, err := b.w.User().Messages.Send(context.Background(), b.panel, left[0].Text, false); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, func(err error) {
+		// What cannot go back joins the draft, so that the next Esc closes the field.
+		for _, m := range left {
+			b.draft = joined(b.draft, m.Text)
+		}
+		b.err, b.writing, b.editing = err, err != nil, nil
+		b.field.SetText(b.draft)
+		b.field.SetCaret(b.field.Len(), b.field.Len())
+	})
 }
 
 func (b *bar) takeKeys(gtx layout.Context, waiting []bus.Message) {
@@ -200,7 +221,7 @@ func (b *bar) composer(gtx layout.Context) layout.Dimensions {
 		b.field.Focus(gtx)
 	}
 	note := ""
-	if b.original != "" {
+	if len(b.editing) > 0 {
 		note = "It is out of the queue while you edit it."
 	}
 	return kit.Column(6, k.Field(&b.field, "Follow-up. It waits until the agent is free."), k.Problem(b.err), kit.Row(8,

@@ -36,6 +36,27 @@ func TestAFollowUpWaitsAndCanBeEditedOrTakenBack(t *testing.T) {
 	o.Press(key.NameEscape, 0)
 	waitQueue("Add tests")
 
+	// Giving up an edit loses neither a second follow-up that was opened, nor the draft.
+	o.RunCommand("follow_up")
+	o.TypeText("Then lint")
+	o.Press(key.NameReturn, key.ModShortcut)
+	waitQueue("Add tests", "Then lint")
+	o.RunCommand("follow_up")
+	o.TypeText("A draft")
+	o.RunCommand("edit_follow_up")
+	waitQueue("Add tests")
+	o.RunCommand("edit_follow_up")
+	waitQueue()
+	o.Press(key.NameEscape, 0)
+	waitQueue("Add tests", "Then lint")
+	o.RunCommand("follow_up")
+	o.Press(key.NameReturn, key.ModShortcut)
+	waitQueue("Add tests", "Then lint", "A draft")
+	for _, m := range a.Panel().Queue[1:] {
+		panelstest.Check(t, w.User.Messages.Drop(m.Number))
+	}
+	waitQueue("Add tests")
+
 	o.RunCommand("take_back_follow_up")
 	waitQueue()
 	o.RunCommand("follow_up")
