@@ -27,7 +27,13 @@ func (t *Terminals) Work(id string) (work bus.Work, byOutput bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r := p.run
-	if !r.isAlive() {
+	switch {
+	case r.isAlive():
+	case p.held != nil:
+		return bus.Work{Open: true, Held: "it waits for its worktree's set-up command"}, false
+	case p.dormant && p.prompt != "":
+		return bus.Work{Open: true, Held: "it gets its task when it is shown or sent a message"}, false
+	default:
 		return work, false
 	}
 	if r.mailbox != nil {

@@ -95,15 +95,28 @@ func (w *wait) compile() (err error) {
 func (w *wait) look(waiters []waiter) (outcomes []api.Outcome, over bool) {
 	w.due = time.Time{}
 	for i := range waiters {
-		if p := &waiters[i]; p.Result == "" {
+		p := &waiters[i]
+		// A question is no final outcome: the user may answer it while the others work.
+		if p.Result == "" || p.Result == api.ResultNeedsYou {
 			p.Result, p.Text = w.judge(p)
 		}
-		if waiters[i].Result != "" {
-			waiters[i].stopWatch()
-			waiters[i].stopWatch, outcomes = func() {}, append(outcomes, waiters[i].Outcome)
+		if p.Result != "" {
+			outcomes = append(outcomes, p.Outcome)
+		}
+		if p.Result != "" && p.Result != api.ResultNeedsYou {
+			p.stopWatch()
+			p.stopWatch = func() {}
 		}
 	}
-	return outcomes, len(outcomes) == len(waiters) || w.Any && len(outcomes) > 0
+	if len(outcomes) == len(waiters) || w.Any && len(outcomes) > 0 {
+		return outcomes, true
+	}
+	for _, o := range outcomes {
+		if o.Result == api.ResultNeedsYou {
+			w.told.set(o.ID, o.Name+" needs you: "+o.Text)
+		}
+	}
+	return outcomes, false
 }
 
 func (w *wait) lookAgainAt(moment time.Time) {
@@ -144,7 +157,9 @@ func (w *wait) judge(p *waiter) (api.Result, string) {
 	case panel.NeedsUser && panel.Status != status.Error:
 		return w.judgeQuestion(p, panel)
 	case work.Open:
-		if w.lookAgainAt(work.Until); work.Held != "" {
+		if w.lookAgainAt(work.Until); work.Held != "" && panel.PID == 0 {
+			w.told.set(p.ID, fmt.Sprintf("%s has not started: %s.", panel.Name, work.Held))
+		} else if work.Held != "" {
 			w.told.set(p.ID, fmt.Sprintf("A message for %s is queued: %s.", panel.Name, work.Held))
 		}
 	case slices.Contains([]status.Status{status.Starting, status.Working}, panel.Status):

@@ -3,6 +3,8 @@ package waits_test
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"quay/agents/status"
 	"quay/panels/api"
 	. "quay/panels/panelstest"
+	"quay/panels/settings"
 )
 
 // waiting is a wait under way.
@@ -115,6 +118,68 @@ func TestAWaitSaysWhyAMessageIsHeld(t *testing.T) {
 	if why := Receive(t, one(t, w, a.ID).held); !strings.Contains(why, "draft") {
 		t.Errorf("the wait says %q", why)
 	}
+}
+
+func TestAQuestionThatIsAnsweredWhileOthersWorkDoesNotEndTheWait(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	asks, works := w.Agent("asks"), w.Agent("works")
+	asks.Begin("work")
+	works.Begin("work")
+	wait := begin(t, w, api.Wait{Panels: []string{asks.ID, works.ID}})
+	approval, _ := asks.Ask("make clean")
+	if why := Receive(t, wait.held); !strings.Contains(why, "asks needs you") {
+		t.Errorf("the wait says %q", why)
+	}
+	Check(t, w.User.Approvals.Decide(approval.ID, status.Allow))
+	w.WaitStatus(asks.ID, status.Working)
+	works.Answer("worked")
+	asks.Answer("clean")
+	wait.want(t, api.ResultDone, api.ResultDone)
+}
+
+func TestAPromptThatHasNotReachedItsAgentIsWork(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	w.Configure(func(s *settings.Settings) { s.Projects[w.Project] = settings.Project{WorktreeSetup: "cat"} })
+	id := w.Start(api.Spec{Kind: "claude", Prompt: "first task", Worktree: true})
+	if why := Receive(t, one(t, w, id).held); !strings.Contains(why, "set-up") {
+		t.Errorf("during the set-up the wait says %q", why)
+	}
+	w.Reopen()
+	wait := one(t, w, id)
+	select {
+	case early := <-wait.outcomes:
+		t.Fatalf("the wait ended before the agent had its prompt, with %+v", early)
+	case why := <-wait.held:
+		if !strings.Contains(why, "has not started") {
+			t.Errorf("after a quit the wait says %q", why)
+		}
+	}
+	Must(w.Script.Terminals.Type(id, nil))(t)
+	w.AgentIn(id).Answer("done at last")
+	wait.want(t, api.ResultDone)
+}
+
+func TestAnAgentThatCannotStartAfterItsSetUpIsAnEvent(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	w.Configure(func(s *settings.Settings) {
+		s.Projects[w.Project] = settings.Project{WorktreeSetup: `until [ -e "$HOME/go" ]; do sleep 0.02; done`}
+	})
+	id := w.Start(api.Spec{Kind: "claude", Prompt: "first task", Worktree: true})
+	events, cancel := w.Script.Events()
+	defer cancel()
+	Check(t, os.RemoveAll(w.Panel(id).Dir))
+	Check(t, os.WriteFile(filepath.Join(w.Home, "go"), nil, 0o600))
+	event := Receive(t, events)
+	for event.ID != id {
+		event = Receive(t, events)
+	}
+	if event.Type != api.EventExited || !strings.Contains(event.Text, "could not be started") {
+		t.Errorf("the event is %+v", event)
+	}
+	one(t, w, id).want(t, api.ResultFailed)
 }
 
 func TestAShellIsWaitedForUntilItsCommandEndsOrItShowsTheText(t *testing.T) {
