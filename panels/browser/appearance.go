@@ -27,19 +27,19 @@ const (
 // SetWidth lays the panel's pages out at a width in CSS pixels, or with 0 at that of their view.
 func (p *Panel) SetWidth(width int) {
 	p.with(func(page *page) {
-		p.width, page.agentSize = width, image.Point{}
-		page.syncView()
+		p.width, page.display.agentSize = width, image.Point{}
+		page.display.sync()
 		page.changed()
 	})
 }
 
 // fixedSize is the size that the agent or the user has given the page, if any. A width fills the view's height.
-func (p *page) fixedSize() image.Point {
-	view, width := p.panel.view, p.panel.width
-	if p.agentSize != (image.Point{}) || width == 0 || view.Size.X <= 0 || view.Scale <= 0 {
-		return p.agentSize
+func (d *display) fixedSize() image.Point {
+	view, width := d.page.panel.view, d.page.panel.width
+	if d.agentSize != (image.Point{}) || width == 0 || view.Size.X <= 0 || view.Scale <= 0 {
+		return d.agentSize
 	}
-	scale := min(view.Scale*p.panel.zoom, float64(view.Size.X)/float64(width))
+	scale := min(view.Scale*d.page.panel.zoom, float64(view.Size.X)/float64(width))
 	return image.Pt(width, max(1, int(float64(view.Size.Y)/scale)))
 }
 

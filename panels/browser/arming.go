@@ -149,7 +149,7 @@ func (p *page) arm(agent string, byUser bool) error {
 	a := &arming{agent: agent, page: p, endpoint: endpoint, byUser: byUser}
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	p.arming, p.lastDriver, m.armings[agent] = a, agent, a
-	p.syncView()
+	p.display.sync()
 	p.changed()
 	// Node starts while the agent is still deciding on its first call, which
 	// tries again and reports the reason if this fails.
@@ -169,8 +169,8 @@ func (p *page) cutOff() {
 	a.cancel()
 	a.endpoint.Close()
 	delete(p.m.armings, a.agent)
-	p.arming, p.agentSize = nil, image.Point{}
-	p.syncView()
+	p.arming, p.display.agentSize = nil, image.Point{}
+	p.display.sync()
 	p.changed()
 }
 
@@ -203,15 +203,15 @@ func (d drivenPage) UserActedLast() bool       { return d.page.userJustActed() }
 func (d drivenPage) UnitsPerPoint() float64 {
 	d.page.m.mu.Lock()
 	defer d.page.m.mu.Unlock()
-	return d.page.inUnits(d.page.applied.scale)
+	return d.page.display.inUnits(d.page.display.applied.scale)
 }
 
 func (d drivenPage) Resize(width, height int) {
 	d.page.m.mu.Lock()
 	defer d.page.m.mu.Unlock()
 	if d.page.arming != nil {
-		d.page.agentSize = image.Pt(width, height)
-		d.page.syncView()
+		d.page.display.agentSize = image.Pt(width, height)
+		d.page.display.sync()
 		d.page.changed()
 	}
 }

@@ -52,7 +52,7 @@ func (in *instance) downloadBegan(e browser.EventDownloadWillBegin) {
 			page: p, name: filepath.Base(oneLine(e.SuggestedFilename, maxTitle)), host: Host(p.url),
 			wanted: !p.withinAgentsReach() && p.sinceUserActed() < downloadLag,
 		}
-		if d.wanted || len(p.prompts) < maxUnasked {
+		if d.wanted || len(p.prompter.prompts) < maxUnasked {
 			in.downloads[e.GUID] = d
 			p.tell(Notice{Text: "Downloading " + d.name + "…"})
 			return
@@ -92,7 +92,7 @@ func (in *instance) downloadProgressed(e browser.EventDownloadProgress) {
 		settle(Answer{OK: d.wanted})
 	default:
 		d.page.notice = Notice{}
-		d.page.ask(&Prompt{Kind: ConfirmDownload, Host: d.host, Message: d.name, answer: settle})
+		d.page.prompter.ask(&Prompt{Kind: ConfirmDownload, Host: d.host, Message: d.name, answer: settle})
 	}
 }
 

@@ -31,6 +31,13 @@ type Error struct {
 	Count     int
 }
 
+// errorLog is what has gone wrong in a page, and the requests that still may. It is guarded by the Manager's lock.
+type errorLog struct {
+	page     *page
+	errors   []*pageError
+	requests map[network.RequestID]*request // those under way
+}
+
 type pageError struct {
 	text    string
 	request *request // nil for a console error
@@ -40,7 +47,7 @@ type pageError struct {
 // Errors lists what has gone wrong since the page was loaded, oldest first.
 func (p *Panel) Errors() (list []Error) {
 	p.with(func(page *page) {
-		for _, e := range page.errors {
+		for _, e := range page.errorLog.errors {
 			listed := Error{Text: e.text, IsRequest: e.request != nil, Count: e.count}
 			if listed.IsRequest && e.request.body != "" {
 				listed.Text += "\nResponse: " + e.request.body
@@ -54,36 +61,36 @@ func (p *Panel) Errors() (list []Error) {
 // ClearErrors empties the list.
 func (p *Panel) ClearErrors() {
 	p.with(func(page *page) {
-		page.errors = nil
+		page.errorLog.errors = nil
 		page.changed()
 	})
 }
 
-// addError counts a repeat without announcing it, so that a page that fails in a loop does not keep the window drawing.
-func (p *page) addError(e *pageError) {
-	if at := slices.IndexFunc(p.errors, func(old *pageError) bool { return old.text == e.text }); at >= 0 {
-		p.errors[at].count++
-		p.errors[at].request = e.request
-	} else if len(p.errors) < MaxErrors {
-		e.count, p.errors = 1, append(p.errors, e)
-		p.changed()
+// add counts a repeat without announcing it, so that a page that fails in a loop does not keep the window drawing.
+func (l *errorLog) add(e *pageError) {
+	if at := slices.IndexFunc(l.errors, func(old *pageError) bool { return old.text == e.text }); at >= 0 {
+		l.errors[at].count++
+		l.errors[at].request = e.request
+	} else if len(l.errors) < MaxErrors {
+		e.count, l.errors = 1, append(l.errors, e)
+		l.page.changed()
 	}
 }
 
-// forgetErrors starts the list of a new document, whose own request has come before it.
-func (p *page) forgetErrors(document cdp.LoaderID) {
-	p.errors = slices.DeleteFunc(p.errors, func(e *pageError) bool { return e.request == nil || e.request.loader != document })
-	maps.DeleteFunc(p.requests, func(_ network.RequestID, r *request) bool { return r.loader != document })
+// forget starts the list of a new document, whose own request has come before it.
+func (l *errorLog) forget(document cdp.LoaderID) {
+	l.errors = slices.DeleteFunc(l.errors, func(e *pageError) bool { return e.request == nil || e.request.loader != document })
+	maps.DeleteFunc(l.requests, func(_ network.RequestID, r *request) bool { return r.loader != document })
 }
 
-// watchErrors needs the session's Runtime domain, which its caller enables.
-func (p *page) watchErrors(session *chrome.Session) {
-	on(p, session, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
+// watch needs the session's Runtime domain, which its caller enables.
+func (l *errorLog) watch(session *chrome.Session) {
+	on(l.page, session, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
 		if e.Type == "error" || e.Type == "assert" {
-			p.consoleError(consoleText(e.Args), e.StackTrace)
+			l.consoleError(consoleText(e.Args), e.StackTrace)
 		}
 	})
-	on(p, session, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
+	on(l.page, session, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
 		details := e.ExceptionDetails
 		text, stack := details.Text, details.StackTrace
 		if details.Exception != nil && !strings.Contains(text, ":") {
@@ -92,19 +99,19 @@ func (p *page) watchErrors(session *chrome.Session) {
 		if stack == nil && details.URL != "" {
 			stack = &runtime.StackTrace{CallFrames: []*runtime.CallFrame{{URL: details.URL, LineNumber: details.LineNumber, ColumnNumber: details.ColumnNumber}}}
 		}
-		p.consoleError(text, stack)
+		l.consoleError(text, stack)
 	})
-	on(p, session, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
+	on(l.page, session, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
 		// A failed request is listed as such, and a worker's own session reports its errors.
 		if entry := e.Entry; entry.Level == "error" && entry.NetworkRequestID == "" && entry.Source != "worker" {
-			p.consoleError(entry.Text, entry.StackTrace)
+			l.consoleError(entry.Text, entry.StackTrace)
 		}
 	})
 	chrome.Post(session, cdplog.Enable, cdp.Empty{})
-	p.watchRequests(session)
+	l.watchRequests(session)
 }
 
-func (p *page) consoleError(text string, stack *runtime.StackTrace) {
+func (l *errorLog) consoleError(text string, stack *runtime.StackTrace) {
 	var lines []string
 	frames := 0
 	for line := range strings.Lines(strings.TrimSpace(text)) {
@@ -114,15 +121,15 @@ func (p *page) consoleError(text string, stack *runtime.StackTrace) {
 		if len(lines) == maxErrorLines || frames > maxStackFrames {
 			break
 		}
-		lines = append(lines, p.excerpt(line, maxErrorLineLength))
+		lines = append(lines, l.page.excerpt(line, maxErrorLineLength))
 	}
 	if stack != nil && frames == 0 { // An Error brings its own.
 		for _, frame := range stack.CallFrames[:min(len(stack.CallFrames), maxStackFrames)] {
 			place := fmt.Sprintf("at %s (%s:%d:%d)", cmp.Or(frame.FunctionName, "<anonymous>"), frame.URL, frame.LineNumber+1, frame.ColumnNumber+1)
-			lines = append(lines, p.excerpt(place, maxErrorLineLength))
+			lines = append(lines, l.page.excerpt(place, maxErrorLineLength))
 		}
 	}
-	p.addError(&pageError{text: strings.Join(lines, "\n")})
+	l.add(&pageError{text: strings.Join(lines, "\n")})
 }
 
 var formatVerb = regexp.MustCompile(`%[sdifoOc%]`)

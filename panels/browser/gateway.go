@@ -30,10 +30,10 @@ func (m *Manager) Call(ctx context.Context, agent, project, tool string, argumen
 	a := m.armings[agent]
 	if a != nil {
 		a.page.circle.scripted = a.page.circle.scripted || tool == playwright.ScriptTool
-		a.page.comeToFront()
+		a.page.display.comeToFront()
 	}
 	// Playwright cannot connect to a page that stands still.
-	stuck := a != nil && !a.endpoint.Connected() && a.page.showsDialog()
+	stuck := a != nil && !a.endpoint.Connected() && a.page.prompter.showsDialog()
 	m.mu.Unlock()
 	switch {
 	case a == nil:

@@ -12,12 +12,15 @@ import (
 	"quay/panels/browser/chrome"
 )
 
-// guardRequests pauses every document request of a session. That is where a pin
+// guard keeps a page within its pin, and from starting other programs.
+type guard struct{ page *page }
+
+// watch pauses every document request of a session. That is where a pin
 // is enforced, and the only way Chrome reports a server's call for a password.
 // Scripts, fonts and images are not paused: in a pinned page they carry no
 // other site's cookies, because its jar has none.
-func (p *page) guardRequests(session *chrome.Session) {
-	on(p, session, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
+func (g *guard) watch(session *chrome.Session) {
+	on(g.page, session, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
 		proceed := func() {
 			chrome.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 		}
@@ -26,20 +29,20 @@ func (p *page) guardRequests(session *chrome.Session) {
 			if link := redirectToProgram(e); link == "" {
 				proceed()
 			} else {
-				p.refuseProgram(session, e, link)
+				g.refuseProgram(session, e, link)
 			}
-		case !p.pin.isSet():
+		case !g.page.pin.isSet():
 			proceed()
-		case p.pin.check(e.Request.URL) == nil:
+		case g.page.pin.check(e.Request.URL) == nil:
 			go func() {
-				p.jar.fill(e.Request.URL)
+				g.page.jar.fill(e.Request.URL)
 				proceed()
 			}()
 		default:
-			p.stopNavigation(session, e)
+			g.stopNavigation(session, e)
 		}
 	})
-	on(p, session, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.askPassword(session, e) })
+	on(g.page, session, fetch.AuthRequired, func(e fetch.EventAuthRequired) { g.page.prompter.askPassword(session, e) })
 	chrome.Post(session, fetch.Enable, fetch.EnableParams{
 		Patterns: []*fetch.RequestPattern{
 			{ResourceType: network.ResourceTypeDocument},
@@ -62,9 +65,9 @@ func redirectToProgram(e fetch.EventRequestPaused) string {
 	return ""
 }
 
-func (p *page) refuseProgram(session *chrome.Session, e fetch.EventRequestPaused, link string) {
-	if p.isTop(e.FrameID) {
-		p.tell(programNotice(link))
+func (g *guard) refuseProgram(session *chrome.Session, e fetch.EventRequestPaused, link string) {
+	if g.page.isTop(e.FrameID) {
+		g.page.tell(programNotice(link))
 	}
 	chrome.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 }
@@ -73,32 +76,32 @@ func programNotice(link string) Notice {
 	return Notice{Text: "A panel starts no other program, so it did not open " + oneLine(link, maxTitle)}
 }
 
-func (p *page) stopNavigation(session *chrome.Session, e fetch.EventRequestPaused) {
-	if p.isTop(e.FrameID) {
-		affected := p
+func (g *guard) stopNavigation(session *chrome.Session, e fetch.EventRequestPaused) {
+	if g.page.isTop(e.FrameID) {
+		affected := g.page
 		// A popup with nothing to show goes, and its opener says why.
-		if p.opener != nil && p.committed == "" {
-			affected = p.opener
-			defer p.closePopup()
+		if g.page.opener != nil && g.page.committed == "" {
+			affected = g.page.opener
+			defer g.page.closePopup()
 		}
-		affected.refusal.Store(new(p.pin.refusal()))
-		affected.tellPinned(e.Request.URL)
+		affected.refusal.Store(new(g.page.pin.refusal()))
+		affected.guard.tellPinned(e.Request.URL)
 	}
 	// Aborted leaves the page where it was; other reasons show an error page.
 	chrome.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
 }
 
-func (p *page) tellPinned(address string) {
-	notice := Notice{Text: "This panel is pinned to " + p.pin.String() + ", so it did not go to that address."}
+func (g *guard) tellPinned(address string) {
+	notice := Notice{Text: "This panel is pinned to " + g.page.pin.String() + ", so it did not go to that address."}
 	if host := Host(address); host != "" {
-		notice = Notice{Text: "This panel is pinned to " + p.pin.String() + ", so it did not go to " + host + ".", URL: address}
+		notice = Notice{Text: "This panel is pinned to " + g.page.pin.String() + ", so it did not go to " + host + ".", URL: address}
 	}
-	p.tell(notice)
+	g.page.tell(notice)
 }
 
 // escaped reports a pinned page that has left its pin by a route that makes no
 // request. None is known; the page is replaced, disarmed, if one appears.
-func (p *page) escaped(frame *cdp.Frame) bool {
+func (g *guard) escaped(frame *cdp.Frame) bool {
 	address := strings.TrimPrefix(frame.URL, "blob:")
-	return p.pin.isSet() && p.pin.check(address) != nil && !strings.HasPrefix(address, "about:") && !strings.HasPrefix(address, "chrome-error:")
+	return g.page.pin.isSet() && g.page.pin.check(address) != nil && !strings.HasPrefix(address, "about:") && !strings.HasPrefix(address, "chrome-error:")
 }

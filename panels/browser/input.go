@@ -83,7 +83,7 @@ func (b Buttons) name() input.MouseButton {
 func (p *Panel) mouse(at Pointer, event input.DispatchMouseEventParams) {
 	event.Buttons, event.Modifiers = int64(at.Held), int64(at.Modifiers)
 	p.withLive(func(page *page) {
-		event.X, event.Y = page.inUnits(at.X), page.inUnits(at.Y)
+		event.X, event.Y = page.display.inUnits(at.X), page.display.inUnits(at.Y)
 		if event.ClickCount > 0 {
 			page.noteUserActed()
 			page.clickedAt, page.touched = at, true
@@ -124,8 +124,8 @@ func (p *Panel) Release(at Pointer, button Buttons, clicks int) {
 // Scroll turns the wheel by a distance in the picture's pixels.
 func (p *Panel) Scroll(at Pointer, x, y float64) {
 	p.withLive(func(page *page) {
-		scale := page.applied.scale
-		chrome.Post(page.session, turnWheel, wheel{"mouseWheel", page.inUnits(at.X), page.inUnits(at.Y), x / scale, y / scale, at.Modifiers})
+		scale := page.display.applied.scale
+		chrome.Post(page.session, turnWheel, wheel{"mouseWheel", page.display.inUnits(at.X), page.display.inUnits(at.Y), x / scale, y / scale, at.Modifiers})
 	})
 }
 

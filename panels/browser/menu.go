@@ -65,7 +65,7 @@ func (p *Panel) ChooseTyped(menu *Menu, typed string) {
 
 // menuAt is an empty menu below the field that a report is about.
 func (p *page) menuAt(r report) *Menu {
-	scale := p.applied.scale
+	scale := p.display.applied.scale
 	menu := &Menu{At: image.Pt(int(r.X*scale), int(r.Y*scale)), Width: int(r.Width * scale), Selected: -1}
 	if r.FromPointer {
 		menu.At = menu.At.Add(p.clickPoint())

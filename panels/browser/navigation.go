@@ -77,16 +77,16 @@ func (p *page) watchNavigation() {
 }
 
 func (p *page) committedFrame(frame *cdp.Frame) {
-	if p.escaped(frame) {
+	if p.guard.escaped(frame) {
 		p.panel.reopen()
-		p.panel.page.tellPinned(frame.URL)
+		p.panel.page.guard.tellPinned(frame.URL)
 		return
 	}
 	if p.progress < 1 {
 		p.progress = progressCommitted
 	}
 	p.resetWidgets()
-	p.forgetErrors(frame.LoaderID)
+	p.errorLog.forget(frame.LoaderID)
 	if p.unreachable = frame.UnreachableURL != ""; p.unreachable {
 		p.arrived(frame.UnreachableURL)
 	} else {
@@ -102,8 +102,8 @@ func (p *page) arrived(address string) {
 	p.changed()
 	go p.readHistory()
 	// Chrome refuses to start the pictures in the middle of a commit.
-	if p.cast.on {
-		p.refreshWhenStill()
+	if p.display.cast.on {
+		p.display.refreshWhenStill()
 	}
 }
 

@@ -57,12 +57,12 @@ type page struct {
 	tabAskedAt     time.Time                // the user's last click or Enter of a kind that opens a link apart
 	contexts       map[string]scriptContext // of every frame, by unique id
 	parts          map[*chrome.Session]framePart
-	requests       map[network.RequestID]*request // those under way
-	errors         []*pageError
-	blocked        map[string]bool // permissions that the user refused, after their origin
 	devTools       *page
+	display        display
+	errorLog       errorLog
+	guard          guard
+	prompter       prompter
 	navigation
-	display
 	widgets
 }
 
@@ -78,11 +78,15 @@ func (p *page) sessions() []*chrome.Session {
 }
 
 func newPage(panel *Panel, pinned pin) *page {
-	return &page{
+	p := &page{
 		m: panel.m, panel: panel, pin: pinned, ready: make(chan struct{}), circle: &circle{}, contexts: map[string]scriptContext{},
-		parts: map[*chrome.Session]framePart{}, requests: map[network.RequestID]*request{}, blocked: map[string]bool{},
+		parts:      map[*chrome.Session]framePart{},
 		navigation: navigation{url: Blank, progress: 1, frames: map[cdp.FrameID]bool{}},
 	}
+	p.display, p.guard = display{page: p}, guard{page: p}
+	p.errorLog = errorLog{page: p, requests: map[network.RequestID]*request{}}
+	p.prompter = prompter{page: p, blocked: map[string]bool{}}
+	return p
 }
 
 func (p *page) live() bool { return p.session != nil && !p.ended }
@@ -158,16 +162,16 @@ func (p *page) adopt(in *instance, opened tab) {
 	in.pages[p.target] = p
 	p.frames[cdp.FrameID(p.target)] = true
 	p.watchNavigation()
-	p.watchDialogs()
+	p.prompter.watchDialogs()
 	on(p, p.session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { p.recover() })
 	// A prerendered page would take this one's place unguarded.
 	chrome.Post(p.session, cdppage.SetPrerenderingAllowed, cdppage.SetPrerenderingAllowedParams{})
-	p.watchFrames()
+	p.display.watchFrames()
 	if p.jar != nil {
 		p.watchStorage()
 	}
 	p.prepare(p.session)
-	p.syncView()
+	p.display.sync()
 	go p.watchEnd()
 	go p.confirmSetUp()
 }
@@ -186,13 +190,13 @@ func (p *page) confirmSetUp() {
 
 // prepare sets up the page, or a frame of it that has a process of its own.
 func (p *page) prepare(session *chrome.Session) {
-	p.watchFileChoosers(session)
+	p.prompter.watchFileChoosers(session)
 	p.watchPopups(session)
 	p.watchPointing(session)
 	p.applyScheme(session)
 	if p.inspects == nil {
-		p.guardRequests(session)
-		p.watchErrors(session)
+		p.guard.watch(session)
+		p.errorLog.watch(session)
 	}
 	on(p, session, cdppage.FrameAttached, func(e cdppage.EventFrameAttached) { p.frames[e.FrameID] = true })
 	on(p, session, cdppage.FrameDetached, func(e cdppage.EventFrameDetached) {
@@ -209,7 +213,7 @@ func (p *page) prepare(session *chrome.Session) {
 			return
 		}
 		if e.TargetInfo.Type == "worker" && p.inspects == nil {
-			p.watchErrors(part)
+			p.errorLog.watch(part)
 			chrome.Post(part, runtime.Enable, cdp.Empty{})
 		}
 		chrome.Post(part, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -300,7 +304,7 @@ func (p *page) end() {
 func (p *page) retire() {
 	p.ended = true
 	p.disarm()
-	p.prompts, p.menu = nil, nil
+	p.prompter.prompts, p.menu = nil, nil
 	if p.devTools != nil && !p.devTools.panel.closed {
 		p.devTools.closePopup()
 	}

@@ -93,9 +93,9 @@ func (p *Panel) State() State {
 	state := State{
 		URL: page.url, Lasting: p.passwords.maskQuery(page.lasting()), Title: page.title, Identity: p.identity.name, Pin: page.pin.String(), IsPopup: page.opener != nil,
 		Progress: page.progress, CanGoBack: page.back != 0, CanGoForward: page.forward != 0,
-		Zoom: p.zoom, AgentSize: page.agentSize, offers: p.offers,
+		Zoom: p.zoom, AgentSize: page.display.agentSize, offers: p.offers,
 		Problem: page.problem, Notice: page.notice, Menu: page.menu, Cursor: page.cursor, Link: page.link, Tooltip: page.tooltip,
-		Width: p.width, Scheme: p.scheme, Errors: len(page.errors), Found: page.found, Pointing: page.pointing, Pointed: page.pointed,
+		Width: p.width, Scheme: p.scheme, Errors: len(page.errorLog.errors), Found: page.found, Pointing: page.pointing, Pointed: page.pointed,
 	}
 	if page.inspects != nil {
 		state.IsDevTools, state.URL, state.Title = true, page.inspects.url, "DevTools"
@@ -103,8 +103,8 @@ func (p *Panel) State() State {
 	if page.arming != nil {
 		state.Driver = Driver{agent: page.arming.agent, byUser: page.arming.byUser}
 	}
-	if len(page.prompts) > 0 {
-		state.Prompt = page.prompts[0]
+	if len(page.prompter.prompts) > 0 {
+		state.Prompt = page.prompter.prompts[0]
 	}
 	return state
 }
@@ -141,7 +141,7 @@ func (p *Panel) Navigate(typed string) error {
 		case outside && page.arming == nil && (!page.pin.loopback || page.outcome != DrivePinned):
 			page = p.replacePage(pin{}) // The user pinned it for an arming that is over.
 		case outside:
-			page.tellPinned(address)
+			page.guard.tellPinned(address)
 			return
 		case page.problem != "":
 			page = p.replacePage(page.pin)

@@ -143,7 +143,7 @@ func (p *page) readPasswords(ctx context.Context, tool string) {
 			return
 		case <-time.After(20 * time.Millisecond):
 			p.m.mu.Lock()
-			halted = p.showsDialog()
+			halted = p.prompter.showsDialog()
 			p.m.mu.Unlock()
 		}
 	}

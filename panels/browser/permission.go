@@ -17,29 +17,29 @@ var permissions = map[string]string{
 
 // askPermission puts a page's request to the user. question is the permissions' names, parted by spaces. The
 // origin is the one that Chrome reports for the page, since the page itself could name any.
-func (p *page) askPermission(question string, from scriptContext) {
+func (q *prompter) askPermission(question string, from scriptContext) {
 	names := strings.Fields(question)
 	var wants []string
 	for _, name := range names {
 		wants = append(wants, permissions[name])
 	}
-	origin, err := parseOrigin(p.committed)
-	if err != nil || from != p.top || len(names) == 0 || len(names) > 2 || slices.Contains(wants, "") || p.blocked[origin.String()+question] {
+	origin, err := parseOrigin(q.page.committed)
+	if err != nil || from != q.page.top || len(names) == 0 || len(names) > 2 || slices.Contains(wants, "") || q.blocked[origin.String()+question] {
 		from.call("quayAnswered", question)
 		return
 	}
 	message := strings.Join(wants, " and ")
-	if slices.ContainsFunc(p.prompts, func(open *Prompt) bool { return open.Kind == AskPermission && open.Message == message }) {
+	if slices.ContainsFunc(q.prompts, func(open *Prompt) bool { return open.Kind == AskPermission && open.Message == message }) {
 		return
 	}
-	p.ask(&Prompt{Kind: AskPermission, Host: origin.Host, Message: message, answer: func(a Answer) {
-		p.blocked[origin.String()+question] = !a.OK
-		jar := p.ownContext()
+	q.ask(&Prompt{Kind: AskPermission, Host: origin.Host, Message: message, answer: func(a Answer) {
+		q.blocked[origin.String()+question] = !a.OK
+		jar := q.page.ownContext()
 		go func() {
 			defer from.call("quayAnswered", question)
 			for _, name := range names {
 				if a.OK { // If Chrome refuses, the page finds the permission denied.
-					_, _ = cdp.Call(context.Background(), p.instance.Root, browser.SetPermission, browser.SetPermissionParams{
+					_, _ = cdp.Call(context.Background(), q.page.instance.Root, browser.SetPermission, browser.SetPermissionParams{
 						Permission: &browser.PermissionDescriptor{Name: name}, Setting: "granted", Origin: origin.String(), BrowserContextID: jar,
 					})
 				}

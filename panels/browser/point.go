@@ -112,7 +112,7 @@ func (e *Element) Report(ctx context.Context) (Report, error) {
 	details, _ := chrome.Decode[string](described.Result.Value)
 	p := e.page
 	p.m.mu.Lock()
-	top, scale := p.top, p.applied.scale
+	top, scale := p.top, p.display.applied.scale
 	p.m.mu.Unlock()
 	var picture []byte
 	if box, err := e.box(ctx, object); err == nil { // One that is not drawn has no picture.
@@ -181,7 +181,7 @@ func (p *Panel) Screenshot(ctx context.Context, region image.Rectangle) (Report,
 	defer cancel()
 	var shown *page
 	var view viewport
-	if p.withLive(func(live *page) { shown, view = live, live.applied }); shown == nil {
+	if p.withLive(func(live *page) { shown, view = live, live.display.applied }); shown == nil {
 		return Report{}, errNoPage
 	}
 	subject, details := "a page", ""
@@ -212,7 +212,7 @@ func (p *page) photograph(ctx context.Context, region image.Rectangle) ([]byte, 
 		return nil, errors.New("the browser sent no picture")
 	}
 	p.m.mu.Lock()
-	shown := p.applied.pixels.X
+	shown := p.display.applied.pixels.X
 	p.m.mu.Unlock()
 	region = image.Rectangle{Min: region.Min.Mul(whole.Rect.Dx()).Div(shown), Max: region.Max.Mul(whole.Rect.Dx()).Div(shown)}.Intersect(whole.Rect)
 	if region.Empty() {

@@ -49,11 +49,18 @@ type Answer struct {
 	Files    []string
 }
 
+// prompter holds a page's questions to the user. It is guarded by the Manager's lock.
+type prompter struct {
+	page    *page
+	prompts []*Prompt       // oldest first
+	blocked map[string]bool // permissions that the user refused, after their origin
+}
+
 // Answer replies to a prompt, unless it has been withdrawn.
 func (p *Panel) Answer(prompt *Prompt, answer Answer) {
 	p.withLive(func(page *page) {
-		if index := slices.Index(page.prompts, prompt); index >= 0 {
-			page.prompts = slices.Delete(page.prompts, index, index+1)
+		if index := slices.Index(page.prompter.prompts, prompt); index >= 0 {
+			page.prompter.prompts = slices.Delete(page.prompter.prompts, index, index+1)
 			page.noteUserActed()
 			prompt.answer(answer)
 			page.changed()
@@ -61,56 +68,56 @@ func (p *Panel) Answer(prompt *Prompt, answer Answer) {
 	})
 }
 
-func (p *page) ask(prompt *Prompt) {
-	prompt.ByUser = p.userJustActed()
-	p.prompts = append(p.prompts, prompt)
-	p.changed()
+func (q *prompter) ask(prompt *Prompt) {
+	prompt.ByUser = q.page.userJustActed()
+	q.prompts = append(q.prompts, prompt)
+	q.page.changed()
 }
 
-func (p *page) dropPrompts(kinds ...PromptKind) {
-	p.prompts = slices.DeleteFunc(p.prompts, func(prompt *Prompt) bool { return slices.Contains(kinds, prompt.Kind) })
-	p.changed()
+func (q *prompter) drop(kinds ...PromptKind) {
+	q.prompts = slices.DeleteFunc(q.prompts, func(prompt *Prompt) bool { return slices.Contains(kinds, prompt.Kind) })
+	q.page.changed()
 }
 
-func (p *page) showsDialog() bool {
-	return slices.ContainsFunc(p.prompts, func(prompt *Prompt) bool { return prompt.Kind <= ConfirmLeave })
+func (q *prompter) showsDialog() bool {
+	return slices.ContainsFunc(q.prompts, func(prompt *Prompt) bool { return prompt.Kind <= ConfirmLeave })
 }
 
-func (p *page) watchDialogs() {
-	on(p, p.session, cdppage.JavascriptDialogOpening, func(e cdppage.EventJavascriptDialogOpening) {
+func (q *prompter) watchDialogs() {
+	on(q.page, q.page.session, cdppage.JavascriptDialogOpening, func(e cdppage.EventJavascriptDialogOpening) {
 		kinds := map[cdppage.DialogType]PromptKind{"confirm": Confirm, "prompt": AskText, "beforeunload": ConfirmLeave}
-		p.ask(&Prompt{
+		q.ask(&Prompt{
 			Kind: kinds[e.Type], Host: Host(e.URL), Message: e.Message[:min(len(e.Message), maxMessage)], Default: oneLine(e.DefaultPrompt, maxMessage),
 			answer: func(a Answer) {
-				chrome.Post(p.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: a.OK, PromptText: a.Text})
+				chrome.Post(q.page.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: a.OK, PromptText: a.Text})
 			},
 		})
 	})
 	// The agent may be the one who answers.
-	on(p, p.session, cdppage.JavascriptDialogClosed, func(cdppage.EventJavascriptDialogClosed) {
-		p.dropPrompts(Alert, Confirm, AskText, ConfirmLeave)
+	on(q.page, q.page.session, cdppage.JavascriptDialogClosed, func(cdppage.EventJavascriptDialogClosed) {
+		q.drop(Alert, Confirm, AskText, ConfirmLeave)
 	})
 }
 
-func (p *page) askPassword(session *chrome.Session, e fetch.EventAuthRequired) {
-	p.ask(&Prompt{Kind: AskPassword, Host: Host(e.AuthChallenge.Origin), answer: func(a Answer) {
+func (q *prompter) askPassword(session *chrome.Session, e fetch.EventAuthRequired) {
+	q.ask(&Prompt{Kind: AskPassword, Host: Host(e.AuthChallenge.Origin), answer: func(a Answer) {
 		response := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 		if a.OK {
-			p.panel.passwords.add(a.Password, true)
+			q.page.panel.passwords.add(a.Password, true)
 			response = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: a.Text, Password: a.Password}
 		}
 		chrome.Post(session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
 	}})
 }
 
-func (p *page) watchFileChoosers(session *chrome.Session) {
-	on(p, session, cdppage.FileChooserOpened, func(e cdppage.EventFileChooserOpened) {
+func (q *prompter) watchFileChoosers(session *chrome.Session) {
+	on(q.page, session, cdppage.FileChooserOpened, func(e cdppage.EventFileChooserOpened) {
 		// A chooser that the agent opened is the agent's to answer.
-		if !p.userJustActed() || e.BackendNodeID == 0 {
+		if !q.page.userJustActed() || e.BackendNodeID == 0 {
 			return
 		}
-		p.dropPrompts(AskFiles)
-		p.ask(&Prompt{Kind: AskFiles, Host: Host(p.url), Multiple: e.Mode == "selectMultiple", answer: func(a Answer) {
+		q.drop(AskFiles)
+		q.ask(&Prompt{Kind: AskFiles, Host: Host(q.page.url), Multiple: e.Mode == "selectMultiple", answer: func(a Answer) {
 			if a.OK && len(a.Files) > 0 {
 				chrome.Post(session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.Files, BackendNodeID: e.BackendNodeID})
 			}

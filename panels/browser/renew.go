@@ -47,7 +47,7 @@ func (m *Manager) endScripts(c *circle, spared *page) {
 // one, is for the user. The channel is closed once the fresh page has started to load.
 func (p *page) renew(pinned pin, why string) <-chan struct{} {
 	chrome.Post(p.session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
-	if p.showsDialog() {
+	if p.prompter.showsDialog() {
 		chrome.Post(p.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
 	}
 	p.retire()

@@ -66,7 +66,7 @@ func (p *Panel) ReportErrors(ctx context.Context, chosen []Error) Report {
 func (p *page) report(ctx context.Context, subject, details string, picture []byte) Report {
 	p.readPasswords(ctx, "")
 	p.m.mu.Lock()
-	address, size := p.url, p.applied.points
+	address, size := p.url, p.display.applied.points
 	p.m.mu.Unlock()
 	if _, rest, found := strings.Cut(address, "://"); found && Host(address) != "" {
 		origin, _ := parseOrigin(address) // It has no user name or password.

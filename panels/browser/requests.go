@@ -53,66 +53,66 @@ type requestEvent struct {
 }
 
 // watchRequests follows a session's requests, for the list of errors and for an agent that has yet to connect.
-func (p *page) watchRequests(session *chrome.Session) {
-	on(p, session, requestSent, func(e requestEvent) {
-		if r := p.requests[e.ID]; r != nil { // a redirect
-			r.method, r.url = e.Request.Method, p.excerpt(e.Request.URL, maxShownURL)
-		} else if len(p.requests) < maxPending && !strings.HasPrefix(e.Request.URL, "data:") {
-			r = &request{id: e.ID, loader: e.Loader, kind: e.Type, method: e.Request.Method, url: p.excerpt(e.Request.URL, maxShownURL)}
-			if p.requests[e.ID] = r; p.arming != nil {
-				p.arming.missed.add(r)
+func (l *errorLog) watchRequests(session *chrome.Session) {
+	on(l.page, session, requestSent, func(e requestEvent) {
+		if r := l.requests[e.ID]; r != nil { // a redirect
+			r.method, r.url = e.Request.Method, l.page.excerpt(e.Request.URL, maxShownURL)
+		} else if len(l.requests) < maxPending && !strings.HasPrefix(e.Request.URL, "data:") {
+			r = &request{id: e.ID, loader: e.Loader, kind: e.Type, method: e.Request.Method, url: l.page.excerpt(e.Request.URL, maxShownURL)}
+			if l.requests[e.ID] = r; l.page.arming != nil {
+				l.page.arming.missed.add(r)
 			}
 		}
 	})
-	on(p, session, responseReceived, func(e requestEvent) {
-		if r := p.requests[e.ID]; r != nil {
+	on(l.page, session, responseReceived, func(e requestEvent) {
+		if r := l.requests[e.ID]; r != nil {
 			r.outcome = oneLine(fmt.Sprintf("[%d] %s", e.Response.Status, e.Response.StatusText), maxTitle)
 			if e.Response.Status >= 400 {
-				p.requestFailed(r)
+				l.requestFailed(r)
 			}
 			if r.kind == network.ResourceTypeDocument || r.kind == network.ResourceTypeFetch || r.kind == network.ResourceTypeXHR {
-				p.jar.saveSoon(false) // It may have set a cookie.
+				l.page.jar.saveSoon(false) // It may have set a cookie.
 			}
 		}
 	})
-	on(p, session, network.LoadingFinished, func(e network.EventLoadingFinished) {
-		if r := p.requests[e.RequestID]; r != nil && r.failed {
-			go p.readFailedResponse(session, r)
+	on(l.page, session, network.LoadingFinished, func(e network.EventLoadingFinished) {
+		if r := l.requests[e.RequestID]; r != nil && r.failed {
+			go l.readFailedResponse(session, r)
 		}
-		delete(p.requests, e.RequestID)
+		delete(l.requests, e.RequestID)
 	})
-	on(p, session, network.LoadingFailed, func(e network.EventLoadingFailed) {
-		if r := p.requests[e.RequestID]; r != nil && !r.failed {
+	on(l.page, session, network.LoadingFailed, func(e network.EventLoadingFailed) {
+		if r := l.requests[e.RequestID]; r != nil && !r.failed {
 			if r.outcome = "[FAILED] " + e.ErrorText; e.CorsErrorStatus != nil {
 				r.outcome += fmt.Sprintf(" (CORS: %s)", e.CorsErrorStatus.CorsError)
 			}
 			if !e.Canceled {
-				p.requestFailed(r)
+				l.requestFailed(r)
 			}
 		}
-		delete(p.requests, e.RequestID)
+		delete(l.requests, e.RequestID)
 	})
 	chrome.Post(session, network.Enable, network.EnableParams{
 		MaxTotalBufferSize: new(int64(maxKeptResponses)), MaxResourceBufferSize: new(int64(maxKeptResponse)), MaxPostDataSize: new(int64(1)),
 	})
 }
 
-func (p *page) requestFailed(r *request) {
+func (l *errorLog) requestFailed(r *request) {
 	// Chrome asks for the icon by itself, and most dev servers have none.
 	if r.kind != network.ResourceTypeOther || !strings.HasSuffix(r.url, "/favicon.ico") {
 		r.failed = true
-		p.addError(&pageError{text: r.method + " " + r.url + " " + r.outcome, request: r})
+		l.add(&pageError{text: r.method + " " + r.url + " " + r.outcome, request: r})
 	}
 }
 
-func (p *page) readFailedResponse(session *chrome.Session, r *request) {
+func (l *errorLog) readFailedResponse(session *chrome.Session, r *request) {
 	response, err := cdp.Call(context.Background(), session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
 	if err != nil || !utf8.Valid(response.Body) {
 		return
 	}
-	body := p.excerpt(strings.Join(strings.Fields(string(response.Body)), " "), maxShownResponse)
-	p.m.mu.Lock()
-	defer p.m.mu.Unlock()
+	body := l.page.excerpt(strings.Join(strings.Fields(string(response.Body)), " "), maxShownResponse)
+	l.page.m.mu.Lock()
+	defer l.page.m.mu.Unlock()
 	r.body = body
 }
 

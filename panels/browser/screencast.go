@@ -38,76 +38,76 @@ type screencast struct {
 	still *time.Timer
 }
 
-func (p *page) setCasting(on bool) {
-	if on == p.cast.on {
+func (d *display) setCasting(on bool) {
+	if on == d.cast.on {
 		return
 	}
-	if p.cast.on = on; on {
-		p.startCast(false)
+	if d.cast.on = on; on {
+		d.startCast(false)
 	} else {
-		chrome.Post(p.session, cdppage.StopScreencast, cdp.Empty{})
+		chrome.Post(d.page.session, cdppage.StopScreencast, cdp.Empty{})
 	}
 }
 
-func (p *page) startCast(lossy bool) {
-	p.cast.lossy = lossy
+func (d *display) startCast(lossy bool) {
+	d.cast.lossy = lossy
 	params := cdppage.StartScreencastParams{Format: "png"}
 	if lossy {
 		params = cdppage.StartScreencastParams{Format: "jpeg", Quality: new(int64(jpegQuality))}
 	}
-	chrome.Post(p.session, cdppage.StopScreencast, cdp.Empty{})
-	chrome.Post(p.session, cdppage.StartScreencast, params)
+	chrome.Post(d.page.session, cdppage.StopScreencast, cdp.Empty{})
+	chrome.Post(d.page.session, cdppage.StartScreencast, params)
 }
 
-func (p *page) watchFrames() {
-	on(p, p.session, cdppage.ScreencastFrame, func(e cdppage.EventScreencastFrame) {
-		cast := &p.cast
+func (d *display) watchFrames() {
+	on(d.page, d.page.session, cdppage.ScreencastFrame, func(e cdppage.EventScreencastFrame) {
+		cast := &d.cast
 		if !cast.on {
 			return
 		}
 		if cast.screenshots > 0 {
-			p.acknowledge(&e)
+			d.acknowledge(&e)
 			return
 		}
 		// Chrome sizes a page to its window again when, say, a popup's tab closes.
-		if image.Pt(int(e.Metadata.DeviceWidth), int(e.Metadata.DeviceHeight)) != p.sizeInUnits() {
-			p.sizePicture()
+		if image.Pt(int(e.Metadata.DeviceWidth), int(e.Metadata.DeviceHeight)) != d.sizeInUnits() {
+			d.sizePicture()
 		}
 		if cast.next != nil {
-			p.acknowledge(cast.next)
+			d.acknowledge(cast.next)
 		}
 		cast.next = &e
 		behind := cast.decoding
 		if !cast.decoding {
 			cast.decoding = true
-			go p.decodeFrames()
+			go d.decodeFrames()
 		}
 		moving := time.Since(cast.lastAt) < settle
 		cast.lastAt = time.Now()
-		pixels := p.applied.pixels.X * p.applied.pixels.Y
+		pixels := d.applied.pixels.X * d.applied.pixels.Y
 		if moving && !cast.lossy && float64(len(e.Data)) > photoBytesPerPixel*float64(pixels) {
-			p.startCast(true)
+			d.startCast(true)
 		}
 		if cast.still != nil || cast.lossy || behind {
-			p.refreshWhenStill()
+			d.refreshWhenStill()
 		}
 	})
 }
 
-func (p *page) refreshWhenStill() {
-	if p.cast.still != nil {
-		p.cast.still.Reset(settle)
+func (d *display) refreshWhenStill() {
+	if d.cast.still != nil {
+		d.cast.still.Reset(settle)
 	} else {
-		p.cast.still = time.AfterFunc(settle, p.becameStill)
+		d.cast.still = time.AfterFunc(settle, d.becameStill)
 	}
 }
 
-func (p *page) becameStill() {
-	p.m.mu.Lock()
-	defer p.m.mu.Unlock()
-	p.cast.still = nil
-	if p.live() && p.cast.on {
-		p.startCast(false)
+func (d *display) becameStill() {
+	d.page.m.mu.Lock()
+	defer d.page.m.mu.Unlock()
+	d.cast.still = nil
+	if d.page.live() && d.cast.on {
+		d.startCast(false)
 	}
 }
 
@@ -116,42 +116,42 @@ func (p *page) becameStill() {
 func (d drivenPage) Screenshot(ctx context.Context, params cdppage.CaptureScreenshotParams) (cdppage.CaptureScreenshotResult, error) {
 	p := d.page
 	p.m.mu.Lock()
-	p.cast.screenshots++
+	p.display.cast.screenshots++
 	if params.Clip != nil { // Playwright believes that a CSS pixel is one pixel
-		params.Clip.Scale /= p.applied.ratio
+		params.Clip.Scale /= p.display.applied.ratio
 	}
 	p.m.mu.Unlock()
 	defer func() {
 		p.m.mu.Lock()
-		p.cast.screenshots--
+		p.display.cast.screenshots--
 		p.m.mu.Unlock()
-		p.becameStill()
+		p.display.becameStill()
 	}()
 	return cdp.Call(ctx, p.session, cdppage.CaptureScreenshot, params)
 }
 
-func (p *page) acknowledge(frame *cdppage.EventScreencastFrame) {
-	chrome.Post(p.session, cdppage.ScreencastFrameAck, cdppage.ScreencastFrameAckParams{SessionID: frame.SessionID})
+func (d *display) acknowledge(frame *cdppage.EventScreencastFrame) {
+	chrome.Post(d.page.session, cdppage.ScreencastFrameAck, cdppage.ScreencastFrameAckParams{SessionID: frame.SessionID})
 }
 
 // decodeFrames decodes the newest picture until none is left. Answering each only
 // afterwards keeps Chrome from encoding many more than can be shown.
-func (p *page) decodeFrames() {
-	p.m.mu.Lock()
-	defer p.m.mu.Unlock()
-	for p.cast.next != nil {
-		frame := p.cast.next
-		p.cast.next = nil
-		p.m.mu.Unlock()
+func (d *display) decodeFrames() {
+	d.page.m.mu.Lock()
+	defer d.page.m.mu.Unlock()
+	for d.cast.next != nil {
+		frame := d.cast.next
+		d.cast.next = nil
+		d.page.m.mu.Unlock()
 		picture := decodeFrame(frame.Data)
-		p.m.mu.Lock()
-		p.acknowledge(frame)
-		if redraw := p.panel.view.Redraw; picture != nil && redraw != nil && !p.ended {
-			p.panel.frame.Store(picture)
+		d.page.m.mu.Lock()
+		d.acknowledge(frame)
+		if redraw := d.page.panel.view.Redraw; picture != nil && redraw != nil && !d.page.ended {
+			d.page.panel.frame.Store(picture)
 			go redraw()
 		}
 	}
-	p.cast.decoding = false
+	d.cast.decoding = false
 }
 
 func decodeFrame(data []byte) *image.RGBA {

@@ -34,7 +34,7 @@ func TestPicturesStartAfterTheCommitDuringWhichChromeRefusedThem(t *testing.T) {
 		page.m.mu.Lock()
 		defer page.m.mu.Unlock()
 		chrome.Post(page.session, cdppage.StopScreencast, cdp.Empty{})
-		return page.cast.still == nil
+		return page.display.cast.still == nil
 	})
 	must(t, panel.Navigate(sites.Page(`<body style="background: #0f0">`)))
 	eventually(t, "the second page shows", func() bool { return panel.Frame().RGBAAt(50, 50).R == 0 })

@@ -33,7 +33,6 @@ var (
 // widgets are the parts of a browser that Quay draws for the page.
 type widgets struct {
 	notice       Notice
-	prompts      []*Prompt
 	menu         *Menu
 	cursor, link string
 	tooltip      string
@@ -140,7 +139,7 @@ func (p *page) heard(r report, from scriptContext) {
 		p.cursor, p.link = r.Text, oneLine(r.Link, maxTitle)
 		p.tooltip = oneLine(r.Tooltip, maxTitle)
 	case r.Kind == "permission":
-		p.askPermission(r.Text, from)
+		p.prompter.askPermission(r.Text, from)
 	case !p.touched || !p.userJustActed():
 		return
 	case r.Kind == "copy" && r.Text != "":
@@ -164,7 +163,7 @@ func (p *page) resetWidgets() {
 	p.menu, p.cursor, p.link, p.focused, p.touched = nil, "", "", scriptContext{}, false
 	p.editedFrames, p.tooltip, p.found = nil, "", Found{}
 	p.setPointing(false)
-	p.dropPrompts(AskPassword, AskFiles, AskPermission)
+	p.prompter.drop(AskPassword, AskFiles, AskPermission)
 }
 
 func (p *page) clickPoint() image.Point { return image.Pt(int(p.clickedAt.X), int(p.clickedAt.Y)) }

@@ -22,8 +22,9 @@ type View struct {
 	Redraw func()
 }
 
-// display is how a page is sized and pictured.
+// display is how a page is sized and pictured. It is guarded by the Manager's lock.
 type display struct {
+	page      *page
 	agentSize image.Point // from browser_resize, while armed
 	applied   viewport
 	awake     bool
@@ -54,7 +55,7 @@ var zoomSteps = [...]float64{0.33, 0.5, 0.67, 0.75, 0.8, 0.9, 1, 1.1, 1.25, 1.5,
 func (p *Panel) Show(view View) {
 	p.with(func(page *page) {
 		p.view = view
-		page.syncView()
+		page.display.sync()
 	})
 }
 
@@ -63,7 +64,7 @@ func (p *Panel) Show(view View) {
 func (p *Panel) Hide() {
 	p.with(func(page *page) {
 		p.view.Redraw = nil
-		page.syncView()
+		page.display.sync()
 	})
 }
 
@@ -78,7 +79,7 @@ func (p *Panel) Zoom(steps int) {
 		if steps == 0 {
 			p.zoom = 1
 		}
-		page.syncView()
+		page.display.sync()
 		page.changed()
 	})
 }
@@ -98,72 +99,72 @@ func fit(view View, zoom float64, agentSize image.Point) viewport {
 	return viewport{points: agentSize, pixels: up(min(x*scale, width), min(y*scale, height)), scale: scale, ratio: max(scale, view.Scale)}
 }
 
-// syncView brings Chrome in line with how the page is shown and driven.
-func (p *page) syncView() {
-	if !p.live() {
+// sync brings Chrome in line with how the page is shown and driven.
+func (d *display) sync() {
+	if !d.page.live() {
 		return
 	}
-	shown := p.panel.view.Redraw != nil
-	first := p.applied == viewport{}
+	shown := d.page.panel.view.Redraw != nil
+	first := d.applied == viewport{}
 	// Emulated focus is also what keeps a page drawing behind a popup's tab.
-	if awake := shown || p.arming != nil; awake != p.awake || first {
-		p.awake = awake
-		chrome.Post(p.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: awake})
-		go p.placeWindow()
+	if awake := shown || d.page.arming != nil; awake != d.awake || first {
+		d.awake = awake
+		chrome.Post(d.page.session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: awake})
+		go d.placeWindow()
 	}
 	// Scaling the view, rather than Chrome as a whole, lets each page follow its
 	// own monitor and zoom while it runs.
-	if v := fit(p.panel.view, p.panel.zoom, p.fixedSize()); v != p.applied {
-		p.applied = v
-		chrome.Post(p.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+	if v := fit(d.page.panel.view, d.page.panel.zoom, d.fixedSize()); v != d.applied {
+		d.applied = v
+		chrome.Post(d.page.session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: int64(v.points.X), Height: int64(v.points.Y), DeviceScaleFactor: v.ratio,
-			Scale: p.inUnits(v.scale), DontSetVisibleSize: new(true),
+			Scale: d.inUnits(v.scale), DontSetVisibleSize: new(true),
 		})
-		p.sizePicture()
+		d.sizePicture()
 		// Chrome can send no picture of a resize that closely follows a screenshot.
-		if p.cast.on {
-			p.refreshWhenStill()
+		if d.cast.on {
+			d.refreshWhenStill()
 		}
 	}
-	p.setCasting(shown)
+	d.setCasting(shown)
 }
 
 // placeWindow minimises the page's window, which makes Chrome treat it as hidden,
 // unless a page in it is awake. Without a screencast, a minimised page draws two
 // frames a second, and each of an agent's clicks waits for several.
-func (p *page) placeWindow() {
-	window, err := cdp.Call(context.Background(), p.instance.Root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: p.target})
+func (d *display) placeWindow() {
+	window, err := cdp.Call(context.Background(), d.page.instance.Root, browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: d.page.target})
 	if err != nil {
 		return
 	}
-	p.m.mu.Lock()
-	defer p.m.mu.Unlock()
-	p.window = window.WindowID
+	d.page.m.mu.Lock()
+	defer d.page.m.mu.Unlock()
+	d.window = window.WindowID
 	state := browser.WindowStateMinimized
-	for _, other := range p.instance.pages { // A popup may be a tab of its opener's window.
-		if other.window == p.window && other.awake {
+	for _, other := range d.page.instance.pages { // A popup may be a tab of its opener's window.
+		if other.display.window == d.window && other.display.awake {
 			state = browser.WindowStateNormal
 		}
 	}
-	chrome.Post(p.instance.Root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: p.window, Bounds: &browser.Bounds{WindowState: state}})
+	chrome.Post(d.page.instance.Root, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: d.window, Bounds: &browser.Bounds{WindowState: state}})
 }
 
 // comeToFront keeps a page that nobody is shown from being slowed in the same way behind a popup's tab.
-func (p *page) comeToFront() {
-	if !p.cast.on {
-		chrome.Post(p.session, cdppage.BringToFront, cdp.Empty{})
+func (d *display) comeToFront() {
+	if !d.cast.on {
+		chrome.Post(d.page.session, cdppage.BringToFront, cdp.Empty{})
 	}
 }
 
-func (p *page) sizePicture() {
-	size := p.sizeInUnits()
-	chrome.Post(p.session, setVisibleSize, visibleSize{size.X, size.Y})
+func (d *display) sizePicture() {
+	size := d.sizeInUnits()
+	chrome.Post(d.page.session, setVisibleSize, visibleSize{size.X, size.Y})
 }
 
 // inUnits converts the picture's pixels to what Chrome takes sizes and places in.
-func (p *page) inUnits(pixels float64) float64 { return pixels / float64(p.instance.scale) }
+func (d *display) inUnits(pixels float64) float64 { return pixels / float64(d.page.instance.scale) }
 
-func (p *page) sizeInUnits() image.Point {
-	scale := p.instance.scale
-	return p.applied.pixels.Add(image.Pt(scale-1, scale-1)).Div(scale)
+func (d *display) sizeInUnits() image.Point {
+	scale := d.page.instance.scale
+	return d.applied.pixels.Add(image.Pt(scale-1, scale-1)).Div(scale)
 }
