@@ -87,7 +87,10 @@ func (c *promptCard) update(gtx layout.Context) (ok, answered bool) {
 			c.password.Focus(gtx)
 		}
 	}
-	ok = c.yes.Clicked(gtx) || entered && clickguard.AcceptsEnter(c.shownAt, gtx.Now)
+	// A page chooses when it asks, so it could put the button that grants something under a double click.
+	grants := c.shown.Kind == browser.AskPermission || c.shown.Kind == browser.ConfirmDownload
+	seen := clickguard.AcceptsEnter(c.shownAt, gtx.Now)
+	ok = c.yes.Clicked(gtx) && (seen || !grants) || entered && seen
 	return ok, ok || c.no.Clicked(gtx) || escaped
 }
 
