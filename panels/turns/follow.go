@@ -20,6 +20,9 @@ const (
 	promptPatience = 30 * time.Second
 	// typingInterval is the least time between the records that are made while the user types.
 	typingInterval = 10 * time.Second
+	// maxBehind is how many of an agent's turns may wait for their records. Further ones are joined
+	// into one, so that a flood of reports can hold up neither the checkout's queue nor a quit.
+	maxBehind = 16
 )
 
 // Agent is a panel whose turns are recorded.
@@ -35,6 +38,8 @@ type agent struct {
 	launched, observed bool
 	inTurn             bool
 	last               status.State
+	// behind counts its turns that have ended and are not recorded yet.
+	behind int
 	// prompt is the record that was called for by a prompt whose turn has yet to begin.
 	prompt     *start
 	recordedAt time.Time
@@ -149,8 +154,8 @@ func (t *Turns) Observe(who Agent, state status.State) {
 		return
 	}
 	a := t.follow(who)
-	busy := state.Status == status.Working || state.Status == status.Waiting && !state.Presumed
-	if a.inTurn && (!busy || state.Turns > a.last.Turns) {
+	busy := isBusy(state)
+	if a.inTurn && a.behind < maxBehind && (!busy || state.Turns > a.last.Turns) {
 		t.end(a)
 	}
 	switch takenOver := !a.launched && !a.observed; {
@@ -161,6 +166,10 @@ func (t *Turns) Observe(who Agent, state status.State) {
 		t.closeCutOff(a, first)
 	}
 	a.last, a.observed = state, true
+}
+
+func isBusy(state status.State) bool {
+	return state.Status == status.Working || state.Status == status.Waiting && !state.Presumed
 }
 
 // closeCutOff ends, at the agent's first record, a turn that was running when an earlier Quay stopped.
@@ -202,6 +211,8 @@ func (t *Turns) begin(a *agent, task string, takenOver bool) {
 func (t *Turns) end(a *agent) {
 	at, who, task := time.Now(), a.Agent, a.last.Task
 	a.inTurn, a.recordedAt = false, at
+	a.behind++
+	warn := t.warnOf(a)
 	t.enqueue(who.Place, func(c *records.Checkout) error {
 		turn, err := lastTurn(c, who.ID)
 		if err != nil || !isOpen(turn) {
@@ -209,7 +220,21 @@ func (t *Turns) end(a *agent) {
 		}
 		turn.Task, turn.Name = task, who.Name
 		return t.closeTurn(who.Place, c, turn, at)
-	}, t.warnOf(a))
+	}, func(err error) {
+		// A job that is refused is told so under the lock.
+		if warn(err); !errors.Is(err, feature.ErrQuitting) {
+			t.catchUp(a)
+		}
+	})
+}
+
+// catchUp follows the record of a turn's end. It ends the joined turn, if the agent has stopped meanwhile.
+func (t *Turns) catchUp(a *agent) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if a.behind--; a.inTurn && !isBusy(a.last) {
+		t.end(a)
+	}
 }
 
 func (t *Turns) closeTurn(place git.Place, c *records.Checkout, turn records.Turn, at time.Time) (err error) {

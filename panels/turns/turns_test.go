@@ -200,3 +200,20 @@ func TestTurnsFollowAProjectThatMoves(t *testing.T) {
 	Check(t, s.undo(api.UndoRequest{Panel: "a"}))
 	s.want("a.txt", "1\n2\n3\n")
 }
+
+func TestAFloodOfTurnsIsJoinedAndTheNextIsUndone(t *testing.T) {
+	s := open(t)
+	a := s.Agent("a")
+	a.Begin("flood")
+	a.Print(strings.Repeat("\x1b]7501;state=done\a\x1b]7501;state=working\a", 1000) + "caught up")
+	s.WaitText(a.ID, "caught up")
+	a.Answer("done")
+	if turns := strings.Count(s.turns("a"), ";") + 1; turns >= 1000 {
+		t.Errorf("%d turns were recorded one by one", turns)
+	}
+	a.Begin("after")
+	s.write("a.txt", "after\n")
+	a.Answer("done")
+	Check(t, s.undo(api.UndoRequest{Panel: "a"}))
+	s.want("a.txt", "1\n2\n3\n")
+}
