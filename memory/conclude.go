@@ -29,6 +29,10 @@ type Session struct {
 	Task         string   `json:"task,omitempty"`
 	LastAnswer   string   `json:"last_answer,omitempty"`
 	Touched      []string `json:"touched,omitempty"`
+	// Kind names the CLI, and Dir is where it ran. File is its record of the conversation, if the turns are to be kept.
+	Kind string `json:"kind,omitempty"`
+	Dir  string `json:"dir,omitempty"`
+	File string `json:"file,omitempty"`
 }
 
 // Empty reports that nothing was seen that a card could say.
@@ -53,6 +57,12 @@ func (s *Store) Conclude(seen Session) error { return s.conclude(seen.trimmed(s.
 func (s *Store) conclude(seen Session) error {
 	var saved Card
 	var refused error
+	transcript := Transcript{Session: seen}
+	if seen.File != "" && s.ReadTurns != nil && !seen.Empty() {
+		transcript.Stamp = StampOf(seen.File)
+		transcript.Turns = s.ReadTurns(seen)
+		transcript.clean(s.Mask)
+	}
 	err := s.update(func(tx *bolt.Tx) error {
 		if seen.ID = seen.thread(tx); !seen.Empty() && !wasDeleted(tx, seen.ID) {
 			history, err := threadCards(tx, seen.ID)
@@ -63,6 +73,10 @@ func (s *Store) conclude(seen Session) error {
 			card := seen.card(history)
 			if refused = card.clean(s.Mask); refused == nil {
 				if saved, err = s.revise(tx, card); err != nil {
+					return err
+				}
+				transcript.ID = seen.ID
+				if _, err := transcript.keep(tx); err != nil {
 					return err
 				}
 			}
@@ -78,6 +92,9 @@ func (s *Store) conclude(seen Session) error {
 // card is the thread's current card with what was seen added.
 func (seen Session) card(history []Card) Card {
 	card, task := Card{SessionID: seen.ID, Repo: seen.Repo, Agent: seen.Agent, Worktree: seen.Worktree, Author: ByQuay}, seen.Task
+	if answer := withoutQuotedMemory(seen.LastAnswer); answer != "" || task != "" {
+		seen.LastAnswer = answer
+	}
 	if len(history) > 0 {
 		card.Notes = history[len(history)-1].Notes
 	}

@@ -26,7 +26,7 @@ func wasDeleted(tx *bolt.Tx, sessionID string) bool {
 	return tx.Bucket(deletedBucket).Get(digest(sessionID)) != nil
 }
 
-// Delete removes a thread with its whole history, from the store and from its files. Conclude never writes to it again.
+// Delete removes a thread with its whole history and its turns, from the store and from its files. Conclude never writes to it again.
 func (s *Store) Delete(sessionID string) error {
 	s.deleting.Lock()
 	defer s.deleting.Unlock()
@@ -84,7 +84,7 @@ func removeThread(tx *bolt.Tx, sessionID string) (repos []string, err error) {
 		var seen Session
 		return json.Unmarshal(stored, &seen) != nil || seen.thread(tx) == sessionID
 	})
-	return repos, errors.Join(err, failed, tx.Bucket(deletedBucket).Put(digest(sessionID), present), tx.Bucket(metaBucket).Put(scrubKey, present))
+	return repos, errors.Join(err, failed, removeTurns(tx, sessionID), tx.Bucket(deletedBucket).Put(digest(sessionID), present), tx.Bucket(metaBucket).Put(scrubKey, present))
 }
 
 func deleteWhere(bucket *bolt.Bucket, matches func(value []byte) bool) (found bool, err error) {

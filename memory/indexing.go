@@ -23,6 +23,8 @@ const (
 	indexDelay = time.Second
 	// indexBatch threads are indexed at a time, which bounds memory and how long Close waits.
 	indexBatch = 2000
+	// indexBatchBytes ends a batch of long conversations sooner.
+	indexBatchBytes = 2 << 20
 	// progressFrom threads take long enough to index for somebody to wonder.
 	progressFrom = 500
 	numberBytes  = 8
@@ -137,18 +139,19 @@ func (r *repoIndex) follow() (err error) {
 	defer r.store.indexSoon(r.repo) // which seals it
 	report := func(int) {}
 	if len(pending) >= progressFrom {
-		report = func(done int) { r.store.progress(Progress{r.repo, done, len(pending)}) }
+		report = func(done int) { r.store.progress(Progress{Repo: r.repo, Done: done, Total: len(pending)}) }
 		defer report(len(pending))
 	}
-	done := 0
-	for batch := range slices.Chunk(pending, indexBatch) {
+	batches := 0
+	for done := 0; done < len(pending); batches++ {
 		report(done)
-		if err := r.apply(batch); err != nil {
+		applied, err := r.apply(pending[done:min(done+indexBatch, len(pending))])
+		if err != nil {
 			return err
 		}
-		done += len(batch)
+		done += applied
 	}
-	if len(pending) > indexBatch {
+	if batches > 1 {
 		return r.index.Compact()
 	}
 	return nil
@@ -177,27 +180,35 @@ func (r *repoIndex) changesAfter(mark []byte) (pending []change, err error) {
 	return pending, err
 }
 
-func (r *repoIndex) apply(batch []change) error {
+// apply indexes the first of the changes, at least one, and returns how many.
+func (r *repoIndex) apply(batch []change) (applied int, err error) {
 	var documents []search.Document
 	var removed []string
-	err := r.store.view(func(tx *bolt.Tx) error {
-		for _, change := range batch {
-			card, err := currentCard(tx, change.sessionID)
-			switch {
-			case errors.As(err, new(NoCardError)) || err == nil && card.Repo != r.repo:
-				removed = append(removed, change.sessionID)
-			case err != nil:
+	err = r.store.view(func(tx *bolt.Tx) error {
+		for size := 0; applied < len(batch) && size < indexBatchBytes; applied++ {
+			sessionID := batch[applied].sessionID
+			history, err := threadCards(tx, sessionID)
+			if err != nil {
 				return err
-			default:
-				documents = append(documents, card.document())
+			}
+			if len(history) == 0 || history[len(history)-1].Repo != r.repo {
+				removed = append(removed, sessionID) // A search passes over its lesser documents.
+				continue
+			}
+			found, gone := threadDocuments(tx, history)
+			documents, removed = append(documents, found...), append(removed, gone...)
+			for _, document := range found {
+				for _, text := range document.Body {
+					size += len(text)
+				}
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return r.index.Apply(documents, removed, batch[len(batch)-1].mark)
+	return applied, r.index.Apply(documents, removed, batch[applied-1].mark)
 }
 
 func (r *repoIndex) close() error {

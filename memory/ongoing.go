@@ -70,10 +70,12 @@ func (seen Session) conversationKey() []byte { return digest(seen.Repo, seen.Age
 
 // settle stops tracking the session, and notes which thread its conversation has.
 func (seen Session) settle(tx *bolt.Tx) error {
-	if seen.Conversation != "" {
-		if err := tx.Bucket(conversationsBucket).Put(seen.conversationKey(), []byte(seen.thread(tx))); err != nil {
-			return err
-		}
+	return errors.Join(seen.settleName(tx), tx.Bucket(ongoingBucket).Delete([]byte(seen.Key)))
+}
+
+func (seen Session) settleName(tx *bolt.Tx) error {
+	if seen.Conversation == "" {
+		return nil
 	}
-	return tx.Bucket(ongoingBucket).Delete([]byte(seen.Key))
+	return tx.Bucket(conversationsBucket).Put(seen.conversationKey(), []byte(seen.thread(tx)))
 }

@@ -1,8 +1,10 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +30,8 @@ type Query struct {
 	Limit int
 	// Typing says that the last word may be unfinished.
 	Typing bool
+	// Everywhere searches every repository, in place of Repo.
+	Everywhere bool
 }
 
 // Span is a range of bytes that matched.
@@ -39,6 +43,14 @@ type Hit struct {
 	Title     string    `json:"title"`
 	Excerpt   string    `json:"excerpt"`
 	SavedAt   time.Time `json:"saved_at"`
+	// Turn is the number of the turn that is quoted, if one is.
+	Turn int `json:"turn,omitempty"`
+	// Superseded is set if an older card is quoted, to when a newer one dropped those words.
+	Superseded time.Time `json:"superseded_at,omitzero"`
+	// Repo is set by a search of every repository.
+	Repo string `json:"repo,omitempty"`
+	// Words are those that matched, in lower case.
+	Words []string `json:"-"`
 	// TitleMarks and ExcerptMarks are in order and do not overlap.
 	TitleMarks   []Span `json:"-"`
 	ExcerptMarks []Span `json:"-"`
@@ -59,28 +71,131 @@ func (s *Store) Search(query Query) ([]Hit, error) {
 	case query.Limit == 0:
 		query.Limit = DefaultLimit
 	}
-	hits := []Hit{}
-	if known, err := s.hasLog(query.Repo); !known {
-		return hits, err
+	repos := []Repo{{Name: query.Repo}}
+	if query.Everywhere {
+		var err error
+		if repos, err = s.Repos(); err != nil {
+			return nil, err
+		}
 	}
-	err := s.withIndex(query.Repo, func(index *search.Index) error {
+	var all []scoredHit
+	for _, repo := range repos {
+		found, err := s.searchRepo(repo.Name, search.Query{Wordings: wordings, Limit: query.Limit, Typing: query.Typing})
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range found {
+			if query.Everywhere {
+				hit.Repo = repo.Name
+			}
+			all = append(all, hit)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b scoredHit) int { return cmp.Compare(b.score, a.score) })
+	hits := []Hit{}
+	for _, hit := range all[:min(len(all), query.Limit)] {
+		hits = append(hits, hit.Hit)
+	}
+	return hits, nil
+}
+
+type scoredHit struct {
+	Hit
+	score float64
+}
+
+func (s *Store) searchRepo(repo string, query search.Query) (hits []scoredHit, err error) {
+	if known, err := s.hasLog(repo); !known {
+		return nil, err
+	}
+	err = s.withIndex(repo, func(index *search.Index) error {
 		return s.view(func(tx *bolt.Tx) error {
-			cards := map[string]Card{}
-			found, err := index.Search(search.Query{Wordings: wordings, Limit: query.Limit, Typing: query.Typing},
-				func(sessionID string) (search.Document, bool) {
-					// A thread can be deleted between catching up and here.
-					card, err := currentCard(tx, sessionID)
-					card = s.masked(card)
-					cards[sessionID] = card
-					return card.document(), err == nil
-				})
+			sources := map[string]source{}
+			found, err := index.Search(query, func(id string) (search.Document, bool) {
+				// A thread can be deleted between catching up and here.
+				from, exists := s.sourceOf(tx, id)
+				sources[id] = from
+				return from.document, exists && from.card.Repo == repo
+			})
 			for _, result := range found {
-				card := cards[result.ID]
-				hits = append(hits, Hit{card.SessionID, card.Title, result.Excerpt, card.SavedAt, result.TitleMarks, result.ExcerptMarks})
+				from := sources[result.ID]
+				hit := Hit{
+					SessionID: from.card.SessionID, Title: s.Mask(from.card.Title), Excerpt: result.Excerpt, SavedAt: from.card.SavedAt,
+					Superseded: from.superseded, Words: result.Words, TitleMarks: result.TitleMarks, ExcerptMarks: result.ExcerptMarks,
+				}
+				if from.stretch != nil {
+					hit.Turn = from.stretch[result.Part].turn
+				}
+				hits = append(hits, scoredHit{hit, result.Score})
 			}
 			return err
 		})
 	})
+	return hits, err
+}
+
+// source is a masked document, the current card of its thread, and where in the thread it is from.
+type source struct {
+	document   search.Document
+	card       Card
+	stretch    []piece
+	superseded time.Time
+}
+
+func (s *Store) sourceOf(tx *bolt.Tx, id string) (from source, exists bool) {
+	sessionID, part, lesser := strings.Cut(id, search.PartMark)
+	card, err := currentCard(tx, sessionID)
+	if from.card = card; err != nil || !lesser {
+		from.document = s.masked(card).document()
+		return from, err == nil
+	}
+	var turn, index int
+	if _, err := fmt.Sscanf(part, stretchID, &turn, &index); err == nil {
+		for stretch := range stretches(tx, sessionID, turn, index) {
+			from.stretch, from.document = stretch, stretchDocument(sessionID, stretch)
+			break
+		}
+	} else {
+		history, _ := threadCards(tx, sessionID) // Whoever reads a damaged one is told.
+		for i, document := range olderDocuments(history) {
+			if document.ID == id {
+				from.document, from.superseded = document, history[i+1].SavedAt
+			}
+		}
+	}
+	for i, text := range from.document.Body {
+		from.document.Body[i] = s.Mask(text)
+	}
+	return from, from.document.ID == id
+}
+
+// Place says where in its thread the hit's passage is. It is empty for the current card.
+func (h Hit) Place(now time.Time) string {
+	switch {
+	case h.Turn > 0:
+		return fmt.Sprintf("said in turn %d", h.Turn)
+	case !h.Superseded.IsZero():
+		return "from an older card, superseded " + Age(h.Superseded, now)
+	}
+	return ""
+}
+
+// Touching lists the threads whose cards name a file, latest first. Each of paths is a way to write that file.
+func (s *Store) Touching(repo string, paths ...string) (hits []Hit, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		recent := tx.Bucket(recentBucket).Bucket([]byte(repo))
+		if recent == nil {
+			return nil
+		}
+		return recent.ForEach(func(key, _ []byte) error {
+			card, err := currentCard(tx, string(key[timeBytes:]))
+			if slices.ContainsFunc(strings.Split(card.Touched, "\n"), func(line string) bool { return slices.Contains(paths, strings.TrimSpace(line)) }) {
+				hits = append(hits, s.masked(card).Hit())
+			}
+			return err
+		})
+	})
+	slices.Reverse(hits)
 	return hits, err
 }
 

@@ -29,6 +29,10 @@ import (
 //	deleted        digest of a session      → present
 //	ongoing        key                      → Session as JSON, until it is concluded
 //	conversations  digest of a conversation → session
+//
+//	turns    session, 0, number        → Turn as JSON
+//	origins  session                   → Origin as JSON
+//	files    digest of a repo and path → the stamp of a CLI's file when it was last read
 const formatVersion = "1"
 
 var (
@@ -40,6 +44,9 @@ var (
 	deletedBucket       = []byte("deleted")
 	ongoingBucket       = []byte("ongoing")
 	conversationsBucket = []byte("conversations")
+	turnsBucket         = []byte("turns")
+	originsBucket       = []byte("origins")
+	filesBucket         = []byte("files")
 
 	formatKey = []byte("format")
 	maskedKey = []byte("masked")
@@ -57,6 +64,8 @@ const closeWait = 5 * time.Second
 type Store struct {
 	// Mask hides the secrets in whatever is stored. It may be replaced before the store is used.
 	Mask func(string) string
+	// ReadTurns reads the File of a session that has ended. It may be set before the store is used.
+	ReadTurns func(Session) []Turn
 
 	dir      string
 	progress func(Progress)
@@ -76,9 +85,14 @@ type Store struct {
 type Progress struct {
 	Repo        string
 	Done, Total int
+	// Adding is set if it is conversations that are being taken in.
+	Adding bool
 }
 
 func (p Progress) String() string {
+	if p.Adding {
+		return fmt.Sprintf("Adding conversations: %d of %d", p.Done, p.Total)
+	}
 	return fmt.Sprintf("Indexing the cards of %s: %d of %d", p.Repo, p.Done, p.Total)
 }
 
@@ -203,15 +217,18 @@ func (s *Store) wasEmptied() bool {
 // checkFormat lays out a new file, and refuses one that this version might misread.
 func checkFormat(db *bolt.DB) error {
 	var format string
+	var complete bool
 	err := db.View(func(tx *bolt.Tx) error {
 		if meta := tx.Bucket(metaBucket); meta != nil {
-			format = string(meta.Get(formatKey))
+			format, complete = string(meta.Get(formatKey)), tx.Bucket(filesBucket) != nil
 		}
 		return nil
 	})
 	switch {
-	case err != nil || format == formatVersion:
+	case err != nil || format == formatVersion && complete:
 		return err
+	case format == formatVersion:
+		return db.Update(addBuckets)
 	case format != "":
 		return fmt.Errorf("it is in format %s, which needs a newer Quay", format)
 	}
@@ -224,7 +241,7 @@ func checkFormat(db *bolt.DB) error {
 }
 
 func addBuckets(tx *bolt.Tx) error {
-	for _, name := range [][]byte{metaBucket, cardsBucket, reposBucket, recentBucket, changesBucket, deletedBucket, ongoingBucket, conversationsBucket} {
+	for _, name := range [][]byte{metaBucket, cardsBucket, reposBucket, recentBucket, changesBucket, deletedBucket, ongoingBucket, conversationsBucket, turnsBucket, originsBucket, filesBucket} {
 		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 			return err
 		}

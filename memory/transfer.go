@@ -3,6 +3,7 @@ package memory
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -27,10 +29,13 @@ type record struct {
 	Card
 	// RepoPath keeps two repositories with one folder name apart when an export is imported where it was made.
 	RepoPath string `json:"repo_path,omitempty"`
-	line     int
+	// A line with Turn is no card, but a turn of the thread, and Origin is where that was held.
+	Turn   *Turn  `json:"turn,omitempty"`
+	Origin Origin `json:"origin,omitzero"`
+	line   int
 }
 
-// Export writes each thread's current card as a line of JSON, or with history all its cards, oldest first.
+// Export writes each thread's current card as a line of JSON, or with history all its cards and turns, oldest first.
 func (s *Store) Export(out io.Writer, history bool) error {
 	repos, err := s.Repos()
 	if err != nil {
@@ -57,40 +62,101 @@ func (s *Store) Export(out io.Writer, history bool) error {
 					return err
 				}
 			}
+			if history {
+				if err := s.exportTurns(encoder, current); err != nil {
+					return err
+				}
+			}
 		}
 	}
 	return buffered.Flush()
+}
+
+func (s *Store) exportTurns(encoder *json.Encoder, card Card) error {
+	conversation, err := s.Conversation(card.SessionID)
+	if errors.As(err, new(NoCardError)) {
+		return nil
+	}
+	for _, turn := range conversation.Turns {
+		err = cmp.Or(err, encoder.Encode(struct {
+			SessionID string `json:"session_id"`
+			Turn      Turn   `json:"turn"`
+			Origin    Origin `json:"origin,omitzero"`
+		}{card.SessionID, turn, conversation.Origin}))
+	}
+	return err
+}
+
+// addTurnRecords comes after the cards of the same import. It returns the repositories that it wrote to as well.
+func addTurnRecords(tx *bolt.Tx, records []record) (added int, repos []string, err error) {
+	threads := map[string][]record{}
+	for _, record := range records {
+		threads[record.SessionID] = append(threads[record.SessionID], record)
+	}
+	for _, sessionID := range slices.Sorted(maps.Keys(threads)) {
+		card, err := currentCard(tx, sessionID)
+		if err != nil {
+			return 0, nil, fmt.Errorf("Line %d: A turn needs a card with its session_id, and %q has none.", threads[sessionID][0].line, sessionID)
+		}
+		var c Conversation
+		for _, record := range threads[sessionID] {
+			// Joined exports may repeat a turn.
+			if len(c.Turns) == 0 || record.Turn.Number == 0 || record.Turn.Number > c.Turns[len(c.Turns)-1].Number {
+				c.Origin, c.Turns = cmp.Or(record.Origin, c.Origin), append(c.Turns, *record.Turn)
+			}
+		}
+		count, err := keepConversation(tx, card, c)
+		seen := Session{ID: sessionID, Repo: card.Repo, Agent: card.Agent, Conversation: c.Origin.Conversation}
+		if err := errors.Join(err, seen.settleName(tx)); err != nil {
+			return 0, nil, err
+		}
+		added, repos = added+count, append(repos, card.Repo)
+	}
+	return added, repos, nil
 }
 
 // Imported counts the lines of an import.
 type Imported struct {
 	Added int `json:"added"`
 	Known int `json:"known"`
+	// Turns counts the turns that were added. The other two count cards.
+	Turns int `json:"turns,omitempty"`
 }
 
 // Import adds the cards of an export in UTF-8: all of them, or on any error none. A card that its thread already has is
 // skipped, so importing again changes nothing.
 func (s *Store) Import(in io.Reader) (Imported, error) {
 	records, err := readRecords(in, s.Mask)
-	var added int
+	var cards, turns []record
+	for _, record := range records {
+		if record.Turn == nil {
+			cards = append(cards, record)
+		} else {
+			turns = append(turns, record)
+		}
+	}
+	var added, addedTurns int
+	var repos []string
 	if err == nil {
 		err = s.update(func(tx *bolt.Tx) error {
-			added, err = s.addRecords(tx, records)
+			if added, err = s.addRecords(tx, cards); err == nil {
+				addedTurns, repos, err = addTurnRecords(tx, turns)
+			}
 			return err
 		})
 	}
 	if err != nil {
 		return Imported{}, fmt.Errorf("%w Nothing was imported.", err)
 	}
-	repos := map[string]bool{}
-	for _, record := range records {
-		repos[record.Repo] = true
+	for _, record := range cards {
+		repos = append(repos, record.Repo)
 	}
-	for repo := range repos {
+	slices.Sort(repos)
+	for _, repo := range slices.Compact(repos) {
 		// The cards are safe, and the next search reports an index that cannot be written.
 		_ = s.catchUp(repo)
 	}
-	return Imported{Added: added, Known: len(records) - added}, nil
+	return Imported{Added: added, Known: len(cards) - added, Turns: addedTurns}, nil
 }
 
 func readRecords(in io.Reader, mask func(string) string) (records []record, err error) {
@@ -104,7 +170,9 @@ func readRecords(in io.Reader, mask func(string) string) (records []record, err 
 			continue
 		}
 		record, err := parseRecord(line)
-		if err == nil {
+		if err == nil && record.Turn != nil {
+			*record.Turn = record.Turn.cleaned(mask)
+		} else if err == nil {
 			err = record.clean(mask)
 		}
 		if err != nil {
@@ -133,6 +201,8 @@ func parseRecord(line []byte) (r record, err error) {
 	err = decoder.Decode(&r)
 	var wrongType *json.UnmarshalTypeError
 	switch {
+	case errors.As(err, &wrongType) && wrongType.Type.Kind() != reflect.String:
+		return r, fmt.Errorf("The field %q cannot be a JSON %s.", wrongType.Field, wrongType.Value)
 	case errors.As(err, &wrongType):
 		return r, fmt.Errorf("The field %q must be a string.", wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:])
 	case errors.As(err, new(*time.ParseError)):

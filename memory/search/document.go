@@ -13,6 +13,8 @@ import (
 
 // Document is what can be found.
 type Document struct {
+	// ID may be another document's, PartMark and more. It is then a lesser part of that one: it counts for
+	// less, and only the best of a document and its parts is found.
 	ID string
 	// Title and Keywords say what the document is about, and count for more than its body.
 	Title, Keywords string
@@ -29,6 +31,9 @@ func (d Document) parts() []string {
 }
 
 const headingParts = 2
+
+// PartMark is described at Document.ID.
+const PartMark = "\x00"
 
 // The fields of an indexed document.
 const (

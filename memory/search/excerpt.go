@@ -21,10 +21,15 @@ type Span struct{ Start, End int }
 // result quotes the body's best passage. The title is shown anyway, and keywords make a poor quotation, so a match
 // only in those gives the body's opening.
 func (r reading) result() Result {
-	result := Result{ID: r.document.ID}
+	result, parts := Result{ID: r.document.ID, Score: r.score}, r.document.parts()
 	for _, match := range r.matches {
 		if match.part == 0 {
 			result.TitleMarks = mark(result.TitleMarks, match.Span)
+		}
+	}
+	for _, match := range r.matches {
+		if word := strings.ToLower(parts[match.part][match.Start:match.End]); !slices.Contains(result.Words, word) {
+			result.Words = append(result.Words, word)
 		}
 	}
 	quotable := r.quotable()
@@ -36,13 +41,14 @@ func (r reading) result() Result {
 		return first.part == last.part && last.End-first.Start <= excerptBytes-leadBytes
 	})
 	part := passage[0].part
+	result.Part = part - headingParts
 	var spans []Span
 	for _, match := range r.matches {
 		if match.part == part {
 			spans = mark(spans, match.Span)
 		}
 	}
-	result.Excerpt, result.ExcerptMarks = quote(r.document.parts()[part], passage[0].Start, spans)
+	result.Excerpt, result.ExcerptMarks = quote(parts[part], passage[0].Start, spans)
 	return result
 }
 

@@ -27,7 +27,7 @@ import (
 var ErrUnusable = errors.New("the index is unusable")
 
 // layoutVersion changes whenever a document would be indexed differently.
-const layoutVersion = "1." + words.Version + ":"
+const layoutVersion = "2." + words.Version + ":"
 
 var markKey = []byte("mark")
 

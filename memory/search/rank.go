@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime/debug"
 	"slices"
+	"strings"
 )
 
 // BM25's usual constants, and what the other signals add to it.
@@ -13,6 +14,8 @@ const (
 	headingWeight = 0.6
 	passageWeight = 1.0
 	phraseWeight  = 0.3
+	// partWeight is what a lesser part counts for, beside a document that matches as well.
+	partWeight = 0.7
 )
 
 // minCandidates documents are read for their passages.
@@ -32,10 +35,16 @@ type Result struct {
 	ID                       string
 	Excerpt                  string
 	TitleMarks, ExcerptMarks []Span
+	// Part is the index in the body of the text that is quoted.
+	Part int
+	// Words are those of the document that matched, in lower case.
+	Words []string
+	Score float64
 }
 
 type candidate struct {
 	number int
+	id     string
 	score  float64
 }
 
@@ -59,10 +68,10 @@ func (x *Index) Search(query Query, load func(id string) (Document, bool)) (resu
 
 	matcher := newMatcher(ideas, &x.splitter)
 	var readings []reading
-	for _, candidate := range best(x.scoreAll(ideas, index), max(minCandidates, query.Limit)) {
-		if document, exists := load(index.id(candidate.number)); exists {
+	for _, candidate := range candidates(x.scoreAll(ideas, index), index, query.Limit) {
+		if document, exists := load(candidate.id); exists {
 			reading := matcher.read(document)
-			reading.score += candidate.score
+			reading.score = reading.score*weightOf(candidate.id) + candidate.score
 			readings = append(readings, reading)
 		}
 	}
@@ -72,10 +81,48 @@ func (x *Index) Search(query Query, load func(id string) (Document, bool)) (resu
 	slices.SortFunc(readings, func(a, b reading) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), b.document.Written.Compare(a.document.Written))
 	})
-	for _, reading := range readings[:min(query.Limit, len(readings))] {
-		results = append(results, reading.result())
+	found := map[string]bool{}
+	for _, reading := range readings {
+		if whole := wholeOf(reading.document.ID); !found[whole] && len(results) < query.Limit {
+			found[whole], results = true, append(results, reading.result())
+		}
 	}
 	return results, nil
+}
+
+func wholeOf(id string) string {
+	whole, _, _ := strings.Cut(id, PartMark)
+	return whole
+}
+
+func weightOf(id string) float64 {
+	if strings.Contains(id, PartMark) {
+		return partWeight
+	}
+	return 1
+}
+
+// candidates picks the documents to read. It looks further down the scores while parts crowd out other documents.
+func candidates(scores []float32, index *postings, limit int) (picked []candidate) {
+	const perWhole, widening = 2, 4
+	wanted := max(minCandidates, perWhole*limit)
+	for depth := wanted; ; depth *= widening {
+		top, parts := best(scores, depth), false
+		for i := range top {
+			top[i].id = index.id(top[i].number)
+			top[i].score *= weightOf(top[i].id)
+			parts = parts || weightOf(top[i].id) < 1
+		}
+		slices.SortStableFunc(top, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+		counts, exhausted := map[string]int{}, len(top) < depth
+		picked = slices.DeleteFunc(top, func(c candidate) bool {
+			counts[wholeOf(c.id)]++
+			return counts[wholeOf(c.id)] > perWhole
+		})
+		if exhausted || !parts || depth > wanted && len(counts) >= limit {
+			return picked[:min(wanted, len(picked))]
+		}
+	}
 }
 
 // scoreAll returns the BM25 score of every document, by number.
@@ -120,7 +167,7 @@ func best(scores []float32, limit int) (top []candidate) {
 		for at > 0 && top[at-1].score < float64(score) {
 			at--
 		}
-		if top = slices.Insert(top, at, candidate{number, float64(score)}); len(top) >= limit {
+		if top = slices.Insert(top, at, candidate{number: number, score: float64(score)}); len(top) >= limit {
 			top = top[:limit]
 			floor = float32(top[limit-1].score)
 		}

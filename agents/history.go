@@ -1,0 +1,13 @@
+package agents
+
+import "quay/agents/transcript"
+
+// StoreFor is where the CLI keeps its conversations when it is started in dir with that environment.
+// It is the zero Store for a CLI that has none.
+func (c CLI) StoreFor(dir string, env []string) transcript.Store {
+	if c.Resume.Store == nil {
+		return transcript.Store{}
+	}
+	host := ThisHost(env, "", "")
+	return c.Resume.Store(&Launch{CLI: c, Options: Options{Dir: dir}, Host: host, Env: newEnvironment(host, env)})
+}
