@@ -58,7 +58,7 @@ func TestTheToolsHaveTheirDocumentedNamesAndArguments(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{
 		"panel_list": "", "panel_open_browser": "purpose* url*", "panel_open_shell": "command", "panel_open_agent": "agent brief* placement*",
 		"next_add": "content title*", "memory_capture": "decisions gotchas keywords next nothing objective status title* touched",
-		"memory_search": "limit other_wordings query* repo", "memory_read": "session_id*",
+		"memory_search": "limit other_wordings query* repo", "memory_read": "max_bytes offset session_id* turn",
 	}, signatures(t, agent, PanelsServer)); diff != "" {
 		t.Error(diff)
 	}

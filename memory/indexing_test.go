@@ -98,7 +98,7 @@ func TestRebuildShowsProgressAndSoundIndexIsKept(t *testing.T) {
 	mustImport(t, store, numberedCards(count))
 	save(t, store, "late", Notes{Title: "not indexed before the stop"})
 	store.Close()
-	if want := []Progress{{"shop", 0, count}, {"shop", indexBatch, count}, {"shop", count, count}}; !slices.Equal(reports, want) {
+	if want := []Progress{{Repo: "shop", Done: 0, Total: count}, {Repo: "shop", Done: indexBatch, Total: count}, {Repo: "shop", Done: count, Total: count}}; !slices.Equal(reports, want) {
 		t.Errorf("reported %v, want %v", reports, want)
 	}
 

@@ -180,6 +180,11 @@ func (h Hit) Place(now time.Time) string {
 	return ""
 }
 
+// When gives the thread's age, and the hit's Place if it has one.
+func (h Hit) When(now time.Time) string {
+	return strings.TrimSuffix(Age(h.SavedAt, now)+", "+h.Place(now), ", ")
+}
+
 // Touching lists the threads whose cards name a file, latest first. Each of paths is a way to write that file.
 func (s *Store) Touching(repo string, paths ...string) (hits []Hit, err error) {
 	err = s.view(func(tx *bolt.Tx) error {

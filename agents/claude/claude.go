@@ -42,6 +42,7 @@ func CLI() agents.CLI {
 		},
 		CleanInherited:   cleanInherited,
 		WritePlugin:      writePlugin,
+		ReadTalk:         readTalk,
 		Driver:           newDriver,
 		Verbs:            []agents.Verb{{Name: hookVerb, PID: hookSender}, {Name: statusVerb, Timeout: 2 * time.Second, Beside: runOwnStatusLine}},
 		Refused:          refused,

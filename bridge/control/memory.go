@@ -23,6 +23,12 @@ type MemorySearchArguments struct {
 	Query memory.Query
 }
 
+// MemoryFolder names a repository by a folder in it.
+type MemoryFolder struct{ Dir string }
+
+// MemoryResume needs a running Quay.
+var MemoryResume = Verb[string, string]("memory resume")
+
 // The verbs of `quay memory`.
 var (
 	MemorySearch = MemoryVerb[MemorySearchArguments, api.Found]{"memory search",
@@ -56,6 +62,16 @@ var (
 			defer file.Close()
 			return m.Import(file)
 		}}
+	// MemoryAddHistory stops when its caller goes away.
+	MemoryAddHistory = MemoryVerb[MemoryFolder, api.AddedHistory]{"memory add-history",
+		func(ctx context.Context, m api.Memory, in MemoryFolder) (api.AddedHistory, error) {
+			defer context.AfterFunc(ctx, m.StopAdding)()
+			return m.AddHistory(in.Dir)
+		}}
+	MemoryConversation = MemoryVerb[string, memory.Conversation]{"memory conversation",
+		func(_ context.Context, m api.Memory, sessionID string) (memory.Conversation, error) {
+			return m.Conversation(sessionID)
+		}}
 	// MemoryIndexing lets a command that waits say why.
 	MemoryIndexing = MemoryVerb[None, memory.Progress]{"memory indexing",
 		func(_ context.Context, m api.Memory, _ None) (memory.Progress, error) {
@@ -86,4 +102,7 @@ func HandleMemory(server *Server, m api.Memory) {
 	MemoryExport.handle(server, m)
 	MemoryImport.handle(server, m)
 	MemoryIndexing.handle(server, m)
+	MemoryAddHistory.handle(server, m)
+	MemoryConversation.handle(server, m)
+	MemoryResume.Handle(server, func(_ context.Context, sessionID string) (string, error) { return m.Resume(sessionID, false) })
 }

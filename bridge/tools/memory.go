@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,9 @@ import (
 
 // maxHits is the most sessions that one memory_search returns.
 const maxHits = 20
+
+// The bytes of conversation that one memory_read returns.
+const minRead, defaultRead, maxRead = 500, 8000, 40_000
 
 func (c caller) memoryInstructions() string {
 	return strings.TrimSpace("Call memory_search before you re-decide something or re-investigate a trap, and memory_capture " +
@@ -36,13 +40,14 @@ func (c caller) memoryTools() []tool {
 	return []tool{
 		capture,
 		newTool("memory_search",
-			"Searches what earlier sessions here figured out. Check it before you re-decide something or re-investigate a trap. "+
+			"Searches what earlier sessions here figured out, in their cards and conversations. Check it before you re-decide something or re-investigate a trap. "+
 				"Ask in plain words; identifiers, paths and error text work too, and no character is syntax. It matches words "+
 				"rather than meaning, so give two or three other_wordings. Returns a session_id, title, age and the matching "+
 				"excerpt for each session; read the one or two that matter with memory_read.",
 			c.searchMemory).readOnly(),
 		newTool("memory_read",
-			"Reads one memory card in full: objective, status, next step, decisions, gotchas and files touched.",
+			"Reads one memory card in full: objective, status, next step, decisions, gotchas and files touched. "+
+				"With turn, it also gives that turn of the session's conversation and those around it.",
 			c.readMemory).readOnly(),
 	}
 }
@@ -120,16 +125,35 @@ func (c caller) searchMemory(_ context.Context, in searchArguments) (string, err
 	var text strings.Builder
 	text.WriteString(memory.NotOrders)
 	for i, hit := range found.Hits {
-		fmt.Fprintf(&text, "\n\n%d. %s\nsession_id %s, %s\n%s", i+1, hit.Title, hit.SessionID, memory.Age(hit.SavedAt, time.Now()), hit.Excerpt)
+		fmt.Fprintf(&text, "\n\n%d. %s\nsession_id %s, %s\n%s", i+1, hit.Title, hit.SessionID, hit.When(time.Now()), hit.Excerpt)
 	}
 	return text.String(), nil
 }
 
 type readMemoryArguments struct {
 	SessionID string `json:"session_id" jsonschema:"A handle from memory_search."`
+	Turn      int    `json:"turn,omitempty" jsonschema:"The number of a turn to read, such as the one that a hit was said in."`
+	MaxBytes  int    `json:"max_bytes,omitempty" jsonschema:"The most bytes of turns to return: 8000 by default, from 500 to 40000."`
+	Offset    int    `json:"offset,omitempty" jsonschema:"The byte from which to go on in a turn that was too long."`
 }
 
 func (c caller) readMemory(_ context.Context, in readMemoryArguments) (string, error) {
+	size := cmp.Or(in.MaxBytes, defaultRead)
+	if size < minRead || size > maxRead {
+		return "", fmt.Errorf("max_bytes must be from %d to %d.", minRead, maxRead)
+	}
 	card, err := c.Memory.Read(in.SessionID)
-	return memory.NotOrders + "\n\n" + card.Text(time.Now()), err
+	if err != nil {
+		return "", err
+	}
+	text := memory.NotOrders + "\n\n" + card.Text(time.Now())
+	conversation, err := c.Memory.Conversation(in.SessionID)
+	if err == nil && in.Turn != 0 {
+		turns, err := conversation.Around(in.Turn, in.Offset, size)
+		return text + "\n\n" + turns, err
+	}
+	if count := len(conversation.Turns); count > 0 {
+		text += fmt.Sprintf("\n\nIts conversation has turns 1 to %d. Give turn to read some.", count)
+	}
+	return text, err
 }

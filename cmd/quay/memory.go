@@ -29,7 +29,8 @@ func memoryCommand() *cobra.Command {
   quay memory import cards.jsonl`,
 		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(memorySearchCommand(), memoryReadCommand(), memoryDeleteCommand(), memoryExportCommand(), memoryImportCommand())
+	command.AddCommand(memorySearchCommand(), memoryReadCommand(), memoryDeleteCommand(), memoryExportCommand(), memoryImportCommand(),
+		memoryAddHistoryCommand(), memoryResumeCommand())
 	return command
 }
 
@@ -77,7 +78,7 @@ func memorySearchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if found.Repo.Cards == 0 {
+			if found.Repo.Cards == 0 && !query.Everywhere {
 				mentionQuestion(command, dir)
 			}
 			if asJSON {
@@ -87,22 +88,30 @@ func memorySearchCommand() *cobra.Command {
 				command.PrintErrln(found.NoMatch())
 			}
 			for _, hit := range found.Hits {
-				fmt.Fprintf(command.OutOrStdout(), "%s  %s (%s)\n    %s\n", hit.SessionID, hit.Title, memory.Age(hit.SavedAt, time.Now()), hit.Excerpt)
+				fmt.Fprintf(command.OutOrStdout(), "%s  %s (%s)\n    %s\n", hit.SessionID, hit.Title, hit.When(time.Now()), hit.Excerpt)
 			}
 			return nil
 		},
 	}
 	command.Flags().StringVar(&query.Repo, "repo", "", "the repo's name (default: the one you are in)")
+	command.Flags().BoolVar(&query.Everywhere, "all", false, "search every repo")
 	command.Flags().IntVar(&query.Limit, "limit", memory.DefaultLimit, "the most cards to list")
 	command.Flags().BoolVar(&asJSON, "json", false, "print an array of session_id, title, excerpt and saved_at")
 	return command
 }
 
 func memoryReadCommand() *cobra.Command {
-	var asText bool
+	var asText, turns bool
 	command := &cobra.Command{
 		Use: "read ID", Short: "Print a card as a line of JSON", Args: takes(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			if turns {
+				conversation, err := askMemory(control.MemoryConversation, args[0])
+				for _, turn := range conversation.Turns {
+					fmt.Fprintf(command.OutOrStdout(), "%s\n\n", turn.Text())
+				}
+				return err
+			}
 			card, err := askMemory(control.MemoryRead, args[0])
 			if err != nil {
 				return err
@@ -116,7 +125,8 @@ func memoryReadCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&asText, "text", false, "print it for a person to read")
 	command.Flags().Bool("json", false, "print it as JSON, which is the default")
-	command.MarkFlagsMutuallyExclusive("text", "json")
+	command.Flags().BoolVar(&turns, "turns", false, "print its conversation instead, as text")
+	command.MarkFlagsMutuallyExclusive("text", "json", "turns")
 	return command
 }
 
@@ -159,7 +169,7 @@ func memoryExportCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().BoolVar(&history, "history", false, "include the cards that newer ones replaced")
+	command.Flags().BoolVar(&history, "history", false, "include the cards that newer ones replaced, and the conversations")
 	return command
 }
 
@@ -189,6 +199,9 @@ func memoryImportCommand() *cobra.Command {
 			imported, err := askMemory(control.MemoryImport, path)
 			if err == nil {
 				fmt.Fprintf(command.OutOrStdout(), "Cards imported: %d. Already there: %d.\n", imported.Added, imported.Known)
+				if imported.Turns > 0 {
+					fmt.Fprintf(command.OutOrStdout(), "Turns imported: %d.\n", imported.Turns)
+				}
 			}
 			return err
 		},

@@ -15,10 +15,30 @@ type Found struct {
 
 // NoMatch says plainly that the search found nothing.
 func (f Found) NoMatch() string {
+	if f.Repo.Name == "" {
+		return "Nothing matched in any repo. Try other words."
+	}
 	if f.Repo.Cards == 0 {
 		return fmt.Sprintf("Nothing matched: the repo %s has no cards yet.", f.Repo.Name)
 	}
 	return fmt.Sprintf("Nothing matched in the repo %s. Try other words.", f.Repo.Name)
+}
+
+// AddedHistory is the outcome of taking in conversations. Skipped counts damaged and unknown entries.
+type AddedHistory struct {
+	Conversations, Turns, Skipped int
+	Stopped                       bool
+}
+
+func (a AddedHistory) String() string {
+	text := fmt.Sprintf("Conversations added: %d. Turns: %d.", a.Conversations, a.Turns)
+	if a.Skipped > 0 {
+		text += fmt.Sprintf(" Unknown or damaged entries skipped: %d.", a.Skipped)
+	}
+	if a.Stopped {
+		text += " Stopped before the end."
+	}
+	return text
 }
 
 // Memory is the user's way to the cards. Its methods block, apart from Revision and Indexing.
@@ -39,6 +59,18 @@ type Memory interface {
 	// Read returns a thread's current card, and History all of them, the current one last.
 	Read(sessionID string) (memory.Card, error)
 	History(sessionID string) ([]memory.Card, error)
+	// Conversation returns the turns that are kept of a thread.
+	Conversation(sessionID string) (memory.Conversation, error)
+	// Resume reopens a thread's conversation in a new panel, or returns the panel that has it open.
+	Resume(sessionID string, focus bool) (id string, err error)
+	// Touching lists the threads that changed the file at path, in any checkout of the project.
+	Touching(project, path string) (Found, error)
+	// Outside counts the project's conversations that AddHistory would read.
+	Outside(project string) (int, error)
+	// AddHistory takes in the conversations that were held outside Quay in the repository around dir.
+	// Indexing has its progress, and StopAdding ends it early.
+	AddHistory(dir string) (AddedHistory, error)
+	StopAdding()
 	// ContinueIn returns the folder in which to go on with a card of the repository at root: the worktree
 	// that its session was in, while that is still one of the repository's. An imported card may name any folder.
 	ContinueIn(root string, card memory.Card) string
@@ -60,6 +92,7 @@ type AgentMemory interface {
 	// Search looks in the agent's own project, unless the query names a repository.
 	Search(memory.Query) (Found, error)
 	Read(sessionID string) (memory.Card, error)
+	Conversation(sessionID string) (memory.Conversation, error)
 	// Capture saves the agent's notes as the card of its session. It does not change the agent's status.
 	Capture(session string, notes memory.Notes) (memory.Card, error)
 	// CaptureNothing notes that the session has nothing to hand over. If it ends

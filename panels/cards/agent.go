@@ -55,6 +55,10 @@ func (a agent) Search(query memory.Query) (api.Found, error) {
 
 func (a agent) Read(sessionID string) (memory.Card, error) { return a.sessions.cards.Read(sessionID) }
 
+func (a agent) Conversation(sessionID string) (memory.Conversation, error) {
+	return a.sessions.cards.Conversation(sessionID)
+}
+
 // changeThread also has the keeper's note, which holds the thread, brought up to date.
 func (a agent) changeThread(named string, change func(Session)) error {
 	if !a.running.WithSession(a.id, named, change) {

@@ -5,6 +5,8 @@ package cards
 import (
 	"context"
 	"io"
+	"log/slog"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -12,6 +14,7 @@ import (
 
 	"quay/memory"
 	"quay/panels/api"
+	"quay/panels/feature"
 	"quay/panels/git"
 	"quay/panels/identity"
 	"quay/panels/secrets"
@@ -26,26 +29,59 @@ type Cards struct {
 	locate   func(dir string) string
 	revision atomic.Int64
 	indexing atomic.Pointer[memory.Progress]
+	around   Surroundings
+	adding   adding
+	// panels is nil while no Quay runs.
+	panels feature.Panels
 }
 
-// Open touches no file yet. changed is called after each write, and as indexing gets on.
-func Open(data string, projectOf func(dir string) string, mask func(string) string, changed func()) *Cards {
-	c := &Cards{changed: changed, locate: projectOf}
-	c.store = memory.New(filepath.Join(data, "memory"), func(progress memory.Progress) {
-		c.indexing.Store(&progress)
-		changed()
-	})
-	c.store.Mask = mask
+// Open touches no file yet.
+func Open(w feature.Workspace, around Surroundings) *Cards {
+	c := open(w.Folders.Data, around, w.Mask, w.Feed.Changed)
+	c.locate, c.panels = w.ProjectOf, w.Panels
 	return c
 }
 
+// open calls changed after each write, and as indexing gets on.
+func open(data string, around Surroundings, mask func(string) string, changed func()) *Cards {
+	c := &Cards{changed: changed, around: around}
+	c.store = memory.New(filepath.Join(data, "memory"), c.report)
+	c.store.Mask, c.store.ReadTurns = mask, func(seen memory.Session) []memory.Turn {
+		talk, err := c.read(seen)
+		if err != nil {
+			slog.Warn("reading a conversation", "error", err)
+		}
+		return turnsOf(talk)
+	}
+	return c
+}
+
+func (c *Cards) report(progress memory.Progress) {
+	c.indexing.Store(&progress)
+	c.changed()
+}
+
 // OpenAlone is Open for a command that runs while no Quay does.
-func OpenAlone(folders settings.Dirs, changed func()) (c *Cards) {
-	masker := sync.OnceValue(func() *secrets.Masker { return secrets.New(settings.Open(folders.Config)) })
-	projectOf := func(dir string) string {
+func OpenAlone(folders settings.Dirs, changed func()) *Cards {
+	config := sync.OnceValue(func() *settings.Store { return settings.Open(folders.Config) })
+	masker := sync.OnceValue(func() *secrets.Masker { return secrets.New(config()) })
+	around := Surroundings{
+		Settings: func() *settings.Settings { return config().Current() },
+		Environment: func(project string) []string {
+			env := os.Environ()
+			for name, value := range config().Current().Projects[project].Env {
+				env = append(env, name+"="+value)
+			}
+			return env
+		},
+		// The store remembers each conversation's thread, so a running Quay finds it under any id.
+		Origin: func(project string) string { return project },
+	}
+	c := open(folders.Data, around, func(text string) string { return masker().Mask(text) }, changed)
+	c.locate = func(dir string) string {
 		return c.keptUnder(folders.Data, git.Identify(context.Background(), dir).Root)
 	}
-	return Open(folders.Data, projectOf, func(text string) string { return masker().Mask(text) }, changed)
+	return c
 }
 
 // keptUnder finds a project's cards without moving anything.
@@ -71,7 +107,10 @@ func (c *Cards) Store() identity.Store {
 }
 
 // Close releases the files.
-func (c *Cards) Close() error { return c.store.Close() }
+func (c *Cards) Close() error {
+	c.StopAdding()
+	return c.store.Close()
+}
 
 // Revision implements api.Memory.
 func (c *Cards) Revision() int64 { return c.revision.Load() }
@@ -104,7 +143,9 @@ func (c *Cards) repoFor(project, name string) (memory.Repo, error) {
 }
 
 func (c *Cards) search(project string, query memory.Query) (found api.Found, err error) {
-	if found.Repo, err = c.repoFor(project, query.Repo); err == nil {
+	if query.Everywhere {
+		found.Hits, err = c.store.Search(query)
+	} else if found.Repo, err = c.repoFor(project, query.Repo); err == nil {
 		query.Repo = found.Repo.Name
 		found.Hits, err = c.store.Search(query)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
+	"quay/agents/transcript"
 	"quay/memory"
 	"quay/panels/feature"
 )
@@ -46,6 +47,8 @@ type Session struct {
 	KindTitle                     string
 	// StoredFiles, if set, reads from the CLI's own record which files a conversation changed.
 	StoredFiles func(conversation string) []string
+	// Transcripts is where the CLI keeps its conversations, if Quay can read their turns.
+	Transcripts transcript.Store
 }
 
 // Agents gives the sessions that go on. Each call of use is under that panel's lock.
@@ -59,8 +62,6 @@ type Agents interface {
 type Sessions struct {
 	workspace feature.Workspace
 	cards     *Cards
-	// origin is a name for a project that its moves do not change.
-	origin func(project string) string
 
 	// mu is held from looking at a session until that is written, so that a session's end is written last.
 	// It is taken before any panel's lock.
@@ -70,15 +71,23 @@ type Sessions struct {
 }
 
 // NewSessions tracks none until Follow.
-func NewSessions(workspace feature.Workspace, cards *Cards, origin func(project string) string) *Sessions {
-	return &Sessions{workspace: workspace, cards: cards, origin: origin, tracked: map[string]memory.Session{}}
+func NewSessions(workspace feature.Workspace, cards *Cards) *Sessions {
+	return &Sessions{workspace: workspace, cards: cards, tracked: map[string]memory.Session{}}
 }
 
 // draft is a card as it would be if the session ended now, less what needs the disk.
 type draft struct {
 	memory.Session
-	project, dir string
-	storedFiles  func(conversation string) []string
+	project     string
+	storedFiles func(conversation string) []string
+	transcripts transcript.Store
+}
+
+// threadID is short enough for a model to copy. It follows from the CLI's own id where there
+// is one, so a resumed session goes on with its thread.
+func threadID(kind agents.Kind, origin, conversation string) string {
+	digest := sha256.Sum256([]byte(origin + "\x00" + conversation))
+	return fmt.Sprintf("%s-%x", kind, digest[:6])
 }
 
 // draftOf says nothing but the session's names if the agent has nothing to hand over.
@@ -88,12 +97,10 @@ func (s *Sessions) draftOf(session Session) draft {
 		thread.Key = rand.Text()
 		s.workspace.Feed.Changed() // The keeper's note must have it.
 	}
-	d := draft{project: session.Project, dir: session.Dir}
+	d := draft{project: session.Project}
 	d.Key, d.Conversation, d.Agent, d.Worktree = thread.Key, session.ID, session.KindTitle, session.Worktree
-	// The id is short enough for a model to copy. It follows from the CLI's own where there
-	// is one, so a resumed session goes on with its thread.
-	digest := sha256.Sum256([]byte(s.origin(session.Project) + "\x00" + cmp.Or(session.ID, thread.Key)))
-	d.ID = cmp.Or(thread.ID, fmt.Sprintf("%s-%x", session.Kind, digest[:6]))
+	d.ID = cmp.Or(thread.ID, threadID(session.Kind, s.cards.around.Origin(session.Project), cmp.Or(session.ID, thread.Key)))
+	d.Kind, d.Dir = string(session.Kind), session.Dir
 	if thread.NothingAt == session.Turns+1 && len(session.Files) == 0 {
 		return d
 	}
@@ -102,7 +109,7 @@ func (s *Sessions) draftOf(session Session) draft {
 		d.Task = body // The task came as a message, whose prefix would make a poor title.
 	}
 	if !d.Empty() {
-		d.storedFiles = session.StoredFiles
+		d.storedFiles, d.transcripts = session.StoredFiles, session.Transcripts
 	}
 	return d
 }
@@ -172,7 +179,10 @@ func (s *Sessions) write(d draft, save func(memory.Session) error) error {
 	if d.storedFiles != nil {
 		d.Touched = d.storedFiles(d.Conversation)
 	}
-	d.Repo, d.Touched = repo.Name, relativePaths(d.dir, d.Touched)
+	if d.transcripts.Root != "" && s.cards.keepsTurns(d.project) {
+		d.File = d.transcripts.File(d.Conversation)
+	}
+	d.Repo, d.Touched = repo.Name, relativePaths(d.Dir, d.Touched)
 	return save(d.Session)
 }
 

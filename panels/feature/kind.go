@@ -23,6 +23,8 @@ type Request struct {
 	Task string
 	// Fork, if set, is the id of the agent whose conversation the new one gets a copy of.
 	Fork string
+	// Resume, if set, is the CLI's id of a conversation to reopen.
+	Resume string
 	// ExactName refuses a Name that is taken, which is otherwise numbered.
 	ExactName bool
 	// Asked is when the user asked for the panel.

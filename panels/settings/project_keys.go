@@ -102,6 +102,7 @@ func (p Project) over(base Project) Project {
 	p.WorktreeSetup = cmp.Or(p.WorktreeSetup, base.WorktreeSetup)
 	p.WorktreeTeardown = cmp.Or(p.WorktreeTeardown, base.WorktreeTeardown)
 	p.RunCommand = cmp.Or(p.RunCommand, base.RunCommand)
+	p.NoConversations = p.NoConversations || base.NoConversations
 	p.CheckSeconds = cmp.Or(p.CheckSeconds, base.CheckSeconds)
 	if len(p.Checks) == 0 {
 		p.Checks = base.Checks

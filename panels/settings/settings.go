@@ -81,6 +81,8 @@ type Project struct {
 	Checks []string `toml:"checks,omitempty"`
 	// CheckSeconds is 0 for the default.
 	CheckSeconds int `toml:"check_seconds,omitempty"`
+	// NoConversations keeps memory from storing the turns of the project's conversations.
+	NoConversations bool `toml:"no_conversations,omitempty"`
 }
 
 // CheckLimit is the time limit of each check, in seconds.

@@ -78,6 +78,9 @@ func (p *panel) session(r *run, seen status.Session) cards.Session {
 	if p.checkout.IsWorktree() {
 		session.Worktree = p.checkout.Checkout
 	}
+	if p.cli.ReadTalk != nil {
+		session.Transcripts = r.conversation.Store
+	}
 	if read, store := p.cli.StoredFiles, r.conversation.Store; read != nil {
 		session.StoredFiles = func(conversation string) []string { return read(store, conversation) }
 	}

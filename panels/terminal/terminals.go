@@ -158,15 +158,21 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 	defer p.starting.Unlock()
 	if p.checkout, err = t.parts.Checkouts.Enter(request.Checkout, false); err == nil {
 		// A shell is for the user, who may want it in order to mend the set-up.
-		if ready := t.parts.Checkouts.SettingUp(request.Checkout.Checkout, p.id); ready != nil && !p.isShell() {
+		if ready := t.parts.Checkouts.SettingUp(request.Checkout.Checkout, p.id); ready != nil && !p.isShell() && request.Resume == "" {
 			p.startAfter(ready, request)
 			t.keep(p)
 			return p, nil
 		}
 		t.keep(p)
 		options := t.parts.Launcher.Options(request.Spec, entry.Project(), p.checkout.Port)
+		options.Resume = request.Resume
 		if err = t.fork(&options, request.Fork); err == nil {
-			err = p.start(options, nil, "", func(*run) {})
+			err = p.start(options, nil, "", func(r *run) {
+				if request.Resume != "" {
+					p.talked = true
+					r.tracker.Resumed(request.Resume, "")
+				}
+			})
 		}
 	}
 	if err != nil {

@@ -76,18 +76,24 @@ var all = map[string]Stub{
 		"Type": {[]string{"reference", "keys"}, []string{"note", "err"}, true},
 	}},
 	"Memory": {func(local any, route Route) any { l, _ := local.(localMemory); return stubMemory{l, route} }, map[string]Method{
-		"Browse":     {[]string{"project", "query", "latest"}, []string{"result", "result"}, true},
-		"ContinueIn": {[]string{"root", "card"}, []string{"result"}, true},
-		"Delete":     {[]string{"sessionID"}, []string{"result"}, true},
-		"Edit":       {[]string{"sessionID", "notes"}, []string{"result"}, true},
-		"History":    {[]string{"sessionID"}, []string{"result", "result"}, true},
-		"Indexing":   {nil, []string{"result", "result"}, false},
-		"Latest":     {[]string{"count"}, []string{"result", "result"}, true},
-		"Read":       {[]string{"sessionID"}, []string{"result", "result"}, true},
-		"RepoOf":     {[]string{"project"}, []string{"result", "result"}, true},
-		"Repos":      {nil, []string{"result", "result"}, true},
-		"Revision":   {nil, []string{"result"}, false},
-		"Search":     {[]string{"dir", "query"}, []string{"result", "result"}, true},
+		"AddHistory":   {[]string{"dir"}, []string{"result", "result"}, true},
+		"Browse":       {[]string{"project", "query", "latest"}, []string{"result", "result"}, true},
+		"ContinueIn":   {[]string{"root", "card"}, []string{"result"}, true},
+		"Conversation": {[]string{"sessionID"}, []string{"result", "result"}, true},
+		"Delete":       {[]string{"sessionID"}, []string{"result"}, true},
+		"Edit":         {[]string{"sessionID", "notes"}, []string{"result"}, true},
+		"History":      {[]string{"sessionID"}, []string{"result", "result"}, true},
+		"Indexing":     {nil, []string{"result", "result"}, false},
+		"Latest":       {[]string{"count"}, []string{"result", "result"}, true},
+		"Outside":      {[]string{"project"}, []string{"result", "result"}, true},
+		"Read":         {[]string{"sessionID"}, []string{"result", "result"}, true},
+		"RepoOf":       {[]string{"project"}, []string{"result", "result"}, true},
+		"Repos":        {nil, []string{"result", "result"}, true},
+		"Resume":       {[]string{"sessionID", "focus"}, []string{"id", "err"}, true},
+		"Revision":     {nil, []string{"result"}, false},
+		"Search":       {[]string{"dir", "query"}, []string{"result", "result"}, true},
+		"StopAdding":   {nil, nil, true},
+		"Touching":     {[]string{"project", "path"}, []string{"result", "result"}, true},
 	}},
 	"Messages": {func(local any, route Route) any { l, _ := local.(localMessages); return stubMessages{l, route} }, map[string]Method{
 		"Broadcast": {[]string{"project", "text"}, []string{"result", "result"}, true},
@@ -543,6 +549,13 @@ type stubMemory struct {
 	route Route
 }
 
+func (s stubMemory) AddHistory(a0 string) (r0 api.AddedHistory, r1 error) {
+	if s.route.Active() && s.route.Call("AddHistory", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localMemory.AddHistory(a0)
+}
+
 func (s stubMemory) Browse(a0 string, a1 memory.Query, a2 int) (r0 api.Found, r1 error) {
 	if s.route.Active() && s.route.Call("Browse", []any{a0, a1, a2}, []any{&r0, &r1}) {
 		return
@@ -555,6 +568,13 @@ func (s stubMemory) ContinueIn(a0 string, a1 memory.Card) (r0 string) {
 		return
 	}
 	return s.localMemory.ContinueIn(a0, a1)
+}
+
+func (s stubMemory) Conversation(a0 string) (r0 memory.Conversation, r1 error) {
+	if s.route.Active() && s.route.Call("Conversation", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localMemory.Conversation(a0)
 }
 
 func (s stubMemory) Delete(a0 string) (r0 error) {
@@ -592,6 +612,13 @@ func (s stubMemory) Latest(a0 int) (r0 []memory.Hit, r1 error) {
 	return s.localMemory.Latest(a0)
 }
 
+func (s stubMemory) Outside(a0 string) (r0 int, r1 error) {
+	if s.route.Active() && s.route.Call("Outside", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localMemory.Outside(a0)
+}
+
 func (s stubMemory) Read(a0 string) (r0 memory.Card, r1 error) {
 	if s.route.Active() && s.route.Call("Read", []any{a0}, []any{&r0, &r1}) {
 		return
@@ -613,6 +640,13 @@ func (s stubMemory) Repos() (r0 []memory.Repo, r1 error) {
 	return s.localMemory.Repos()
 }
 
+func (s stubMemory) Resume(a0 string, a1 bool) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Resume", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localMemory.Resume(a0, a1)
+}
+
 func (s stubMemory) Revision() (r0 int64) {
 	if s.route.Active() && s.route.Call("Revision", []any{}, []any{&r0}) {
 		return
@@ -625,6 +659,20 @@ func (s stubMemory) Search(a0 string, a1 memory.Query) (r0 api.Found, r1 error) 
 		return
 	}
 	return s.localMemory.Search(a0, a1)
+}
+
+func (s stubMemory) StopAdding() {
+	if s.route.Active() && s.route.Call("StopAdding", []any{}, []any{}) {
+		return
+	}
+	s.localMemory.StopAdding()
+}
+
+func (s stubMemory) Touching(a0 string, a1 string) (r0 api.Found, r1 error) {
+	if s.route.Active() && s.route.Call("Touching", []any{a0, a1}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localMemory.Touching(a0, a1)
 }
 
 type localMessages = api.Messages
