@@ -111,12 +111,13 @@ func TestRebuildShowsProgressAndSoundIndexIsKept(t *testing.T) {
 	}
 }
 
-// Whatever is saved, deleted, searched and reopened, search agrees with a plain map, newest first.
+// Whatever is saved, deleted, searched and reopened, search agrees with a plain map: current cards newest
+// first, and then the threads whose older cards match.
 func TestSearchFollowsRandomWrites(t *testing.T) {
 	random, dir := rand.New(rand.NewPCG(6, 6)), t.TempDir()
 	store, model := openStore(t, dir), map[string]string{}
 	animals := []string{"walrus", "penguin", "heron", "otter"}
-	written := map[string]int{}
+	written, ever := map[string]int{}, map[string][]string{}
 	for round := range 150 {
 		id, animal := fmt.Sprint("s", random.IntN(5)), animals[random.IntN(len(animals))]
 		switch step := random.IntN(10); {
@@ -124,24 +125,33 @@ func TestSearchFollowsRandomWrites(t *testing.T) {
 			save(t, store, id, Notes{Title: animal})
 			if model[id] != animal {
 				model[id], written[id] = animal, round
+				ever[id] = append(ever[id], animal)
 			}
 		case step < 6:
 			if err := store.Delete(id); (err == nil) != (model[id] != "") {
 				t.Fatalf("deleting %s, which is %q: %v", id, model[id], err)
 			}
 			delete(model, id)
+			delete(ever, id)
 		case step < 7:
 			store.Close()
 			store = openStore(t, dir)
 		default:
-			var want []string
+			var want, older []string
 			for id, title := range model {
 				if title == animal {
 					want = append(want, id)
+				} else if slices.Contains(ever[id], animal) {
+					older = append(older, id)
 				}
 			}
 			slices.SortFunc(want, func(a, b string) int { return written[b] - written[a] })
-			wantFound(t, store, animal, want...)
+			slices.Sort(older)
+			got := found(t, store, animal)
+			slices.Sort(got[min(len(want), len(got)):])
+			if want = append(want, older...); !slices.Equal(got, want) {
+				t.Errorf("%q found %q, want %q", animal, got, want)
+			}
 		}
 	}
 }

@@ -83,7 +83,7 @@ func TestNewerCardSupersedesAndOlderStaysInHistory(t *testing.T) {
 	save(t, store, "a", Notes{Title: "second", Gotchas: "penguin"})
 	save(t, store, "a", Notes{Title: "second", Gotchas: "penguin"})
 
-	wantFound(t, store, "walrus")
+	wantFound(t, store, "walrus", "a")
 	wantFound(t, store, "penguin", "a")
 	if got := titles(store.History("a")); !slices.Equal(got, []string{"first", "second"}) {
 		t.Errorf("history is %q", got)

@@ -15,6 +15,7 @@ import (
 var bookkeeping = []string{
 	"summary", "system", "attachment", "progress", "queue-operation", "file-history-snapshot", "file-history-delta", "last-prompt",
 	"mode", "permission-mode", "custom-title", "ai-title", "agent-name", "agent-color", "agent-setting", "tag", "pr-link",
+	"api-request", "api-request-route", "api-request-shape", "api-request-blob", "atis-latch", "cost-state",
 }
 
 // notPrompts begin what Claude Code stores as the user's words: its own notices, and the output of local commands.

@@ -12,7 +12,7 @@ import (
 )
 
 // bookkeeping lists the types of entry that hold no talk of their own.
-var bookkeeping = []string{"event_msg", "turn_context", "compacted", "world_state"}
+var bookkeeping = []string{"event_msg", "turn_context", "compacted", "world_state", "token_usage_record"}
 
 // notPrompts begin the context that Codex stores as the user's words.
 var notPrompts = []string{

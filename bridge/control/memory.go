@@ -104,5 +104,5 @@ func HandleMemory(server *Server, m api.Memory) {
 	MemoryIndexing.handle(server, m)
 	MemoryAddHistory.handle(server, m)
 	MemoryConversation.handle(server, m)
-	MemoryResume.Handle(server, func(_ context.Context, sessionID string) (string, error) { return m.Resume(sessionID, false) })
+	MemoryResume.Handle(server, func(_ context.Context, sessionID string) (string, error) { return m.Resume(sessionID) })
 }

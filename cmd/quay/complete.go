@@ -30,7 +30,7 @@ func addCompletions(root *cobra.Command) {
 	}
 	arguments := map[string]cobra.CompletionFunc{
 		"serve": folders, "replay": files, "memory import": files,
-		"memory read": firstArgument(latestCards), "memory delete": firstArgument(latestCards),
+		"memory read": firstArgument(latestCards), "memory delete": firstArgument(latestCards), "memory resume": firstArgument(latestCards),
 		"hosts install": firstArgument(completeHosts), "hosts remove": firstArgument(completeHosts),
 		"new":   firstArgument(kinds),
 		"swarm": firstArgument(swarmNames),

@@ -62,7 +62,7 @@ type Memory interface {
 	// Conversation returns the turns that are kept of a thread.
 	Conversation(sessionID string) (memory.Conversation, error)
 	// Resume reopens a thread's conversation in a new panel, or returns the panel that has it open.
-	Resume(sessionID string, focus bool) (id string, err error)
+	Resume(sessionID string) (id string, err error)
 	// Touching lists the threads that changed the file at path, in any checkout of the project.
 	Touching(project, path string) (Found, error)
 	// Outside counts the project's conversations that AddHistory would read.

@@ -162,7 +162,7 @@ func (c *Cards) Outside(project string) (int, error) {
 func (c *Cards) AddHistory(dir string) (added api.AddedHistory, err error) {
 	root := git.Identify(context.Background(), dir).Root
 	if !c.keepsTurns(root) {
-		return added, errors.New("This project keeps no conversations: no_conversations is set for it in projects.toml.")
+		return added, errors.New("This project keeps no conversations: turn that on in its Workspace Settings first.")
 	}
 	ctx, end, err := c.adding.begin()
 	if err != nil {

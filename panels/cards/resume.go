@@ -11,7 +11,7 @@ import (
 )
 
 // Resume implements api.Memory.
-func (c *Cards) Resume(sessionID string, focus bool) (id string, err error) {
+func (c *Cards) Resume(sessionID string) (id string, err error) {
 	const instead = "Continue from its card instead."
 	conversation, err := c.store.Conversation(sessionID)
 	origin := conversation.Origin
@@ -42,5 +42,5 @@ func (c *Cards) Resume(sessionID string, focus bool) (id string, err error) {
 	if cli.StoreFor(origin.Dir, c.around.Environment(c.locate(origin.Dir))).File(origin.Conversation) == "" {
 		return "", fmt.Errorf("%s no longer has this conversation. %s", cli.Title, instead)
 	}
-	return c.panels.Start(feature.Request{Spec: api.Spec{Kind: cli.Kind, Dir: origin.Dir, Focus: focus}, Resume: origin.Conversation})
+	return c.panels.Start(feature.Request{Spec: api.Spec{Kind: cli.Kind, Dir: origin.Dir}, Resume: origin.Conversation})
 }

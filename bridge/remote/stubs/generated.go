@@ -89,7 +89,7 @@ var all = map[string]Stub{
 		"Read":         {[]string{"sessionID"}, []string{"result", "result"}, true},
 		"RepoOf":       {[]string{"project"}, []string{"result", "result"}, true},
 		"Repos":        {nil, []string{"result", "result"}, true},
-		"Resume":       {[]string{"sessionID", "focus"}, []string{"id", "err"}, true},
+		"Resume":       {[]string{"sessionID"}, []string{"id", "err"}, true},
 		"Revision":     {nil, []string{"result"}, false},
 		"Search":       {[]string{"dir", "query"}, []string{"result", "result"}, true},
 		"StopAdding":   {nil, nil, true},
@@ -640,11 +640,11 @@ func (s stubMemory) Repos() (r0 []memory.Repo, r1 error) {
 	return s.localMemory.Repos()
 }
 
-func (s stubMemory) Resume(a0 string, a1 bool) (r0 string, r1 error) {
-	if s.route.Active() && s.route.Call("Resume", []any{a0, a1}, []any{&r0, &r1}) {
+func (s stubMemory) Resume(a0 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("Resume", []any{a0}, []any{&r0, &r1}) {
 		return
 	}
-	return s.localMemory.Resume(a0, a1)
+	return s.localMemory.Resume(a0)
 }
 
 func (s stubMemory) Revision() (r0 int64) {

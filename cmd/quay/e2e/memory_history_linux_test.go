@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"fmt"
+	"image"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -39,7 +42,7 @@ func TestConversationsHeldOutsideAreTakenInFoundAndResumed(t *testing.T) {
 
 		thread := strings.Fields(q.Run("memory", "search", "ledger"))[0]
 		q.Model.On("look it up", model.Call("memory_search", rig.MemorySearch{Query: "where does the ledger go"}),
-			model.Call("memory_read", rig.ToolArgs{"session_id": thread, "turn": 2}), model.Say("Read."))
+			model.Call("memory_read", map[string]any{"session_id": thread, "turn": 2}), model.Say("Read."))
 		q.Open(kind, "reader").WaitStatus("idle").Submit("look it up")
 		results := q.WaitRequest("both results", func(r model.Request) bool { return len(r.Results) == 2 }).Results
 		rig.WantText(t, results[0], thread, "said in turn 2", "walrusdb")
@@ -58,4 +61,29 @@ func TestConversationsHeldOutsideAreTakenInFoundAndResumed(t *testing.T) {
 			t.Errorf("the thread has these turns:\n%s", turns)
 		}
 	})
+}
+
+func TestTheMemoryViewAddsHistoryReadsItAndResumesIt(t *testing.T) {
+	t.Parallel()
+	q := rig.New(t).StandIns("claude")
+	const conversation = "18263fed-e626-43c6-ba66-2e1a4fea16e7"
+	var lines strings.Builder
+	for i, said := range []string{"Plan the ledger.", "Planned.", "Which store?", "The ledger goes in walrusdb.", "Wrap up.", "Wrapped."} {
+		fmt.Fprintf(&lines, `{"type":%q,"cwd":%q,"timestamp":"2026-05-01T09:30:0%dZ","message":{"content":%q}}`+"\n", []string{"user", "assistant"}[i%2], q.Project, i, said)
+	}
+	q.WriteFile(filepath.Join(q.Env["HOME"], ".claude", "projects", "p", conversation+".jsonl"), lines.String())
+	w := q.Window()
+	w.Key("ctrl+shift+m")
+	w.WaitFor("the offer to be taken", func(image.Image) bool {
+		if q.Run("memory", "export") != "" {
+			return true
+		}
+		w.Key("ctrl+i") // It does nothing until the conversations have been counted.
+		return false
+	})
+	w.Type("walrusdb")
+	w.WaitFor("the match to be lit", func(screen image.Image) bool { return litPixels(screen) > 20 })
+	w.Screenshot("memory-conversation")
+	w.Key("ctrl+o")
+	rig.WantText(t, strings.Join(q.Find("claude").Agent().Launch().Args, " "), "--resume "+conversation)
 }

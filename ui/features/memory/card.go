@@ -23,6 +23,7 @@ type cardPane struct {
 	shown  memory.Card
 	lines  []cardLine
 	scroll kit.Scroll
+	talk   talkPane
 
 	continueButton, editButton, copyButton, deleteButton, older, newer kit.Button
 }
@@ -36,13 +37,17 @@ type threadKey struct {
 type cardLine struct {
 	field, text string
 	heading     bool
+	// turn is set in a conversation, and mask where the line has matches.
+	turn int
+	mask string
 }
 
-func (c *cardPane) update(gtx layout.Context, sessionID string) {
-	cards := c.w.User().Memory
+func (c *cardPane) update(gtx layout.Context, hit memory.Hit) {
+	cards, sessionID := c.w.User().Memory, hit.SessionID
 	if c.ready = false; sessionID == "" {
 		return
 	}
+	c.talk.update(gtx, hit)
 	c.history.Fresh(c.w, threadKey{sessionID, cards.Revision()}, func(key threadKey) ([]memory.Card, error) { return cards.History(key.sessionID) })
 	versions := c.history.Value
 	if len(versions) == 0 {
@@ -74,20 +79,30 @@ func (c *cardPane) update(gtx layout.Context, sessionID string) {
 func (c *cardPane) step(back int) { c.back = max(0, min(c.back+back, len(c.history.Value)-1)) }
 
 func linesOf(card memory.Card) (lines []cardLine) {
+	for _, field := range card.Fields()[1:] {
+		lines = appendField(lines, cardLine{field: field.Label}, *field.Text)
+	}
+	return lines
+}
+
+// appendField adds the heading and the lines of a text, each a copy of like. An empty text has neither.
+func appendField(lines []cardLine, like cardLine, text string) []cardLine {
 	// A label cuts what is longer.
 	const maxRunes = 2000
-	for _, field := range card.Fields()[1:] {
-		if *field.Text == "" {
-			continue
+	if text == "" {
+		return lines
+	}
+	heading := like
+	heading.text, heading.heading = strings.ToUpper(like.field), true
+	lines = append(lines, heading)
+	for line := range strings.SplitSeq(text, "\n") {
+		runes := []rune(line)
+		for ; len(runes) > maxRunes; runes = runes[maxRunes:] {
+			like.text = string(runes[:maxRunes])
+			lines = append(lines, like)
 		}
-		lines = append(lines, cardLine{field.Label, strings.ToUpper(field.Label), true})
-		for line := range strings.SplitSeq(*field.Text, "\n") {
-			runes := []rune(line)
-			for ; len(runes) > maxRunes; runes = runes[maxRunes:] {
-				lines = append(lines, cardLine{field: field.Label, text: string(runes[:maxRunes])})
-			}
-			lines = append(lines, cardLine{field: field.Label, text: string(runes)})
-		}
+		like.text = string(runes)
+		lines = append(lines, like)
 	}
 	return lines
 }
@@ -108,10 +123,20 @@ func (c *cardPane) layout(gtx layout.Context) layout.Dimensions {
 			kit.Fit(k.IconButton(&c.copyButton, icons.ContentContentCopy, "Copy this card", kit.ShortcutWith("Shift+C"))),
 			kit.Fit(k.IconButton(&c.deleteButton, icons.ActionDelete, "Delete this card and its history", kit.ShortcutWith("D"))),
 		), c.stepper()),
+		kit.If(c.talk.exists(), c.talk.controls()),
 	)
+	scroll, lines := c.body()
 	return kit.Stack(0,
 		kit.Fit(kit.Pad(24, 14, head)), kit.Fit(kit.Rule(k.Border)),
-		kit.Grow(k.Scroll(&c.scroll, len(c.lines), c.line)))(gtx)
+		kit.Grow(k.Scroll(scroll, len(lines), func(i int) layout.Widget { return c.line(lines[i], i == len(lines)-1) })))(gtx)
+}
+
+// body is the card's fields, or else the conversation.
+func (c *cardPane) body() (*kit.Scroll, []cardLine) {
+	if c.talk.shown && c.talk.exists() {
+		return &c.talk.scroll, c.talk.fetched.Value.lines
+	}
+	return &c.scroll, c.lines
 }
 
 func (c *cardPane) stepper() layout.Widget {
@@ -129,9 +154,9 @@ func (c *cardPane) stepper() layout.Widget {
 		kit.Fit(k.IconButton(&c.newer, icons.NavigationChevronRight, "Newer version", kit.ShortcutWith("]"))))
 }
 
-func (c *cardPane) line(i int) layout.Widget {
-	k, line := c.w.Kit(), c.lines[i]
-	label, inset := k.Label(line.text).Wrap(), layout.Inset{Left: 24, Right: 24, Bottom: 4}
+func (c *cardPane) line(line cardLine, last bool) layout.Widget {
+	k := c.w.Kit()
+	label, inset := k.Label(line.text).Lit(line.mask).Wrap(), layout.Inset{Left: 24, Right: 24, Bottom: 4}
 	switch {
 	case line.heading && line.field == "Next":
 		label, inset.Top = label.Heading().In(k.Accent), 16
@@ -142,7 +167,7 @@ func (c *cardPane) line(i int) layout.Widget {
 	case line.field == "Keywords":
 		label = label.Muted()
 	}
-	if i == len(c.lines)-1 {
+	if last {
 		inset.Bottom = 20
 	}
 	// Longer lines are hard to read.
@@ -158,6 +183,9 @@ func (c *cardPane) delete() {
 	card, loss := c.shown, "No agent will find it again."
 	if older := len(c.history.Value) - 1; older > 0 {
 		loss = "Its history goes with it, and no agent will find it again."
+	}
+	if c.talk.exists() {
+		loss = "Its history and its conversation go with it, and no agent will find them again."
 	}
 	shell.Confirm(c.w, "Delete this card?", "“"+card.Title+"” cannot be brought back. "+loss, "Delete", func() {
 		c.w.Do("Deleting the card", func() error { return c.w.User().Memory.Delete(card.SessionID) })

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/exp/shiny/materialdesign/icons"
 
 	"quay/memory"
+	"quay/panels/api"
 	"quay/ui/fonts"
 	"quay/ui/kit"
 	"quay/ui/parts/launcher"
@@ -46,13 +47,19 @@ type memoryView struct {
 	// keys work while the search field has the keyboard.
 	keys []*kit.Action
 
+	// everywhere has a question search all projects.
+	everywhere kit.Checkbox
+	// file, if set, narrows the list to the sessions that touched it, until a question is typed.
+	file  string
+	offer historyOffer
 	card  cardPane
 	count shell.Fetched[listingKey, memory.Repo]
 }
 
 type listingKey struct {
-	project, repo, query string
-	revision             int64
+	project, repo, query, file string
+	everywhere                 bool
+	revision                   int64
 }
 
 type listing struct {
@@ -66,13 +73,18 @@ type hitRow struct {
 }
 
 func newMemoryView(w shell.Host) *memoryView {
-	v := &memoryView{w: w, card: cardPane{w: w}, project: w.Project().ID, queries: map[string]string{}}
+	v := &memoryView{w: w, card: cardPane{w: w, talk: talkPane{w: w}}, offer: historyOffer{w: w}, project: w.Project().ID, queries: map[string]string{}}
 	v.view = shell.View{Title: "Memory", Icon: icons.AVLibraryBooks, Command: "memory", Badge: v.badge, Focus: v.query.Focus, Content: v.layout}
+	v.view.Left = func() { v.offer.asking++ }
 	ask := func(run func(layout.Context)) func(layout.Context) { return shell.Act(func() { v.asked = run }) }
 	v.keys = []*kit.Action{
 		{Keys: kit.AnyOf(0, key.NameF2), Run: ask(shell.Act(v.card.edit))},
 		{Keys: kit.AnyOf(key.ModShortcut|key.ModShift, "C"), Run: ask(v.card.copy)},
 		{Keys: kit.AnyOf(key.ModShortcut, "D"), Run: ask(shell.Act(v.card.delete))},
+		{Keys: kit.AnyOf(key.ModShortcut, "O"), Run: ask(shell.Act(v.card.talk.resume))},
+		{Keys: kit.AnyOf(key.ModShortcut, "T"), Run: shell.Act(v.card.talk.toggle)},
+		{Keys: kit.AnyOf(key.ModShortcut, "G"), Run: shell.Act(v.toggleEverywhere)},
+		{Keys: kit.AnyOf(key.ModShortcut, "I"), Run: shell.Act(v.offer.addOrStop)},
 		{Keys: kit.AnyOf(key.ModShortcut, "R"), Run: shell.Act(v.chooseRepo)},
 		{Keys: kit.AnyOf(key.ModShortcut, "["), Run: shell.Act(func() { v.card.step(1) })},
 		{Keys: kit.AnyOf(key.ModShortcut, "]"), Run: shell.Act(func() { v.card.step(-1) })},
@@ -84,18 +96,43 @@ func Feature(w shell.Host) shell.Feature {
 	v := newMemoryView(w)
 	showing := func() bool { return w.View() == &v.view }
 	hasCard := func() bool { return showing() && v.card.ready }
+	hasTalk := func() bool { return hasCard() && v.card.talk.exists() }
 	return shell.Feature{View: &v.view, Commands: []shell.Command{
 		{ID: "memory", Title: "Memory", Key: "Ctrl+Shift+M", When: w.HasProject, Run: func(layout.Context) {
-			v.asked = nil
+			v.asked, v.file = nil, ""
 			v.query.SetSelected(v.query.Text())
 			shell.ToggleView(w, &v.view)
 		}},
 		{ID: "memory_continue", Title: "Continue this card", When: hasCard, Run: v.continueCard},
+		{ID: "memory_resume", Title: "Resume this conversation", When: hasTalk, Run: shell.Act(v.card.talk.resume)},
+		{ID: "memory_conversation", Title: "Switch between this card and its conversation", When: hasTalk, Run: shell.Act(v.card.talk.toggle)},
+		{ID: "memory_everywhere", Title: "Search all projects, or this one", When: showing, Run: shell.Act(v.toggleEverywhere)},
+		{ID: "memory_add_history", Title: "Add conversations held outside Quay, or stop adding", When: func() bool { return showing() && v.offer.stands() }, Run: shell.Act(v.offer.addOrStop)},
+		{ID: "memory_of_file", Title: "Sessions that touched this file", Key: "Ctrl+Alt+Shift+M", When: func() bool { return shell.FocusedFile(w) != "" }, Run: shell.Act(func() {
+			v.showFile(shell.FocusedFile(w))
+		})},
 		{ID: "memory_edit", Title: "Edit this card", When: hasCard, Run: shell.Act(v.card.edit)},
 		{ID: "memory_copy", Title: "Copy this card", When: hasCard, Run: v.card.copy},
 		{ID: "memory_delete", Title: "Delete this card", When: hasCard, Run: shell.Act(v.card.delete)},
 		{ID: "memory_repo", Title: "Show another repo's memory", When: showing, Run: shell.Act(v.chooseRepo)},
 	}}
+}
+
+func (v *memoryView) toggleEverywhere() { v.everywhere.Checked = !v.everywhere.Checked }
+
+func (v *memoryView) showFile(path string) {
+	v.followProject()
+	v.asked, v.repo, v.file = nil, "", path
+	v.query.SetText("")
+	v.w.ShowView(&v.view)
+}
+
+func (v *memoryView) followProject() {
+	if v.project != v.w.Project().ID {
+		v.queries[v.project] = v.query.Text()
+		v.project, v.repo, v.file, v.asked = v.w.Project().ID, "", "", nil
+		v.query.SetSelected(v.queries[v.project])
+	}
 }
 
 func (v *memoryView) badge() string {
@@ -113,7 +150,13 @@ func (v *memoryView) badge() string {
 
 // read runs off the frame loop.
 func (v *memoryView) read(key listingKey) (listing, error) {
-	found, err := v.w.User().Memory.Browse(key.project, memory.Query{Repo: key.repo, Text: key.query, Limit: memoryHits, Typing: true}, memoryLatest)
+	var found api.Found
+	var err error
+	if cards := v.w.User().Memory; key.file != "" {
+		found, err = cards.Touching(key.project, key.file)
+	} else {
+		found, err = cards.Browse(key.project, memory.Query{Repo: key.repo, Text: key.query, Limit: memoryHits, Typing: true, Everywhere: key.everywhere}, memoryLatest)
+	}
 	result := listing{repo: found.Repo}
 	for _, hit := range found.Hits {
 		result.rows = append(result.rows, hitRow{hit, maskOf(hit.Title, hit.TitleMarks), maskOf(hit.Excerpt, hit.ExcerptMarks)})
@@ -132,11 +175,9 @@ func maskOf(text string, marks []memory.Span) string {
 
 func (v *memoryView) update(gtx layout.Context) {
 	w, field := v.w, v.query.Tag()
-	if v.project != w.Project().ID {
-		v.queries[v.project] = v.query.Text()
-		v.project, v.repo, v.asked = w.Project().ID, "", nil
-		v.query.SetSelected(v.queries[v.project])
-	}
+	v.followProject()
+	v.everywhere.Changed(gtx)
+	v.offer.update(gtx)
 	rows := v.listing.Value.rows
 	if v.shown != v.listing.Key {
 		// A card that an agent saves must not move the selection from under the user.
@@ -150,7 +191,8 @@ func (v *memoryView) update(gtx layout.Context) {
 	}
 	v.list.Navigate(gtx, field, len(rows))
 	v.list.Clicked(gtx)
-	v.card.scroll.Page(gtx)
+	scroll, _ := v.card.body()
+	scroll.Page(gtx)
 	kit.TakeActions(gtx, field, v.keys...)
 	if submitted, clicked := v.query.Submitted(gtx), v.card.continueButton.Clicked(gtx); submitted || clicked {
 		v.asked = v.continueCard
@@ -159,12 +201,17 @@ func (v *memoryView) update(gtx layout.Context) {
 		v.chooseRepo()
 	}
 
-	wanted := listingKey{v.project, v.repo, strings.TrimLeft(v.query.Text(), " "), w.User().Memory.Revision()}
-	fresh := v.listing.Fresh(w, wanted, v.read)
-	if v.selected = ""; len(rows) > 0 {
-		v.selected = rows[min(v.list.Selected, len(rows)-1)].SessionID
+	query := strings.TrimLeft(v.query.Text(), " ")
+	if query != "" || v.repo != "" {
+		v.file = ""
 	}
-	v.card.update(gtx, v.selected)
+	fresh := v.listing.Fresh(w, listingKey{v.project, v.repo, query, v.file, v.everywhere.Checked && query != "", w.User().Memory.Revision()}, v.read)
+	var hit memory.Hit
+	if len(rows) > 0 {
+		hit = rows[min(v.list.Selected, len(rows)-1)].Hit
+	}
+	v.selected = hit.SessionID
+	v.card.update(gtx, hit)
 	if v.asked != nil && fresh && (v.card.ready || v.selected == "" || v.card.history.Err != nil) {
 		if v.card.ready {
 			v.asked(gtx)
@@ -177,8 +224,19 @@ func (v *memoryView) update(gtx layout.Context) {
 // is still there, and else in the card's repository if that has a folder.
 func (v *memoryView) continueCard(gtx layout.Context) {
 	card, root := v.card.shown, cmp.Or(v.listing.Value.repo.Path, v.project)
+	everywhere := v.listing.Key.everywhere
 	prompt, title := card.Handover(gtx.Now), "Continue this card"
-	shell.FetchThen(v.w, "Finding the card's folder", func() (string, error) { return v.w.User().Memory.ContinueIn(root, card), nil }, func(dir string) {
+	shell.FetchThen(v.w, "Finding the card's folder", func() (string, error) {
+		cards := v.w.User().Memory
+		if everywhere {
+			found, err := cards.Browse(root, memory.Query{Repo: card.Repo}, 0)
+			if err != nil {
+				return "", err
+			}
+			root = cmp.Or(found.Repo.Path, root)
+		}
+		return cards.ContinueIn(root, card), nil
+	}, func(dir string) {
 		if dir == card.Worktree {
 			title += " in the worktree " + filepath.Base(dir)
 		} else if card.Worktree != "" {
@@ -203,7 +261,8 @@ func (v *memoryView) layout(gtx layout.Context) layout.Dimensions {
 	v.update(gtx)
 	k, size := v.w.Kit(), gtx.Constraints.Max
 	side := min(gtx.Dp(440), size.X*2/5)
-	search := kit.Column(6, k.Field(&v.query, "Ask in plain words"), v.summary(), k.Problem(v.listing.Err))
+	search := kit.Column(6, k.Field(&v.query, "Ask in plain words"), v.summary(),
+		k.Checkbox(&v.everywhere, "Search all projects ("+kit.ShortcutWith("G")+")"), kit.If(v.offer.stands(), v.offer.widget()), k.Problem(v.listing.Err))
 	rows := v.listing.Value.rows
 	list := k.List(&v.list, len(rows), func(i int) layout.Widget { return v.row(gtx, rows[i]) })
 	kit.Within(gtx, image.Rect(0, 0, side, size.Y), kit.Stack(0,
@@ -216,7 +275,9 @@ func (v *memoryView) layout(gtx layout.Context) layout.Dimensions {
 		right = kit.Nothing
 	case !v.listing.Known:
 		right = kit.Align(layout.Center, k.Waiting("Reading the cards"))
-	case v.listing.Value.repo.Cards == 0:
+	case v.listing.Key.file != "" && len(rows) == 0:
+		right = k.Empty("No session touched this file", "Memory knows the files that agents changed with their edit tools, and those that cards name.")
+	case v.listing.Value.repo.Cards == 0 && !v.listing.Key.everywhere:
 		right = k.Empty("No cards yet", "Start an agent and work as usual. It writes cards as it works things out, and Quay saves one when its session ends. The next agent starts out knowing them.")
 	case len(rows) == 0:
 		right = k.Empty("Nothing matched", "Search finds words, identifiers, paths and error text. Try other words.")
@@ -232,6 +293,8 @@ func (v *memoryView) summary() layout.Widget {
 	switch progress, indexing := v.w.User().Memory.Indexing(); {
 	case indexing:
 		text, tint = progress.String(), k.Warning
+	case v.listing.Key.file != "":
+		text = kit.Counted(len(shown.rows), "session") + " touched " + filepath.Base(v.listing.Key.file)
 	case len(shown.rows) == 0:
 		text = ""
 	case v.listing.Key.query == "" && len(shown.rows) < shown.repo.Cards:
@@ -239,15 +302,17 @@ func (v *memoryView) summary() layout.Widget {
 	case v.listing.Key.query == "":
 		text = kit.Counted(shown.repo.Cards, "card") + ", latest first"
 	}
-	repo := kit.Row(0, kit.Fit(kit.NoWiderThan(110, k.Label(shown.repo.Name).Small().Muted().Layout)), kit.Fit(k.Icon(icons.NavigationArrowDropDown, k.Muted)))
+	repo := kit.Row(0, kit.Fit(kit.NoWiderThan(110, k.Label(cmp.Or(shown.repo.Name, "All projects")).Small().Muted().Layout)), kit.Fit(k.Icon(icons.NavigationArrowDropDown, k.Muted)))
 	return kit.Row(8, kit.Grow(kit.Pad(2, 0, k.Label(text).Small().In(tint).Layout)),
 		kit.Fit(k.Tip(&v.repoButton, "Show another repo's memory", kit.ShortcutWith("R"), v.repoButton.Area(kit.Pad(0, 3, repo)))))
 }
 
 func (v *memoryView) row(gtx layout.Context, row hitRow) layout.Widget {
 	k := v.w.Kit()
+	place := strings.Trim(row.Repo+" · "+row.Place(gtx.Now), " ·")
 	return kit.Pad(8, 7, kit.Column(2,
 		kit.Row(8, kit.Grow(k.Label(row.Title).Lit(row.titleMask).Layout), kit.Fit(k.Label(memory.Age(row.SavedAt, gtx.Now)).Small().In(k.Faint).Layout)),
 		kit.If(row.Excerpt != row.Title, k.Label(row.Excerpt).Small().Muted().Lit(row.excerptMask).Lines(3).Layout),
+		kit.If(place != "", k.Label(place).Small().In(k.Faint).Layout),
 	))
 }

@@ -32,6 +32,7 @@ type workspaceDialog struct {
 	run                 kit.Field
 	// defaultCLI has an option for none, and then one for each of agents.
 	defaultCLI kit.Choice
+	keepsTurns kit.Checkbox
 }
 
 func openWorkspaceSettings(w shell.Host) {
@@ -41,6 +42,7 @@ func openWorkspaceSettings(w shell.Host) {
 	d.modal.Footer = w.Kit().Label("They apply to terminals started from now on").Small().Muted().Layout
 	d.variables.add(saved.Env)
 	d.checks.Fill(saved)
+	d.keepsTurns.Checked = !saved.NoConversations
 	// Two rows, because a field of one would join the lines of a command that has several.
 	d.setup.Rows, d.setup.Mono = 2, true
 	d.setup.SetText(saved.WorktreeSetup)
@@ -70,6 +72,7 @@ func (d *workspaceDialog) Layout(gtx layout.Context) {
 	w, k := d.w, d.w.Kit()
 	d.agent.Changed(gtx)
 	d.defaultCLI.Changed(gtx)
+	d.keepsTurns.Changed(gtx)
 	at := d.agent.Index
 	d.hasOwn[at].Changed(gtx)
 	for i := range d.agents {
@@ -88,6 +91,7 @@ func (d *workspaceDialog) Layout(gtx layout.Context) {
 		k.Labelled("Run command, which starts the dev server", k.Field(&d.run, "npm run dev")),
 		k.Labelled("Tear-down command, run before a worktree is removed", k.Field(&d.teardown, "docker compose down")),
 		k.Labelled("Default CLI, which is offered first", k.Choice(&d.defaultCLI)),
+		k.Checkbox(&d.keepsTurns, "Keep prompts and answers in memory"),
 	)
 	if w.Form(gtx, d, &d.modal, body) {
 		d.save()
@@ -115,11 +119,13 @@ func (d *workspaceDialog) save() {
 	if at := d.defaultCLI.Index; at > 0 {
 		defaultCLI = d.agents[at-1].Kind
 	}
+	keepsTurns := d.keepsTurns.Checked
 	shell.SaveSettings(d.w, d, &d.modal, func(s *settings.Settings) {
 		project := s.Projects[d.project]
 		project.Env, project.SharedFlags, project.DefaultFlags = env, sharedFlags, ownFlags
 		project.WorktreeSetup, project.WorktreeTeardown = setup, teardown
 		project.RunCommand, project.DefaultCLI = run, defaultCLI
+		project.NoConversations = !keepsTurns
 		setChecks(&project)
 		s.Projects[d.project] = project
 	})

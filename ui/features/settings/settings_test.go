@@ -45,7 +45,7 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o.RunCommand("workspace_settings")
 	o.TypeText("A=b\n\t--all\t\t \t--own\tmake test\t")
 	o.Press("A", key.ModShortcut)
-	o.TypeText("30\tnpm ci\tnpm run dev\tmake down\twork")
+	o.TypeText("30\tnpm ci\tnpm run dev\tmake down\twork\t ")
 	o.ConfirmUntil(func() bool { return len(o.Settings().Projects) == 1 })
 	// Settings has lain under those dialogs, with its edits.
 	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
