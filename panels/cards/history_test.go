@@ -45,10 +45,10 @@ func writeTranscript(t testing.TB, home, id, lines string) {
 func TestHistoryCoversARepositoryAndItsWorktreesAndOnlyTheirTalk(t *testing.T) {
 	c, home, current := openInHome(t)
 	root, tree := filepath.Join(home, "shop"), filepath.Join(home, "tree")
-	gittest.Run(t, home, "init", root)
-	gittest.Run(t, root, "commit", "--allow-empty", "-m", "first")
-	gittest.Run(t, root, "worktree", "add", tree)
-	gittest.Run(t, root, "init", "nested")
+	gittest.Git(t, home, "init", root)
+	gittest.Git(t, root, "commit", "--allow-empty", "-m", "first")
+	gittest.Git(t, root, "worktree", "add", tree)
+	gittest.Git(t, root, "init", "nested")
 	for id, dir := range map[string]string{"main": root, "tree": tree, "nested": filepath.Join(root, "nested"), "other": root + "ping"} {
 		writeTranscript(t, home, id, claudeLine(dir, "user", `"Work in `+id+`"`)+
 			claudeLine(dir, "assistant", fmt.Sprintf(`[{"type":"thinking","thinking":"hidden"},{"type":"tool_use","name":"Edit","input":{"file_path":%q}}]`, filepath.Join(dir, id+".go")))+
