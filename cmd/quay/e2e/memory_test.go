@@ -212,7 +212,8 @@ func TestMemoryTools(t *testing.T) {
 		t.Errorf("the agent is %s, with %d versions of its card", status, versions)
 	}
 
-	call("memory_search", rig.MemorySearch{Query: "walrus"}, false, "Nothing matched")
+	call("memory_search", rig.MemorySearch{Query: "walrus"}, false, "from an older card, superseded")
+	call("memory_search", rig.MemorySearch{Query: "zebrafish"}, false, "Nothing matched")
 	call("memory_search", rig.MemorySearch{Query: "pennies", Wordings: []string{"cents"}}, false, handle, "Invoice rounding", "Money is integer cents.")
 	call("memory_read", map[string]string{"session_id": handle}, false, roundingNotes.Next, roundingNotes.Decisions)
 	call("memory_read", map[string]string{"session_id": "nobody"}, true, "no card")
