@@ -6,6 +6,7 @@ import (
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
+	"quay/panels/api"
 	"quay/panels/attention"
 	"quay/panels/cards"
 	"quay/term"
@@ -41,10 +42,9 @@ func (p *panel) beginAgent(r *run) {
 	}
 	peer.BeforePrompt = func() { <-t.parts.Turns.Prompting(p.id) }
 	peer.OnGate = func(held bus.Message) {
-		t.workspace.Attention.Notify(attention.Notification{
-			Panel: p.id, Kind: attention.NeedsUser,
-			Title: held.To.Name + " needs you", Body: "A message from " + held.From.Name + " is held: " + held.Note,
-		})
+		text := "A message from " + held.From.Name + " is held: " + held.Note
+		t.workspace.Feed.Publish(api.Event{Type: api.EventNeedsYou, ID: p.id, Name: held.To.Name, Project: held.Project, Text: t.workspace.Mask(text)})
+		t.workspace.Attention.Notify(attention.Notification{Panel: p.id, Kind: attention.NeedsUser, Title: held.To.Name + " needs you", Body: text})
 	}
 	r.mailbox = t.parts.Bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
 	r.tracker.Mask = t.workspace.Mask

@@ -182,6 +182,18 @@ func TestAnAgentThatCannotStartAfterItsSetUpIsAnEvent(t *testing.T) {
 	one(t, w, id).want(t, api.ResultFailed)
 }
 
+func TestAMessageThatIsHeldForTheUserIsAnEvent(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	from, to := w.Agent("careful"), w.AgentWith(api.Spec{Name: "bold", SkipPermissions: true})
+	events, cancel := w.Script.Events()
+	defer cancel()
+	from.Call("quay_send_message", Args{"target_terminal_id": to.ID, "message": "hello", "wait_for_reply": false})
+	if e := Receive(t, events); e.Type != api.EventNeedsYou || e.ID != to.ID || e.Name != "bold" || e.Project != w.Project || !strings.Contains(e.Text, "from careful is held") {
+		t.Errorf("the event is %+v", e)
+	}
+}
+
 func TestAShellIsWaitedForUntilItsCommandEndsOrItShowsTheText(t *testing.T) {
 	t.Parallel()
 	w := Open(t)
