@@ -34,6 +34,8 @@ type Options struct {
 	Fork   bool
 	// Moved is set if Dir may not be the folder in which that conversation began.
 	Moved bool
+	// InOwnWorktree is set if Dir is a worktree that the agent went to during that conversation.
+	InOwnWorktree bool
 	// LeftBehind is the conversation's file, if it surely began in another folder.
 	LeftBehind string
 	// NewSession is an unused id, for a CLI whose sessions Quay names.
@@ -201,7 +203,11 @@ func (l *Launch) SkipFlag() []string {
 
 func (l *Launch) CustomFlags() []string {
 	if l.Resume != "" {
-		return l.CLI.Resume.withoutPickers(l.chosenFlags())
+		resumption := l.CLI.Resume
+		if l.InOwnWorktree {
+			resumption.Pickers = slices.Concat(resumption.Pickers, resumption.WorktreeFlags)
+		}
+		return resumption.withoutPickers(l.chosenFlags())
 	}
 	return l.chosenFlags()
 }

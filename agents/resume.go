@@ -28,6 +28,8 @@ type Resumption struct {
 	// Pickers are the flags by which the user chose a conversation for the first launch. Each
 	// would override Reopen, or clash with it.
 	Pickers []string
+	// WorktreeFlags have the CLI make a worktree for itself. They are dropped once it has one.
+	WorktreeFlags []string
 	// Guard is for a CLI that would else lose the file of a conversation that it resumes.
 	Guard func(path string, now time.Time) error
 	// Loaded is for a CLI that says it is ready, and takes a prompt, before it has loaded a conversation,
@@ -51,6 +53,14 @@ func (c CLI) GuardConversation(path string) error {
 		return nil
 	}
 	return c.Resume.Guard(path, time.Now())
+}
+
+// Transcripts is where a launch would keep its conversations, if that is known.
+func (c CLI) Transcripts(options Options, host Host) transcript.Store {
+	if c.Resume.Store == nil {
+		return transcript.Store{}
+	}
+	return c.Resume.Store(c.prepare(options, host, Link{}))
 }
 
 // SessionArguments reopen a conversation, or name a new one.

@@ -38,7 +38,8 @@ func CLI() agents.CLI {
 		Resume: agents.Resumption{
 			Fork:   []string{"--resume", agents.IDMark, "--fork-session"},
 			Reopen: []string{"--resume", agents.IDMark}, Pickers: []string{"-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport"},
-			Store: agents.StoreIn("CLAUDE_CONFIG_DIR", ".claude", "projects/*/"+agents.IDMark+".jsonl"),
+			WorktreeFlags: []string{"-w", "--worktree", "--tmux"},
+			Store:         agents.StoreIn("CLAUDE_CONFIG_DIR", ".claude", "projects/*/"+agents.IDMark+".jsonl"),
 		},
 		CleanInherited:   cleanInherited,
 		WritePlugin:      writePlugin,

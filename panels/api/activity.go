@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"quay/agents"
+)
 
 // Activity is what a terminal's program has lately said and done. Its texts are masked.
 type Activity struct {
@@ -18,6 +22,8 @@ type Activity struct {
 	ExitCode *int
 	// Running is the command that a shell has in the foreground.
 	Running string
+	// TypedAgent stands in place of Running if that command is an agent.
+	TypedAgent agents.Kind
 	// Failure is how a shell's last command ended, if it failed and no other has begun.
 	Failure CommandFailure
 }

@@ -43,6 +43,8 @@ type Terminals interface {
 	// Relaunch starts an exited panel's program again in the same place, afresh or
 	// resuming its conversation. The launch prompt is not given again. It blocks.
 	Relaunch(id string, resume bool) error
+	// ReopenAsAgent ends the agent that was typed into a shell, and resumes its conversation in a panel of its own. It blocks.
+	ReopenAsAgent(id string) error
 	// DismissResumeWarning takes away the pane's word that its agent was not resumed.
 	DismissResumeWarning(id string)
 	// GoOnAtReset has an agent that a usage limit has stopped told to go on once that limit is reset, or no longer.

@@ -17,6 +17,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/bus"
+	"quay/agents/transcript"
 	"quay/panels/api"
 	"quay/panels/feature"
 )
@@ -138,6 +139,12 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 		addMarks(&command, filepath.Join(l.workspace.Folders.Data, "shell"))
 	}
 	return command, err
+}
+
+// Transcripts is where a CLI that was started with these options keeps its conversations.
+func (l *Launcher) Transcripts(cli agents.CLI, options agents.Options) transcript.Store {
+	host, _ := inFolder(l.host(), options.Dir)
+	return cli.Transcripts(options, host)
 }
 
 // FindCLI returns the CLI of a spec, if a terminal of the project would find its program.

@@ -56,8 +56,10 @@ type Panel struct {
 	Talked bool `json:"talked,omitempty"`
 	// Exited says how a program ended that is not to be started again unasked.
 	Exited string `json:"exited,omitempty"`
-	// Folder is where a shell had got to.
+	// Folder is where a shell or an agent had got to.
 	Folder string `json:"folder,omitempty"`
+	// TypedAgent is the kind of the agent that a shell was running. Session is then that agent's.
+	TypedAgent string `json:"typed_agent,omitempty"`
 	// Former lists the folders that it had before its project moved. A CLI may have noted one in its conversation.
 	Former []string `json:"former,omitempty"`
 	// LeftBehind is the id of the conversation that it had at the last move.

@@ -68,7 +68,7 @@ func (d driverPanel) Withdraw(key string) { d.panel.approvals.withdraw(key) }
 
 func (d driverPanel) MovedTo(dir string) {
 	if r := d.run; dir != r.movedTo {
-		r.movedTo = dir
+		r.movedTo, d.panel.folder = dir, dir
 		r.mailbox.MovedTo(dir)
 		d.panel.changed()
 	}

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"time"
@@ -31,7 +32,8 @@ func (p *panel) lookAtJob(r *run) {
 		return
 	}
 	var running string
-	if argv := r.process.Job(); len(argv) > 0 {
+	argv := r.process.Job()
+	if p.followTypedAgent(r, argv); len(argv) > 0 {
 		argv[0] = filepath.Base(argv[0])
 		running = p.terminals.workspace.Headline(strings.Join(argv, " "))
 	}
@@ -49,6 +51,9 @@ func (p *panel) lookAtJob(r *run) {
 		}
 	})
 }
+
+// shellFolder is where a shell is: by the system where it can say, or else by OSC 7.
+func (r *run) shellFolder() string { return cmp.Or(r.process.Folder(), r.terminal.Directory()) }
 
 // takeMark hears how a shell's command ended. It needs the lock.
 func (p *panel) takeMark(r *run, mark term.PromptEvent) {

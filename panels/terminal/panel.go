@@ -2,9 +2,7 @@ package terminal
 
 import (
 	"cmp"
-	"fmt"
 	"log/slog"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -56,8 +54,10 @@ type panel struct {
 	cutOff bool
 	// endedAt is when the program last ended without the user's asking.
 	endedAt time.Time
-	// folder is where a shell was last seen to be.
+	// folder is where a shell or an agent was last seen to be.
 	folder string
+	// typedAgent is the kind of the agent that a shell runs, or ran when Quay quit.
+	typedAgent agents.Kind
 	// talked is set once the agent's conversation has had a prompt, and so would be missed.
 	talked     bool
 	transcript transcriptFile
@@ -111,6 +111,7 @@ func (p *panel) Describe(view *api.Panel) {
 	view.Usage, view.Lacks = r.tracker.Usage(), p.lacks()
 	p.checkout.Describe(view)
 	p.describeActivity(view)
+	p.describeTypedAgent(view)
 	if r.isAlive() {
 		view.PID = r.process.Pid()
 	}
@@ -120,12 +121,11 @@ func (p *panel) Describe(view *api.Panel) {
 	view.NeedsUser = p.state.Status.NeedsUser() || slices.ContainsFunc(view.Queue, func(m bus.Message) bool { return m.Gate != bus.NoGate })
 }
 
-// Save first asks a shell where it is: the system where it can say, or else OSC 7.
+// Save first asks a shell where it is.
 func (p *panel) Save(saved *store.Panel) {
 	var folder string
 	if r := p.currentRun(); p.isShell() && r.isAlive() {
-		folder, _ = os.Readlink(fmt.Sprintf("/proc/%d/cwd", r.process.Pid())) // Only Linux has it.
-		folder = cmp.Or(folder, r.terminal.Directory())
+		folder = r.shellFolder()
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -142,6 +142,7 @@ func (p *panel) save(saved *store.Panel) {
 	if p.prompt != "" {
 		saved.Prompt = p.terminals.workspace.Mask(p.prompt)
 	}
+	saved.TypedAgent = string(p.typedAgent)
 	p.saveActivity(saved)
 }
 

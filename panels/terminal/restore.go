@@ -43,7 +43,7 @@ func (t *Terminals) Restore(entry feature.Entry, saved feature.Restored) (featur
 	p, program := t.newPanel(entry, cli), t.survivors[saved.ID].program
 	p.folder, p.talked, p.transcript = saved.Folder, saved.Talked, transcriptFile{saved.Session, saved.Transcript}
 	p.former, p.leftBehind = saved.Former, saved.LeftBehind
-	p.prompt = saved.Prompt
+	p.prompt, p.typedAgent = saved.Prompt, agents.Kind(saved.TypedAgent)
 	p.restoreActivity(saved.Panel)
 	if p.checkout, err = t.parts.Checkouts.Enter(saved.Checkout, true); err != nil {
 		slog.Warn("a worktree has no port", "folder", saved.Spec.Dir, "error", err)

@@ -81,6 +81,9 @@ type run struct {
 	lastJob    string
 	lastStatus int
 	jobTimer   *time.Timer
+	// typedAgent is the kind of a shell's foreground job, if that is an agent, and typedLine its next prompt so far.
+	typedAgent agents.Kind
+	typedLine  string
 }
 
 func (r *run) isAlive() bool { return r != nil && r.alive.Err() == nil }
@@ -258,7 +261,7 @@ func (p *panel) takeInput(r *run, input term.InputEvent) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.typist.userTyped(keys) {
+	if p.takeTypedKeys(r, keys); p.typist.userTyped(keys) {
 		p.checkout.ExpectEdits()
 	}
 	// A restored agent's pane shows its old terminal until it has been started again.

@@ -148,7 +148,7 @@ func (p *panel) startAgain(decide func() (resume bool, err error)) error {
 	defer p.starting.Unlock()
 	p.mu.Lock()
 	resume, err := decide()
-	was, previous, shellFolder, transcript, warning := p.state, p.run, p.folder, p.transcriptPath(), ""
+	was, previous, lastFolder, transcript, warning := p.state, p.run, p.folder, p.transcriptPath(), ""
 	if p.dormant {
 		warning = p.whyNotResumed()
 	}
@@ -178,13 +178,24 @@ func (p *panel) startAgain(decide func() (resume bool, err error)) error {
 	if _, err := launcher.Catalog().Lookup(p.cli.Kind); err != nil {
 		return err
 	}
-	if _, err := folder.Existing(cmp.Or(shellFolder, options.Dir)); err == nil {
-		options.Dir = cmp.Or(shellFolder, options.Dir)
+	if p.cli.IsAgent() {
+		if lastFolder = worktreeEntered(options.Dir, lastFolder); !resume {
+			lastFolder = ""
+		}
+		options.InOwnWorktree = lastFolder != ""
+	}
+	if _, err := folder.Existing(cmp.Or(lastFolder, options.Dir)); err == nil {
+		options.Dir = cmp.Or(lastFolder, options.Dir)
 	} else if _, err := folder.Existing(options.Dir); err != nil {
 		return err
 	}
 	previous.over.Wait()
 	return p.start(options, previous.terminal, warning, func(r *run) {
+		if p.dormant && p.isShell() {
+			p.resumeTypedAgent(r, was)
+		} else {
+			p.typedAgent = ""
+		}
 		r.forgot, p.prompt, p.fork = p.talked && !resume, "", ""
 		p.dormant, p.failedToWake, p.cutOff, p.talked, p.resumeWarning = false, false, false, resume, warning
 		if resume {
@@ -198,8 +209,10 @@ func (p *panel) startAgain(decide func() (resume bool, err error)) error {
 func (p *panel) whyNotResumed() string {
 	const afresh = "This is a new conversation. "
 	switch {
-	case !p.talked || p.canResume():
+	case !p.talked || p.canResume() || p.isShell() && p.state.SessionID != "":
 		return ""
+	case p.isShell():
+		return "Quay found no record of the conversation of the agent in this shell, so it was not resumed."
 	case !p.cli.CanResume():
 		return afresh + "Quay cannot resume " + p.cli.Title + "'s."
 	}

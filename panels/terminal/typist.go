@@ -19,7 +19,7 @@ const (
 	promptPatience = 3 * time.Second
 )
 
-// typist leaves a command at a shell's prompt. It never sends a line end.
+// typist leaves a command at a shell's prompt. It sends a line end only after one of Quay's own, given to run.
 type typist struct {
 	changed func()
 
@@ -28,6 +28,8 @@ type typist struct {
 	typed api.Typed
 	// userKey is when the user last typed in the shell.
 	userKey time.Time
+	// enters is set if the command is to be run too.
+	enters bool
 }
 
 func (t *typist) state() api.Typed {
@@ -53,6 +55,14 @@ func (t *typist) begin(r *run, by, command string) {
 		t.typed.Stage = api.TypedWaiting
 		go t.typeAtPrompt(r)
 	}
+}
+
+// run enters a command at a new shell's first prompt. If the user types first, it is left for them to enter.
+func (t *typist) run(r *run, command string) {
+	t.mu.Lock()
+	t.enters, t.userKey = true, time.Time{}
+	t.mu.Unlock()
+	t.begin(r, "Quay", command)
 }
 
 // typeAtPrompt types the command once the shell is at its prompt. Any sooner,
@@ -119,8 +129,12 @@ func (t *typist) send(r *run) {
 		// As a paste it triggers no key binding or abbreviation.
 		text = "\x1b[200~" + text + "\x1b[201~"
 	}
-	if r.terminal.Send([]byte(text)) == nil {
-		t.setStage(api.TypedAtPrompt)
+	stage := api.TypedAtPrompt
+	if t.enters && t.userKey.IsZero() {
+		text, stage, t.typed = text+"\r", api.TypedSettled, api.Typed{}
+	}
+	if t.enters = false; r.terminal.Send([]byte(text)) == nil {
+		t.setStage(stage)
 	}
 }
 

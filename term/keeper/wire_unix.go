@@ -4,6 +4,7 @@ package keeper
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -94,13 +95,25 @@ func (w *wire) send(m message, files ...*os.File) error {
 		if len(descriptors) > 0 {
 			rights = unix.UnixRights(descriptors...)
 		}
-		_, _, err := w.WriteMsgUnix(binary.BigEndian.AppendUint32(nil, uint32(len(body))), rights, nil)
-		return err
+		return whenThereIsRoom(func() error {
+			_, _, err := w.WriteMsgUnix(binary.BigEndian.AppendUint32(nil, uint32(len(body))), rights, nil)
+			return err
+		})
 	})
 	if err == nil {
 		_, err = w.Write(body)
 	}
 	return err
+}
+
+// whenThereIsRoom repeats a send that macOS refuses, where Linux would wait, because the socket's
+// buffer is too full for the descriptors. Nothing has been sent then.
+func whenThereIsRoom(send func() error) error {
+	for limit := time.Now().Add(10 * time.Second); ; time.Sleep(5 * time.Millisecond) {
+		if err := send(); !errors.Is(err, unix.EMSGSIZE) || time.Now().After(limit) {
+			return err
+		}
+	}
 }
 
 // withDescriptors is pty.WithDescriptor for several files, whose descriptors it adds to those given.

@@ -101,8 +101,8 @@ func (c Chord) String() string {
 // Ctrl+Shift, and for Alt or Ctrl alone unless one of the other defaults has that key with Ctrl+Shift.
 func (c Chord) onMac(defaults []Chord) Chord {
 	const ctrlShift = key.ModCtrl | key.ModShift
-	// Cmd+Tab belongs to macOS itself.
-	if c.Name == key.NameTab {
+	// Cmd+Tab belongs to macOS itself, and Cmd+H hides the app.
+	if c.Name == key.NameTab || c.Name == "H" {
 		return c
 	}
 	if c.Modifiers.Contain(ctrlShift) {

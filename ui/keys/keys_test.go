@@ -101,3 +101,9 @@ func TestBadBindingsAreNamedAndKeepTheirDefaults(t *testing.T) {
 		t.Errorf("new is on %q", got)
 	}
 }
+
+func TestNoKeyBecomesTheMacsHide(t *testing.T) {
+	if got := (Chord{"H", key.ModCtrl | key.ModShift}).onMac(nil).String(); got != "Ctrl+Shift+H" {
+		t.Errorf("it is %s", got)
+	}
+}

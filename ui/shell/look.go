@@ -64,7 +64,7 @@ func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
 		look.Mark, look.Color, look.Now = kit.MarkHalf, c.Accent, cmp.Or(p.Doing, p.Running, p.Task, "Working")
 	case p.Unread && p.Completed:
 		look.Mark, look.Color, look.State, look.Now = kit.MarkCheck, c.Success, "done", cmp.Or(answerExcerpt(p), "Done")
-	case !p.IsAgent():
+	case !p.IsAgent() && p.TypedAgent == "":
 		programLook(p, c, &look)
 	case p.Unread:
 		look.Mark, look.Color, look.State, look.Now = kit.MarkDot, c.Accent, "rang", "Rang the bell"

@@ -202,6 +202,7 @@ var all = map[string]Stub{
 		"DropTypedCommand":     {[]string{"id"}, nil, false},
 		"GoOnAtReset":          {[]string{"id", "wanted"}, []string{"result"}, false},
 		"Relaunch":             {[]string{"id", "resume"}, []string{"result"}, true},
+		"ReopenAsAgent":        {[]string{"id"}, []string{"result"}, true},
 		"SuggestCommand":       {[]string{"dir", "name", "command"}, []string{"result"}, true},
 		"TypeCommandNow":       {[]string{"id"}, nil, false},
 	}},
@@ -1296,6 +1297,13 @@ func (s stubTerminals) Relaunch(a0 string, a1 bool) (r0 error) {
 		return
 	}
 	return s.localTerminals.Relaunch(a0, a1)
+}
+
+func (s stubTerminals) ReopenAsAgent(a0 string) (r0 error) {
+	if s.route.Active() && s.route.Call("ReopenAsAgent", []any{a0}, []any{&r0}) {
+		return
+	}
+	return s.localTerminals.ReopenAsAgent(a0)
 }
 
 func (s stubTerminals) SuggestCommand(a0 string, a1 string, a2 string) (r0 error) {

@@ -21,6 +21,11 @@ func Feature(w shell.Host) shell.Feature {
 			launcher.Start(w, spec)
 		})
 	}
+	hasTypedAgent := func() bool { p := w.FocusedPanel(); return p != nil && p.TypedAgent != "" }
+	reopen := func() {
+		id, terminals := w.FocusedPanel().ID, w.User().Terminals
+		w.DoThenType("Reopening the agent", func() error { return terminals.ReopenAsAgent(id) }, w.Report)
+	}
 	hints := func() []shell.StatusItem {
 		return []shell.StatusItem{{Command: "new_terminal", Text: "New", Color: w.Kit().Muted}, {Command: "split_right", Text: "Split", Color: w.Kit().Muted}}
 	}
@@ -28,6 +33,7 @@ func Feature(w shell.Host) shell.Feature {
 		{ID: "new_terminal", Title: "New terminal…", Key: "Ctrl+Shift+T", When: w.HasProject, Run: shell.Act(func() { openNewTerminal(w) })},
 		{ID: "split_right", Title: "Split right, with a shell", Key: "Ctrl+Shift+D", When: w.HasProject, Run: split(api.ToRight), OfPanel: true},
 		{ID: "split_down", Title: "Split down, with a shell", Key: "Ctrl+Shift+E", When: w.HasProject, Run: split(api.Below), OfPanel: true},
+		{ID: "reopen_as_agent", Title: "Reopen this shell's agent in a panel of its own", When: hasTypedAgent, Run: shell.Act(reopen), OfPanel: true},
 	}}
 }
 
