@@ -53,6 +53,10 @@ func (w *Workspace) AgentIn(reference string) *Agent {
 		a.fake = w.fakes.of(p.ID)
 		return a.fake != nil && a.PID == p.PID && p.Status != status.Starting
 	}).ID
+	// A hook can overtake the terminal. Without this, the report of the start could end the first turn.
+	replies := a.statusReplies.Load()
+	a.Print("\x1b[5n")
+	w.Wait("the terminal to have read the agent's start", func() bool { return a.statusReplies.Load() > replies })
 	return a
 }
 

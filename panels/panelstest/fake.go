@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/uuid"
@@ -74,6 +75,8 @@ type fake struct {
 	peer    *peer.Peer
 	session string
 	alive   context.Context
+	// statusReplies counts the terminal's replies to a query for its status.
+	statusReplies atomic.Int32
 
 	mu sync.Mutex
 	// prompts are all that were submitted, and Prompt has returned the first so many as taken says.
@@ -146,6 +149,9 @@ func (a *fake) takeKeys(input *bufio.Reader) {
 			if next, _ := input.Peek(min(5, input.Buffered())); string(next) == "[200~" || string(next) == "[201~" {
 				pasting = string(next) == "[200~"
 				_, _ = input.Discard(5) // They are in the buffer.
+			} else if strings.HasPrefix(string(next), "[0n") {
+				_, _ = input.Discard(3)
+				a.statusReplies.Add(1)
 			}
 		case key == '\x7f' && len(box) > 0:
 			box = box[:len(box)-1]

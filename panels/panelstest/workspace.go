@@ -62,6 +62,8 @@ type Workspace struct {
 	bridge  *bridge.Bridge
 	control *control.Server
 	state   state
+	// handedOver are the cores that HandOver has left behind.
+	handedOver []*panels.Workspace
 
 	mu            sync.Mutex
 	notifications []string
@@ -98,6 +100,10 @@ func OpenWith(t testing.TB, options Options) *Workspace {
 			w.Reopen() // Only a Quay ends the programs that a keeper holds.
 		}
 		w.Quit()
+		// A real one would have been replaced. These still write, and the folder is about to be removed.
+		for _, core := range w.handedOver {
+			core.Quit()
+		}
 	})
 	w.Reopen()
 	w.Project = w.OpenProject()
@@ -176,7 +182,7 @@ func (w *Workspace) Quit() {
 // message that is being typed at this moment is for an end-to-end test.
 func (w *Workspace) HandOver() {
 	w.t.Helper()
-	w.state = handedOver
+	w.state, w.handedOver = handedOver, append(w.handedOver, w.Core)
 	Check(w.t, w.bridge.Close())
 	w.Core.HandOver()
 	w.keeper.ExpectRestart()
