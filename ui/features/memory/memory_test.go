@@ -109,3 +109,25 @@ func TestASearchOfMemoryStaysWithItsProject(t *testing.T) {
 		t.Errorf("the search came back as %q", v.query.Text())
 	}
 }
+
+func TestTheListNarrowsToAFileAndWidensToAllProjects(t *testing.T) {
+	o := uitest.New(t)
+	v := openMemory(o, t, 2)
+	if _, err := o.User().Memory.Import(bytes.NewReader(memorytest.Lines(t, []memory.Card{
+		{SessionID: "here", Repo: filepath.Base(o.Project().ID), Notes: memory.Notes{Title: "Totals", Touched: "a.go\nsub/total.go"}},
+		{SessionID: "there", Repo: "another", Notes: memory.Notes{Title: "Zebrafish", Touched: "sub/total.go"}},
+	}))); err != nil {
+		t.Fatal(err)
+	}
+	v.showFile(filepath.Join(o.Project().ID, "sub", "total.go"))
+	o.DrawUntil(func() bool { return v.listing.Key.file != "" })
+	if rows := v.listing.Value.rows; len(rows) != 1 || rows[0].SessionID != "here" {
+		t.Errorf("the file's sessions are %+v", rows)
+	}
+	o.TypeText("zebrafish")
+	if settle(o, t, v); v.listing.Key.file != "" || v.selected == "there" {
+		t.Errorf("a question in this project gave %+v", v.listing)
+	}
+	o.Press("G", key.ModShortcut)
+	o.DrawUntil(func() bool { return v.card.shown.SessionID == "there" })
+}
