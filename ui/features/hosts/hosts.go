@@ -26,7 +26,7 @@ func Feature(w shell.Host) shell.Feature {
 	isAway := func(h api.Host) bool { return h.Phase != api.HostOnline }
 	return shell.Feature{
 		Commands: []shell.Command{
-			{ID: "open_on_host", Title: "Open a project on a host…", Key: "Ctrl+Alt+Shift+H", Run: shell.Act(func() { openConnectDialog(w) })},
+			{ID: "open_on_host", Title: "Open a project on a host…", Key: "Ctrl+Alt+Shift+H", When: func() bool { return w.User().Hosts != nil }, Run: shell.Act(func() { openConnectDialog(w) })},
 			{ID: "answer_host", Title: "Answer the question about a host…", When: func() bool { return f.first(isAsking) != nil }, Run: shell.Act(func() { openQuestion(w, f.first(isAsking)) })},
 			{ID: "reconnect_hosts", Title: "Reconnect to hosts now", When: func() bool { return f.first(isAway) != nil }, Run: shell.Act(f.retry)},
 		},

@@ -19,12 +19,15 @@ import (
 
 // settingsDialog edits settings.toml. The keys and each CLI have a dialog of their own, which opens over it.
 type settingsDialog struct {
-	w                     shell.Host
-	modal                 kit.Modal
-	theme, onClose        kit.Choice
-	font, size, history   kit.Field
-	browser, browserFlags kit.Field
-	notify, sounds        kit.Checkbox
+	w                            shell.Host
+	modal                        kit.Modal
+	theme, onClose               kit.Choice
+	font, size, history          kit.Field
+	browser, browserFlags        kit.Field
+	notify, sounds, codex        kit.Checkbox
+	onNeedsYou, onDone, onFailed kit.Field
+	// shownOn is what their fields held at first. A field has one line, so only an edited one is saved.
+	shownOn settings.On
 
 	clis                        kit.Buttons
 	addCLI, keys, project, file kit.Button
@@ -44,6 +47,12 @@ func openSettings(w shell.Host) {
 	d.browser.Mono, d.browserFlags.Mono, d.browserFlags.Rows = true, true, 2
 	d.browser.SetSelected(now.BrowserProgram)
 	d.browserFlags.SetText(strings.Join(now.BrowserFlags, "\n"))
+	d.codex.Checked = now.CodexApprovals
+	d.onNeedsYou.Mono, d.onDone.Mono, d.onFailed.Mono = true, true, true
+	d.onNeedsYou.SetText(now.On.NeedsYou)
+	d.onDone.SetText(now.On.Done)
+	d.onFailed.SetText(now.On.Failed)
+	d.shownOn = d.on()
 	w.OpenDialog(d)
 }
 
@@ -67,6 +76,10 @@ func (d *settingsDialog) Layout(gtx layout.Context) {
 		kit.SideBySide(
 			k.Labelled("Chrome, Chromium or Edge to run", k.Field(&d.browser, "The first that is installed")),
 			k.Labelled(fmt.Sprintf("Its flags, one a line (%d)", len(kit.NonBlankLines(d.browserFlags.Text()))), k.Field(&d.browserFlags, "None"))),
+		kit.Row(12, kit.Grow(k.Labelled("Run when an agent needs you", k.Field(&d.onNeedsYou, "No command"))),
+			kit.Grow(k.Labelled("When it is done", k.Field(&d.onDone, "No command"))),
+			kit.Grow(k.Labelled("When it fails", k.Field(&d.onFailed, "No command")))),
+		k.Checkbox(&d.codex, "Answer Codex's approvals in Quay, once you trust its hook in Codex"),
 		k.Labelled("Agent CLIs of your own", d.ownCLIs),
 	)
 	if w.Form(gtx, d, &d.modal, body) {
@@ -110,6 +123,10 @@ func (d *settingsDialog) ownCLIs(gtx layout.Context) layout.Dimensions {
 	return kit.Flow(8, row...)(gtx)
 }
 
+func (d *settingsDialog) on() settings.On {
+	return settings.On{NeedsYou: d.onNeedsYou.Text(), Done: d.onDone.Text(), Failed: d.onFailed.Text()}
+}
+
 // change reads the form. The store checks the limits of the numbers.
 func (d *settingsDialog) change() (func(*settings.Settings), error) {
 	size, err := strconv.ParseFloat(kit.Trimmed(&d.size), 64)
@@ -122,9 +139,17 @@ func (d *settingsDialog) change() (func(*settings.Settings), error) {
 	}
 	theme, font, notify := assets.ThemeNames()[d.theme.Index], kit.Trimmed(&d.font), d.notify.Checked
 	onClose, browser, flags := closeChoices[d.onClose.Index], kit.Trimmed(&d.browser), d.browserFlags.Text()
-	sounds := d.sounds.Checked
+	sounds, codex, on, shown := d.sounds.Checked, d.codex.Checked, d.on(), d.shownOn
 	return func(s *settings.Settings) {
-		s.Sounds = sounds
+		s.Sounds, s.CodexApprovals = sounds, codex
+		edit := func(command *string, now, before string) {
+			if now != before {
+				*command = now
+			}
+		}
+		edit(&s.On.NeedsYou, on.NeedsYou, shown.NeedsYou)
+		edit(&s.On.Done, on.Done, shown.Done)
+		edit(&s.On.Failed, on.Failed, shown.Failed)
 		if assets.ThemeNamed(s.Theme).Name != theme {
 			s.Theme = theme
 		}

@@ -28,7 +28,7 @@ func wantAllSet[T any](t *testing.T, got, usual T) {
 func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o := uitest.New(t, Feature, projects.Feature)
 	openSettings(o)
-	o.TypeText("light\tMade Up Mono\t20\t500\tstop\t \t \tchromium\t--one\n--two words\t\n")
+	o.TypeText("light\tMade Up Mono\t20\t500\tstop\t \t \tchromium\t--one\n--two words\tasks\tdone\tfailed\t \t\n")
 	o.TypeText("goose\tGoose\t/opt/my goose\tsession\n--quiet\t--yes\t--text\tsmall\nlarge\t--resume={id}\t--id={id}")
 	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 1 })
 	// A CLI has either new_session or transcripts.
@@ -52,6 +52,7 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 
 	saved := *settings.Open(o.Folders.Config).Current()
 	wantAllSet(t, saved, settings.Default())
+	wantAllSet(t, saved.On, settings.On{})
 	saved.CLIs[0].Transcripts = saved.CLIs[1].Transcripts
 	saved.CLIs[0].Like, saved.CLIs[0].Env = saved.CLIs[2].Like, saved.CLIs[2].Env
 	wantAllSet(t, saved.CLIs[0], agents.Custom{})
