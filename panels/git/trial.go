@@ -8,12 +8,15 @@ import (
 	"strings"
 )
 
-// onTrial returns a runner for trying merges unasked. The objects that it writes go to a
+// A trial is a runner that may write objects, as they do not reach the repository.
+type trial struct{ runner }
+
+// onTrial begins one, for trying merges unasked. The objects that it writes go to a
 // folder that discard deletes, and no merge driver of the repository's own runs.
-func (r runner) onTrial(p Place) (_ runner, discard func(), err error) {
+func (r runner) onTrial(p Place) (_ trial, discard func(), err error) {
 	objects, err := os.MkdirTemp("", "quay-objects-")
 	if err != nil {
-		return r, nil, err
+		return trial{}, nil, err
 	}
 	r = r.withoutOwnFilters().withoutHooks()
 	for _, driver := range r.ownSettings(`^merge\..*\.driver$`) {
@@ -24,7 +27,7 @@ func (r runner) onTrial(p Place) (_ runner, discard func(), err error) {
 		own = strconv.Quote(own)
 	}
 	r.env = append(slices.Clip(r.env), "GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+own)
-	return r, func() { os.RemoveAll(objects) }, nil
+	return trial{r}, func() { os.RemoveAll(objects) }, nil
 }
 
 // tryMerge gives the tree of a merge, and the files that conflict in it. It touches no checkout.
@@ -39,8 +42,8 @@ func (r runner) tryMerge(ours, theirs string) (tree string, conflicts []string, 
 	return fields[0], fields[1:], nil
 }
 
-// commitOfFiles is a commit on top of HEAD that has a checkout's files as they are now. r must be on trial.
-func (r runner) commitOfFiles(p Place, untracked []string) (string, error) {
+// commitOfFiles is a commit on top of HEAD that has a checkout's files as they are now.
+func (r trial) commitOfFiles(p Place, untracked []string) (string, error) {
 	aside, discard, err := r.onIndexCopy(p)
 	if err != nil {
 		return "", err
@@ -60,8 +63,8 @@ func (r runner) commitOfFiles(p Place, untracked []string) (string, error) {
 const maxSquashTrials = 30
 
 // hasWorkOf reports whether tip has the changes of commit, by a merge, a squash or a
-// rebase, even if the same lines have been changed again since. r must be on trial.
-func (r runner) hasWorkOf(tip, commit string) bool {
+// rebase, even if the same lines have been changed again since.
+func (r trial) hasWorkOf(tip, commit string) bool {
 	fork, err := r.output("merge-base", tip, commit)
 	if err != nil || r.contains(tip, commit) {
 		return err == nil
@@ -89,10 +92,10 @@ func (r runner) hasWorkOf(tip, commit string) bool {
 
 // takenBack lists the files in which tree still has work that a branch did after fork and took back before commit.
 // A merge compares only a branch's two ends, so it keeps such work if a squash or a rebase has brought it in meanwhile.
-func (r runner) takenBack(tree, fork, commit string) []string {
+func (r trial) takenBack(tree, fork, commit string) []string {
 	earlier, _ := r.lines("rev-list", "--ancestry-path", "--max-count="+strconv.Itoa(maxSquashTrials), commit+"^@", "--not", fork, "--")
 	if len(earlier) > 0 {
-		r = r.withIdentity()
+		r.runner = r.withIdentity()
 	}
 	for _, from := range earlier {
 		// With that parent, the merge takes what the branch has done since.

@@ -3,6 +3,7 @@ package terminal
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"quay/agents/bus"
 	"quay/agents/status"
@@ -11,44 +12,49 @@ import (
 	"quay/term/pty"
 )
 
-// The methods of this file keep panel.activity, and need the panel's lock.
+// activity is what a panel's row says beside its status. The panel's lock guards it.
+type activity struct {
+	api.Activity
+	// since is when the status last changed.
+	since time.Time
+}
 
-func (p *panel) describeActivity(view *api.Panel) {
-	view.Activity = p.activity
+func (a *activity) describe(view *api.Panel, headline func(string) string) {
+	view.Activity = a.Activity
 	if len(view.Approvals) > 0 {
-		view.Request = p.terminals.workspace.Headline(view.Approvals[0].Verb + " " + view.Approvals[0].Subject)
+		view.Request = headline(view.Approvals[0].Verb + " " + view.Approvals[0].Subject)
 	}
 	folder := view.Dir + string(filepath.Separator)
 	view.Request, view.Doing = strings.Replace(view.Request, " "+folder, " ", 1), strings.Replace(view.Doing, " "+folder, " ", 1)
 }
 
-func (p *panel) saveActivity(saved *store.Panel) {
-	a := p.activity
-	saved.Since, saved.Answer, saved.AnswerIsOld, saved.Completed, saved.Failure = p.since, a.Answer, a.AnswerIsOld, a.Completed, a.Failure
+func (a *activity) save(saved *store.Panel) {
+	saved.Since, saved.Answer, saved.AnswerIsOld, saved.Completed, saved.Failure = a.since, a.Answer, a.AnswerIsOld, a.Completed, a.Failure
 	if saved.Exited != "" {
 		saved.ExitCode = a.ExitCode
 	}
 }
 
-func (p *panel) restoreActivity(saved store.Panel) {
-	p.activity = api.Activity{Answer: saved.Answer, AnswerIsOld: saved.AnswerIsOld, Completed: saved.Completed, Failure: saved.Failure, ExitCode: saved.ExitCode}
+func (a *activity) restore(saved store.Panel) {
+	a.Activity = api.Activity{Answer: saved.Answer, AnswerIsOld: saved.AnswerIsOld, Completed: saved.Completed, Failure: saved.Failure, ExitCode: saved.ExitCode}
 	if !saved.Since.IsZero() {
-		p.since = saved.Since
+		a.since = saved.Since
 	}
 }
 
-func (p *panel) noteAnswer(text string) {
+func (a *activity) noteAnswer(text string, mask func(string) string) {
 	if text = strings.TrimSpace(text); text == "" {
 		return
 	}
 	// The mask sees past the cut, since a secret that has been cut short is not recognised.
-	text = bus.Printable(p.terminals.workspace.Mask(text[:min(len(text), 2*api.MaxAnswerBytes)]))
+	text = bus.Printable(mask(text[:min(len(text), 2*api.MaxAnswerBytes)]))
 	if len(text) > api.MaxAnswerBytes {
 		text = strings.ToValidUTF8(text[:api.MaxAnswerBytes], "") + "…"
 	}
-	p.activity.Answer, p.activity.AnswerIsOld = text, false
+	a.Answer, a.AnswerIsOld = text, false
 }
 
+// noteExitCode needs the lock.
 func (p *panel) noteExitCode(code int) {
 	if code != pty.UnknownExit {
 		p.activity.ExitCode = &code
@@ -58,22 +64,20 @@ func (p *panel) noteExitCode(code int) {
 	}
 }
 
-// followState is called when the state has changed from before.
-func (p *panel) followState(before status.State) {
-	a, now := &p.activity, p.state
+// follow is called when the state has changed.
+func (a *activity) follow(before, now status.State) {
 	if now.Turns > before.Turns {
 		a.AnswerIsOld, a.Completed = a.Answer != "", false
 	}
 	if a.Completed = a.Completed || now.Finished; now.Status == status.Exited {
 		a.Running = ""
 	}
-	p.followQuiet()
 }
 
 // isWaking reports whether a change of status is only a step in a restored agent's start, which is no news.
-func (p *panel) isWaking(before status.State) bool {
+func (a *activity) isWaking(before, now status.State) bool {
 	resting := func(s status.State) bool {
 		return s.Turns == 0 && (s.Status == status.Starting || s.Status == status.Idle)
 	}
-	return p.activity.Completed && resting(before) && resting(p.state)
+	return a.Completed && resting(before) && resting(now)
 }

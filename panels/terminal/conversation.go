@@ -178,10 +178,10 @@ func (p *panel) place(r *run, prompt transcript.Prompt, match transcript.Match) 
 // transcriptFile is where the conversation with that id was seen.
 type transcriptFile struct{ id, path string }
 
-// transcriptPath is the file of the agent's conversation, if that is known.
-func (p *panel) transcriptPath() string {
-	if p.transcript.id == p.state.SessionID {
-		return p.transcript.path
+// of is the file of the conversation that state is in, if that is known.
+func (f transcriptFile) of(state status.State) string {
+	if f.id == state.SessionID {
+		return f.path
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ func (t *Terminals) fork(options *agents.Options, id string) error {
 		return errors.New("The agent that was to be forked has been closed.")
 	}
 	from.mu.Lock()
-	options.Resume, options.LeftBehind, options.Fork, options.Moved = from.state.SessionID, from.transcriptPath(), true, true
+	options.Resume, options.LeftBehind, options.Fork, options.Moved = from.state.SessionID, from.transcript.of(from.state), true, true
 	from.mu.Unlock()
 	// Some CLIs would begin a new conversation without a word.
 	if file := options.LeftBehind; options.Resume == "" || file == "" && from.cli.Resume.Fork == nil || file != "" && folder.IsGone(file) {

@@ -46,7 +46,7 @@ func (p *panel) lookAtJob(r *run) {
 			p.activity.Failure = api.CommandFailure{}
 		}
 		if running != p.activity.Running {
-			p.activity.Running, p.since = running, time.Now()
+			p.activity.Running, p.activity.since = running, time.Now()
 			p.changed()
 		}
 	})
@@ -68,7 +68,7 @@ func (p *panel) takeMark(r *run, mark term.PromptEvent) {
 	}
 	r.lastJob, r.lastStatus = "", mark.ExitCode
 	if failure != p.activity.Failure {
-		p.activity.Failure, p.activity.Running, p.since = failure, "", time.Now()
+		p.activity.Failure, p.activity.Running, p.activity.since = failure, "", time.Now()
 		p.changed()
 	}
 }

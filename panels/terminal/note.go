@@ -43,7 +43,7 @@ func (p *panel) note(r *run) note {
 	n := note{
 		Panel: p.entry.Saved(), Link: r.link, Conversation: r.conversation, ResumeWarning: p.resumeWarning,
 		SkipsPermissions: r.skipsPermissions, Tracker: r.tracker.Save(), Report: string(r.report),
-		Since: p.since, Unread: p.terminals.workspace.View.Unread(p.id), Thread: r.thread, MovedTo: r.movedTo,
+		Since: p.activity.since, Unread: p.terminals.workspace.View.Unread(p.id), Thread: r.thread, MovedTo: r.movedTo,
 		Form: r.options.Form, ApprovalHook: r.options.ApprovalHook,
 	}
 	if p.save(&n.Panel); r.mailbox != nil {

@@ -34,11 +34,9 @@ type panel struct {
 	mu       sync.Mutex
 	checkout *checkout.Use
 	// run is the latest program. It is nil only while the first one starts.
-	run   *run
-	state status.State
-	// since is when the status last changed.
-	since    time.Time
-	activity api.Activity
+	run      *run
+	state    status.State
+	activity activity
 	quiet    quietWatch
 	closed   bool
 	// dormant is set on a restored panel until it is shown or addressed, and
@@ -105,12 +103,12 @@ func (p *panel) Describe(view *api.Panel) {
 	defer p.mu.Unlock()
 	r := p.run
 	view.KindTitle, view.Level, view.Title = p.cli.Title, p.cli.Level, r.title
-	view.State, view.Since, view.SkipsPermissions = p.state, p.since, r.skipsPermissions
+	view.State, view.Since, view.SkipsPermissions = p.state, p.activity.since, r.skipsPermissions
 	view.Dormant, view.ResumeWarning, view.CanResume = p.dormant, p.resumeWarning, p.state.Status == status.Exited && p.canResume()
 	view.Typed, view.Approvals = p.typist.state(), p.approvals.list()
 	view.Usage, view.Lacks = r.tracker.Usage(), p.lacks()
 	p.checkout.Describe(view)
-	p.describeActivity(view)
+	p.activity.describe(view, p.terminals.workspace.Headline)
 	p.describeTypedAgent(view)
 	if r.isAlive() {
 		view.PID = r.process.Pid()
@@ -135,7 +133,7 @@ func (p *panel) Save(saved *store.Panel) {
 
 func (p *panel) save(saved *store.Panel) {
 	saved.Session, saved.Task, saved.Folder = p.state.SessionID, p.state.Task, p.folder
-	saved.Transcript, saved.Talked, saved.Former, saved.LeftBehind = p.transcriptPath(), p.talked, p.former, p.leftBehind
+	saved.Transcript, saved.Talked, saved.Former, saved.LeftBehind = p.transcript.of(p.state), p.talked, p.former, p.leftBehind
 	if p.state.Status == status.Exited && !p.cutOff {
 		saved.Exited = p.state.Reason
 	}
@@ -143,7 +141,7 @@ func (p *panel) save(saved *store.Panel) {
 		saved.Prompt = p.terminals.workspace.Mask(p.prompt)
 	}
 	saved.TypedAgent = string(p.typedAgent)
-	p.saveActivity(saved)
+	p.activity.save(saved)
 }
 
 func (p *panel) Surface() api.Surface { return p.currentRun().terminal }

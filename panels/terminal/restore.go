@@ -44,7 +44,7 @@ func (t *Terminals) Restore(entry feature.Entry, saved feature.Restored) (featur
 	p.folder, p.talked, p.transcript = saved.Folder, saved.Talked, transcriptFile{saved.Session, saved.Transcript}
 	p.former, p.leftBehind = saved.Former, saved.LeftBehind
 	p.prompt, p.typedAgent = saved.Prompt, agents.Kind(saved.TypedAgent)
-	p.restoreActivity(saved.Panel)
+	p.activity.restore(saved.Panel)
 	if p.checkout, err = t.parts.Checkouts.Enter(saved.Checkout, true); err != nil {
 		slog.Warn("a worktree has no port", "folder", saved.Spec.Dir, "error", err)
 	}
@@ -114,7 +114,7 @@ func (p *panel) takeUp(n note) {
 	n.Tracker.State.Task = t.workspace.Mask(n.Tracker.State.Task) // An earlier Quay may have had it in clear.
 	r.link, r.conversation, r.skipsPermissions, r.report = n.Link, n.Conversation, n.SkipsPermissions, term.State(n.Report)
 	r.options.SkipPermissions, r.draft, r.thread, r.movedTo = n.Panel.Spec.SkipPermissions, &n.Draft, n.Thread, n.MovedTo
-	r.tracker, p.state, p.since, p.resumeWarning = n.Tracker.Tracker(), n.Tracker.State, n.Since, n.ResumeWarning
+	r.tracker, p.state, p.activity.since, p.resumeWarning = n.Tracker.Tracker(), n.Tracker.State, n.Since, n.ResumeWarning
 	r.options.Form, r.options.ApprovalHook = n.Form, n.ApprovalHook
 	p.typist.typed = n.Typed
 	p.followQuiet()

@@ -298,13 +298,14 @@ func (p *panel) observe() {
 		return
 	}
 	p.checkout.ExpectEdits()
-	p.followState(before)
+	p.activity.follow(before, p.state)
+	p.followQuiet()
 	if r.mailbox != nil {
 		r.stir()
 		r.mailbox.Observe(p.state)
 	}
-	if (p.state.Status != before.Status || p.state.Finished != before.Finished) && !p.isWaking(before) {
-		p.since = time.Now()
+	if (p.state.Status != before.Status || p.state.Finished != before.Finished) && !p.activity.isWaking(before, p.state) {
+		p.activity.since = time.Now()
 		p.entry.StatusChanged(p.state, p.cli.Title)
 	}
 	if p.state.Status != status.Waiting && p.state.Status != status.Working && before.Status != p.state.Status {

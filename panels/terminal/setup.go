@@ -35,7 +35,7 @@ func (p *panel) startAfter(ready <-chan struct{}, request feature.Request) {
 		p.update(func() {
 			if p.held = nil; err != nil && !p.closed && !t.quitting.Load() {
 				p.state.Status, p.state.Reason = status.Exited, "could not be started ("+strings.TrimSuffix(status.Headline(err.Error()), ".")+")"
-				p.since = time.Now()
+				p.activity.since = time.Now()
 				p.entry.StatusChanged(p.state, p.cli.Title)
 				t.workspace.View.SetUnread(p.id, true)
 			}

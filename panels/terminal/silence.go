@@ -35,7 +35,7 @@ func (p *panel) watchStart(r *run) {
 			case ready && rested(promptQuiet, 2*startLimit):
 				t.PromptTaken()
 			case !ready && t.IsSilent() && !p.cli.MayBeSilent && rested(startQuiet, startLimit):
-				p.judgeSilence(t, screen)
+				judgeSilence(t, p.cli.Title, screen)
 			}
 			pending, _ := t.ExpectsPrompt()
 			state := t.State()
@@ -44,8 +44,8 @@ func (p *panel) watchStart(r *run) {
 	}
 }
 
-func (p *panel) judgeSilence(t *status.Tracker, screen []string) {
+func judgeSilence(t *status.Tracker, title string, screen []string) {
 	if t.Silent(bus.ShowsDialog(screen)); t.State().Status == status.Unknown {
-		t.Miss(status.NoStatus(p.cli.Title+" has given no signal. It may be an older version, or be showing a dialog.", "Look at its terminal, or update it."))
+		t.Miss(status.NoStatus(title+" has given no signal. It may be an older version, or be showing a dialog.", "Look at its terminal, or update it."))
 	}
 }

@@ -148,7 +148,7 @@ func (p *panel) startAgain(decide func() (resume bool, err error)) error {
 	defer p.starting.Unlock()
 	p.mu.Lock()
 	resume, err := decide()
-	was, previous, lastFolder, transcript, warning := p.state, p.run, p.folder, p.transcriptPath(), ""
+	was, previous, lastFolder, transcript, warning := p.state, p.run, p.folder, p.transcript.of(p.state), ""
 	if p.dormant {
 		warning = p.whyNotResumed()
 	}

@@ -106,7 +106,7 @@ func (t *Terminals) ReopenAsAgent(id string) error {
 	}
 	t.finder.look()
 	p.mu.Lock()
-	cli, state, r, file := p.typedCLI(), p.state, p.run, p.transcriptPath()
+	cli, state, r, file := p.typedCLI(), p.state, p.run, p.transcript.of(p.state)
 	running := r.isAlive() && r.typedAgent != ""
 	p.mu.Unlock()
 	switch name := p.entry.Name(); {
