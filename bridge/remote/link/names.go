@@ -9,14 +9,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A name reaches shells through a ProxyCommand's %h and through completion scripts.
-var hostName = regexp.MustCompile(`^[\pL\pN_\[][\pL\pN_.@:/%+\[\]-]{0,254}$`)
+// maxNameLength is not in the pattern, which would then take 6 ms of every start to compile.
+const maxNameLength = 255
+
+var hostName = regexp.MustCompile(`^[\pL\pN_\[][\pL\pN_.@:/%+\[\]-]*$`)
 
 // CheckName refuses what is not a host's name, such as one of ssh's options.
 func CheckName(host string) error {
-	if !hostName.MatchString(host) {
+	if utf8.RuneCountInString(host) > maxNameLength || !hostName.MatchString(host) {
 		return fmt.Errorf("%q is not the name of a host. Give what you would give ssh: a name from its configuration, USER@ADDRESS or ssh://USER@ADDRESS:PORT.", host)
 	}
 	return nil
