@@ -49,7 +49,7 @@ linters:
       # ST1005 wants errors as lower-case fragments; Quay's are sentences for people and agents.
       checks: [all, -ST1005, -ST1000, -QF1001, -QF1008]
 
-    # The import table of docs/architecture.md. In lax mode the longest matching
+    # The import table of docs/contributing/architecture.md. In lax mode the longest matching
     # prefix decides, so each rule denies the module and allows its part of it.
     depguard:
       rules:

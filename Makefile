@@ -1,4 +1,4 @@
-# docs/testing.md describes these targets.
+# docs/contributing/testing.md describes these targets.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 # Gio draws with OpenGL; leaving Vulkan out spares its headers and its probe at start.

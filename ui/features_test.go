@@ -36,14 +36,14 @@ func TestEveryCommandKeepsItsDefaultKeyOnEverySystem(t *testing.T) {
 }
 
 func TestTheManualGivesEveryDefaultKey(t *testing.T) {
-	manual, err := os.ReadFile("../docs/using.md")
+	manual, err := os.ReadFile("../docs/reference/keys.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range uitest.NewWith(t, features).Commands().All {
 		row := "| " + c.Key + " | `" + c.ID + "` |"
 		if c.Key != "" && !strings.HasPrefix(c.ID, "panel_") && !strings.Contains(string(manual), row) {
-			t.Errorf("docs/using.md lacks the row %s", row)
+			t.Errorf("docs/reference/keys.md lacks the row %s", row)
 		}
 	}
 }

@@ -2,7 +2,7 @@
 // over a link, and Hosts joins those of any number of servers to the local ones, so that no feature knows the difference.
 //
 // A host is not trusted. All that comes from one is bounded, and every folder and id in it is marked as
-// that host's before anything else sees it. docs/architecture.md describes how a call finds its machine.
+// that host's before anything else sees it. docs/contributing/architecture.md describes how a call finds its machine.
 package remote
 
 import (

@@ -144,7 +144,7 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func BenchmarkOrdinary(b *testing.B) {
-	page, err := os.ReadFile("../../docs/architecture.md")
+	page, err := os.ReadFile("../../docs/contributing/architecture.md")
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,2 +1,2 @@
-// Package e2e tests the built program from outside. docs/testing.md describes how.
+// Package e2e tests the built program from outside. docs/contributing/testing.md describes how.
 package e2e

@@ -22,7 +22,7 @@ import (
 
 // recipe is the first block of code under a heading of the manual's page on scripts.
 func recipe(t *testing.T, heading string) string {
-	page, err := os.ReadFile("../../../docs/scripts.md")
+	page, err := os.ReadFile("../../../docs/guides/scripts.md")
 	if err != nil {
 		t.Fatal(err)
 	}

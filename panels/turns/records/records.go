@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// The limits that docs/undo.md states.
+// The limits that docs/reference/limits.md states.
 const (
 	MaxFileBytes     = 16 << 20
 	MaxCheckoutBytes = 1 << 30

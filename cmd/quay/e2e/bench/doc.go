@@ -1,2 +1,2 @@
-// Package bench times the built program from outside. docs/performance.md has the figures and their methods.
+// Package bench times the built program from outside. docs/contributing/performance.md has the figures and their methods.
 package bench

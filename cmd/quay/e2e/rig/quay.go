@@ -1,5 +1,5 @@
 // Package rig runs the quay program as a user would, in a throwaway home, with a mock model,
-// real or stand-in agents, and a real window. docs/testing.md shows how a test reads.
+// real or stand-in agents, and a real window. docs/contributing/testing.md shows how a test reads.
 //
 // Every method fails the test itself. Every wait is on a condition, with a deadline that is
 // generous enough for a busy machine.

@@ -35,7 +35,7 @@ type home struct {
 func newHome(t *testing.T) *home {
 	t.Helper()
 	if os.Getenv("QUAY_TEST_PROGRAMS") == "" {
-		t.Fatal("QUAY_TEST_PROGRAMS names no folder with quay.exe and standin.exe; see docs/windows.md")
+		t.Fatal("QUAY_TEST_PROGRAMS names no folder with quay.exe and standin.exe; see docs/contributing/windows.md")
 	}
 	h := &home{t: t, root: filepath.Join(t.TempDir(), "Zoë's home "+strings.Repeat("x", 40)), model: model.Start()}
 	t.Cleanup(h.model.Close)

@@ -1,5 +1,5 @@
 // Byhand runs a command, or a shell, in a throwaway home where the real agent CLIs talk to
-// the mock model. docs/testing.md describes it.
+// the mock model. docs/contributing/testing.md describes it.
 package main
 
 import (
