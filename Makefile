@@ -10,6 +10,8 @@ FORMATS ?= tar $(if $(shell command -v dpkg),deb) zip
 # Shared by every checkout; each entry's name holds its version.
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/quay-dev
 LINT_VERSION := v2.15.0
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 # Debian names, in the form that .ci/packages takes.
@@ -18,11 +20,12 @@ BUILD_PACKAGES := gcc=gcc libc6-dev pkg-config=pkg-config libegl-dev libgles-dev
 RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri
 OPTIONAL_PACKAGES := xclip wl-clipboard fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
 WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
-TEST_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
-	weston x11-xkb-utils bash-completion fonts-dejavu-core \
-	openssh-client openssh-server util-linux iproute2 tcsh curl=curl gh=gh git-crypt git-lfs procps zsh fish direnv ibus ibus-hangul dbus-daemon
+PORTABLE_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) fonts-dejavu-core x11-xkb-utils dbus-daemon \
+	openssh-client procps curl=curl gh=gh git-crypt git-lfs tcsh zsh fish direnv
+TEST_PACKAGES := $(PORTABLE_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
+	weston bash-completion openssh-server util-linux iproute2 ibus ibus-hangul
 
-.PHONY: run demo pictures program build install uninstall package test test-agents test-package test-windows bench lint setup setup-run setup-build
+.PHONY: run demo pictures program build install uninstall package app test test-agents test-portable test-package test-windows bench lint setup setup-run setup-build
 
 run: setup-run program
 	bin/quay $(ARGS)
@@ -58,11 +61,18 @@ package: setup-build
 	@.ci/packages dpkg-dev zip=zip
 	.ci/package $(VERSION) $(TAGS) $(FORMATS)
 
+app:
+	.ci/package $(VERSION) $(TAGS) app
+
 test: setup
 	go test -tags $(TAGS) -race -timeout 60m $(PKG) $(TESTFLAGS)
 
 test-agents: export QUAY_TEST_AGENTS := all
 test-agents: test
+
+test-portable: setup-build
+	@.ci/packages $(PORTABLE_PACKAGES)
+	.ci/portable-tests $(TESTFLAGS)
 
 test-package: setup-run
 	@.ci/packages $(WINDOW_PACKAGES) debootstrap lintian desktop-file-utils
@@ -77,7 +87,8 @@ pictures: setup
 bench: setup
 	go test -tags $(TAGS) -p 1 -timeout 30m -run '^$$' -bench '$(or $(BENCH),.)' $(PKG) $(TESTFLAGS)
 
-lint: setup-build $(LINT)
+lint: setup-build $(LINT) $(ACTIONLINT)
+	$(ACTIONLINT) .github/workflows/*.yml
 	$(LINT) run $(PKG)
 	go vet -tags $(TAGS) $(PKG)
 	GOOS=windows go build -tags $(TAGS) $(PKG)
@@ -87,6 +98,9 @@ lint: setup-build $(LINT)
 
 $(LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(ACTIONLINT):
+	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
 setup:
 	@.ci/packages $(TEST_PACKAGES)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -182,6 +183,9 @@ func TestUnknownRepoListsThoseWithCards(t *testing.T) {
 }
 
 func TestUnreadableCardsAreLeftAlone(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("on Windows bolt pads any file that it opens with zeros, and never closes one that made it panic")
+	}
 	for part, spoil := range map[string]func(path string){
 		"needs a newer Quay": func(path string) {
 			db, _ := bolt.Open(path, 0o600, nil)

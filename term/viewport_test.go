@@ -1,6 +1,7 @@
 package term
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -67,6 +68,9 @@ func TestResize(t *testing.T) {
 		{"new columns get tab stops", "", 20, 4, "\t\tx", "                x", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if c.rows > 4 && runtime.GOOS == "windows" {
+				t.Skip("on Windows a growing terminal leaves its history alone, as ConPTY does")
+			}
 			terminal := fed(8, 4, escaped(c.before))
 			terminal.Resize(c.cols, c.rows)
 			feed(terminal, escaped(c.after))
