@@ -21,6 +21,7 @@ type Theme struct {
 	Dark     bool
 	UI       UIColors
 	Terminal TerminalColors
+	Syntax   SyntaxColors
 }
 
 // UIColors are the window's own colours. All but Scrim are opaque.
@@ -48,6 +49,7 @@ type UIColors struct {
 	WarningBorder color.NRGBA
 	AddedFill     color.NRGBA // behind a diff's added lines
 	RemovedFill   color.NRGBA
+	TextSelection color.NRGBA // behind the selected part of a text field
 	Scrim         color.NRGBA // dims the window behind a dialog
 }
 
@@ -55,6 +57,11 @@ type UIColors struct {
 type TerminalColors struct {
 	Foreground, Background, Cursor, Selection color.NRGBA
 	ANSI                                      [16]color.NRGBA
+}
+
+// SyntaxColors are the colours of code, in diffs and in documents.
+type SyntaxColors struct {
+	Keyword, Type, Function, Literal, Quoted, Comment color.NRGBA
 }
 
 // ThemeNames lists the built-in themes, the default first.
@@ -119,6 +126,7 @@ func readTheme(name string) *Theme {
 			Warning: ui("warning"), Danger: ui("danger"), Armed: ui("armed"),
 			WarningFill: ui("warning_fill"), WarningBorder: ui("warning_border"),
 			AddedFill: ui("added_fill"), RemovedFill: ui("removed_fill"), Scrim: ui("scrim"),
+			TextSelection: color.NRGBA(file.Terminal.Selection),
 		},
 		Terminal: TerminalColors{
 			Foreground: color.NRGBA(file.Terminal.Foreground),
@@ -130,5 +138,6 @@ func readTheme(name string) *Theme {
 	for i, c := range file.Terminal.ANSI {
 		theme.Terminal.ANSI[i] = color.NRGBA(c)
 	}
+	theme.Syntax = theme.syntax()
 	return theme
 }

@@ -13,7 +13,7 @@ func longLink(n int) string { return fmt.Sprintf("http://a/%d/%s", n, strings.Re
 
 func openLink(n int) string { return "\x1b]8;;" + longLink(n) + "\a" }
 
-func colour(n int) string { return fmt.Sprintf("\x1b[38;2;%d;%d;%dm", n>>16, n>>8&255, n&255) }
+func nthColour(n int) string { return fmt.Sprintf("\x1b[38;2;%d;%d;%dm", n>>16, n>>8&255, n&255) }
 
 func eachOf(count int, next func(i int) string) string {
 	var output strings.Builder
@@ -27,8 +27,8 @@ func TestLinksTakeMemoryByTheRowAndNotByTheCell(t *testing.T) {
 	const cols, rows, budget = 400, 20, 6 << 20 // A link for each cell would be 32 MB.
 	at := func(i int) string { return fmt.Sprintf("\x1b[%d;%dH", i/cols+1, cols-i%cols) }
 	for name, next := range map[string]func(i int) string{
-		"one link in many colours": func(i int) string { return colour(i) + "x" },
-		"the same, backwards":      func(i int) string { return at(i) + colour(i) + "x" },
+		"one link in many colours": func(i int) string { return nthColour(i) + "x" },
+		"the same, backwards":      func(i int) string { return at(i) + nthColour(i) + "x" },
 		"a link for each cell":     func(i int) string { return openLink(i) + "x" },
 		"those, backwards":         func(i int) string { return at(i) + openLink(i) + "x" },
 		"those, inserted":          func(i int) string { return "\x1b[4h" + at(i/cols*cols+cols-1) + openLink(i) + "x" },
@@ -52,7 +52,7 @@ func TestLinksTakeMemoryByTheRowAndNotByTheCell(t *testing.T) {
 }
 
 func TestOneLinkInManyColoursStaysALinkEverywhere(t *testing.T) {
-	terminal := fed(500, 2, openLink(0)+eachOf(1000, func(i int) string { return colour(i+1) + "x" }))
+	terminal := fed(500, 2, openLink(0)+eachOf(1000, func(i int) string { return nthColour(i+1) + "x" }))
 	terminal.Resize(1000, 2)
 	for x, c := range snapshotOf(restored(terminal)).Rows[0].Cells {
 		expect(t, "the style", c.Style, cell.Style{FG: cell.RGB(0, uint8((x+1)>>8), uint8(x+1)), Link: longLink(0)})
@@ -69,7 +69,7 @@ func TestACheckpointKeepsToItsSizeAndGivesUpTextLast(t *testing.T) {
 		next       func(i int) string
 	}{
 		"links":    {20, 100, func(i int) string { return openLink(i) + "x" }},
-		"colours":  {500, 120, func(i int) string { return colour(i) + "\x1b[1;3;4;48;2;200;200;200;58;2;100;100;100mx" }},
+		"colours":  {500, 120, func(i int) string { return nthColour(i) + "\x1b[1;3;4;48;2;200;200;200;58;2;100;100;100mx" }},
 		"clusters": {200, 50, func(int) string { return "x" + strings.Repeat("\u0301", 30) }},
 	} {
 		t.Run(name, func(t *testing.T) {

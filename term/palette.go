@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"quay/assets/colour"
 	"quay/term/cell"
 )
 
@@ -29,16 +30,13 @@ func DefaultPalette() Palette {
 		0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5,
 		0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00, 0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff,
 	} {
-		p.ANSI[i] = opaque(uint8(rgb>>16), uint8(rgb>>8), uint8(rgb))
+		p.ANSI[i] = colour.RGB(rgb)
 	}
 	p.Foreground, p.Background, p.Cursor = p.ANSI[7], p.ANSI[0], p.ANSI[7]
 	return p
 }
 
-func (p *Palette) dark() bool {
-	c := p.Background
-	return color.GrayModel.Convert(c).(color.Gray).Y < 0x80
-}
+func (p *Palette) dark() bool { return colour.IsDark(p.Background) }
 
 // indexed returns the theme's 16 colours, then xterm's 6x6x6 cube and 24 greys.
 func (p *Palette) indexed(i int) color.NRGBA {
@@ -120,30 +118,7 @@ func (e *emulator) setOrReport(c *color.NRGBA, name, spec, terminator string) {
 	if spec == "?" {
 		r, g, b, _ := c.RGBA()
 		e.reply("\x1b]%s;rgb:%04x/%04x/%04x%s", name, r, g, b, terminator)
-	} else if parsed, ok := parseColor(spec); ok {
+	} else if parsed, ok := colour.Parse(spec); ok {
 		*c = parsed
 	}
-}
-
-// parseColor reads X11's rgb:R/G/B and #RGB, with one to four hex digits a component.
-func parseColor(spec string) (color.NRGBA, bool) {
-	var parts []string
-	if rest, ok := strings.CutPrefix(spec, "rgb:"); ok {
-		parts = strings.Split(rest, "/")
-	} else if rest, ok := strings.CutPrefix(spec, "#"); ok && len(rest)%3 == 0 {
-		n := len(rest) / 3
-		parts = []string{rest[:n], rest[n : 2*n], rest[2*n:]}
-	}
-	if len(parts) != 3 {
-		return color.NRGBA{}, false
-	}
-	var rgb [3]uint8
-	for i, digits := range parts {
-		value, err := strconv.ParseUint(digits, 16, 16)
-		if err != nil || len(digits) > 4 {
-			return color.NRGBA{}, false
-		}
-		rgb[i] = uint8(value * 0xffff / (1<<(4*len(digits)) - 1) >> 8)
-	}
-	return opaque(rgb[0], rgb[1], rgb[2]), true
 }

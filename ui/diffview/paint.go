@@ -13,6 +13,7 @@ import (
 	"gioui.org/op/paint"
 
 	"quay/assets"
+	"quay/assets/colour"
 	"quay/panels/api"
 	"quay/panels/git/diff"
 	"quay/ui/fonts"
@@ -181,28 +182,31 @@ func (p *painter) compose(r row, index int, left bool, width int) *strip {
 		put(fonts.Char{Rune: digit}, column, 0, numberInk)
 	}
 	put(fonts.Char{Rune: rune(line.Sign()[0])}, gutter-2, 0, signInk)
-	marked := image.NewUniform(kit.Mix(s.paper, signInk, 0.27))
+	markedPaper, foundPaper := kit.Mix(s.paper, signInk, 0.27), kit.Mix(s.paper, colours.Warning, 0.4)
 	var found [][]int
 	if p.sought != nil && len(t.cells) > 0 {
 		found = p.sought.FindAllStringIndex(line.Text[:min(len(line.Text), 4*maxLineRows*t.columns)], -1)
 	}
-	for _, c := range t.cells {
+	inks := make([]color.NRGBA, len(t.cells))
+	for i, c := range t.cells {
 		for len(found) > 0 && found[0][1] <= c.offset {
 			found = found[1:]
 		}
-		area := image.Rect((gutter+c.column)*size.X, c.row*size.Y, (gutter+c.column+c.width)*size.X, (c.row+1)*size.Y)
+		inks[i] = c.class.ink(p.theme)
+		paper := markedPaper
 		if len(found) > 0 && found[0][0] <= c.offset {
-			draw.Draw(pixels, area, image.NewUniform(kit.Mix(s.paper, colours.Warning, 0.4)), image.Point{}, draw.Src)
-		} else if c.changed {
-			draw.Draw(pixels, area, marked, image.Point{}, draw.Src)
+			paper = foundPaper
+		} else if !c.changed {
+			continue
 		}
+		area := image.Rect((gutter+c.column)*size.X, c.row*size.Y, (gutter+c.column+c.width)*size.X, (c.row+1)*size.Y)
+		draw.Draw(pixels, area, image.NewUniform(paper), image.Point{}, draw.Src)
+		// Dim colours would sink into the mark.
+		inks[i] = colour.Readable(kit.Mix(inks[i], colours.Text, 0.45), paper, 4.5)
 	}
-	for _, c := range t.cells {
-		ink := c.class.ink(p.theme)
-		if c.changed { // Dim colours would sink into the mark.
-			ink = kit.Mix(ink, colours.Text, 0.45)
-		}
-		put(c.Char, gutter+c.column, c.row, ink)
+	// The text comes after all the marks, since a glyph may reach into the next cell.
+	for i, c := range t.cells {
+		put(c.Char, gutter+c.column, c.row, inks[i])
 	}
 	s.image = fonts.Picture(pixels)
 	return s
@@ -237,12 +241,10 @@ func (p *painter) numbers(line diff.Line, left bool) string {
 	return padded(line.New)
 }
 
-// ink takes syntax colours from the terminal's palette, so that code looks as it does in the panes.
 func (c class) ink(theme *assets.Theme) color.NRGBA {
-	const green, yellow, blue, magenta, cyan = 2, 3, 4, 5, 6
-	colours, ansi := &theme.UI, &theme.Terminal.ANSI
+	colours, code := &theme.UI, &theme.Syntax
 	return [...]color.NRGBA{
-		plain: colours.Text, keyword: ansi[magenta], typeName: ansi[cyan], function: ansi[blue], literal: ansi[yellow],
-		quoted: kit.Mix(ansi[green], colours.Text, 0.25), comment: kit.Mix(colours.Muted, colours.Text, 0.15), faint: colours.Faint, escaped: colours.Warning,
+		plain: colours.Text, keyword: code.Keyword, typeName: code.Type, function: code.Function, literal: code.Literal,
+		quoted: code.Quoted, comment: code.Comment, faint: colours.Faint, escaped: colours.Warning,
 	}[c]
 }

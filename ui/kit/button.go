@@ -12,6 +12,8 @@ import (
 	"gioui.org/op"
 	"gioui.org/op/clip"
 	"gioui.org/unit"
+
+	"quay/assets/colour"
 )
 
 // ControlHeight is the height of a button or a one-line field.
@@ -183,7 +185,4 @@ func (k *Kit) IconButton(b *Button, icon Icon, does, shortcut string) layout.Wid
 }
 
 // Mix returns the colour that lies share of the way from a to b.
-func Mix(a, b color.NRGBA, share float32) color.NRGBA {
-	mix := func(a, b uint8) uint8 { return uint8(float32(a) + share*(float32(b)-float32(a)) + 0.5) }
-	return color.NRGBA{R: mix(a.R, b.R), G: mix(a.G, b.G), B: mix(a.B, b.B), A: mix(a.A, b.A)}
-}
+func Mix(a, b color.NRGBA, share float32) color.NRGBA { return colour.Mix(a, b, share) }

@@ -102,7 +102,7 @@ func (k *Kit) BareField(f *Field, hint string) layout.Widget {
 		if !k.Theme.Dark {
 			label.style.Weight = fonts.Medium
 		}
-		return k.Fonts.Editor(gtx, &f.Editor, label.In(k.Text).style, k.Theme.Terminal.Selection)
+		return k.Fonts.Editor(gtx, &f.Editor, label.In(k.Text).style, k.TextSelection)
 	}
 }
 

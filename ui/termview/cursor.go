@@ -5,6 +5,7 @@ import (
 
 	"gioui.org/layout"
 
+	"quay/assets/colour"
 	"quay/term"
 	"quay/ui/kit"
 )
@@ -38,21 +39,21 @@ func (v *View) drawCursor(gtx layout.Context) {
 	}
 	colours := &v.snapshot.Colors
 	_, paper, _ := colours.Resolve(cells[0].Style)
-	colour := readable(colours.Cursor, paper, plainContrast)
+	ink := colour.Readable(colours.Cursor, paper, plainContrast)
 	thin, thick := v.grid.Stroke, max(2, gtx.Dp(2))
 	left, top, right, bottom := area.Min.X, area.Min.Y, area.Max.X, area.Max.Y
 	switch {
 	case !v.focused:
-		kit.Fill(gtx, image.Rect(left, top, right, top+thin), colour)
-		kit.Fill(gtx, image.Rect(left, bottom-thin, right, bottom), colour)
-		kit.Fill(gtx, image.Rect(left, top, left+thin, bottom), colour)
-		kit.Fill(gtx, image.Rect(right-thin, top, right, bottom), colour)
+		kit.Fill(gtx, image.Rect(left, top, right, top+thin), ink)
+		kit.Fill(gtx, image.Rect(left, bottom-thin, right, bottom), ink)
+		kit.Fill(gtx, image.Rect(left, top, left+thin, bottom), ink)
+		kit.Fill(gtx, image.Rect(right-thin, top, right, bottom), ink)
 	case v.snapshot.Cursor.Shape == term.CursorBar:
-		kit.Fill(gtx, image.Rect(left, top, left+thick, bottom), colour)
+		kit.Fill(gtx, image.Rect(left, top, left+thick, bottom), ink)
 	case v.snapshot.Cursor.Shape == term.CursorUnderline:
-		kit.Fill(gtx, image.Rect(left, bottom-thick, right, bottom), colour)
+		kit.Fill(gtx, image.Rect(left, bottom-thick, right, bottom), ink)
 	default:
-		block := pen{paper: opaque(colour), text: opaque(readable(colours.Background, colour, fullContrast))}
+		block := pen{paper: opaque(ink), text: opaque(colour.Readable(colours.Background, ink, fullContrast))}
 		cached := &v.rows.cursor
 		if cached.strip == nil || cached.strip.pending || cached.cell != cells[0] || cached.pen != block {
 			v.rows.painter.recycle(cached.strip)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"quay/assets"
+	"quay/assets/colour"
 )
 
 func TestEveryStyleHasALookOfItsOwn(t *testing.T) {
@@ -47,7 +48,7 @@ func TestTextStaysReadableOnEitherTheme(t *testing.T) {
 		h.print("\x1b[" + sgr + ";1mHHH")
 		picture, best := h.picture(), 1.0
 		for pixel := range slices.Chunk(picture.Pix, 4) {
-			best = max(best, contrast(color.NRGBA{pixel[0], pixel[1], pixel[2], 0xff}, theme.Terminal.Background))
+			best = max(best, colour.Contrast(color.NRGBA{pixel[0], pixel[1], pixel[2], 0xff}, theme.Terminal.Background))
 		}
 		if best < 2 {
 			t.Errorf("SGR %s on the %s theme has contrast %.2f", sgr, name, best)
@@ -60,7 +61,7 @@ func TestTextOnAThemeColourHasFullContrast(t *testing.T) {
 	h.Terminal.SetPalette(Palette(assets.ThemeNamed("light")))
 	h.print("\x1b[30;42mPID")
 	pen := h.rows.painter.penFor(&h.snapshot.Rows[0].Cells[0], nil)
-	if ratio := contrast(color.NRGBA(pen.text), color.NRGBA(pen.paper)); ratio < fullContrast {
+	if ratio := colour.Contrast(color.NRGBA(pen.text), color.NRGBA(pen.paper)); ratio < fullContrast {
 		t.Errorf("black on green has contrast %.2f", ratio)
 	}
 }

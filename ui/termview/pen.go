@@ -2,9 +2,8 @@ package termview
 
 import (
 	"image/color"
-	"math"
-	"sync"
 
+	"quay/assets/colour"
 	"quay/term"
 	"quay/term/cell"
 	"quay/ui/kit"
@@ -49,7 +48,7 @@ func (p *painter) penFor(c *term.Cell, cursor *pen) pen {
 	case !onThemeColour(c.Style):
 		floor = plainContrast
 	}
-	text := readable(ink, paper, floor)
+	text := colour.Readable(ink, paper, floor)
 	if c.Style.UnderlineColor == 0 {
 		underline = text
 	}
@@ -66,43 +65,3 @@ func onThemeColour(style cell.Style) bool {
 	index, indexed := paper.Index()
 	return indexed && index < 16
 }
-
-// readable returns ink, moved towards black or white until it has this contrast with paper.
-func readable(ink, paper color.NRGBA, floor float64) color.NRGBA {
-	if contrast(ink, paper) >= floor {
-		return ink
-	}
-	extreme := color.NRGBA{A: 0xff}
-	if white := (color.NRGBA{0xff, 0xff, 0xff, 0xff}); contrast(white, paper) > contrast(extreme, paper) {
-		extreme = white
-	}
-	const steps = 16
-	for step := 1; step < steps; step++ {
-		if mixed := kit.Mix(ink, extreme, float32(step)/steps); contrast(mixed, paper) >= floor {
-			return mixed
-		}
-	}
-	return extreme
-}
-
-// contrast is WCAG's ratio, from 1 to 21.
-func contrast(a, b color.NRGBA) float64 {
-	linear := linearLight()
-	luminance := func(c color.NRGBA) float64 {
-		return 0.2126*linear[c.R] + 0.7152*linear[c.G] + 0.0722*linear[c.B] + 0.05
-	}
-	x, y := luminance(a), luminance(b)
-	return max(x, y) / min(x, y)
-}
-
-var linearLight = sync.OnceValue(func() *[256]float64 {
-	var linear [256]float64
-	for i := range linear {
-		v := float64(i) / 255
-		linear[i] = v / 12.92
-		if v > 0.04045 {
-			linear[i] = math.Pow((v+0.055)/1.055, 2.4)
-		}
-	}
-	return &linear
-})
