@@ -36,7 +36,7 @@ type Limit struct {
 
 // IsZero reports whether the CLI has recorded nothing.
 func (u Usage) IsZero() bool {
-	return u.Tokens() == 0 && u.ContextPercent == 0 && u.CostUSD == 0 && len(u.Limits) == 0 && !u.LimitReached
+	return u.Tokens() == 0 && u.ContextPercent == 0 && u.CostUSD == 0 && len(u.Limits) == 0 && !u.LimitReached && !u.GoesOnAtReset
 }
 
 // Tokens is the sum of input and output.
@@ -117,25 +117,20 @@ func (t *Tracker) ReachLimit(resetsAt time.Time) {
 		resetsAt = fullest.ResetsAt
 	}
 	t.usage.LimitReached = false // Or the reason would stay.
-	t.Fail("Usage limit reached" + describeReset(resetsAt, now))
+	t.Fail(LimitReason(resetsAt, now))
 	t.usage.LimitReached, t.usage.ResetsAt = t.state.Status == Error, resetsAt
 }
 
-func describeReset(at, now time.Time) string {
+// LimitReason tells of a usage limit, and of its reset unless that is zero.
+func LimitReason(at, now time.Time) string {
+	const reached = "Usage limit reached"
 	switch {
 	case at.IsZero():
-		return ""
+		return reached
 	case at.Sub(now) < 20*time.Hour:
-		return at.Local().Format("; resets at 15:04")
+		return reached + at.Local().Format("; resets at 15:04")
 	}
-	return at.Local().Format("; resets on 2 January at 15:04")
-}
-
-// GoOnAtReset records the user's wish, and reports whether there is a reset to wait for.
-func (t *Tracker) GoOnAtReset(wanted bool) bool {
-	possible := t.state.Status == Error && t.usage.LimitReached && !t.usage.ResetsAt.IsZero()
-	t.usage.GoesOnAtReset = wanted && possible
-	return possible
+	return reached + at.Local().Format("; resets on 2 January at 15:04")
 }
 
 // Equal reports whether all figures are the same.

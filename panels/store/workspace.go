@@ -60,6 +60,8 @@ type Panel struct {
 	Folder string `json:"folder,omitempty"`
 	// TypedAgent is the kind of the agent that a shell was running. Session is then that agent's.
 	TypedAgent string `json:"typed_agent,omitempty"`
+	// GoesOnAt is the reset of a usage limit, at which the user has asked for the agent to go on.
+	GoesOnAt time.Time `json:"goes_on_at,omitzero"`
 	// Former lists the folders that it had before its project moved. A CLI may have noted one in its conversation.
 	Former []string `json:"former,omitempty"`
 	// LeftBehind is the id of the conversation that it had at the last move.

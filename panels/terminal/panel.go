@@ -38,6 +38,7 @@ type panel struct {
 	state    status.State
 	activity activity
 	quiet    quietWatch
+	reset    resetWish
 	closed   bool
 	// dormant is set on a restored panel until it is shown or addressed, and
 	// failedToWake on one that could not be started then, until it is.
@@ -107,6 +108,7 @@ func (p *panel) Describe(view *api.Panel) {
 	view.Dormant, view.ResumeWarning, view.CanResume = p.dormant, p.resumeWarning, p.state.Status == status.Exited && p.canResume()
 	view.Typed, view.Approvals = p.typist.state(), p.approvals.list()
 	view.Usage, view.Lacks = r.tracker.Usage(), p.lacks()
+	p.reset.describe(view)
 	p.checkout.Describe(view)
 	p.activity.describe(view, p.terminals.workspace.Headline)
 	p.describeTypedAgent(view)
@@ -140,7 +142,7 @@ func (p *panel) save(saved *store.Panel) {
 	if p.prompt != "" {
 		saved.Prompt = p.terminals.workspace.Mask(p.prompt)
 	}
-	saved.TypedAgent = string(p.typedAgent)
+	saved.TypedAgent, saved.GoesOnAt = string(p.typedAgent), p.reset.at
 	p.activity.save(saved)
 }
 

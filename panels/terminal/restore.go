@@ -43,7 +43,7 @@ func (t *Terminals) Restore(entry feature.Entry, saved feature.Restored) (featur
 	p, program := t.newPanel(entry, cli), t.survivors[saved.ID].program
 	p.folder, p.talked, p.transcript = saved.Folder, saved.Talked, transcriptFile{saved.Session, saved.Transcript}
 	p.former, p.leftBehind = saved.Former, saved.LeftBehind
-	p.prompt, p.typedAgent = saved.Prompt, agents.Kind(saved.TypedAgent)
+	p.prompt, p.typedAgent, p.reset.at = saved.Prompt, agents.Kind(saved.TypedAgent), saved.GoesOnAt
 	p.activity.restore(saved.Panel)
 	if p.checkout, err = t.parts.Checkouts.Enter(saved.Checkout, true); err != nil {
 		slog.Warn("a worktree has no port", "folder", saved.Spec.Dir, "error", err)
@@ -84,7 +84,10 @@ func (t *Terminals) Resume(failed func(error)) {
 	for _, p := range t.all() {
 		if s, found := t.survivors[p.id]; found {
 			p.update(func() { p.takeUp(s.note) })
-		} else if r := p.currentRun(); r.unloaded {
+			continue
+		}
+		p.update(p.takeUpWish)
+		if r := p.currentRun(); r.unloaded {
 			unloaded = append(unloaded, func() { failed(r.loadLate(p.checkpoint)) })
 		}
 	}
@@ -117,6 +120,10 @@ func (p *panel) takeUp(n note) {
 	r.tracker, p.state, p.activity.since, p.resumeWarning = n.Tracker.Tracker(), n.Tracker.State, n.Since, n.ResumeWarning
 	r.options.Form, r.options.ApprovalHook = n.Form, n.ApprovalHook
 	p.typist.typed = n.Typed
+	if usage := n.Tracker.Usage; usage.GoesOnAtReset { // An earlier Quay kept the wish there.
+		p.reset.at = usage.ResetsAt
+	}
+	p.takeUpWish()
 	p.followQuiet()
 	t.workspace.View.SetUnread(p.id, n.Unread)
 	r.seeking.Store(len(r.conversation.Unplaced) > 0)

@@ -73,10 +73,9 @@ type run struct {
 	movedTo string
 	// prompted is set once this program has been given a prompt.
 	prompted bool
-	// awaitsReset is set while a goroutine waits for a usage limit to end. usage and lacks are as last published.
-	awaitsReset bool
-	usage       status.Usage
-	lacks       int
+	// usage and lacks are as last published.
+	usage status.Usage
+	lacks int
 	// lastJob is a shell's latest command that has not been seen to end, and lastStatus that of the one before.
 	lastJob    string
 	lastStatus int

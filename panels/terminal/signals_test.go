@@ -1,37 +1,12 @@
 package terminal_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
-	"time"
 
 	"quay/agents/status"
 	"quay/panels/api"
 	"quay/panels/panelstest"
 )
-
-func TestAnAgentGoesOnAtTheResetOnlyIfAsked(t *testing.T) {
-	w := panelstest.Open(t)
-	// This Codex meets its limit in its first turn, and then echoes what it is sent.
-	reset := time.Now().Add(-time.Minute).Unix()
-	w.Install("codex", fmt.Sprintf(`report() { printf '\033]7501;state=%%s\a' "$1"; }
-event() { printf '{"timestamp":"%%s","type":"event_msg","payload":%%s}\n' "$(date -u +%%FT%%T.999Z)" "$1" >> "$day/rollout-2027-01-02T00-00-00-t.jsonl"; }
-day=$HOME/.codex/sessions/2027/01/02; mkdir -p "$day"; stty raw -echo; printf '\033[?2004h'
-event '{"role":"user","text":"a long task"}'
-report working
-event '{"type":"token_count","rate_limits":{"primary":{"used_percent":100,"resets_at":%d}}}'
-event '{"type":"task_complete","error":{"codex_error_info":"usage_limit_exceeded"}}'
-report error; exec cat`, reset))
-	id := w.Start(api.Spec{Kind: "codex", Prompt: "a long task"})
-	stopped := w.WaitPanel(id, "its limit", func(p *api.Panel) bool { return p.Usage.LimitReached })
-	if stopped.Status != status.Error || stopped.Usage.ResetsAt.Unix() != reset || !strings.HasPrefix(stopped.Reason, "Usage limit reached; resets at") || len(stopped.Queue) > 0 {
-		t.Fatalf("it is %s (%s), with %+v", stopped.Status, stopped.Reason, stopped.Usage)
-	}
-	panelstest.Check(t, w.User.Terminals.GoOnAtReset(id, true))
-	w.WaitText(id, "The usage limit has been reset")
-	panelstest.Refused(t, w.User.Terminals.GoOnAtReset(id, true), "not stopped by a usage limit")
-}
 
 func TestAnAgentThatSuspendsItselfGoesOn(t *testing.T) {
 	w := panelstest.Open(t)

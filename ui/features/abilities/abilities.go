@@ -3,6 +3,7 @@ package abilities
 
 import (
 	"slices"
+	"time"
 
 	"gioui.org/layout"
 
@@ -39,7 +40,7 @@ func Feature(w shell.Host) shell.Feature {
 		{ID: "go_on_at_reset", Title: "Go on when the usage limit is reset", Key: "Ctrl+Alt+Shift+L", OfPanel: true, Run: goOn(true),
 			When: when(func(p *api.Panel) bool { return hasReset(p) && !p.Usage.GoesOnAtReset })},
 		{ID: "stay_at_reset", Title: "Do not go on when the usage limit is reset", OfPanel: true, Run: goOn(false),
-			When: when(func(p *api.Panel) bool { return hasReset(p) && p.Usage.GoesOnAtReset })},
+			When: when(func(p *api.Panel) bool { return p.Usage.GoesOnAtReset })},
 		{ID: "add_approval_hook", Title: "Answer this CLI's requests in Quay from now on", OfPanel: true, Run: shell.Act(f.acceptOffer),
 			When: when(func(p *api.Panel) bool {
 				return slices.ContainsFunc(p.Lacks, func(lack status.Lack) bool { return lack.Offered })
@@ -49,7 +50,10 @@ func Feature(w shell.Host) shell.Feature {
 	}}
 }
 
-func isLimited(p *api.Panel) bool { return p.Status == status.Error && p.Usage.LimitReached }
+// isLimited holds too of an agent that has been resumed, and is idle, while it waits for the reset.
+func isLimited(p *api.Panel) bool {
+	return p.Status == status.Error && p.Usage.LimitReached || p.Usage.GoesOnAtReset
+}
 
 func hasReset(p *api.Panel) bool { return isLimited(p) && !p.Usage.ResetsAt.IsZero() }
 
@@ -86,7 +90,7 @@ func (f *feature) paneBar(p *api.Panel) layout.Widget {
 	if isLimited(p) {
 		text, button := p.Reason+".", kit.If(hasReset(p), shell.TextButton(w, &b.goOn, "Go on at the reset", "go_on_at_reset", k.Accent))
 		if p.Usage.GoesOnAtReset {
-			text, button = text+" Quay will then tell it to go on.", shell.TextButton(w, &b.goOn, "Cancel", "stay_at_reset", kit.PlainButton)
+			text, button = status.LimitReason(p.Usage.ResetsAt, time.Now())+". Quay will then tell it to go on.", shell.TextButton(w, &b.goOn, "Cancel", "stay_at_reset", kit.PlainButton)
 		}
 		return k.Strip(k.Surface, k.Warning, kit.BesideOrAbove(k.Label(text).Lines(2).Layout, button))
 	}
