@@ -15,8 +15,9 @@ type Host struct {
 	OS string
 	// Env is the environment that terminals inherit: see LoginEnvironment.
 	Env []string
-	// Aliases are those of the user's shell.
-	Aliases map[string]string
+	// Aliases and Functions are those of the user's shell.
+	Aliases   map[string]string
+	Functions map[string]Function
 	// Exists reports whether path is a file that can be run.
 	Exists func(path string) bool
 	// ReadFile reads a CLI's own settings, or an npm shim on Windows.
@@ -149,7 +150,25 @@ func (c CLI) Find(options Options, host Host) (string, error) {
 		return command.Path, err
 	}
 	program, err := l.executable()
+	if err != nil {
+		program, err = l.starter()
+	}
 	return program.path, err
+}
+
+// starter is the CLI's program, or the shell that runs the user's function for it. It also reads what wraps the CLI.
+func (l *Launch) starter() (Executable, error) {
+	program, err := l.executable()
+	if err == nil {
+		l.wrapper = l.readWrapper(program)
+	}
+	if function, ok := l.function(); ok {
+		if shell, found := l.shellOf(function); found {
+			l.wrapper += wrapper("\n" + function.Bodies)
+			return l.through(function, shell), nil
+		}
+	}
+	return program, err
 }
 
 func (l *Launch) executable() (Executable, error) {

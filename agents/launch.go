@@ -171,11 +171,10 @@ func (l *Launch) command() (Command, error) {
 	if l.CLI.Program == "" {
 		return l.shellCommand()
 	}
-	program, err := l.executable()
+	program, err := l.starter()
 	if err != nil {
 		return Command{}, err
 	}
-	l.wrapper = l.readWrapper(program)
 	l.Relayed = l.CLI.NeedsRelay != nil && (l.wrapper.mentionsExemptions() || l.CLI.NeedsRelay(l))
 	if program.WithoutSkipFlag {
 		l.SkipPermissions = false

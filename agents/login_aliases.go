@@ -81,7 +81,7 @@ func (l *Launch) takeAlias() {
 		end = 1
 	}
 	// Any other alias is for something else of that name, as pi='pip install' is.
-	if end > 0 && !LooksLikeFlag(words[0]) {
+	if end > 0 && !LooksLikeFlag(words[0]) && !logsIn(words[:end]) {
 		l.alias = words[:end]
 		l.Env.setAll(variables)
 	}

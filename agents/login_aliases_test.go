@@ -17,3 +17,14 @@ func FuzzAliases(f *testing.F) {
 		}
 	})
 }
+
+func FuzzFunctions(f *testing.F) {
+	f.Add("bash\x00\x00tool\x00tool ()\n{ helper $v; }\x00helper\x00helper ()\n{ tool; }\x00$v\x00v=1")
+	f.Fuzz(func(t *testing.T, printed string) {
+		for _, function := range parseFunctions(strings.Split(printed, "\x00"), []string{"tool"}, nil) {
+			if len(function.Script) > len(printed) {
+				t.Errorf("a definition of %q is repeated in %q", printed, function.Script)
+			}
+		}
+	})
+}

@@ -18,7 +18,7 @@ import (
 )
 
 // account returns the environment of a launcher, for a user with this start-up file.
-func account(t *testing.T, shell, file, text string) []string {
+func account(t testing.TB, shell, file, text string) []string {
 	path, err := exec.LookPath(shell)
 	if err != nil {
 		t.Fatalf("%v; `make setup` installs it", err)

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
-func readLoginShell([]string, time.Duration) (Login, error) { return Login{}, nil }
+func readLoginShell([]string, []string, time.Duration) (Login, error) { return Login{}, nil }
 
 // withNewInstalls adds to the end of PATH what the registry's has and it lacks. An installer on Windows
 // brings a folder of its own, which no running program would otherwise learn of.

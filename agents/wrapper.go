@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// wrapper is the text of the script that stands on PATH for a CLI, or "" if a program does.
+// wrapper is the text of the script that stands on PATH for a CLI, and of the user's function for it.
 // Quay cannot know what a script will do, and goes by what it plainly says.
 type wrapper string
 
@@ -24,13 +24,20 @@ func (w wrapper) mentionsExemptions() bool {
 
 // flags are the words after the program's name, on each line that passes on the script's arguments.
 func (w wrapper) flags(program string) (found Flags) {
-	unwrap := strings.NewReplacer("\\\n", " ", `"`, "", "'", "", "%*", "$@", "${@}", "$@")
-	for line := range strings.Lines(unwrap.Replace(string(w))) {
+	unwrap := strings.NewReplacer("\\\n", " ", `"`, "", "'", "", ";", " ")
+	for line := range strings.Lines(unwrap.Replace(spellArguments(string(w)))) {
 		words := strings.Fields(line)
-		at := slices.IndexFunc(words, func(word string) bool { return strings.Contains(path.Base(word), path.Base(program)) })
+		at := slices.IndexFunc(words, func(word string) bool {
+			return strings.Contains(strings.ToLower(path.Base(word)), strings.ToLower(path.Base(program)))
+		})
 		if at >= 0 && slices.Contains(words, "$@") && !strings.HasPrefix(words[0], "#") {
 			found = append(found, slices.DeleteFunc(words[at+1:], func(word string) bool { return word == "$@" || word == "--" })...)
 		}
 	}
 	return found
+}
+
+// spellArguments writes "$@" for each shell's way of passing on all arguments.
+func spellArguments(script string) string {
+	return strings.NewReplacer("%*", "$@", "${@}", "$@", "$*", "$@", "${*}", "$@", "$argv", "$@").Replace(script)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"quay/agents"
+	"quay/agents/status"
 	"quay/bridge/control"
 	"quay/cmd/quay/instance"
 	"quay/panels/browser/chrome"
@@ -64,13 +65,19 @@ func doctorCommand() *cobra.Command {
 	return command
 }
 
-// examine looks where a launch would, and runs nothing but the login shell and a few programs' --version.
+// examine looks where a launch would, and runs nothing but the user's shell, with its hooks for this folder, and a few programs' --version.
 func examine() []finding {
 	folders := settings.Folders()
 	running := make(chan finding, 1)
 	go func() { running <- examineRunning() }() // It and the login shell may each take seconds.
 	store := settings.Open(folders.Config)
-	login, loginErr := agents.ReadLogin(os.Environ(), agents.LoginTimeout)
+	login, loginErr := agents.ReadLogin(os.Environ(), agents.LoginTimeout, store.Current().Catalog().Programs()...)
+	if dir, err := os.Getwd(); err == nil && loginErr == nil {
+		login, loginErr = login.In(dir)
+	}
+	if login.Complaint != "" {
+		loginErr = errors.New("In this folder it says: " + status.Headline(login.Complaint))
+	}
 	host := login.Host("")
 	findings := []finding{
 		<-running,

@@ -16,14 +16,12 @@ import (
 	"quay/agents"
 )
 
-// direnvTimeout leaves room for an .envrc that evaluates a Nix flake.
-const direnvTimeout = 30 * time.Second
-
-// inFolder gives host the variables that direnv would give a shell in dir. Only direnv reads an .envrc,
-// and it refuses one that the user has not allowed. notice says why the variables are missing, if they are.
-func inFolder(host agents.Host, dir string) (_ agents.Host, notice string) {
+// withDirenv is for a shell that has no hook for direnv, or whose hooks Quay cannot run, such as tcsh or Nushell.
+// Where the hook has run, direnv has nothing to add. Only direnv reads an .envrc, and it refuses one that the
+// user has not allowed. notice says why the variables are missing, if they are.
+func withDirenv(host agents.Host, dir string) (_ agents.Host, notice string) {
 	direnv, installed := host.FindOnPath("direnv")
-	if !installed || !filepath.IsAbs(dir) {
+	if !installed {
 		return host, ""
 	}
 	// Quay may have inherited another folder's variables, which direnv then takes back.
@@ -31,7 +29,7 @@ func inFolder(host agents.Host, dir string) (_ agents.Host, notice string) {
 	if file == "" && !slices.ContainsFunc(host.Env, func(entry string) bool { return strings.HasPrefix(entry, "DIRENV_DIFF=") }) {
 		return host, ""
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), direnvTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), agents.FolderTimeout)
 	defer cancel()
 	var printed, complaints bytes.Buffer
 	export := exec.CommandContext(ctx, direnv, "export", "json")
@@ -40,7 +38,7 @@ func inFolder(host agents.Host, dir string) (_ agents.Host, notice string) {
 	if err := export.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) { // It may have started a daemon.
 		notice = fmt.Sprintf("The variables of %s were left out: direnv failed (%v). Run `direnv reload` there to see why.", file, err)
 		if ctx.Err() != nil {
-			notice = fmt.Sprintf("The variables of %s were left out: direnv took more than %v.", file, direnvTimeout)
+			notice = fmt.Sprintf("The variables of %s were left out: direnv took more than %v.", file, agents.FolderTimeout)
 		} else if strings.Contains(complaints.String(), "is blocked") {
 			notice = fmt.Sprintf("%s was not run, as you have not allowed it. To use it, run `direnv allow` there and start again.", file)
 		}

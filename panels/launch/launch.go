@@ -4,6 +4,7 @@ package launch
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -17,6 +18,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/bus"
+	"quay/agents/status"
 	"quay/agents/transcript"
 	"quay/panels/api"
 	"quay/panels/feature"
@@ -33,8 +35,7 @@ type Self struct {
 type Launcher struct {
 	workspace feature.Workspace
 	self      Self
-	// login blocks until the login shell has answered, once.
-	login func() agents.Login
+	shell     userShell
 
 	// searching makes searches finish in the order that they began.
 	searching sync.Mutex
@@ -45,19 +46,34 @@ type Launcher struct {
 
 // New runs nothing yet.
 func New(workspace feature.Workspace, self Self) *Launcher {
-	return &Launcher{workspace: workspace, self: self, login: sync.OnceValue(func() agents.Login {
-		login, err := agents.ReadLogin(self.Environment, agents.LoginTimeout)
-		if err != nil {
-			slog.Warn("terminals get Quay's own environment", "error", err)
-		}
-		return login
-	})}
+	return &Launcher{workspace: workspace, self: self, shell: userShell{own: self.Environment, done: workspace.Feed.Done()}}
 }
 
 // Environment is what terminals inherit. It blocks until the login shell has answered.
 func (l *Launcher) Environment() []string { return l.login().Env }
 
+func (l *Launcher) login() agents.Login { return l.shell.login(l.Catalog().Programs()) }
+
 func (l *Launcher) host() agents.Host { return l.login().Host(l.self.Executable) }
+
+// hostIn is the machine as the user's shell sees it in a folder. notice says what is missing there, and why.
+func (l *Launcher) hostIn(dir string) (_ agents.Host, notice string) {
+	if !filepath.IsAbs(dir) {
+		return l.host(), ""
+	}
+	login, err := l.shell.in(dir, l.Catalog().Programs())
+	host := login.Host(l.self.Executable)
+	switch {
+	case errors.Is(err, agents.ErrSlowShell):
+		return host, fmt.Sprintf("What your shell sets up in %s was left out: %v.", dir, err)
+	case err != nil:
+		slog.Warn("the shell did not say what it sets up in a folder", "folder", dir, "error", err)
+	case login.Complaint != "":
+		notice = fmt.Sprintf("In %s your shell says: %s", dir, status.Headline(login.Complaint))
+	}
+	host, fromDirenv := withDirenv(host, dir)
+	return host, cmp.Or(notice, fromDirenv)
+}
 
 // Catalog implements api.CLIs.
 func (l *Launcher) Catalog() agents.Catalog { return l.workspace.Settings.Current().Catalog() }
@@ -120,8 +136,8 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 		}
 	}
 	host, notice := l.host(), ""
-	if cli.IsAgent() { // A shell asks direnv itself.
-		host, notice = inFolder(host, options.Dir)
+	if cli.IsAgent() { // A shell runs its hooks itself.
+		host, notice = l.hostIn(options.Dir)
 	}
 	if cli.WritePlugin != nil && link.BridgePort != 0 {
 		var err error
@@ -143,7 +159,7 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 
 // Transcripts is where a CLI that was started with these options keeps its conversations.
 func (l *Launcher) Transcripts(cli agents.CLI, options agents.Options) transcript.Store {
-	host, _ := inFolder(l.host(), options.Dir)
+	host, _ := l.hostIn(options.Dir)
 	return cli.Transcripts(options, host)
 }
 
@@ -155,7 +171,7 @@ func (l *Launcher) FindCLI(spec api.Spec, project string) (agents.CLI, error) {
 	}
 	options := l.Options(spec, project, 0)
 	if _, err = cli.Find(options, l.host()); err != nil && cli.IsAgent() {
-		host, _ := inFolder(l.host(), cmp.Or(spec.Dir, project))
+		host, _ := l.hostIn(cmp.Or(spec.Dir, project))
 		_, err = cli.Find(options, host)
 	}
 	return cli, err
@@ -191,13 +207,24 @@ func (l *Launcher) UserEnvironment(project string) []string {
 func (l *Launcher) Search() {
 	l.searching.Lock()
 	defer l.searching.Unlock()
-	host := l.host()
-	options := l.Options(api.Spec{}, l.workspace.View.State().Shown, 0)
-	var found []api.FoundCLI
+	if l.Found() == nil { // The first list does not wait for a folder's hooks.
+		l.publish(l.search(l.host(), l.workspace.View.State().Shown))
+	}
+	project := l.workspace.View.State().Shown
+	host, _ := l.hostIn(project)
+	l.publish(l.search(host, project))
+}
+
+func (l *Launcher) search(host agents.Host, project string) (found []api.FoundCLI) {
+	options := l.Options(api.Spec{}, project, 0)
 	for _, cli := range l.Catalog() {
 		path, _ := cli.Find(options, host) // An error leaves the path empty.
 		found = append(found, api.FoundCLI{Kind: cli.Kind, Title: cli.Title, Level: cli.Level, Path: path, Install: cli.Install})
 	}
+	return found
+}
+
+func (l *Launcher) publish(found []api.FoundCLI) {
 	l.found.Store(&found)
 	l.workspace.Feed.Changed()
 }
@@ -224,9 +251,13 @@ func (l *Launcher) FirstAgent(project string) agents.Kind {
 	if kind := l.DefaultAgent(project); kind != "" {
 		return kind
 	}
-	l.Search()
-	found := l.Found()
-	return found[max(0, slices.IndexFunc(found, func(cli api.FoundCLI) bool { return cli.IsAgent() && cli.Path != "" }))].Kind
+	installed := func(cli api.FoundCLI) bool { return cli.IsAgent() && cli.Path != "" }
+	found := l.search(l.host(), project)
+	if !slices.ContainsFunc(found, installed) {
+		host, _ := l.hostIn(project)
+		found = l.search(host, project)
+	}
+	return found[max(0, slices.IndexFunc(found, installed))].Kind
 }
 
 // CheckTakesBrief refuses the kinds that are not agents: a shell would run the text.
