@@ -122,8 +122,8 @@ type CLI struct {
 	Busy func(rows []string) bool
 	// StoredAnswer reads an answer that was not reported from the conversation's file.
 	StoredAnswer status.AnswerReader
-	// ReadTalk reads the prompts and answers in a file of Resume.Store, for memory.
-	ReadTalk transcript.TalkReader
+	// Archive reads the prompts and answers in Resume.Store, for memory.
+	Archive transcript.Archive
 	// StoredFiles reads which files a conversation changed, for a CLI that does not report them.
 	StoredFiles func(store transcript.Store, conversation string) []string
 

@@ -95,12 +95,7 @@ func (l *Launch) setEnvironment() {
 	}
 
 	l.takeAlias()
-	for name, value := range l.CLI.Variables {
-		if strings.HasPrefix(value, "~/") {
-			value = l.Folder(value)
-		}
-		env.Set(name, value)
-	}
+	l.setOwnVariables()
 	env.setAll(l.Variables)
 
 	env.setAll(l.QuayVariables)
@@ -137,4 +132,14 @@ func describesParent(name string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, "QUAY_")
+}
+
+// setOwnVariables sets those of a [[cli]] in the settings.
+func (l *Launch) setOwnVariables() {
+	for name, value := range l.CLI.Variables {
+		if strings.HasPrefix(value, "~/") {
+			value = l.Folder(value)
+		}
+		l.Env.Set(name, value)
+	}
 }

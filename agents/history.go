@@ -9,5 +9,7 @@ func (c CLI) StoreFor(dir string, env []string) transcript.Store {
 		return transcript.Store{}
 	}
 	host := ThisHost(env, "", "")
-	return c.Resume.Store(&Launch{CLI: c, Options: Options{Dir: dir}, Host: host, Env: newEnvironment(host, env)})
+	l := &Launch{CLI: c, Options: Options{Dir: dir}, Host: host, Env: newEnvironment(host, env)}
+	l.setOwnVariables()
+	return c.Resume.Store(l)
 }

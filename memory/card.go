@@ -56,6 +56,8 @@ type Card struct {
 	Worktree string    `json:"worktree,omitempty"`
 	Author   Author    `json:"author,omitempty"`
 	SavedAt  time.Time `json:"saved_at,omitzero"`
+	// Draft marks the automatic card of a session that goes on. The thread's next card takes its place in the history.
+	Draft bool `json:"draft,omitempty"`
 }
 
 // Field is one labelled part of a card.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -33,11 +34,15 @@ type Session struct {
 	Kind string `json:"kind,omitempty"`
 	Dir  string `json:"dir,omitempty"`
 	File string `json:"file,omitempty"`
+	// Project is the main folder of its repository.
+	Project string `json:"project,omitempty"`
+	// Prompted says that File has a prompt of this session, even if Task does not.
+	Prompted bool `json:"prompted,omitempty"`
 }
 
 // Empty reports that nothing was seen that a card could say.
 func (seen Session) Empty() bool {
-	return seen.Task == "" && seen.LastAnswer == "" && len(seen.Touched) == 0
+	return seen.Task == "" && seen.LastAnswer == "" && len(seen.Touched) == 0 && !seen.Prompted
 }
 
 // trimmed is what may be stored of the session.
@@ -55,36 +60,54 @@ func (seen Session) trimmed(mask func(string) string) Session {
 func (s *Store) Conclude(seen Session) error { return s.conclude(seen.trimmed(s.Mask)) }
 
 func (s *Store) conclude(seen Session) error {
-	var saved Card
-	var refused error
 	transcript := Transcript{Session: seen}
-	if seen.File != "" && s.ReadTurns != nil && !seen.Empty() {
-		transcript.Stamp = StampOf(seen.File)
-		transcript.Turns = s.ReadTurns(seen)
-		transcript.clean(s.Mask)
+	if seen.File != "" && s.ReadTranscript != nil {
+		transcript = s.ReadTranscript(seen)
 	}
+	return s.record(transcript, false)
+}
+
+// KeepTurns stores the turns of a session that goes on. If its thread has no card, it gets a draft, by which the
+// turns can be found. Turns may leave out the earlier ones.
+func (s *Store) KeepTurns(t Transcript) error { return s.record(t, true) }
+
+func (s *Store) record(t Transcript, goesOn bool) error {
+	t = t.cleaned(s.Mask)
+	var refused error
+	var current Card
 	err := s.update(func(tx *bolt.Tx) error {
-		if seen.ID = seen.thread(tx); !seen.Empty() && !wasDeleted(tx, seen.ID) {
-			history, err := threadCards(tx, seen.ID)
-			if err != nil {
+		t.ID = t.thread(tx)
+		history, err := threadCards(tx, t.ID)
+		if err != nil {
+			return err
+		}
+		if len(history) > 0 {
+			current = history[len(history)-1]
+		}
+		if !wasDeleted(tx, t.ID) {
+			if card := current; current.Draft || !t.Empty() && (!goesOn || len(history) == 0) {
+				if !t.Empty() {
+					card = t.card(history)
+				}
+				// A card that cannot be kept is reported once, and not at every start.
+				card.Draft = goesOn
+				if refused = card.clean(s.Mask); refused == nil {
+					if current, err = s.revise(tx, card, time.Now()); err != nil {
+						return err
+					}
+				}
+			}
+			if _, err := t.keep(tx); err != nil {
 				return err
 			}
-			// A card that cannot be kept is reported once, and not at every start.
-			card := seen.card(history)
-			if refused = card.clean(s.Mask); refused == nil {
-				if saved, err = s.revise(tx, card); err != nil {
-					return err
-				}
-				transcript.ID = seen.ID
-				if _, err := transcript.keep(tx); err != nil {
-					return err
-				}
-			}
 		}
-		return seen.settle(tx)
+		if goesOn {
+			return nil
+		}
+		return t.settle(tx)
 	})
-	if err == nil && saved.Repo != "" {
-		s.indexSoon(saved.Repo)
+	if err == nil && current.Repo != "" {
+		s.indexSoon(current.Repo)
 	}
 	return cmp.Or(err, refused)
 }

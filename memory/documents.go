@@ -21,8 +21,9 @@ const stretchBytes = 4 << 10
 
 // The ids of a thread's lesser documents follow the thread's own and search.PartMark.
 const (
-	olderID   = "card %d"
-	stretchID = "turn %d %d"
+	olderID        = "card %d"
+	stretchOpening = "turn "
+	stretchID      = stretchOpening + "%d %d"
 )
 
 // piece is at most stretchBytes of one prompt or answer. index counts the pieces of its turn.

@@ -163,31 +163,27 @@ func (s *Store) catchUpOnForgetting(db *bolt.DB) error {
 	return s.scrub(db)
 }
 
-// maskStored masks every version of every card in place, and leaves the store to be scrubbed.
+// maskStored masks every version of every card and every turn in place, and leaves the store to be scrubbed.
 func (s *Store) maskStored(tx *bolt.Tx) error {
-	cards, changed := tx.Bucket(cardsBucket), map[string]Card{}
-	cursor := cards.Cursor()
+	return errors.Join(
+		rewrite(tx.Bucket(cardsBucket), s.masked), rewrite(tx.Bucket(turnsBucket), s.maskedTurn),
+		tx.Bucket(metaBucket).Put(scrubKey, present))
+}
+
+// rewrite stores the values that change alters. It passes over a damaged one, of which whoever reads it is told.
+func rewrite[T comparable](bucket *bolt.Bucket, change func(T) T) (err error) {
+	changed, cursor := map[string]T{}, bucket.Cursor()
 	for key, stored := cursor.First(); key != nil; key, stored = cursor.Next() {
-		card, err := decodeCard(stored)
-		if err != nil {
-			continue // Whoever reads it is told.
+		var before T
+		if json.Unmarshal(stored, &before) != nil {
+			continue
 		}
-		before := card.Notes
-		for _, field := range card.Fields() {
-			*field.Text = s.Mask(*field.Text)
-		}
-		if card.Notes != before {
-			changed[string(key)] = card
+		if after := change(before); after != before {
+			changed[string(key)] = after
 		}
 	}
-	for key, card := range changed {
-		stored, err := json.Marshal(card)
-		if err == nil {
-			err = cards.Put([]byte(key), stored)
-		}
-		if err != nil {
-			return err
-		}
+	for key, value := range changed {
+		err = errors.Join(err, putJSON(bucket, []byte(key), value))
 	}
-	return tx.Bucket(metaBucket).Put(scrubKey, present)
+	return err
 }

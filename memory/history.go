@@ -1,11 +1,9 @@
 package memory
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -14,32 +12,24 @@ import (
 
 // Transcript is a conversation as it was read from its CLI's file.
 type Transcript struct {
-	// Session names it. Its Task and LastAnswer are not needed.
+	// Session names it. If it is Prompted, the turns stand in for a Task or a LastAnswer that it lacks.
 	Session
 	Turns []Turn
-	// Stamp is what StampOf gave before the file was read.
+	// Stamp changes whenever the conversation does. It is from before the reading.
 	Stamp string
 }
 
-// StampOf changes whenever a file does. It is empty for one that is not there.
-func StampOf(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
-}
+func (seen Session) stampKey() []byte { return digest(seen.Repo, seen.Conversation) }
 
-func (seen Session) fileKey() []byte { return digest(seen.Repo, seen.File) }
-
-// Unread leaves of the sessions those whose files have changed since memory read them. It drops those that go on
-// in Quay, which are read when they end, and those that are to have no card.
-func (s *Store) Unread(sessions []Session) (unread []Session, err error) {
-	if len(sessions) == 0 {
+// Unread leaves of the transcripts, which need no turns yet, those that have changed since memory read them. It
+// drops those that go on in Quay, and those that are to have no card. Of a conversation that several CLIs
+// share, it leaves the one under whose name memory knows it, or else the first.
+func (s *Store) Unread(transcripts []Transcript) (unread []Transcript, err error) {
+	if len(transcripts) == 0 {
 		return nil, nil
 	}
 	err = s.view(func(tx *bolt.Tx) error {
-		ongoing := map[string]bool{}
+		ongoing, chosen := map[string]bool{}, map[string]string{}
 		err := tx.Bucket(ongoingBucket).ForEach(func(_, stored []byte) error {
 			var seen Session
 			if json.Unmarshal(stored, &seen) == nil {
@@ -47,8 +37,13 @@ func (s *Store) Unread(sessions []Session) (unread []Session, err error) {
 			}
 			return nil
 		})
-		unread = slices.DeleteFunc(slices.Clone(sessions), func(seen Session) bool {
-			return ongoing[seen.Conversation] || seen.unwanted(tx) || bytes.Equal(tx.Bucket(filesBucket).Get(seen.fileKey()), []byte(StampOf(seen.File)))
+		for _, t := range transcripts {
+			if chosen[t.Conversation] == "" || tx.Bucket(conversationsBucket).Get(t.conversationKey()) != nil {
+				chosen[t.Conversation] = t.ID
+			}
+		}
+		unread = slices.DeleteFunc(slices.Clone(transcripts), func(t Transcript) bool {
+			return ongoing[t.Conversation] || chosen[t.Conversation] != t.ID || t.unwanted(tx) || string(tx.Bucket(filesBucket).Get(t.stampKey())) == t.Stamp
 		})
 		return err
 	})
@@ -65,26 +60,23 @@ func (seen Session) unwanted(tx *bolt.Tx) bool {
 // Added counts what AddTranscripts found to be new.
 type Added struct{ Conversations, Turns int }
 
-// AddTranscripts takes in conversations that were held outside Quay, all of them or none. One that has no card gets
-// an automatic one, dated by its last turn. They are indexed by Index, or else by the next search.
+// AddTranscripts takes in conversations that were held outside Quay, all of them or none. One that has no card, or
+// that has gone on since its card, gets an automatic one, dated by its last turn. They are indexed by Index, or
+// else by the next search.
 func (s *Store) AddTranscripts(transcripts []Transcript) (added Added, err error) {
-	for _, t := range transcripts {
-		t.clean(s.Mask)
+	transcripts = slices.Clone(transcripts)
+	for i, t := range transcripts {
+		t.Prompted = true
+		transcripts[i] = t.cleaned(s.Mask)
 	}
 	err = s.update(func(tx *bolt.Tx) error {
-		w := writer{tx: tx}
 		for _, t := range transcripts {
 			if t.unwanted(tx) {
 				continue
 			}
 			t.ID = t.thread(tx)
-			if _, err := currentCard(tx, t.ID); errors.As(err, new(NoCardError)) && len(t.Turns) > 0 {
-				card := t.firstCard(s.Mask)
-				if card.clean(s.Mask) != nil {
-					t.Turns = nil // Nothing in it can be read.
-				} else if err := errors.Join(w.add(nil, card), t.settleName(tx)); err != nil {
-					return err
-				}
+			if err := s.addCard(tx, t); err != nil {
+				return err
 			}
 			turns, err := t.keep(tx)
 			if err != nil {
@@ -92,7 +84,8 @@ func (s *Store) AddTranscripts(transcripts []Transcript) (added Added, err error
 			}
 			added.Conversations, added.Turns = added.Conversations+min(turns, 1), added.Turns+turns
 		}
-		return w.finish()
+		dropMapped(tx)
+		return nil
 	})
 	if err != nil {
 		return Added{}, err
@@ -103,31 +96,48 @@ func (s *Store) AddTranscripts(transcripts []Transcript) (added Added, err error
 // Index brings a repository's index up to date now.
 func (s *Store) Index(repo string) error { return s.catchUp(repo) }
 
-func (t Transcript) clean(mask func(string) string) {
-	for i, turn := range t.Turns {
-		t.Turns[i] = turn.cleaned(mask)
+// cleaned is what may be stored of the transcript.
+func (t Transcript) cleaned(mask func(string) string) Transcript {
+	var turns []Turn
+	for _, turn := range t.Turns {
+		if turn = turn.cleaned(mask); turn.Prompt != "" || turn.Answer != "" {
+			turns = append(turns, turn)
+		}
 	}
+	if t.Prompted && len(turns) > 0 {
+		t.Task, t.LastAnswer = cmp.Or(t.Task, turns[0].Prompt), cmp.Or(t.LastAnswer, turns[len(turns)-1].Answer)
+	}
+	t.Prompted = false
+	t.Session, t.Turns = t.trimmed(mask), turns
+	return t
 }
 
-func (t Transcript) firstCard(mask func(string) string) Card {
-	last := t.Turns[len(t.Turns)-1]
-	t.Task, t.LastAnswer = t.Turns[0].Prompt, last.Answer
-	card := t.trimmed(mask).card(nil)
-	if card.SavedAt = last.At; last.At.Unix() <= 0 || last.At.After(time.Now()) {
-		card.SavedAt = time.Now().UTC()
+func (s *Store) addCard(tx *bolt.Tx, t Transcript) error {
+	history, err := threadCards(tx, t.ID)
+	if err != nil || len(t.Turns) == 0 {
+		return err
 	}
-	return card
+	card, at := t.card(history), t.Turns[len(t.Turns)-1].At
+	if len(history) > 0 && !at.After(history[len(history)-1].SavedAt) || card.clean(s.Mask) != nil {
+		return nil
+	}
+	if at.Unix() <= 0 || at.After(time.Now()) {
+		at = time.Now()
+	}
+	_, err = s.revise(tx, card, at)
+	return err
 }
 
-// keep stores the cleaned turns under the thread ID, if that has a card, and notes that the file has been read.
+// keep stores the cleaned turns under the thread ID, if that has a card, and notes that they have been read.
 func (t Transcript) keep(tx *bolt.Tx) (added int, err error) {
 	if card, noCard := currentCard(tx, t.ID); noCard == nil {
 		added, err = keepConversation(tx, card, Conversation{Origin{t.Kind, t.Conversation, t.Dir}, t.Turns})
+		err = errors.Join(err, t.settleName(tx))
 	}
 	if err != nil || t.Stamp == "" {
 		return added, err
 	}
-	return added, tx.Bucket(filesBucket).Put(t.fileKey(), []byte(t.Stamp))
+	return added, tx.Bucket(filesBucket).Put(t.stampKey(), []byte(t.Stamp))
 }
 
 func keepConversation(tx *bolt.Tx, card Card, c Conversation) (added int, err error) {

@@ -6,10 +6,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,10 +26,12 @@ const (
 	// indexBatch threads are indexed at a time, which bounds memory and how long Close waits.
 	indexBatch = 2000
 	// indexBatchBytes ends a batch of long conversations sooner.
-	indexBatchBytes = 2 << 20
+	indexBatchBytes = 1 << 20
 	// progressFrom threads take long enough to index for somebody to wonder.
 	progressFrom = 500
-	numberBytes  = 8
+	// maxKnownStretches has room for the sessions that go on at one time.
+	maxKnownStretches = 4000
+	numberBytes       = 8
 )
 
 // repoIndex is a repository's search index, which follows the repository's log of changes. Its mark is the last
@@ -39,6 +43,9 @@ type repoIndex struct {
 	mu    sync.Mutex
 	index *search.Index // nil until used, and after a fault
 	timer *time.Timer   // guarded by store.mu
+	// stretches has a digest of each that was indexed lately. It holds for the index whose mark is stretchesAt.
+	stretches   map[string][sha256.Size]byte
+	stretchesAt []byte
 }
 
 func (s *Store) indexOf(repo string) (*repoIndex, error) {
@@ -203,12 +210,38 @@ func (r *repoIndex) apply(batch []change) (applied int, err error) {
 				}
 			}
 		}
+		if applied < len(batch) {
+			dropMapped(tx)
+		}
 		return nil
 	})
 	if err != nil {
 		return 0, err
 	}
-	return applied, r.index.Apply(documents, removed, batch[applied-1].mark)
+	mark := batch[applied-1].mark
+	documents, stretches := r.changedOnly(documents)
+	if err := r.index.Apply(documents, removed, mark); err != nil {
+		return 0, err
+	}
+	r.stretches, r.stretchesAt = stretches, mark
+	return applied, nil
+}
+
+// changedOnly drops the stretches that the index has already, so that each turn of a long session costs no
+// more than the first. It also returns what repoIndex.stretches is to be once they are applied.
+func (r *repoIndex) changedOnly(documents []search.Document) ([]search.Document, map[string][sha256.Size]byte) {
+	known := map[string][sha256.Size]byte{}
+	if len(r.stretches) < maxKnownStretches && bytes.Equal(r.stretchesAt, r.index.Mark()) {
+		maps.Copy(known, r.stretches)
+	}
+	return slices.DeleteFunc(documents, func(document search.Document) bool {
+		if !strings.Contains(document.ID, search.PartMark+stretchOpening) {
+			return false
+		}
+		before, now := known[document.ID], [sha256.Size]byte(digest(document.Body...))
+		known[document.ID] = now
+		return before == now
+	}), known
 }
 
 func (r *repoIndex) close() error {

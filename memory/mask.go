@@ -15,3 +15,8 @@ func (s *Store) allMasked(cards []Card) []Card {
 	}
 	return cards
 }
+
+func (s *Store) maskedTurn(turn Turn) Turn {
+	turn.Prompt, turn.Answer = s.Mask(turn.Prompt), s.Mask(turn.Answer)
+	return turn
+}

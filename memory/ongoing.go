@@ -17,7 +17,7 @@ func (s *Store) Track(seen Session) error {
 		return err
 	}
 	return s.update(func(tx *bolt.Tx) error {
-		if seen.Empty() || wasDeleted(tx, seen.thread(tx)) {
+		if seen.Empty() && seen.File == "" || wasDeleted(tx, seen.thread(tx)) {
 			return seen.settle(tx)
 		}
 		return tx.Bucket(ongoingBucket).Put([]byte(seen.Key), stored)

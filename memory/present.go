@@ -34,6 +34,8 @@ func (c Card) Byline(now time.Time) string {
 	switch {
 	case c.Author == ByUser:
 		return "edited by the user " + age
+	case c.Draft:
+		return fmt.Sprintf("kept by Quay while %s's session goes on, %s", c.Agent, age)
 	case c.Author == ByQuay && c.Agent != "":
 		return fmt.Sprintf("saved by Quay when %s's session ended, %s", c.Agent, age)
 	case c.Agent != "":

@@ -110,15 +110,10 @@ func (s *Store) searchRepo(repo string, query search.Query) (hits []scoredHit, e
 	}
 	err = s.withIndex(repo, func(index *search.Index) error {
 		return s.view(func(tx *bolt.Tx) error {
-			sources := map[string]source{}
-			found, err := index.Search(query, func(id string) (search.Document, bool) {
-				// A thread can be deleted between catching up and here.
-				from, exists := s.sourceOf(tx, id)
-				sources[id] = from
-				return from.document, exists && from.card.Repo == repo
-			})
+			sources := sources{store: s, tx: tx, repo: repo, loaded: map[string]source{}}
+			found, err := index.Search(query, sources)
 			for _, result := range found {
-				from := sources[result.ID]
+				from := sources.loaded[result.ID]
 				hit := Hit{
 					SessionID: from.card.SessionID, Title: s.Mask(from.card.Title), Excerpt: result.Excerpt, SavedAt: from.card.SavedAt,
 					Superseded: from.superseded, Words: result.Words, TitleMarks: result.TitleMarks, ExcerptMarks: result.ExcerptMarks,
@@ -134,7 +129,24 @@ func (s *Store) searchRepo(repo string, query search.Query) (hits []scoredHit, e
 	return hits, err
 }
 
-// source is a masked document, the current card of its thread, and where in the thread it is from.
+// sources implements search.Source for one repository, and keeps what it has loaded.
+type sources struct {
+	store  *Store
+	tx     *bolt.Tx
+	repo   string
+	loaded map[string]source
+}
+
+func (s sources) Mask(text string) string { return s.store.Mask(text) }
+
+func (s sources) Load(id string) (search.Document, bool) {
+	// A thread can be deleted between catching up and here.
+	from, exists := sourceOf(s.tx, id)
+	s.loaded[id] = from
+	return from.document, exists && from.card.Repo == s.repo
+}
+
+// source is a document, the current card of its thread, and where in the thread it is from.
 type source struct {
 	document   search.Document
 	card       Card
@@ -142,11 +154,11 @@ type source struct {
 	superseded time.Time
 }
 
-func (s *Store) sourceOf(tx *bolt.Tx, id string) (from source, exists bool) {
+func sourceOf(tx *bolt.Tx, id string) (from source, exists bool) {
 	sessionID, part, lesser := strings.Cut(id, search.PartMark)
 	card, err := currentCard(tx, sessionID)
 	if from.card = card; err != nil || !lesser {
-		from.document = s.masked(card).document()
+		from.document = card.document()
 		return from, err == nil
 	}
 	var turn, index int
@@ -162,9 +174,6 @@ func (s *Store) sourceOf(tx *bolt.Tx, id string) (from source, exists bool) {
 				from.document, from.superseded = document, history[i+1].SavedAt
 			}
 		}
-	}
-	for i, text := range from.document.Body {
-		from.document.Body[i] = s.Mask(text)
 	}
 	return from, from.document.ID == id
 }
@@ -185,17 +194,20 @@ func (h Hit) When(now time.Time) string {
 	return strings.TrimSuffix(Age(h.SavedAt, now)+", "+h.Place(now), ", ")
 }
 
-// Touching lists the threads whose cards name a file, latest first. Each of paths is a way to write that file.
+// Touching lists the threads of which any card names a file, latest first. Each of paths is a way to write that file.
 func (s *Store) Touching(repo string, paths ...string) (hits []Hit, err error) {
+	namesFile := func(card Card) bool {
+		return slices.ContainsFunc(strings.Split(card.Touched, "\n"), func(line string) bool { return slices.Contains(paths, strings.TrimSpace(line)) })
+	}
 	err = s.view(func(tx *bolt.Tx) error {
 		recent := tx.Bucket(recentBucket).Bucket([]byte(repo))
 		if recent == nil {
 			return nil
 		}
 		return recent.ForEach(func(key, _ []byte) error {
-			card, err := currentCard(tx, string(key[timeBytes:]))
-			if slices.ContainsFunc(strings.Split(card.Touched, "\n"), func(line string) bool { return slices.Contains(paths, strings.TrimSpace(line)) }) {
-				hits = append(hits, s.masked(card).Hit())
+			history, err := threadCards(tx, string(key[timeBytes:]))
+			if slices.ContainsFunc(history, namesFile) {
+				hits = append(hits, s.masked(history[len(history)-1]).Hit())
 			}
 			return err
 		})

@@ -32,7 +32,7 @@ import (
 //
 //	turns    session, 0, number        → Turn as JSON
 //	origins  session                   → Origin as JSON
-//	files    digest of a repo and path → the stamp of a CLI's file when it was last read
+//	files    digest of a repo and a conversation → its stamp when it was last read
 const formatVersion = "1"
 
 var (
@@ -64,8 +64,8 @@ const closeWait = 5 * time.Second
 type Store struct {
 	// Mask hides the secrets in whatever is stored. It may be replaced before the store is used.
 	Mask func(string) string
-	// ReadTurns reads the File of a session that has ended. It may be set before the store is used.
-	ReadTurns func(Session) []Turn
+	// ReadTranscript reads the File of a session that has ended. It may be set before the store is used.
+	ReadTranscript func(Session) Transcript
 
 	dir      string
 	progress func(Progress)

@@ -38,7 +38,14 @@ func (s *Store) History(sessionID string) (cards []Card, err error) {
 }
 
 // Latest returns the current cards of the repository's most recently written threads, newest first.
-func (s *Store) Latest(repo string, limit int) (cards []Card, err error) {
+func (s *Store) Latest(repo string, limit int) ([]Card, error) { return s.latest(repo, limit, true) }
+
+// LatestHandovers is Latest without drafts, whose sessions have handed nothing over yet.
+func (s *Store) LatestHandovers(repo string, limit int) ([]Card, error) {
+	return s.latest(repo, limit, false)
+}
+
+func (s *Store) latest(repo string, limit int, drafts bool) (cards []Card, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
 		recent := tx.Bucket(recentBucket).Bucket([]byte(repo))
 		if recent == nil {
@@ -50,7 +57,9 @@ func (s *Store) Latest(repo string, limit int) (cards []Card, err error) {
 			if err != nil {
 				return err
 			}
-			cards = append(cards, card)
+			if drafts || !card.Draft {
+				cards = append(cards, card)
+			}
 		}
 		return nil
 	})

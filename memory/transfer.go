@@ -58,6 +58,7 @@ func (s *Store) Export(out io.Writer, history bool) error {
 				}
 			}
 			for _, card := range thread {
+				card.Draft = false // Its session does not go on where it is imported.
 				if err := encoder.Encode(record{Card: card, RepoPath: repo.Path}); err != nil {
 					return err
 				}
@@ -215,6 +216,7 @@ func parseRecord(line []byte) (r record, err error) {
 		return r, errors.New("There is text after the card. Each line must hold one card and nothing else.")
 	}
 	r.SessionID, r.Repo, r.SavedAt = strings.TrimSpace(r.SessionID), strings.TrimSpace(r.Repo), r.SavedAt.UTC()
+	r.Draft = false
 	return r, nil
 }
 

@@ -46,7 +46,9 @@ func (t Turn) cleaned(mask func(string) string) Turn {
 		// Masking comes before shortening, which could cut a secret to something no rule knows.
 		*text = shorten(strings.TrimSpace(mask(printable(*text))), sayingLimit)
 	}
-	t.At = t.At.UTC()
+	if t.At = t.At.UTC(); t.At.Year() < 1 || t.At.Year() > 9999 {
+		t.At = time.Time{} // JSON has no form for it.
+	}
 	return t
 }
 
@@ -71,6 +73,10 @@ func turnsFrom(tx *bolt.Tx, sessionID string, number int) iter.Seq[Turn] {
 // It removes none, so what a CLI drops from its file stays. A turn is known by its time, and by its place
 // among those with the same time.
 func addTurns(tx *bolt.Tx, sessionID string, turns []Turn) (added int, err error) {
+	if len(turns) == 0 {
+		return 0, nil
+	}
+	tx.Bucket(turnsBucket).FillPercent = 1 // A thread's turns come in order.
 	known, last := map[time.Time][]Turn{}, 0
 	for turn := range turnsFrom(tx, sessionID, 1) {
 		known[turn.At], last = append(known[turn.At], turn), turn.Number
@@ -122,7 +128,7 @@ func (s *Store) Conversation(sessionID string) (c Conversation, err error) {
 		return nil
 	})
 	for i, turn := range c.Turns {
-		c.Turns[i].Prompt, c.Turns[i].Answer = s.Mask(turn.Prompt), s.Mask(turn.Answer)
+		c.Turns[i] = s.maskedTurn(turn)
 	}
 	return c, err
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 func emptyStore(t *testing.T) *Store {
@@ -140,5 +143,99 @@ func TestTurnsAroundAHitStayWithinTheSize(t *testing.T) {
 		if got := fmt.Sprint(c.Around(test.turn, test.offset, test.size)); !strings.Contains(got, test.want) {
 			t.Errorf("%+v gave %s", test, got)
 		}
+	}
+}
+
+func TestACurrentCardComesBeforeTalkThatHasNoMoreOfTheQuestion(t *testing.T) {
+	store := emptyStore(t)
+	long := strings.Repeat("Nothing much is noted here. ", 300)
+	if _, err := store.Save(Card{SessionID: "card", Repo: "shop", Notes: Notes{Title: "Notes", Decisions: "A walrus. " + long + "Some clams."}}); err != nil {
+		t.Fatal(err)
+	}
+	// There are more of them than a search reads, and each scores better than the card.
+	for i := range 60 {
+		addTalk(t, store, talkOf(fmt.Sprint("talk", i), strings.Repeat("Walrus clams! ", 20)))
+	}
+	addTalk(t, store, talkOf("more", "The walrus has clams and kelp."))
+	for query, want := range map[string]string{
+		"walrus":            "card; talk",
+		"the walrus' clams": "card; talk",
+		"walrus clams kelp": "more said in turn 2; card; talk",
+	} {
+		if got := placesOf(t, store, Query{Repo: "shop", Text: query}); !strings.HasPrefix(got, want) {
+			t.Errorf("%q found %q, want it to begin %q", query, got, want)
+		}
+	}
+}
+
+func TestASessionThatGoesOnIsFoundByADraftThatLeavesNoVersion(t *testing.T) {
+	store, talk := emptyStore(t), talkOf("a", "An otter.", "A heron.")
+	talk.Key, talk.Prompted = "key", true
+	whole := talk.Turns
+	for i, want := range []string{"", "a", "a said in turn 2"} {
+		talk.Turns = whole[max(0, i-1) : i+1]
+		if err := store.KeepTurns(talk); err != nil {
+			t.Fatal(err)
+		}
+		if got := placesOf(t, store, Query{Repo: "shop", Text: "otter"}); got != want {
+			t.Errorf("after %d turns a search found %q, want %q", i+1, got, want)
+		}
+	}
+	if got := placesOf(t, store, Query{Repo: "shop", Text: "heron"}); got != "a" {
+		t.Errorf("the last answer is found in %q", got)
+	}
+	if briefed, _ := store.LatestHandovers("shop", 5); len(briefed) > 0 {
+		t.Errorf("a new agent is told of %+v", briefed)
+	}
+
+	// Its last turn says that it has nothing to hand over.
+	talk.File, talk.Prompted, talk.Turns = "file", false, whole
+	store.ReadTranscript = func(Session) Transcript { return talk }
+	if err := store.Track(talk.Session); err != nil {
+		t.Fatal(err)
+	}
+	if recovered, err := store.Recover(func(string) bool { return false }); !recovered || err != nil {
+		t.Fatal(recovered, err)
+	}
+	history, _ := store.History("a")
+	if kept, _ := store.Conversation("a"); len(history) != 1 || history[0].Draft || history[0].Status != "A heron." || len(kept.Turns) != 4 {
+		t.Errorf("the thread has the cards %+v and %d turns", history, len(kept.Turns))
+	}
+}
+
+func TestAConversationThatWentOnOutsideUpdatesItsCard(t *testing.T) {
+	store, talk := emptyStore(t), talkOf("a")
+	talk.Touched = []string{"first.go"}
+	addTalk(t, store, talk)
+	talk.Touched, talk.Turns = []string{"second.go"}, append(talk.Turns, Turn{At: time.Unix(1.5e9, 0), Prompt: "More.", Answer: "Later."})
+	addTalk(t, store, talk)
+	if card, _ := store.Read("a"); card.Status != "Later." || card.Touched != "first.go\nsecond.go" || card.SavedAt.Unix() != 1.5e9 {
+		t.Errorf("the card is %+v", card)
+	}
+	if _, err := store.Save(Card{SessionID: "a", Repo: "shop", Notes: Notes{Title: "Rewritten"}}); err != nil {
+		t.Fatal(err)
+	}
+	if hits, _ := store.Touching("shop", "first.go"); len(hits) != 1 || hits[0].Title != "Rewritten" {
+		t.Errorf("the file was touched by %+v", hits)
+	}
+}
+
+func TestASecretThatIsKnownOnlyLaterIsMaskedInHitsAndThenOnDisk(t *testing.T) {
+	store := emptyStore(t)
+	addTalk(t, store, talkOf("a", "The otter says swordfish."))
+	mask := func(text string) string { return strings.ReplaceAll(text, "swordfish", "[masked]") }
+	store.Mask = mask
+	if hits, err := store.Search(Query{Repo: "shop", Text: "otter"}); err != nil || len(hits) != 1 || hits[0].Excerpt != "The otter says [masked]." {
+		t.Errorf("a search found %+v, %v", hits, err)
+	}
+	if err := errors.Join(store.update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Delete(maskedKey) }), store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	store = New(store.dir, nil)
+	defer store.Close()
+	store.Mask = mask
+	_, err := store.Repos()
+	if data, _ := os.ReadFile(store.path()); err != nil || bytes.Contains(data, []byte("swordfish")) || !bytes.Contains(data, []byte("otter")) {
+		t.Errorf("the turn was not masked again: %v", err)
 	}
 }

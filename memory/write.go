@@ -16,8 +16,9 @@ import (
 // Save makes card the current one of its thread, and returns it as stored. The card is on disk when Save returns.
 // Saving what the thread already says adds nothing to its history.
 func (s *Store) Save(card Card) (saved Card, err error) {
+	card.Draft = false
 	err = s.update(func(tx *bolt.Tx) error {
-		saved, err = s.revise(tx, card)
+		saved, err = s.revise(tx, card, time.Now())
 		return err
 	})
 	if err == nil {
@@ -37,15 +38,20 @@ func (s *Store) Edit(sessionID string, notes Notes) (Card, error) {
 }
 
 // revise is Save within a transaction.
-func (s *Store) revise(tx *bolt.Tx, card Card) (Card, error) {
-	card.SavedAt = time.Now().UTC()
+func (s *Store) revise(tx *bolt.Tx, card Card, at time.Time) (Card, error) {
+	card.SavedAt = at.UTC()
 	if err := card.clean(s.Mask); err != nil {
 		return card, err
 	}
 	var history []Card
 	if current, err := currentCard(tx, card.SessionID); err == nil {
-		if current.Notes == card.Notes {
+		if current.Notes == card.Notes && current.Draft == card.Draft {
 			return current, nil
+		}
+		if current.Draft {
+			if err := tx.Bucket(cardsBucket).Delete(cardKey(current)); err != nil {
+				return card, err
+			}
 		}
 		// A thread stays in its repository, and its order holds when the clock is set back.
 		card.Repo, card.SavedAt = current.Repo, after(current.SavedAt, card.SavedAt)

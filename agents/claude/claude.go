@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"quay/agents"
+	"quay/agents/transcript"
 )
 
 // Kind is the name of the CLI in commands and settings.
@@ -43,7 +44,7 @@ func CLI() agents.CLI {
 		},
 		CleanInherited:   cleanInherited,
 		WritePlugin:      writePlugin,
-		ReadTalk:         readTalk,
+		Archive:          transcript.EachLine(readTalk),
 		Driver:           newDriver,
 		Verbs:            []agents.Verb{{Name: hookVerb, PID: hookSender}, {Name: statusVerb, Timeout: 2 * time.Second, Beside: runOwnStatusLine}},
 		Refused:          refused,

@@ -15,7 +15,8 @@ import (
 var bookkeeping = []string{
 	"summary", "system", "attachment", "progress", "queue-operation", "file-history-snapshot", "file-history-delta", "last-prompt",
 	"mode", "permission-mode", "custom-title", "ai-title", "agent-name", "agent-color", "agent-setting", "tag", "pr-link",
-	"api-request", "api-request-route", "api-request-shape", "api-request-blob", "atis-latch", "cost-state",
+	"api-request", "api-request-route", "api-request-shape", "api-request-blob", "atis-latch", "cost-state", "tools-used",
+	"memory-mode", "bridge-session", "fork-context-ref",
 }
 
 // notPrompts begin what Claude Code stores as the user's words: its own notices, and the output of local commands.
@@ -41,7 +42,6 @@ func (b *talkBlocks) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &(*b)[0].Text)
 }
 
-// readTalk is a transcript.TalkReader.
 func readTalk(talk *transcript.Talk, data []byte) bool {
 	// Tools' results are most of a file. No string can hold these bare quotes.
 	if bytes.Contains(data, []byte(`"type":"tool_result"`)) {
@@ -52,8 +52,17 @@ func readTalk(talk *transcript.Talk, data []byte) bool {
 		Timestamp                                                time.Time
 		IsSidechain, IsMeta, IsCompactSummary, IsAPIErrorMessage bool
 		Message                                                  struct{ Content talkBlocks }
+		Attachment                                               struct {
+			Type, CommandMode string
+			IsMeta            bool
+			Prompt            talkBlocks
+		}
 	}
 	err := json.Unmarshal(data, &line)
+	// What the user types during a turn is stored only as an attachment.
+	if queued := line.Attachment; queued.Type == "queued_command" && cmp.Or(queued.CommandMode, "prompt") == "prompt" && !queued.IsMeta {
+		line.Type, line.Message.Content = "user", queued.Prompt
+	}
 	if talk.Dir = cmp.Or(talk.Dir, line.Cwd); line.Type != "user" && line.Type != "assistant" {
 		return slices.Contains(bookkeeping, line.Type)
 	}
@@ -73,10 +82,19 @@ func readTalk(talk *transcript.Talk, data []byte) bool {
 		case block.Type != "text":
 		case line.Type == "assistant":
 			talk.Say(line.Timestamp, block.Text)
-		case !slices.ContainsFunc(notPrompts, func(opening string) bool { return strings.HasPrefix(block.Text, opening) }):
+		case strings.HasPrefix(block.Text, "<command-message>"):
+			prompt = append(prompt, between(block.Text, "command-name")+" "+between(block.Text, "command-args"))
+		case !transcript.Opens(block.Text, notPrompts):
 			prompt = append(prompt, block.Text)
 		}
 	}
-	talk.Ask(line.Timestamp, strings.Join(prompt, "\n\n"))
+	talk.Ask(line.Timestamp, prompt...)
 	return true
+}
+
+// between gives the text of an element, such as a part of the slash command that stands for a prompt.
+func between(text, element string) string {
+	_, rest, _ := strings.Cut(text, "<"+element+">")
+	inside, _, _ := strings.Cut(rest, "</"+element+">")
+	return inside
 }

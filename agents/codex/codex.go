@@ -43,7 +43,7 @@ func CLI() agents.CLI {
 		NeedsRelay:          needsRelay,
 		StoredAnswer:        storedAnswer,
 		StoredFiles:         storedFiles,
-		ReadTalk:            readTalk,
+		Archive:             transcript.EachLine(readTalk),
 		Driver:              newDriver,
 		Verbs:               []agents.Verb{{Name: notifyVerb, InArgument: true, Timeout: 20 * time.Second, Beside: runOwnNotify}, {Name: hookVerb}},
 		Environment:         keepOwnNotify,

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"quay/agents/transcript"
@@ -20,7 +19,6 @@ var notPrompts = []string{
 	"<subagent_notification>", "<skill>", "<image", "</image>",
 }
 
-// readTalk is a transcript.TalkReader.
 func readTalk(talk *transcript.Talk, data []byte) bool {
 	// Tools' results are most of a file. No string can hold these bare quotes.
 	if bytes.Contains(data[:min(len(data), 200)], []byte(`_call_output",`)) {
@@ -53,11 +51,11 @@ func readTalk(talk *transcript.Talk, data []byte) bool {
 		for _, part := range parts {
 			if payload.Role == "assistant" {
 				talk.Say(line.Timestamp, part.Text)
-			} else if payload.Role == "user" && !slices.ContainsFunc(notPrompts, func(opening string) bool { return strings.HasPrefix(part.Text, opening) }) {
+			} else if payload.Role == "user" && !transcript.Opens(part.Text, notPrompts) {
 				prompt = append(prompt, part.Text)
 			}
 		}
-		talk.Ask(line.Timestamp, strings.Join(prompt, "\n\n"))
+		talk.Ask(line.Timestamp, prompt...)
 	}
 	return true
 }

@@ -7,6 +7,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // Kind is the name of the CLI in commands and settings.
@@ -30,8 +31,9 @@ func CLI() agents.CLI {
 			CarryOver: "--session-file",
 			Guard:     guardConversation, Loaded: showsTurns, Loaders: []string{"-r", "--resume", "--session-file"},
 		},
-		Driver: func(program agents.Program) agents.Driver { return driver{program: program} },
-		Lacks:  lacks,
+		Driver:  func(program agents.Program) agents.Driver { return driver{program: program} },
+		Archive: transcript.Lines(readTalk),
+		Lacks:   lacks,
 	}
 }
 

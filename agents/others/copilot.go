@@ -9,6 +9,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // Copilot describes that CLI.
@@ -26,6 +27,7 @@ func Copilot() agents.CLI {
 		Locate:      locateCopilot,
 		Driver:      func(program agents.Program) agents.Driver { return copilotDriver{program: program} },
 		MayBeSilent: true,
+		Archive:     transcript.EachLine(readCopilotTalk),
 		Resume: agents.Resumption{
 			Reopen: []string{"--resume=" + agents.IDMark}, Pickers: []string{"--continue", "-r", "--resume", "--session-id", "-n", "--name"},
 			Store: agents.StoreIn("COPILOT_HOME", ".copilot", "session-state/"+agents.IDMark+"/events.jsonl"),

@@ -12,6 +12,7 @@ import (
 	"quay/agents"
 	"quay/agents/claude"
 	"quay/agents/status"
+	"quay/agents/transcript"
 )
 
 // Grok describes that CLI.
@@ -28,6 +29,7 @@ func Grok() agents.CLI {
 		AttachesEscaped: true,
 		MayBeSilent:     true,
 		Approvals:       grokApprovals,
+		Archive:         transcript.Lines(readGrokTalk),
 		Resume: agents.Resumption{
 			Reopen: []string{"--resume", agents.IDMark}, Pickers: []string{"-c", "--continue", "-r", "--resume", "-s", "--session-id", "--fork-session"},
 			Store: agents.StoreIn("GROK_HOME", ".grok", "sessions/*/"+agents.IDMark+"/updates.jsonl"),

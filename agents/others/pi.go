@@ -26,6 +26,7 @@ func Pi() agents.CLI {
 		// Only newer versions send OSC 7501.
 		Driver:      func(program agents.Program) agents.Driver { return piDriver{program: program} },
 		MayBeSilent: true,
+		Archive:     transcript.EachLine(readPiTalk),
 		Resume: agents.Resumption{
 			Reopen: []string{"--session", agents.IDMark}, Pickers: []string{"-c", "--continue", "-r", "--resume", "--session", "--fork"},
 			Store: piStore, CarryOver: "--fork",

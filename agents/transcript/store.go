@@ -2,8 +2,8 @@
 // say: it is the one whose file gained the prompt that was just submitted to that
 // agent. This needs nothing on the command line, and follows /clear and /resume.
 //
-// It only reads, and knows no one CLI's format. They all append JSON lines that
-// have a time, a role and text.
+// It only reads, and knows no one CLI's format. Nearly all append JSON lines that
+// have a time, a role and text. An Archive gives what was said in them, for memory.
 package transcript
 
 import (
@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // IDMark stands for a conversation's id in a pattern or an argument.
@@ -43,6 +45,8 @@ type Store struct {
 	// Headless, if set, is text in the first line of a conversation that had no terminal. An agent
 	// starts such runs as tools, perhaps with the very prompt that it was given.
 	Headless string `json:",omitempty"`
+	// Database is set in place of all the above if they are all in one file, which only an Archive can read.
+	Database string `json:",omitempty"`
 }
 
 // conversation is the recent part of one file.
@@ -69,7 +73,7 @@ func (s Store) names(id string) (all []string) {
 
 // File is the path of the conversation with that id, or "". Of several, it is the one written to last.
 func (s Store) File(id string) (found string) {
-	if !validID.MatchString(id) {
+	if !IsID(id) {
 		return ""
 	}
 	var newest time.Time
@@ -79,7 +83,7 @@ func (s Store) File(id string) (found string) {
 		if err != nil || !info.Mode().IsRegular() || !info.ModTime().After(newest) {
 			continue
 		}
-		if first, _, _ := bytes.Cut(Read(path, 0, headBytes), []byte("\n")); s.idOf(name, first) == id {
+		if first, _, _ := bytes.Cut(Read(path, 0, headBytes), []byte("\n")); s.idReader()(name, first) == id {
 			found, newest = path, info.ModTime()
 		}
 	}
@@ -124,31 +128,45 @@ func (s Store) changedSince(since time.Time) (found []*conversation) {
 		head := Read(f.path, 0, headBytes)
 		first, _, _ := bytes.Cut(head, []byte("\n"))
 		// A subagent's file can repeat its parent's prompts.
-		if id := s.idOf(f.name, first); validID.MatchString(id) && !bytes.Contains(first, []byte(`"subagent"`)) {
+		if id := s.idReader()(f.name, first); IsID(id) && !bytes.Contains(first, []byte(`"subagent"`)) {
 			found = append(found, &conversation{id, f.path, head, entriesSince(Read(f.path, f.Size()-tailBytes, tailBytes), since)})
 		}
 	}
 	return found
 }
 
-// validID keeps what a file says from being more than one plain argument.
-var validID = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+// IsID keeps what a file says from being more than one plain argument.
+func IsID(id string) bool {
+	odd := func(r rune) bool {
+		return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-", r)
+	}
+	return id != "" && len(id) <= 128 && id[0] != '.' && id[0] != '-' && !strings.ContainsFunc(id, odd)
+}
 
-func (s Store) idOf(name string, firstLine []byte) string {
+// idReader returns what gives a file's id, or "", from its name under the root or else from its first line.
+func (s Store) idReader() func(name string, firstLine []byte) string {
 	if !strings.Contains(s.Pattern, IDMark) {
-		var header struct {
-			ID string `json:"sessionId"`
+		return func(_ string, firstLine []byte) string {
+			var header struct {
+				ID string `json:"sessionId"`
+			}
+			_ = json.Unmarshal(firstLine, &header) // Without it there is no id.
+			return header.ID
 		}
-		_ = json.Unmarshal(firstLine, &header) // Without it there is no id.
-		return header.ID
 	}
 	wildcards := strings.NewReplacer(regexp.QuoteMeta(IDMark), `([^/]+)`, `\*`, `[^/]*`, `\?`, `[^/]`)
+	var patterns []*regexp.Regexp
 	for _, pattern := range []string{s.Pattern, s.OtherPattern} {
-		if parts := regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$").FindStringSubmatch(name); parts != nil {
-			return parts[1]
-		}
+		patterns = append(patterns, regexp.MustCompile("^"+wildcards.Replace(regexp.QuoteMeta(pattern))+"$"))
 	}
-	return ""
+	return func(name string, _ []byte) string {
+		for _, pattern := range patterns {
+			if parts := pattern.FindStringSubmatch(name); parts != nil {
+				return parts[1]
+			}
+		}
+		return ""
+	}
 }
 
 // Read returns what can be read of a file from an offset, or from its start if that is negative.

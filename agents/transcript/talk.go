@@ -1,19 +1,25 @@
 package transcript
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
-	"io"
-	"os"
-	"path/filepath"
+	"iter"
 	"slices"
 	"strings"
 	"time"
 )
 
-// maxLineBytes has room for a prompt with pictures. A longer line is skipped.
-const maxLineBytes = 32 << 20
+// An Archive reads what was said in one CLI's conversations. It never writes, and its methods block.
+type Archive interface {
+	// All yields each conversation of a store once, but none that another held as a tool.
+	All(Store) iter.Seq2[Stored, error]
+	// File is the path of the file that has a conversation, or "".
+	File(store Store, id string) string
+	// Stamp changes whenever a conversation does. It is empty for one that is not there.
+	Stamp(file, id string) string
+	Read(file, id string) (Talk, error)
+}
+
+// Stored is where a conversation is kept, and the folder in which it began.
+type Stored struct{ ID, File, Dir string }
 
 // Turn is a prompt and all that the agent said to it.
 type Turn struct {
@@ -26,7 +32,7 @@ type Talk struct {
 	// Dir is the folder in which it began.
 	Dir   string
 	Turns []Turn
-	// Files are those that the agent's edit tools were used on.
+	// Files are those that the agent's edit tools were used on. They may be relative to Dir.
 	Files []string
 	// Subagent is set for a conversation that another one held as a tool.
 	Subagent bool
@@ -34,26 +40,27 @@ type Talk struct {
 	Skipped int
 }
 
-// A TalkReader adds one line of a CLI's file to the talk, and reports whether it understood the line.
-type TalkReader func(talk *Talk, line []byte) bool
-
-// Ask begins a turn.
-func (t *Talk) Ask(at time.Time, prompt string) {
-	if prompt = strings.TrimSpace(prompt); prompt != "" {
+// Ask begins a turn with the paragraphs of a prompt.
+func (t *Talk) Ask(at time.Time, paragraphs ...string) {
+	if prompt := strings.TrimSpace(strings.Join(paragraphs, "\n\n")); prompt != "" {
 		t.Turns = append(t.Turns, Turn{At: at, Prompt: prompt})
 	}
 }
 
 // Say adds a paragraph to the latest turn's answer.
 func (t *Talk) Say(at time.Time, text string) {
-	if text = strings.TrimSpace(text); text == "" {
-		return
+	if text = strings.TrimSpace(text); text != "" {
+		turn := t.Latest(at)
+		turn.Answer = strings.TrimSpace(turn.Answer + "\n\n" + text)
 	}
+}
+
+// Latest is the turn that goes on. If there is none yet, one with no prompt begins at that time.
+func (t *Talk) Latest(at time.Time) *Turn {
 	if len(t.Turns) == 0 {
 		t.Turns = []Turn{{At: at}}
 	}
-	turn := &t.Turns[len(t.Turns)-1]
-	turn.Answer = strings.TrimSpace(turn.Answer + "\n\n" + text)
+	return &t.Turns[len(t.Turns)-1]
 }
 
 // Touch notes a changed file.
@@ -63,61 +70,29 @@ func (t *Talk) Touch(file string) {
 	}
 }
 
-// Whole reads a conversation's file, one line in memory at a time.
-func (read TalkReader) Whole(path string) (Talk, error) {
-	return read.until(path, func(talk *Talk) bool { return talk.Subagent })
+// TouchPatched notes the files of a patch in the form that OpenAI's models write.
+func (t *Talk) TouchPatched(patch string) {
+	for line := range strings.Lines(patch) {
+		for _, opening := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+			if file, found := strings.CutPrefix(line, opening); found {
+				t.Touch(strings.TrimSpace(file))
+			}
+		}
+	}
 }
 
-// Opening reads only as far as it takes to know the conversation's folder.
-func (read TalkReader) Opening(path string) (Talk, error) {
-	return read.until(path, func(talk *Talk) bool { return talk.Dir != "" })
+// Opens reports whether a text begins with any of these.
+func Opens(text string, openings []string) bool {
+	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 }
 
-func (read TalkReader) until(path string, enough func(*Talk) bool) (talk Talk, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return talk, err
+// WithoutAttached drops what a CLI put into a prompt as <element name="…">…</element>, such as a file that it read.
+// What is between two of them goes too, as an attachment may itself hold the closing tag.
+func WithoutAttached(prompt, element string) string {
+	closing := "\n</" + element + ">"
+	start, end := strings.Index("\n"+prompt, "\n<"+element+` name="`), strings.LastIndex(prompt, closing)
+	if start < 0 || end < start {
+		return prompt
 	}
-	defer file.Close()
-	var line []byte
-	for lines := bufio.NewReaderSize(file, headBytes); err == nil && !enough(&talk); {
-		var part []byte
-		if part, err = lines.ReadSlice('\n'); len(line) <= maxLineBytes {
-			line = append(line, part...)
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			err = nil
-			continue
-		}
-		entry := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-		if len(line) > maxLineBytes || len(entry) > 0 && !read(&talk, entry) {
-			talk.Skipped++
-		}
-		line = line[:0]
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return talk, err
-}
-
-// Stored is the file of one conversation.
-type Stored struct{ ID, Path string }
-
-// All lists the store's conversations, those that had no terminal too.
-func (s Store) All() (all []Stored) {
-	for _, name := range s.names("*") {
-		stored := Stored{Path: filepath.Join(s.Root, filepath.FromSlash(name))}
-		if info, err := os.Stat(stored.Path); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		var first []byte
-		if !strings.Contains(s.Pattern, IDMark) {
-			first, _, _ = bytes.Cut(Read(stored.Path, 0, headBytes), []byte("\n"))
-		}
-		if stored.ID = s.idOf(name, first); validID.MatchString(stored.ID) {
-			all = append(all, stored)
-		}
-	}
-	return all
+	return prompt[:start] + prompt[end+len(closing):]
 }

@@ -14,7 +14,7 @@ import (
 // Document is what can be found.
 type Document struct {
 	// ID may be another document's, PartMark and more. It is then a lesser part of that one: it counts for
-	// less, and only the best of a document and its parts is found.
+	// less, it follows every whole document that has as much of the question, and only the best of a document and its parts is found.
 	ID string
 	// Title and Keywords say what the document is about, and count for more than its body.
 	Title, Keywords string
@@ -32,6 +32,14 @@ func (d Document) parts() []string {
 
 const headingParts = 2
 
+func (d Document) masked(mask func(string) string) Document {
+	d.Title, d.Keywords, d.Files, d.Body = mask(d.Title), mask(d.Keywords), mask(d.Files), slices.Clone(d.Body)
+	for i, text := range d.Body {
+		d.Body[i] = mask(text)
+	}
+	return d
+}
+
 // PartMark is described at Document.ID.
 const PartMark = "\x00"
 
@@ -48,6 +56,7 @@ const (
 )
 
 // everyDocument is a term that no text gives and every document has, by which lengths are measured.
+// Only whole documents have it in their heading too.
 const everyDocument = " "
 
 // analyse reuses tokens as scratch space, and returns it.
@@ -61,6 +70,9 @@ func analyse(document Document, splitter *words.Splitter, tokens []words.Token) 
 	id.count(document.ID)
 	text.count(everyDocument)
 	text.length++
+	if !isPart(document.ID) {
+		heading.count(everyDocument)
+	}
 	for i, part := range document.parts() {
 		tokens = splitter.Split(tokens[:0], part)
 		for _, token := range tokens {

@@ -27,7 +27,7 @@ import (
 var ErrUnusable = errors.New("the index is unusable")
 
 // layoutVersion changes whenever a document would be indexed differently.
-const layoutVersion = "2." + words.Version + ":"
+const layoutVersion = "3." + words.Version + ":"
 
 var markKey = []byte("mark")
 
@@ -49,8 +49,7 @@ type Index struct {
 	persisted chan struct{}
 	// meanLength is that of the documents, or zero when it has to be measured again.
 	meanLength float64
-	// scores is scratch space, kept because it is as long as the index.
-	scores []float32
+	scorer     scorer
 }
 
 // guard, deferred, marks the function's error as ErrUnusable. Bleve trusts its files, so damage to them can also

@@ -50,6 +50,7 @@ func newMatcher(ideas []idea, splitter *words.Splitter) *matcher {
 // reading is a document with its matches in order, and the score for how they lie.
 type reading struct {
 	document Document
+	number   int
 	matches  []match
 	score    float64
 }
@@ -59,7 +60,8 @@ func (m *matcher) read(document Document) reading {
 	var offset int32
 	for i, part := range document.parts() {
 		m.tokens = m.splitter.Split(m.tokens[:0], part)
-		for _, token := range m.tokens {
+		for at := range m.tokens {
+			token := &m.tokens[at]
 			for _, sense := range m.senses[token.Term] {
 				r.matches = append(r.matches, match{sense, Span{int(token.Start), int(token.End)}, i, offset + token.Position})
 			}

@@ -31,6 +31,9 @@ const (
 
 // idea is one thing that a query asks about. A document scores for the best of its variants, not for each.
 type idea struct {
+	// term is the one that began it, and asked is set if that is a word of the question itself.
+	term     string
+	asked    bool
 	variants []variant
 	// follows lists the ideas that came just before this one in the query.
 	follows []int
@@ -59,12 +62,12 @@ func plan(query Query, index *postings, splitter *words.Splitter) []idea {
 		if i > 0 {
 			weight = rewordingWeight
 		}
-		p.addWording(wording, weight, query.Typing && i == 0)
+		p.addWording(wording, weight, query.Typing && i == 0, i == 0)
 	}
 	return p.ideas
 }
 
-func (p *planner) addWording(text string, weight float64, typing bool) {
+func (p *planner) addWording(text string, weight float64, typing, asked bool) {
 	tokens := p.splitter.Split(nil, text)
 	unfinished := func(token words.Token) bool { return typing && int(token.End) == len(text) }
 	var sequence []words.Token
@@ -79,6 +82,9 @@ func (p *planner) addWording(text string, weight float64, typing bool) {
 			}
 		default:
 			at := p.addWord(token, weight, unfinished(token))
+			if at >= 0 && asked {
+				p.ideas[at].asked = true
+			}
 			if at >= 0 && previous >= 0 && previous != at && !slices.Contains(p.ideas[at].follows, previous) {
 				p.ideas[at].follows = append(p.ideas[at].follows, previous)
 			}
@@ -108,7 +114,7 @@ func (p *planner) add(term string, weight float64) int {
 		if len(p.ideas) == maxIdeas {
 			return -1
 		}
-		at, p.ideas = len(p.ideas), append(p.ideas, idea{})
+		at, p.ideas = len(p.ideas), append(p.ideas, idea{term: term})
 		p.known[term] = at
 	}
 	p.addVariant(at, term, weight, math.Inf(1))

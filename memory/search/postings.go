@@ -36,23 +36,29 @@ func (p *postings) ok(err error) bool {
 	return p.err == nil
 }
 
-// each visits the documents that have term in field. Only textField has frequencies and lengths.
+// each visits the documents that have term in field. Only textField has frequencies and lengths. It goes to the
+// segments themselves, as scorch's own reader takes twice as long for each posting.
 func (p *postings) each(field, term string, visit func(document int, frequency, length float64)) {
-	counted := field == textField
-	reader, err := p.snapshot.TermFieldReader(context.Background(), []byte(term), field, counted, counted, false)
-	if !p.ok(err) {
-		return
-	}
-	defer reader.Close()
-	var scratch index.TermFieldDoc
-	for {
-		posting, err := reader.Next(&scratch)
-		if posting == nil {
-			p.ok(err)
+	counted, first := field == textField, 0
+	for _, segment := range p.snapshot.Segments() {
+		dictionary, err := segment.Segment().Dictionary(field)
+		if !p.ok(err) {
 			return
 		}
-		// Bleve's norm is one over the square root of the length.
-		visit(int(posting.ID.Value()), float64(posting.Freq), 1/(posting.Norm*posting.Norm))
+		list, err := dictionary.PostingsList([]byte(term), segment.Deleted(), nil)
+		if !p.ok(err) {
+			return
+		}
+		for documents := list.Iterator(counted, counted, false, nil); ; {
+			posting, err := documents.Next()
+			if posting == nil {
+				p.ok(err)
+				break
+			}
+			// What a segment stores for a norm is the field's length.
+			visit(first+int(posting.Number()), float64(posting.Frequency()), float64(posting.(interface{ NormUint64() uint64 }).NormUint64()))
+		}
+		first += int(segment.FullSize())
 	}
 }
 

@@ -7,19 +7,20 @@ import (
 	"strings"
 )
 
-// BM25's usual constants, and what the other signals add to it.
+// What the other signals add to BM25.
 const (
-	k1            = 1.2
-	b             = 0.75
-	headingWeight = 0.6
 	passageWeight = 1.0
 	phraseWeight  = 0.3
 	// partWeight is what a lesser part counts for, beside a document that matches as well.
 	partWeight = 0.7
 )
 
-// minCandidates documents are read for their passages.
-const minCandidates = 40
+// minCandidates documents are read for their passages. Parts are several times as long as most whole documents,
+// so once there are enough results, no more than maxParts of those are.
+const (
+	minCandidates = 40
+	maxParts      = 12
+)
 
 // Query is a question, asked in one or more ways.
 type Query struct {
@@ -48,9 +49,16 @@ type candidate struct {
 	score  float64
 }
 
-// Search ranks in two steps. BM25 over the postings picks candidates. Then load gives each one's text, and those
-// that have the query's words close together move up.
-func (x *Index) Search(query Query, load func(id string) (Document, bool)) (results []Result, err error) {
+// Source gives the documents of an index.
+type Source interface {
+	Load(id string) (document Document, exists bool)
+	// Mask hides what may not be quoted. It is slow, and so is used only on the results.
+	Mask(text string) string
+}
+
+// Search ranks in two steps. BM25 over the postings picks candidates. Then those are read, and the ones that have
+// the query's words close together move up.
+func (x *Index) Search(query Query, source Source) (results []Result, err error) {
 	defer guard(&err, debug.SetPanicOnFault(true))
 	reader, err := x.scorch.Reader()
 	if err != nil {
@@ -66,29 +74,99 @@ func (x *Index) Search(query Query, load func(id string) (Document, bool)) (resu
 	}
 	ideas := plan(query, index, &x.splitter)
 
-	matcher := newMatcher(ideas, &x.splitter)
-	var readings []reading
-	for _, candidate := range candidates(x.scoreAll(ideas, index), index, query.Limit) {
-		if document, exists := load(candidate.id); exists {
-			reading := matcher.read(document)
-			reading.score = reading.score*weightOf(candidate.id) + candidate.score
-			readings = append(readings, reading)
+	x.scorer.scoreAll(ideas, index, x.meanLength)
+	r := ranking{
+		index: index, source: source, limit: query.Limit, matcher: newMatcher(ideas, &x.splitter),
+		precedence: x.scorer.precedence, found: map[string]bool{},
+	}
+	r.readCandidates()
+	for _, reading := range r.readings {
+		if isPart(reading.document.ID) && r.wants(reading) {
+			r.addWholesAhead(reading)
 		}
+		r.add(reading, reading.score)
 	}
 	if index.err != nil {
 		return nil, index.err
 	}
-	slices.SortFunc(readings, func(a, b reading) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), b.document.Written.Compare(a.document.Written))
-	})
-	found := map[string]bool{}
-	for _, reading := range readings {
-		if whole := wholeOf(reading.document.ID); !found[whole] && len(results) < query.Limit {
-			found[whole], results = true, append(results, reading.result())
+	return r.results, nil
+}
+
+// ranking is the second step of one search.
+type ranking struct {
+	precedence
+	index   *postings
+	source  Source
+	matcher *matcher
+	limit   int
+	// readings are the candidates, best first.
+	readings []reading
+	results  []Result
+	// found has the whole documents that a result stands for.
+	found map[string]bool
+}
+
+func (r *ranking) read(c candidate) (read reading, exists bool) {
+	document, exists := r.source.Load(c.id)
+	if exists {
+		read = r.matcher.read(document)
+		read.number, read.score = c.number, read.score*weightOf(c.id)+c.score
+	}
+	return read, exists
+}
+
+func (r *ranking) readCandidates() {
+	parts, wholes := 0, map[string]bool{}
+	for _, c := range candidates(r.scores, r.index, r.limit) {
+		if isPart(c.id) {
+			if parts++; parts > maxParts && (len(wholes) >= r.limit || wholes[wholeOf(c.id)]) {
+				continue
+			}
+		}
+		if read, exists := r.read(c); exists {
+			r.readings, wholes[wholeOf(c.id)] = append(r.readings, read), true
 		}
 	}
-	return results, nil
+	slices.SortFunc(r.readings, bestFirst)
 }
+
+func bestFirst(a, b reading) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), b.document.Written.Compare(a.document.Written))
+}
+
+func (r *ranking) wants(read reading) bool {
+	return len(r.results) < r.limit && !r.found[wholeOf(read.document.ID)]
+}
+
+// addWholesAhead adds the documents that have precedence over a part, even those that were no candidates.
+func (r *ranking) addWholesAhead(part reading) {
+	var ahead []reading
+	for _, c := range r.ahead(part.number, r.limit) {
+		if c.id = r.index.id(c.number); r.found[c.id] {
+			continue
+		}
+		if read, exists := r.read(c); exists {
+			ahead = append(ahead, read)
+		}
+	}
+	slices.SortFunc(ahead, bestFirst)
+	for _, read := range ahead {
+		r.add(read, part.score)
+	}
+}
+
+func (r *ranking) add(read reading, score float64) {
+	if !r.wants(read) {
+		return
+	}
+	if masked := read.document.masked(r.source.Mask); !slices.Equal(masked.parts(), read.document.parts()) {
+		read = r.matcher.read(masked)
+	}
+	read.score = score
+	r.found[wholeOf(read.document.ID)], r.results = true, append(r.results, read.result())
+}
+
+func isPart(id string) bool { return strings.Contains(id, PartMark) }
 
 func wholeOf(id string) string {
 	whole, _, _ := strings.Cut(id, PartMark)
@@ -96,7 +174,7 @@ func wholeOf(id string) string {
 }
 
 func weightOf(id string) float64 {
-	if strings.Contains(id, PartMark) {
+	if isPart(id) {
 		return partWeight
 	}
 	return 1
@@ -111,7 +189,7 @@ func candidates(scores []float32, index *postings, limit int) (picked []candidat
 		for i := range top {
 			top[i].id = index.id(top[i].number)
 			top[i].score *= weightOf(top[i].id)
-			parts = parts || weightOf(top[i].id) < 1
+			parts = parts || isPart(top[i].id)
 		}
 		slices.SortStableFunc(top, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 		counts, exhausted := map[string]int{}, len(top) < depth
@@ -123,37 +201,6 @@ func candidates(scores []float32, index *postings, limit int) (picked []candidat
 			return picked[:min(wanted, len(picked))]
 		}
 	}
-}
-
-// scoreAll returns the BM25 score of every document, by number.
-func (x *Index) scoreAll(ideas []idea, index *postings) []float32 {
-	x.scores = slices.Grow(x.scores[:0], 2*index.slots)[:2*index.slots]
-	clear(x.scores)
-	scores, ideaScores, perLength := x.scores[:index.slots], x.scores[index.slots:], k1*b/x.meanLength
-	var touched []int
-	// bestOf adds to each document's score the most that any variant of the idea gives it in field.
-	bestOf := func(idea idea, field string, score func(frequency, length float64) float64) {
-		for _, variant := range idea.variants {
-			index.each(field, variant.term, func(document int, frequency, length float64) {
-				if ideaScores[document] == 0 {
-					touched = append(touched, document)
-				}
-				ideaScores[document] = max(ideaScores[document], float32(variant.worth*score(frequency, length)))
-			})
-		}
-		for _, document := range touched {
-			scores[document] += ideaScores[document]
-			ideaScores[document] = 0
-		}
-		touched = touched[:0]
-	}
-	for _, idea := range ideas {
-		bestOf(idea, textField, func(frequency, length float64) float64 {
-			return frequency * (k1 + 1) / (frequency + k1*(1-b) + perLength*length)
-		})
-		bestOf(idea, headingField, func(_, _ float64) float64 { return headingWeight })
-	}
-	return scores
 }
 
 // best returns the highest scores above zero, highest first. Of equals it prefers those indexed later.

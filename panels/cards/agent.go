@@ -19,7 +19,7 @@ func (s *Sessions) Brief(project string) string {
 	if err != nil {
 		return "" // The agent's first use of a memory tool is told why.
 	}
-	latest, _ := s.cards.store.Latest(repo.Name, briefCards)
+	latest, _ := s.cards.store.LatestHandovers(repo.Name, briefCards)
 	return memory.Brief(latest, time.Now())
 }
 
@@ -77,7 +77,7 @@ func (a agent) Capture(named string, notes memory.Notes) (memory.Card, error) {
 		return memory.Card{}, err
 	}
 	cards := a.sessions.cards
-	repo, err := cards.store.Claim(d.project)
+	repo, err := cards.store.Claim(d.Project)
 	if err != nil {
 		return memory.Card{}, err
 	}

@@ -1,11 +1,8 @@
 package cards
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"quay/memory"
@@ -16,29 +13,14 @@ import (
 // BenchmarkHistory takes in 2,000 conversations of 50 turns, in 1 GB of files, and searches them.
 // The peer only reads the files.
 func BenchmarkHistory(b *testing.B) {
-	const conversations, turns = 2000, 50
+	const conversations, turns = memorytest.Conversations, memorytest.TurnsEach
 	openMasking := func() (*Cards, string) {
 		c, home, _ := openInHome(b)
 		c.store.Mask = secret.Mask
 		return c, home
 	}
 	c, home := openMasking()
-	quoted := func(text string) string {
-		data, _ := json.Marshal(text)
-		return string(data)
-	}
-	prose := memorytest.Cards(b, "", 20_000)
-	output := claudeLine(home, "user", `[{"type":"tool_result","content":"`+strings.Repeat("some output ", 760)+`"}]`)
-	for i := range conversations {
-		var lines strings.Builder
-		for turn := range turns {
-			n := i*turns + turn
-			first, second := prose[n%len(prose)], prose[n/7%len(prose)]
-			lines.WriteString(claudeLine(home, "user", quoted(first.Objective)) + output +
-				claudeLine(home, "assistant", `[{"type":"text","text":`+quoted(first.Decisions+"\n"+second.Gotchas+"\n"+second.Status)+`}]`))
-		}
-		writeTranscript(b, home, fmt.Sprint("c", i), lines.String())
-	}
+	memorytest.WriteHistory(b, filepath.Join(home, ".claude", "projects", "any"), home)
 	b.Run("read-files", func(b *testing.B) {
 		files, _ := filepath.Glob(filepath.Join(home, ".claude", "projects", "*", "*"))
 		for b.Loop() {

@@ -5,7 +5,6 @@ package cards
 import (
 	"context"
 	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,13 +45,7 @@ func Open(w feature.Workspace, around Surroundings) *Cards {
 func open(data string, around Surroundings, mask func(string) string, changed func()) *Cards {
 	c := &Cards{changed: changed, around: around}
 	c.store = memory.New(filepath.Join(data, "memory"), c.report)
-	c.store.Mask, c.store.ReadTurns = mask, func(seen memory.Session) []memory.Turn {
-		talk, err := c.read(seen)
-		if err != nil {
-			slog.Warn("reading a conversation", "error", err)
-		}
-		return turnsOf(talk)
-	}
+	c.store.Mask, c.store.ReadTranscript = mask, c.readEnded
 	return c
 }
 

@@ -1,16 +1,14 @@
 package cards
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"sync"
 
-	"quay/agents"
-	"quay/agents/transcript"
 	"quay/memory"
 	"quay/panels/api"
 	"quay/panels/folder"
@@ -61,25 +59,6 @@ func (c *Cards) StopAdding() {
 	}
 }
 
-func (c *Cards) keepsTurns(project string) bool {
-	return !c.around.Settings().Projects[project].NoConversations
-}
-
-func (c *Cards) read(seen memory.Session) (transcript.Talk, error) {
-	cli, err := c.around.Settings().Catalog().Lookup(agents.Kind(seen.Kind))
-	if err != nil || cli.ReadTalk == nil {
-		return transcript.Talk{}, err
-	}
-	return cli.ReadTalk.Whole(seen.File)
-}
-
-func turnsOf(talk transcript.Talk) (turns []memory.Turn) {
-	for _, turn := range talk.Turns {
-		turns = append(turns, memory.Turn{At: turn.At, Prompt: turn.Prompt, Answer: turn.Answer})
-	}
-	return turns
-}
-
 // checkouts tells which checkout of one repository a folder is in.
 type checkouts struct {
 	root string
@@ -115,34 +94,34 @@ func (c checkouts) around(ctx context.Context, dir string) string {
 	return checkout
 }
 
-// unread lists the conversations of the project at root that memory has not read as they are now.
-func (c *Cards) unread(ctx context.Context, root string, repo memory.Repo) ([]memory.Session, error) {
-	var sessions []memory.Session
+// unread lists the conversations of the project at root that memory has not read as they are now, and counts
+// the stores that cannot be read.
+func (c *Cards) unread(ctx context.Context, root string, repo memory.Repo) (unread []memory.Transcript, failed int, err error) {
 	places, env, origin := checkoutsOf(ctx, root), c.around.Environment(root), c.around.Origin(root)
 	for _, cli := range c.around.Settings().Catalog() {
-		if cli.ReadTalk == nil {
+		if cli.Archive == nil {
 			continue
 		}
-		for _, stored := range cli.StoreFor(root, env).All() {
+		for stored, err := range cli.Archive.All(cli.StoreFor(root, env)) {
 			if ctx.Err() != nil {
-				return nil, nil
+				return nil, failed, nil
+			} else if err != nil {
+				slog.Warn("listing conversations", "error", err)
+				failed++
+			} else if checkout := places.around(ctx, filepath.Clean(stored.Dir)); checkout != "" {
+				seen := memory.Session{
+					ID: threadID(cli.Kind, origin, stored.ID), Conversation: stored.ID, Repo: repo.Name,
+					Agent: cli.Title, Kind: string(cli.Kind), Dir: filepath.Clean(stored.Dir), File: stored.File, Project: root,
+				}
+				if checkout != root {
+					seen.Worktree = checkout
+				}
+				unread = append(unread, memory.Transcript{Session: seen, Stamp: cli.Archive.Stamp(stored.File, stored.ID)})
 			}
-			opening, err := cli.ReadTalk.Opening(stored.Path)
-			checkout := places.around(ctx, opening.Dir)
-			if err != nil || opening.Subagent || checkout == "" {
-				continue
-			}
-			seen := memory.Session{
-				ID: threadID(cli.Kind, origin, stored.ID), Conversation: stored.ID, Repo: repo.Name,
-				Agent: cli.Title, Kind: string(cli.Kind), Dir: opening.Dir, File: stored.Path,
-			}
-			if checkout != root {
-				seen.Worktree = checkout
-			}
-			sessions = append(sessions, seen)
 		}
 	}
-	return c.store.Unread(sessions)
+	unread, err = c.store.Unread(unread)
+	return unread, failed, err
 }
 
 // Outside implements api.Memory.
@@ -154,7 +133,7 @@ func (c *Cards) Outside(project string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	sessions, err := c.unread(context.Background(), project, repo)
+	sessions, _, err := c.unread(context.Background(), project, repo)
 	return len(sessions), err
 }
 
@@ -173,35 +152,41 @@ func (c *Cards) AddHistory(dir string) (added api.AddedHistory, err error) {
 	if err != nil {
 		return added, err
 	}
-	sessions, err := c.unread(ctx, root, repo)
+	sessions, failed, err := c.unread(ctx, root, repo)
 	if err != nil {
 		return added, err
 	}
 	defer c.wrote()
 	added, err = c.add(ctx, sessions)
-	if added.Stopped = ctx.Err() != nil; err == nil && added.Turns > 0 && !added.Stopped {
-		err = c.store.Index(repo.Name)
+	added.Skipped += failed
+	if added.Stopped = ctx.Err() != nil; err != nil || added.Turns == 0 || added.Stopped {
+		return added, err
+	}
+	// All is stored by now, so a stop leaves only the index to be finished in the background.
+	indexed := make(chan error, 1)
+	go func() { indexed <- c.store.Index(repo.Name) }()
+	select {
+	case err = <-indexed:
+	case <-ctx.Done():
 	}
 	return added, err
 }
 
-func (c *Cards) add(ctx context.Context, sessions []memory.Session) (added api.AddedHistory, err error) {
+func (c *Cards) add(ctx context.Context, sessions []memory.Transcript) (added api.AddedHistory, err error) {
 	report := func(done int) { c.report(memory.Progress{Done: done, Total: len(sessions), Adding: true}) }
 	defer report(len(sessions))
 	for done := 0; done < len(sessions) && ctx.Err() == nil; {
 		report(done)
 		var batch []memory.Transcript
 		for size := 0; done < len(sessions) && size < historyBatchBytes && ctx.Err() == nil; done++ {
-			seen := sessions[done]
-			stamp := memory.StampOf(seen.File)
-			talk, err := c.read(seen)
-			if added.Skipped += talk.Skipped; err != nil {
+			t, skipped, err := c.read(sessions[done].Session)
+			if added.Skipped += skipped; err != nil {
+				slog.Warn("reading a conversation", "error", err)
 				added.Skipped++
 				continue
 			}
-			seen.Touched = relativePaths(cmp.Or(seen.Worktree, seen.Dir), talk.Files)
-			batch = append(batch, memory.Transcript{Session: seen, Turns: turnsOf(talk), Stamp: stamp})
-			for _, turn := range talk.Turns {
+			batch = append(batch, t)
+			for _, turn := range t.Turns {
 				size += len(turn.Prompt) + len(turn.Answer)
 			}
 		}
@@ -227,7 +212,7 @@ func (c *Cards) Touching(project, path string) (found api.Found, err error) {
 	// A card names a file from its checkout's top, whichever checkout that was.
 	names := []string{path}
 	for _, dir := range checkoutsOf(context.Background(), project).dirs {
-		names = append(names, relativePaths(dir, []string{path})...)
+		names = append(names, relativePaths(dir, project, []string{path})...)
 	}
 	found.Hits, err = c.store.Touching(found.Repo.Name, names...)
 	return found, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"quay/agents"
 	"quay/panels/api"
 	"quay/panels/git/gittest"
 	"quay/panels/settings"
@@ -78,5 +79,25 @@ func TestHistoryCoversARepositoryAndItsWorktreesAndOnlyTheirTalk(t *testing.T) {
 	conversation, _ := c.Conversation(found.Hits[0].SessionID)
 	if turn := conversation.Turns[0]; turn.Prompt != "Work in tree" || turn.Answer != "Done." || conversation.Origin.Dir != tree {
 		t.Errorf("the conversation is %+v", conversation)
+	}
+}
+
+func TestACLIThatIsLikeAnotherAddsOnlyTheConversationsOfItsOwnFolder(t *testing.T) {
+	c, home, current := openInHome(t)
+	current.CLIs = []agents.Custom{
+		{Kind: "same", Like: "claude"},
+		{Kind: "work", Like: "claude", Env: map[string]string{"CLAUDE_CONFIG_DIR": "~/work/.claude"}},
+	}
+	root := filepath.Join(home, "shop")
+	gittest.Git(t, home, "init", root)
+	below := filepath.Join(root, "web")
+	writeTranscript(t, home, "shared", claudeLine(root, "user", `"One"`))
+	writeTranscript(t, filepath.Join(home, "work"), "own", claudeLine(below, "user", `"Two"`)+
+		claudeLine(below, "assistant", fmt.Sprintf(`[{"type":"tool_use","name":"Edit","input":{"file_path":%q}}]`, filepath.Join(below, "app.js"))))
+	if added, err := c.AddHistory(root); added != (api.AddedHistory{Conversations: 2, Turns: 2}) || err != nil {
+		t.Errorf("%+v were added: %v", added, err)
+	}
+	if found, _ := c.Touching(root, filepath.Join(below, "app.js")); len(found.Hits) != 1 || !strings.HasPrefix(found.Hits[0].SessionID, "work-") {
+		t.Errorf("a file that was edited from a subfolder was touched by %+v", found.Hits)
 	}
 }

@@ -39,7 +39,7 @@ func (c *Cards) Resume(sessionID string) (id string, err error) {
 		return "", fmt.Errorf("The conversation was held in %s, which is gone. %s", origin.Dir, instead)
 	}
 	// Some CLIs would begin a new conversation without a word.
-	if cli.StoreFor(origin.Dir, c.around.Environment(c.locate(origin.Dir))).File(origin.Conversation) == "" {
+	if cli.Archive == nil || cli.Archive.File(cli.StoreFor(origin.Dir, c.around.Environment(c.locate(origin.Dir))), origin.Conversation) == "" {
 		return "", fmt.Errorf("%s no longer has this conversation. %s", cli.Title, instead)
 	}
 	return c.panels.Start(feature.Request{Spec: api.Spec{Kind: cli.Kind, Dir: origin.Dir}, Resume: origin.Conversation})

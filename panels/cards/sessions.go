@@ -47,8 +47,11 @@ type Session struct {
 	KindTitle                     string
 	// StoredFiles, if set, reads from the CLI's own record which files a conversation changed.
 	StoredFiles func(conversation string) []string
-	// Transcripts is where the CLI keeps its conversations, if Quay can read their turns.
-	Transcripts transcript.Store
+	// Archive, if set, reads the turns of the conversations in Store.
+	Archive transcript.Archive
+	Store   transcript.Store
+	// Prompted is set once the program has been given a prompt, and InTurn while it is known to work on one.
+	Prompted, InTurn bool
 }
 
 // Agents gives the sessions that go on. Each call of use is under that panel's lock.
@@ -78,9 +81,11 @@ func NewSessions(workspace feature.Workspace, cards *Cards) *Sessions {
 // draft is a card as it would be if the session ended now, less what needs the disk.
 type draft struct {
 	memory.Session
-	project     string
 	storedFiles func(conversation string) []string
-	transcripts transcript.Store
+	archive     transcript.Archive
+	store       transcript.Store
+	turns       int
+	inTurn      bool
 }
 
 // threadID is short enough for a model to copy. It follows from the CLI's own id where there
@@ -97,10 +102,10 @@ func (s *Sessions) draftOf(session Session) draft {
 		thread.Key = rand.Text()
 		s.workspace.Feed.Changed() // The keeper's note must have it.
 	}
-	d := draft{project: session.Project}
+	d := draft{archive: session.Archive, store: session.Store, turns: session.Turns, inTurn: session.InTurn}
 	d.Key, d.Conversation, d.Agent, d.Worktree = thread.Key, session.ID, session.KindTitle, session.Worktree
 	d.ID = cmp.Or(thread.ID, threadID(session.Kind, s.cards.around.Origin(session.Project), cmp.Or(session.ID, thread.Key)))
-	d.Kind, d.Dir = string(session.Kind), session.Dir
+	d.Kind, d.Dir, d.Project = string(session.Kind), session.Dir, session.Project
 	if thread.NothingAt == session.Turns+1 && len(session.Files) == 0 {
 		return d
 	}
@@ -108,8 +113,9 @@ func (s *Sessions) draftOf(session Session) draft {
 	if sender, body, cut := strings.Cut(d.Task, "] "); cut && strings.HasPrefix(sender, "[from ") {
 		d.Task = body // The task came as a message, whose prefix would make a poor title.
 	}
+	d.Prompted = session.Prompted && session.Archive != nil && session.ID != ""
 	if !d.Empty() {
-		d.storedFiles, d.transcripts = session.StoredFiles, session.Transcripts
+		d.storedFiles = session.StoredFiles
 	}
 	return d
 }
@@ -136,6 +142,7 @@ func (s *Sessions) Follow(running Agents) {
 			s.cards.wrote()
 		}
 	})
+	go s.followTurns(ongoing)
 	s.workspace.Feed.Follow(trackPause, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -172,25 +179,37 @@ func (s *Sessions) Conclude(ended Session) {
 
 // write completes a draft with what needs the disk, and gives it to save.
 func (s *Sessions) write(d draft, save func(memory.Session) error) error {
-	repo, err := s.cards.store.Claim(d.project)
+	repo, err := s.cards.store.Claim(d.Project)
 	if err != nil {
 		return err
 	}
 	if d.storedFiles != nil {
 		d.Touched = d.storedFiles(d.Conversation)
 	}
-	if d.transcripts.Root != "" && s.cards.keepsTurns(d.project) {
-		d.File = d.transcripts.File(d.Conversation)
+	if d.File == "" {
+		d.File = s.fileOf(d)
 	}
-	d.Repo, d.Touched = repo.Name, relativePaths(d.Dir, d.Touched)
+	d.Repo, d.Touched = repo.Name, relativePaths(cmp.Or(d.Worktree, d.Project), d.Dir, d.Touched)
 	return save(d.Session)
 }
 
-// relativePaths writes the files under dir without it, so that they mean the same in every worktree.
-func relativePaths(dir string, files []string) []string {
+// fileOf is the CLI's file of the conversation, if its turns are to be kept.
+func (s *Sessions) fileOf(d draft) string {
+	if d.archive == nil || !s.cards.keepsTurns(d.Project) {
+		return ""
+	}
+	return d.archive.File(d.store, d.Conversation)
+}
+
+// relativePaths writes files from the top of their checkout, so that they mean the same in every worktree and
+// wherever in it an agent ran. dir is where that was.
+func relativePaths(checkout, dir string, files []string) []string {
 	files = slices.Clone(files)
 	for i, file := range files {
-		if relative, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(relative) {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
+		}
+		if relative, err := filepath.Rel(checkout, file); err == nil && filepath.IsLocal(relative) {
 			files[i] = filepath.ToSlash(relative)
 		}
 	}

@@ -74,12 +74,10 @@ func (p *panel) session(r *run, seen status.Session) cards.Session {
 	session := cards.Session{
 		Session: seen, Thread: &r.thread, Turns: r.tracker.State().Turns,
 		Panel: p.entry.Name(), Project: p.entry.Project(), Dir: p.entry.Spec().Dir, Kind: p.cli.Kind, KindTitle: p.cli.Title,
+		InTurn: r.tracker.InTurn(), Prompted: r.prompted, Archive: p.cli.Archive, Store: r.conversation.Store,
 	}
 	if p.checkout.IsWorktree() {
 		session.Worktree = p.checkout.Checkout
-	}
-	if p.cli.ReadTalk != nil {
-		session.Transcripts = r.conversation.Store
 	}
 	if read, store := p.cli.StoredFiles, r.conversation.Store; read != nil {
 		session.StoredFiles = func(conversation string) []string { return read(store, conversation) }

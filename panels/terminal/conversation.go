@@ -119,7 +119,7 @@ func (p *panel) submitted(prompt transcript.Prompt) {
 		p.talked, r.prompted = p.talked || !strings.HasPrefix(command, "/") || p.cli.Level < agents.FullPeer, true
 		if c.Chosen != "" {
 			r.tracker.Recognised(c.Chosen, prompt.Text)
-		} else if c.Store != (transcript.Store{}) && !p.announcesPrompts() {
+		} else if c.Store.Root != "" && !p.announcesPrompts() {
 			prompt.In = r.tracker.State().SessionID
 			// A copy, as the list is read without the lock. The oldest stays: strays follow a prompt.
 			if c.Unplaced = append(slices.Clone(c.Unplaced), prompt); len(c.Unplaced) > maxUnplaced {

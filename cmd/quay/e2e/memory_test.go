@@ -100,7 +100,9 @@ func TestClearingClaudeSavesACardAndStartsAThread(t *testing.T) {
 	q.WaitRequest("the brief", func(r model.Request) bool { return strings.Contains(r.Body, "Walrus migration") })
 	claude.WaitText("Fixed.").WaitStatus("idle").Submit("/clear")
 
-	card := waitForCard(t, q, "the card of the cleared session", func(card memory.Card) bool { return card.Author == memory.ByQuay })
+	card := waitForCard(t, q, "the card of the cleared session", func(card memory.Card) bool {
+		return card.Author == memory.ByQuay && strings.Contains(q.Run("memory", "read", "--text", card.SessionID), "session ended")
+	})
 	want := memory.Notes{Title: "fix the totals", Objective: "fix the totals", Status: "Fixed. The key was [masked]", Touched: "sub/total.go"}
 	if card.Notes != want {
 		t.Errorf("the card is %+v", card.Notes)

@@ -1,0 +1,114 @@
+package gemini
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"quay/agents/transcript"
+)
+
+// notPrompts begin the context that Gemini stores as the user's words.
+var notPrompts = []string{"<session_context>", "<hook_context>", "<state_snapshot>"}
+
+// attachedFiles begins the part of a prompt from which on Gemini has added the files that it mentions.
+const attachedFiles = "--- Content from referenced files ---"
+
+type storedMessage struct {
+	ID, Type                string
+	Timestamp               time.Time
+	Content, DisplayContent storedParts
+	ToolCalls               []struct {
+		Name, Status string
+		Args         json.RawMessage
+	}
+}
+
+type storedPart struct {
+	Text             string
+	Thought          bool
+	FunctionResponse *struct{}
+}
+
+// storedParts is a list of parts, or a string that stands for one part of text.
+type storedParts []storedPart
+
+func (p *storedParts) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]storedPart)(p))
+	}
+	*p = storedParts{{}}
+	return json.Unmarshal(data, &(*p)[0].Text)
+}
+
+// said is empty for the message in which tools' results go back to the model.
+func (p storedParts) said() string {
+	if slices.ContainsFunc(p, func(part storedPart) bool { return part.FunctionResponse != nil }) {
+		return ""
+	}
+	var text strings.Builder
+	for _, part := range p {
+		if strings.TrimSpace(part.Text) == attachedFiles {
+			break
+		}
+		if !part.Thought && !transcript.Opens(strings.TrimSpace(part.Text), notPrompts) {
+			text.WriteString(part.Text)
+		}
+	}
+	return text.String()
+}
+
+// readTalk is a transcript.Lines. A message is written again as its tools run, and all of them when the history
+// is set. The project's folder is named beside the folder of its conversations.
+func readTalk(talk *transcript.Talk, path string) func([]byte) bool {
+	root, _ := os.ReadFile(filepath.Join(path, "..", "..", ".project_root")) // Without it, no project has the conversation.
+	talk.Dir = strings.TrimSpace(string(root))
+	heard := map[string]bool{}
+	return func(data []byte) bool {
+		var line struct {
+			storedMessage
+			SessionID string
+			Set       *struct{ Messages []storedMessage } `json:"$set"`
+			Patch     *struct{}                           `json:"$patch"`
+			RewindTo  string                              `json:"$rewindTo"`
+		}
+		if json.Unmarshal(data, &line) != nil {
+			return false
+		}
+		if line.Set == nil {
+			return line.SessionID != "" || line.Patch != nil || line.RewindTo != "" || line.addTo(talk, heard)
+		}
+		for _, message := range line.Set.Messages {
+			message.addTo(talk, heard)
+		}
+		return true
+	}
+}
+
+func (m storedMessage) addTo(talk *transcript.Talk, heard map[string]bool) (known bool) {
+	for _, call := range m.ToolCalls {
+		var args struct {
+			File string `json:"file_path"`
+		}
+		if call.Status == "success" && (call.Name == "write_file" || call.Name == "replace") && json.Unmarshal(call.Args, &args) == nil {
+			talk.Touch(args.File)
+		}
+	}
+	text := m.Content.said()
+	if typed := m.DisplayContent.said(); typed != "" {
+		text = typed
+	}
+	switch {
+	case text == "" || heard[m.ID]:
+	case m.Type == "user":
+		heard[m.ID] = true
+		talk.Ask(m.Timestamp, text)
+	case m.Type == "gemini":
+		heard[m.ID] = true
+		talk.Say(m.Timestamp, text)
+	}
+	return slices.Contains([]string{"user", "gemini", "info", "error", "warning"}, m.Type)
+}
