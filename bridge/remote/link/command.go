@@ -73,10 +73,11 @@ func (c Command) Run(conn *Conn) (status int, err error) {
 
 	var printing sync.WaitGroup
 	var failures [2]error
+	var turn sync.Mutex
 	for i, to := range []io.Writer{c.Output, c.Errors} {
 		from := streams[[]string{OutputPurpose, ErrorsPurpose}[i]]
 		printing.Go(func() {
-			_, failures[i] = io.Copy(&drawingOnly{to: to}, from)
+			_, failures[i] = io.Copy(&drawingOnly{to: to, turn: &turn}, from)
 			from.Close()
 		})
 	}

@@ -3,13 +3,16 @@ package link
 import (
 	"io"
 	"regexp"
+	"sync"
 )
 
 // drawingSequence matches the escape sequences that draw, or set how the keyboard and mouse report. It lacks
 // those that reach beyond the screen (the clipboard, the title, the window, a printer, files) and every query,
 // whose answer would be typed into the user's shell.
-var drawingSequence = regexp.MustCompile(`^\x1b(?:[78=>DEHM]|[()][0AB]|\[(?:[0-9;:]*[@A-MPSTXZ` + "`" + `abdefgmrsu]|4?[hl]|[0-9]? q|` +
-	`\?(?:(?:1|6|7|12|25|47|66|100[0-7]|101[56]|104[789]|2004|202[67]);?)+[hl]|[<=>][0-9;]*u|>4(?:;[0-2])?m))$`)
+var drawingSequence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\x1b(?:[78=>DEHM]|[()][0AB]|\[(?:[0-9;:]*[@A-MPSTXZ` + "`" + `abdefgmrsu]|4?[hl]|[0-9]? q|` +
+		`\?(?:(?:1|6|7|12|25|47|66|100[0-7]|101[56]|104[789]|2004|202[67]);?)+[hl]|[<=>][0-9;]*u|>4(?:;[0-2])?m))$`)
+})
 
 const maxSequence = 256
 
@@ -17,12 +20,15 @@ const maxSequence = 256
 // to a terminal later, so it is used for files and pipes too. Bytes that are not UTF-8 pass, as paths have them.
 type drawingOnly struct {
 	to io.Writer
+	// turn is shared by the filters that may end on one terminal. Each write has only whole sequences and
+	// whole C1 controls, so that a host cannot print one half as output and the other as an error.
+	turn *sync.Mutex
 	// held is an unfinished sequence.
 	held []byte
 	// inString is set within an OSC, DCS, APC, PM or SOS.
 	inString bool
-	// afterC2 is set if the last byte of text was 0xC2, with which a C1 control starts.
-	afterC2 bool
+	// heldC2 is set if the last byte of text was 0xC2, with which a C1 control starts.
+	heldC2 bool
 }
 
 func (d *drawingOnly) Write(data []byte) (int, error) {
@@ -41,6 +47,8 @@ func (d *drawingOnly) Write(data []byte) (int, error) {
 			passed = d.text(passed, b)
 		}
 	}
+	d.turn.Lock()
+	defer d.turn.Unlock()
 	_, err := d.to.Write(passed)
 	return len(data), err
 }
@@ -54,7 +62,7 @@ func (d *drawingOnly) extend(passed []byte, b byte) []byte {
 		return passed
 	}
 	d.inString = second && (b == ']' || b == 'P' || b == '_' || b == '^' || b == 'X')
-	if drawingSequence.Match(d.held) {
+	if drawingSequence().Match(d.held) {
 		passed = append(passed, d.held...)
 	}
 	d.held = d.held[:0]
@@ -65,9 +73,14 @@ func (d *drawingOnly) text(passed []byte, b byte) []byte {
 	if b != 0 && b < ' ' && (b < '\a' || b > '\r') {
 		return passed
 	}
-	if d.afterC2 && b >= 0x80 && b < 0xa0 {
-		b = 0xbf // A C1 control becomes ¿.
+	held := d.heldC2
+	switch d.heldC2 = b == 0xc2; {
+	case d.heldC2:
+		return passed
+	case held && b >= 0x80 && b < 0xa0:
+		return append(passed, "¿"...)
+	case held:
+		return append(passed, 0xc2, b)
 	}
-	d.afterC2 = b == 0xc2
 	return append(passed, b)
 }

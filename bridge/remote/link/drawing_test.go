@@ -3,12 +3,13 @@ package link
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 )
 
 func drawn(pieces ...string) string {
 	var out strings.Builder
-	filter := drawingOnly{to: &out}
+	filter := drawingOnly{to: &out, turn: new(sync.Mutex)}
 	for _, piece := range pieces {
 		filter.Write([]byte(piece))
 	}
@@ -40,6 +41,14 @@ func TestOnlyWhatDrawsPasses(t *testing.T) {
 	}
 	if got := drawn("a\x1b[" + strings.Repeat("1;", maxSequence) + "mb"); got != "ab" {
 		t.Errorf("a long sequence gave %q", got)
+	}
+}
+
+func TestAControlCannotBeSplitBetweenOutputAndErrors(t *testing.T) {
+	for _, half := range []string{"\xc2", "\xc2\xc2", "\x1b"} {
+		if terminal := drawn(half) + drawn("\x9d52;c;?\a"); reachesFurther.MatchString(terminal) || strings.Contains(terminal, "\x1b") {
+			t.Errorf("after %q the terminal got %q", half, terminal)
+		}
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 	longestPause = 10 * time.Second
 	// settledAfter is how long a connection has to last for its loss to count as a new problem.
 	settledAfter = 5 * time.Second
+	// slowLogin is how long a login takes before the user is shown what ssh has printed, which is mostly a banner.
+	slowLogin = 3 * time.Second
 )
 
 // Config describes a Link. Only Host and Serve are required.
@@ -88,14 +90,17 @@ func (l *Link) Close() {
 	<-l.ended
 }
 
-func (l *Link) report(state State) {
+func (l *Link) report(state State) { l.change(func(now *State) { *now = state }) }
+
+func (l *Link) change(apply func(*State)) {
 	l.reporting.Lock()
 	defer l.reporting.Unlock()
 	l.mu.Lock()
-	same := l.state == state
-	l.state = state
+	before := l.state
+	apply(&l.state)
+	state := l.state
 	l.mu.Unlock()
-	if !same && l.config.Changed != nil {
+	if state != before && l.config.Changed != nil {
 		l.config.Changed(state)
 	}
 }
@@ -103,13 +108,15 @@ func (l *Link) report(state State) {
 func (l *Link) run(ctx context.Context) {
 	defer close(l.ended)
 	var pause time.Duration
-	var err error
+	// The user's master has probably died with a silent connection, and would hang each attempt. The first
+	// attempts after a sleep often fail for want of a network, so this lasts until one succeeds.
+	var avoidMaster bool
 	for ctx.Err() == nil {
 		l.report(State{Phase: Connecting, Why: l.State().Why})
-		var conn *Conn
-		if conn, err = l.dial(ctx, errors.Is(err, errSilent)); err == nil {
+		conn, err := l.dial(ctx, avoidMaster)
+		if err == nil {
 			began := time.Now()
-			err = l.hold(ctx, conn)
+			avoidMaster, err = false, l.hold(ctx, conn)
 			if time.Since(began) > settledAfter {
 				pause = 0
 			}
@@ -118,6 +125,7 @@ func (l *Link) run(ctx context.Context) {
 			break
 		}
 		stopped := errors.As(err, new(needsUser))
+		avoidMaster = (avoidMaster || errors.Is(err, errSilent)) && !stopped
 		l.report(State{Phase: Offline, Why: plainText(err.Error()), Stopped: stopped})
 		var again <-chan time.Time
 		if !stopped {
@@ -134,7 +142,7 @@ func (l *Link) run(ctx context.Context) {
 	l.report(State{Phase: Offline, Why: "The link is closed.", Stopped: true})
 }
 
-func (l *Link) dial(ctx context.Context, afterSilence bool) (*Conn, error) {
+func (l *Link) dial(ctx context.Context, avoidMaster bool) (*Conn, error) {
 	if l.config.Dial != nil {
 		return l.config.Dial(ctx)
 	}
@@ -142,11 +150,18 @@ func (l *Link) dial(ctx context.Context, afterSilence bool) (*Conn, error) {
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	defer abandon(nil)
+	said := &tail{}
 	watching.Go(func() {
-		// An attempt from before a sleep is waiting for a network that has gone.
 		for began := time.Now(); ; {
 			select {
+			case <-time.After(slowLogin):
+				l.change(func(now *State) {
+					if now.Phase == Connecting {
+						now.Said = said.peek()
+					}
+				})
 			case <-l.retry:
+				// An attempt from before a sleep is waiting for a network that has gone.
 				if l.State().Phase == Connecting && time.Since(began) > settledAfter {
 					abandon(errSilent)
 					l.Retry()
@@ -157,7 +172,7 @@ func (l *Link) dial(ctx context.Context, afterSilence bool) (*Conn, error) {
 			}
 		}
 	})
-	login := Login{Host: l.config.Host, Ask: l.config.Ask, Consent: l.config.Consent, Report: l.report, lasting: true, ownConnection: afterSilence}
+	login := Login{Host: l.config.Host, Ask: l.config.Ask, Consent: l.config.Consent, Report: l.report, said: said, lasting: true, ownConnection: avoidMaster}
 	return login.connect(ctx, JoinMode)
 }
 

@@ -1,9 +1,12 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,6 +29,8 @@ type Login struct {
 
 	// lasting is for a Link's ssh. ownConnection keeps it from a master that has probably died with the last one.
 	lasting, ownConnection bool
+	// said, if set, gets what ssh prints.
+	said *tail
 	// folders replaces the installed builds.
 	folders builds
 }
@@ -81,12 +86,17 @@ func (l Login) start(ctx context.Context, mode, last string) (io.ReadWriteCloser
 
 	var variables []string
 	var asked atomic.Bool
+	said := cmp.Or(l.said, &tail{})
 	if l.Ask != nil {
 		prompts, err := listenForPrompts(ctx, l.Host, func(ctx context.Context, prompt Prompt) (string, error) {
 			asked.Store(true)
 			defer idle.pause()()
 			l.report(State{Phase: Asking})
 			defer l.report(State{Phase: Connecting})
+			// ssh prints a second factor's instructions, and that a password was wrong, and does not pass them on.
+			if before := said.take(); prompt.Kind == Secret {
+				prompt.Text = strings.TrimSpace(before + "\n" + prompt.Text)
+			}
 			answer, err := l.Ask(ctx, prompt)
 			if err != nil && ctx.Err() == nil {
 				// ssh would take a failure for an empty password, and ask again.
@@ -103,7 +113,7 @@ func (l Login) start(ctx context.Context, mode, last string) (io.ReadWriteCloser
 		idle.stop() // There is no telling when ssh is waiting for the user.
 	}
 
-	ssh, err := startSSH(l, variables)
+	ssh, err := startSSH(l, variables, said)
 	if err != nil {
 		return nil, "", err
 	}
@@ -117,7 +127,9 @@ func (l Login) start(ctx context.Context, mode, last string) (io.ReadWriteCloser
 		}{talk.from, ssh}, line, nil
 	}
 	defer ssh.Close()
-	if ctx.Err() != nil {
+	if lines := said.take(); lines != "" && errors.Is(context.Cause(ctx), errSilent) {
+		err = fmt.Errorf("%w\n%s", errSilent, lines)
+	} else if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	} else if errors.Is(err, errHungUp) {
 		err = ssh.failure()

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -46,11 +45,11 @@ type sshProcess struct {
 	cmd           *exec.Cmd
 	lasting       bool
 	input, output *os.File
-	said          tail
+	said          *tail
 	exited        chan struct{}
 }
 
-func startSSH(l Login, variables []string) (*sshProcess, error) {
+func startSSH(l Login, variables []string, said *tail) (*sshProcess, error) {
 	environment := os.Environ()
 	if l.lasting {
 		environment = usersEnvironment()
@@ -59,7 +58,7 @@ func startSSH(l Login, variables []string) (*sshProcess, error) {
 	if !found {
 		return nil, needsUser{errors.New("Quay reaches hosts with ssh, which is not on PATH. Install OpenSSH's client.")}
 	}
-	p := &sshProcess{cmd: exec.Command(program, sshArguments(l)...), lasting: l.lasting, exited: make(chan struct{})}
+	p := &sshProcess{cmd: exec.Command(program, sshArguments(l)...), lasting: l.lasting, said: said, exited: make(chan struct{})}
 	// exec's own pipes would close when ssh exits, with its last output unread.
 	theirInput, input, err := os.Pipe()
 	if err != nil {
@@ -72,7 +71,7 @@ func startSSH(l Login, variables []string) (*sshProcess, error) {
 	}
 	defer theirOutput.Close()
 	p.input, p.output = input, output
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirInput, theirOutput, &p.said
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirInput, theirOutput, said
 	p.cmd.Env = slices.Concat(environment, variables)
 	p.cmd.WaitDelay = 100 * time.Millisecond // A proxy or a master may keep standard error open.
 	if l.Ask != nil {
@@ -116,31 +115,11 @@ func (p *sshProcess) failure() error {
 	case <-p.exited:
 	case <-time.After(time.Second):
 	}
-	said := plainText(p.said.String())
+	said := p.said.String()
 	if said == "" {
 		return errHungUp
 	} else if needsTheUser.MatchString(said) {
 		return needsUser{errors.New(said)}
 	}
 	return errors.New(said)
-}
-
-// tail keeps the last maxText bytes.
-type tail struct {
-	mu   sync.Mutex
-	last []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.last = append(t.last, data...)
-	t.last = t.last[max(0, len(t.last)-maxText):]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.ToValidUTF8(string(t.last), "")
 }

@@ -31,6 +31,8 @@ type State struct {
 	Version, Warning string
 	// Why is the reason for being Offline, in sentences. It stays while the link is Connecting again.
 	Why string
+	// Said is what ssh has printed, if Connecting takes long. A proxy or a server may tell the user there where to sign in.
+	Said string
 	// Stopped means that an Offline link will not try again until Retry.
 	Stopped bool
 }
