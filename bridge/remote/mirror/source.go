@@ -19,9 +19,14 @@ const (
 	// A terminal that outruns it skips to a checkpoint.
 	maxInFlight = 48 << 10
 	ackEvery    = maxInFlight / 8
-	// An update of floodBytes is no echo, and the next one waits for floodPause.
+	// An update of floodBytes is no echo, and the next one waits for floodPause. Once output is being skipped
+	// nobody can read it, and the window is left more time for keys and other panes, as with a flood of its own.
 	floodBytes = 1 << 10
 	floodPause = 25 * time.Millisecond
+	skipPause  = 50 * time.Millisecond
+	// For answerTime after the user's input, either pause ends once the program has printed nothing for settleTime.
+	answerTime = 250 * time.Millisecond
+	settleTime = 2 * time.Millisecond
 )
 
 // Sources serves a workspace's terminals to the mirrors of any number of windows.
@@ -44,6 +49,46 @@ type viewer struct {
 	inFlight     atomic.Int64
 	wantsHistory atomic.Bool
 	wake         chan struct{}
+	// usedAt is when its user's input last came, and used has a value after each.
+	usedAt atomic.Pointer[time.Time]
+	used   chan struct{}
+}
+
+func raise(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}
+
+func (v *viewer) noteUse() {
+	v.usedAt.Store(new(time.Now()))
+	raise(v.used)
+}
+
+// rest spaces the updates of a flood, without holding back the answer to a key such as Ctrl+C.
+func (v *viewer) rest(pause time.Duration, changed <-chan struct{}) {
+	over := time.After(pause)
+	for at := v.usedAt.Load(); at == nil || time.Since(*at) > answerTime; at = v.usedAt.Load() {
+		select {
+		case <-over:
+			return
+		case <-v.used:
+		}
+	}
+	defer raise(v.wake) // in place of what is taken from changed
+	for {
+		select {
+		case <-over:
+			return
+		case <-time.After(settleTime):
+		}
+		select {
+		case <-changed:
+		default:
+			return
+		}
+	}
 }
 
 func (s *Sources) terminal(panel string) *term.Terminal {
@@ -58,7 +103,7 @@ func (s *Sources) Serve(conn *wire.Conn) {
 	if conn.Receive(&message, maxUp, nil) != nil {
 		return
 	}
-	v := &viewer{panel: message.Panel, wake: make(chan struct{}, 1)}
+	v := &viewer{panel: message.Panel, wake: make(chan struct{}, 1), used: make(chan struct{}, 1)}
 	s.mu.Lock()
 	s.viewers[v.panel] = slices.Insert(s.viewers[v.panel], 0, v)
 	s.mu.Unlock()
@@ -68,7 +113,6 @@ func (s *Sources) Serve(conn *wire.Conn) {
 	left := make(chan struct{})
 	defer close(left)
 	go func() {
-		defer conn.Close()
 		for s.send(conn, v, left) {
 		}
 	}()
@@ -81,10 +125,7 @@ func (s *Sources) take(conn *wire.Conn, v *viewer, message up) {
 	if message.Taken > 0 || message.WantHistory {
 		v.inFlight.Add(-int64(message.Taken))
 		v.wantsHistory.CompareAndSwap(false, message.WantHistory)
-		select {
-		case v.wake <- struct{}{}:
-		default:
-		}
+		raise(v.wake)
 		return
 	}
 	terminal, in := s.terminal(v.panel), message.Input
@@ -106,6 +147,7 @@ func (s *Sources) take(conn *wire.Conn, v *viewer, message up) {
 	if err := terminal.Apply(in); err != nil && !errors.Is(err, term.ErrClosed) {
 		_ = conn.Send(down{Refused: err.Error()}, nil) // The next read fails too.
 	}
+	v.noteUse()
 }
 
 func showsUse(in term.Input) bool {
@@ -139,11 +181,13 @@ func (s *Sources) leave(v *viewer) {
 }
 
 // send follows the panel's terminal, and reports whether it stopped because a relaunch has replaced that.
+// It leaves open a stream that takes no more updates, as the last keys may not have been read from it yet.
 func (s *Sources) send(conn *wire.Conn, v *viewer, left <-chan struct{}) (replaced bool) {
 	changes, cancel := s.user.Subscribe()
 	defer cancel()
 	terminal := s.terminal(v.panel)
 	if terminal == nil {
+		conn.Close()
 		return false
 	}
 	s.mu.Lock()
@@ -172,8 +216,10 @@ func (s *Sources) send(conn *wire.Conn, v *viewer, left <-chan struct{}) (replac
 		if v.inFlight.Add(int64(len(update.Data))); conn.Send(down{Update: update}, nil) != nil {
 			return false
 		}
-		if len(update.Data) >= floodBytes {
-			time.Sleep(floodPause)
+		if len(update.Data) >= floodBytes && update.IsCheckpoint() {
+			v.rest(skipPause, follower.Changed)
+		} else if len(update.Data) >= floodBytes {
+			v.rest(floodPause, follower.Changed)
 		}
 	}
 }
