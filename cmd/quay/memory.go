@@ -62,6 +62,7 @@ func askMemory[In, Out any](verb control.MemoryVerb[In, Out], in In) (Out, error
 
 func memorySearchCommand() *cobra.Command {
 	var query memory.Query
+	var project string
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "search QUERY", Short: "Find cards by a question in plain words", Args: cobra.MinimumNArgs(1),
@@ -69,7 +70,7 @@ func memorySearchCommand() *cobra.Command {
 			if query.Limit < 1 {
 				return errors.New("The limit must be at least 1.")
 			}
-			dir, err := folder.Existing(".")
+			dir, err := folder.Existing(project)
 			if err != nil && query.Repo == "" {
 				return err
 			}
@@ -93,6 +94,7 @@ func memorySearchCommand() *cobra.Command {
 			return nil
 		},
 	}
+	command.Flags().StringVar(&project, "project", ".", "any `DIR` of the project")
 	command.Flags().StringVar(&query.Repo, "repo", "", "the repo's name (default: the one you are in)")
 	command.Flags().BoolVar(&query.Everywhere, "all", false, "search every repo")
 	command.Flags().IntVar(&query.Limit, "limit", memory.DefaultLimit, "the most cards to list")

@@ -10,12 +10,13 @@ import (
 )
 
 func memoryAddHistoryCommand() *cobra.Command {
-	return &cobra.Command{
+	var project string
+	command := &cobra.Command{
 		Use: "add-history", Short: "Take in this repo's conversations that were held outside Quay", Args: takes(0),
 		Long: "Takes in the conversations that were held outside Quay in this repository and its worktrees.\n" +
 			"Ctrl+C stops it. Run again, it adds only what is new.",
 		RunE: func(command *cobra.Command, _ []string) error {
-			dir, err := folder.Existing(".")
+			dir, err := folder.Existing(project)
 			if err != nil {
 				return err
 			}
@@ -26,6 +27,8 @@ func memoryAddHistoryCommand() *cobra.Command {
 			return err
 		},
 	}
+	command.Flags().StringVar(&project, "project", ".", "any `DIR` of the project")
+	return command
 }
 
 func memoryResumeCommand() *cobra.Command {
