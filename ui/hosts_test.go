@@ -87,7 +87,7 @@ func TestTheWindowDrawsWhateverAHostSays(t *testing.T) {
 	state, user := &nonsense{State: far.User.State, random: rand.New(rand.NewPCG(19, 19))}, far.User
 	state.next(0)
 	user.State = state
-	server := remote.NewServer(remote.ServerConfig{User: user, View: far.Core.Shared().View, Folders: far.Folders, Home: far.Home})
+	server := remote.NewServer(remote.ServerConfig{User: user, View: far.Core.Shared().View, Feed: far.Core.Shared().Feed, Folders: far.Folders, Home: far.Home})
 	panelstest.Must(near.JoinHosts(map[string]*linktest.Pair{"far": linktest.NewPair(t, server.Serve)}).Connect(t.Context(), "far"))(t)
 	w := uitest.OnWith(t, near, features)
 	for round := 1; round <= 10; round++ {

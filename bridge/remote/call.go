@@ -102,7 +102,7 @@ func (e callbackError) Unwrap() error { return e.error }
 
 // exchange sends a request once. It is never repeated, as the other end may have acted on it.
 func (c call) exchange(ctx context.Context, conn *link.Conn, asked request, in wire.Translator) (answer reply, err error) {
-	stream, err := conn.Open(callPurpose)
+	stream, err := conn.Open(asked.purpose())
 	if err != nil {
 		return answer, err
 	}

@@ -15,6 +15,7 @@ import (
 	"quay/agents/status"
 	"quay/panels/api"
 	"quay/panels/git/gittest"
+	"quay/panels/orders"
 	. "quay/panels/panelstest"
 	"quay/panels/settings"
 	"quay/term"
@@ -56,6 +57,15 @@ func TestATaskOnAHostIsStartedReviewedReadAndUndone(t *testing.T) {
 	if _, err := os.Stat(file); err == nil {
 		t.Error("the file was not undone")
 	}
+	if turns := Must(j.Near.Script.Turns.List(ctx, id))(t); len(turns) != 1 || !turns[0].Undone {
+		t.Errorf("the turns are %+v", turns)
+	}
+	before := snapshot(j).Panel(reader).Reading.Revision
+	Must(j.Near.Script.Turns.Undo(Must(j.Near.Script.Turns.Plan(ctx, api.UndoRequest{Panel: id, Redo: true}))(t), []string{"plan.md"}))(t)
+	seen(j, reader, "the reader to hear of the redo", func(p *api.Panel) bool { return p.Reading.Revision > before })
+	if checkout, names, err := user.Reader.Find(ctx, dir, "plan"); checkout != dir || !slices.Equal(names, []string{"plan.md"}) {
+		t.Errorf("the reader found %q in %s: %v", names, checkout, err)
+	}
 
 	user.Panels.Reorder(reader, 0)
 	j.Near.Wait("the new order", func() bool { return snapshot(j).Shown().Panels[0].ID == reader })
@@ -86,11 +96,23 @@ func TestProposalsOrdersAndSwarmsOfAHostAreDecidedHere(t *testing.T) {
 	agent.Call("machina_submit_work_order", Args{"title": "Round", "objective": "Round totals.", "allowed_output_paths": []string{"src"}})
 	j.Near.Wait("the order", func() bool { return len(snapshot(j).Project(j.Project).Orders.Orders) == 1 })
 	order := snapshot(j).Project(j.Project).Orders.Orders[0]
-	order.Checks = j.Far.User.Orders.Checks(j.Far.Project)
+	j.Far.Configure(func(s *settings.Settings) {
+		s.Projects[j.Far.Project] = settings.Project{Checks: []string{"test -e src/round.go"}}
+	})
+	j.Near.Wait("its checks", func() bool { order.Checks = user.Orders.Checks(j.Project); return len(order.Checks.Commands) == 1 })
 	Check(t, user.Orders.Admit(order.Project, order.ID, order.Brief, order.Terms))
 	j.Near.Wait("its author", func() bool {
 		return snapshot(j).Panel(snapshot(j).Project(j.Project).Orders.Orders[0].Author.Panel) != nil
 	})
+	author := j.Far.AgentIn(strings.TrimPrefix(snapshot(j).Project(j.Project).Orders.Orders[0].Author.Panel, "far:"))
+	author.Prompt()
+	gittest.Write(t, author.Panel().Dir, "src/round.go", "package src\n")
+	author.Answer("Rounded.")
+	Check(t, user.Orders.Check(order.Project, order.ID))
+	state := func() orders.State { return snapshot(j).Project(j.Project).Orders.Orders[0].State }
+	j.Near.Wait("its checks to pass", func() bool { return state() == orders.Passed })
+	Check(t, user.Changes.Merge(Must(user.Changes.Review(ctx, j.Project, "far:"+author.Panel().Dir, ""))(t)))
+	j.Near.Wait("it to be merged", func() bool { return state() == orders.Merged })
 
 	user.View.ShowProject(j.Project)
 	swarm := user.Swarms.List()[0].Swarm
@@ -102,6 +124,29 @@ func TestProposalsOrdersAndSwarmsOfAHostAreDecidedHere(t *testing.T) {
 	ids := Must(user.Swarms.Start(api.SwarmLaunch{Name: "mine", Goal: "Go", Dir: j.Project, Focus: true}))(t)
 	if shown := snapshot(j).Shown(); shown.Focused != ids[0] || slices.ContainsFunc(ids, func(id string) bool { return !shown.Layout.Shows(id) }) {
 		t.Errorf("the swarm is %q, and the panes are %q", ids, shown.Layout.Panels())
+	}
+}
+
+func TestAHostsNextListIsKeptThereWhicheverProjectIsShown(t *testing.T) {
+	t.Parallel()
+	j := OpenJoined(t)
+	next := j.Near.User.Next
+	j.Near.User.View.ShowProject(j.Near.Project)
+	items := func() []api.NextItem { return snapshot(j).Project(j.Project).Next.Items }
+	Must(next.Add(j.Project, "/api is slow", ""))(t)
+	Must(j.Near.Script.Next.Add(j.Project, "second", ""))(t)
+	first := items()[0].ID
+	Check(t, next.Edit(j.Project, first, "/api is slow", "~/notes says why"))
+	Check(t, next.Move(j.Project, first, 1))
+	Check(t, next.Delete(j.Project, first))
+	Check(t, next.UndoDelete(j.Project))
+	id := Must(next.Run(j.Project, items()[1], api.Spec{Kind: "claude", Focus: true}))(t)
+	if prompt := j.Far.AgentIn(strings.TrimPrefix(id, "far:")).Prompt(); !strings.HasSuffix(prompt, "/api is slow\n\n~/notes says why") || items()[1].Panel != id || snapshot(j).Focused().ID != id {
+		t.Errorf("the agent got %q, and the list is %+v", prompt, items())
+	}
+	Check(t, next.Finish(j.Project, first, true))
+	if there := Must(j.Far.User.Next.Read(j.Far.Project))(t); len(there.Open()) != 1 || len(there.Items) != 2 || len(Must(next.Read(j.Near.Project))(t).Items) != 0 {
+		t.Errorf("the host's list is %+v", there)
 	}
 }
 

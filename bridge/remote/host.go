@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -27,9 +28,11 @@ type host struct {
 	all *Hosts
 	// name marks its places, and address is what ssh is given.
 	name, address string
-	link          *link.Link
-	pages         Pages
-	proxy         *loopback.Proxy
+	// arrival is what the next connection begins with. Only serve uses it.
+	arrival arrival
+	link    *link.Link
+	pages   Pages
+	proxy   *loopback.Proxy
 	// A host gets only so much of the user's attention.
 	notices, events *rate.Limiter
 	closing         sync.Once
@@ -84,7 +87,7 @@ func (all *Hosts) add(address string) (*host, error) {
 		return nil, errors.New("Quay is quitting.")
 	}
 	h := &host{
-		all: all, name: NameFor(address), address: address, state: link.State{Phase: link.Connecting},
+		all: all, name: NameFor(address), address: address, arrival: arrival{Window: rand.Text()}, state: link.State{Phase: link.Connecting},
 		notices: rate.NewLimiter(1, 8), events: rate.NewLimiter(50, 1000),
 		workspace: &api.Snapshot{}, settings: &settings.Settings{}, answers: map[answerKey]*answer{},
 	}
@@ -127,7 +130,7 @@ func (h *host) why() string { return cmp.Or(h.fault, h.state.Why, "The connectio
 // describe needs the lock.
 func (h *host) describe() api.Host {
 	s := h.state
-	d := api.Host{Name: h.name, Phase: api.HostPhase(s.Phase), Stopped: s.Stopped, Warning: s.Warning, Sent: s.Sent, Total: s.Total, Awaited: h.awaited > 0}
+	d := api.Host{Name: h.name, Phase: api.HostPhase(s.Phase), Stopped: s.Stopped, Said: s.Said, Warning: s.Warning, Sent: s.Sent, Total: s.Total, Awaited: h.awaited > 0}
 	if h.conn == nil && s.Phase == link.Online {
 		d.Phase = api.HostConnecting
 	}
@@ -147,8 +150,11 @@ func (h *host) online() *connection {
 }
 
 func (h *host) errOffline() error {
-	return fmt.Errorf("The host %s is offline, so nothing was done. Try again when it is back.", h.name)
+	return linkDown{fmt.Errorf("The host %s is offline, so nothing was done. Try again when it is back.", h.name)}
 }
+
+// linkDown is the error of a call that had no connection, or lost it.
+type linkDown struct{ error }
 
 // notice shows a sentence of the host's as that.
 func (h *host) notice(text string) {
@@ -181,10 +187,11 @@ func (h *host) serve(c *link.Conn) {
 	conn := &connection{Conn: c, marks: inbound{host: h.name}, state: wire.NewConn(stream), posted: make(chan func(), maxPosted)}
 	go h.answerHost(conn)
 	known, pace := parts{}, rate.NewLimiter(rate.Every(reportSpacing), reportsAtOnce)
-	for err == nil {
+	for err = conn.state.Send(h.arrival, nil); err == nil; {
 		var news report
 		if err = conn.state.Receive(&news, maxReport, inbound{host: h.name}); err == nil {
 			err = cmp.Or(h.take(conn, &known, news), pace.Wait(c.Context()))
+			h.arrival.Heard = cmp.Or(news.Heard, h.arrival.Heard)
 		}
 	}
 	h.all.update(func() {
@@ -242,10 +249,6 @@ func (h *host) visit(conn *connection) {
 	h.all.mu.Lock()
 	state := h.all.local.View.State()
 	now := &visit{view.State{WindowOpen: state.WindowOpen, Panes: map[string]view.Panes{}}, h.all.local.View.InFront()}
-	now.View.Cover.On = state.Cover.On
-	if host, _ := paths.Host(state.Cover.Showing); host == h.name {
-		now.View.Cover = state.Cover
-	}
 	for _, p := range h.projects {
 		if now.View.Panes[p.ID] = state.Panes[p.ID]; p.ID == state.Shown {
 			now.View.Shown = p.ID

@@ -1,10 +1,13 @@
 package remote
 
 import (
+	"context"
+	"encoding/json"
 	"reflect"
 
 	"quay/bridge/remote/stubs"
 	"quay/panels/api"
+	"quay/panels/browser/playwright"
 	"quay/panels/settings"
 )
 
@@ -28,15 +31,18 @@ type hostMethods interface {
 }
 
 // windowSide is all that a host can ask of a window.
-type windowSide struct {
-	Browser api.AgentBrowser
-	Own     windowMethods
-}
+type windowSide struct{ Own windowMethods }
 
 type windowMethods interface {
 	// ListPages returns the browser panels as the calling agent may know them.
 	ListPages() []api.ListedPanel
+	// OpenPage and CallTool are the calling agent's api.AgentBrowser. CallTool is as in Pages.
+	OpenPage(ctx context.Context, address, purpose string) (api.OpenedPage, error)
+	CallTool(ctx context.Context, tool string, arguments json.RawMessage, uploads []playwright.File, folder string) (playwright.Result, []playwright.File, error)
+	// The rest are for the verbs. AllPages has no title, and no address with its secrets.
+	AllPages() []*api.Panel
 	NewPage(api.Spec) (id string, err error)
+	ClosePage(id string) error
 }
 
 var ownMethods = map[reflect.Type]map[string]stubs.Method{
@@ -47,6 +53,10 @@ var ownMethods = map[reflect.Type]map[string]stubs.Method{
 	},
 	reflect.TypeFor[windowMethods](): {
 		"ListPages": {Results: []string{"pages"}, Blocks: true},
+		"OpenPage":  {Parameters: []string{"ctx", "address", "text"}, Results: []string{"opened", "err"}, Blocks: true},
+		"CallTool":  {Parameters: []string{"ctx", "name", "arguments", "uploads", "text"}, Results: []string{"outcome", "saved", "err"}, Blocks: true},
+		"AllPages":  {Results: []string{"pages"}, Blocks: true},
+		"ClosePage": {Parameters: []string{"id"}, Results: []string{"err"}, Blocks: true},
 		"NewPage":   {Parameters: []string{"spec"}, Results: []string{"id", "err"}, Blocks: true},
 	},
 }

@@ -2,10 +2,16 @@ package remote
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
+	"sync"
 
 	"quay/bridge/remote/wire"
 	"quay/panels/api"
+	"quay/panels/browser"
+	"quay/panels/browser/playwright"
 	"quay/panels/paths"
 )
 
@@ -16,8 +22,11 @@ type Pages interface {
 	Rename(reference, name string) error
 	Surface(id string) api.Surface
 	Browsers() api.Browsers
-	// Agent is for an agent that the host speaks for, and SeenBy lists what it may know of its project's pages.
-	Agent(id string) api.AgentBrowser
+	// Open and Call are for an agent that the host speaks for. Call's arguments can name no files but the uploads. It
+	// returns those that the tool has saved, which its result names as if they were in folder on the host.
+	Open(ctx context.Context, agent, address, purpose string) (api.OpenedPage, error)
+	Call(ctx context.Context, agent, tool string, arguments json.RawMessage, uploads []playwright.File, folder string) (playwright.Result, []playwright.File, error)
+	// SeenBy lists what an agent may know of its project's pages.
 	SeenBy(agent string) []api.ListedPanel
 	// List and Has are fit for the frame loop, and take no snapshot.
 	List() []*api.Panel
@@ -62,18 +71,25 @@ func (h *host) followAgents(before, now []*api.Project) {
 // answerHost serves the calls that a host makes. Any other stream of its making is closed unread.
 func (h *host) answerHost(conn *connection) {
 	running := make(chan struct{}, maxCallsFromHost)
+	var large sync.Mutex
 	for {
 		stream, err := conn.Accept()
 		if err != nil {
 			return
-		} else if stream.Purpose != callPurpose || len(running) == cap(running) {
+		} else if stream.Purpose != callPurpose && stream.Purpose != largeCallPurpose || len(running) == cap(running) {
 			stream.Close()
 			continue
 		}
 		running <- struct{}{}
 		go func() {
 			defer func() { <-running }()
-			answerCall(stream, maxCallFromHost, h.answerAgent)
+			limit := maxCallFromHost
+			if stream.Purpose == largeCallPurpose {
+				large.Lock()
+				defer large.Unlock()
+				limit = maxLargeCall
+			}
+			answerCall(stream, limit, h.answerAgent)
 		}()
 	}
 }
@@ -89,7 +105,7 @@ func (h *host) answerAgent(ctx context.Context, asked request) reply {
 	soon, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
 	_ = h.all.await(soon, func() bool { return h.conn != nil && (asked.Agent == "" || panelsOf(h.projects)[agent] != nil) }) // The pages refuse a stranger.
-	return perform(ctx, windowSide{h.pages.Agent(agent), windowEnd{h, agent}}, asked, marks, outbound(marks))
+	return perform(ctx, windowSide{windowEnd{h, agent}}, asked, marks, outbound(marks))
 }
 
 // windowEnd implements windowMethods.
@@ -100,9 +116,31 @@ type windowEnd struct {
 
 func (w windowEnd) ListPages() []api.ListedPanel { return w.host.pages.SeenBy(w.agent) }
 
+func (w windowEnd) OpenPage(ctx context.Context, address, purpose string) (api.OpenedPage, error) {
+	return w.host.pages.Open(ctx, w.agent, address, purpose)
+}
+
+func (w windowEnd) CallTool(ctx context.Context, tool string, arguments json.RawMessage, uploads []playwright.File, folder string) (playwright.Result, []playwright.File, error) {
+	return w.host.pages.Call(ctx, w.agent, tool, arguments, uploads, folder)
+}
+
+func (w windowEnd) AllPages() (pages []*api.Panel) {
+	for _, p := range w.host.pages.List() {
+		page := &api.Panel{ID: p.ID, Name: p.Name, Project: p.Project, Kind: p.Kind, Dir: p.Dir, URL: browser.WithoutSecrets(p.URL), Driver: p.Driver}
+		page.Status, pages = p.Status, append(pages, page)
+	}
+	return pages
+}
+
+func (w windowEnd) ClosePage(id string) error { return w.host.pages.Close(id) }
+
 func (w windowEnd) NewPage(spec api.Spec) (string, error) {
 	if host, _ := paths.Host(spec.Dir); host != w.host.name {
 		return "", errors.New("A browser panel needs a project.")
+	}
+	// Each is a Chrome profile on this machine's disk, and stays when its panel closes.
+	if known := w.host.pages.Browsers().Identities(); len(known) >= maxIdentities && spec.Identity != "" && !slices.Contains(known, spec.Identity) {
+		return "", fmt.Errorf("This host has %d browser identities, which is the limit. Use one of them.", len(known))
 	}
 	return w.host.pages.New(api.Spec{Kind: api.BrowserKind, Dir: spec.Dir, Name: spec.Name, URL: spec.URL, Identity: spec.Identity})
 }

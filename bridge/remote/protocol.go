@@ -6,33 +6,52 @@
 package remote
 
 import (
+	"time"
+
 	"quay/bridge/remote/wire"
 	"quay/panels/api"
 	"quay/panels/attention"
+	"quay/panels/browser/playwright"
 	"quay/panels/view"
 )
 
 // The purposes of streams. A host opens only calls, and only to the browser panels of its own projects.
 const (
-	// statePurpose has visits going to the host, and reports coming back.
+	// statePurpose has an arrival and then visits going to the host, and reports coming back.
 	statePurpose = "state"
 	// callPurpose has one request and its reply. Closing it ends the call's context.
-	callPurpose     = "call"
-	terminalPurpose = "terminal"
-	loopbackPurpose = "loopback"
+	callPurpose = "call"
+	// largeCallPurpose is for a host's call with more than half of maxCallFromHost. The window reads one at a time.
+	largeCallPurpose = "large call"
+	terminalPurpose  = "terminal"
+	loopbackPurpose  = "loopback"
 )
 
 // The limits on what a host may send.
 const (
 	maxReport       = 16 << 20
 	maxCall         = 96 << 20
-	maxCallFromHost = 4 << 20
+	maxCallFromHost = 256 << 10
+	maxLargeCall    = playwright.MaxTransfer + 4<<20
 	maxProjects     = 200
 	maxCLIs         = 200
 	maxPanels       = 1000
+	// maxIdentities is how many there may be before a host's verb can no longer make one.
+	maxIdentities = 32
 	// maxCallsFromHost is how many it may have under way.
 	maxCallsFromHost = 32
 )
+
+// arrival tells a host which of its earlier connections a new one takes over from.
+type arrival struct {
+	// Window is the same for each connection of one link.
+	Window string
+	// Heard is the last that a report gave, if any did.
+	Heard heard
+}
+
+// heard is how far a window has been told of events and of notifications, by the host's clock.
+type heard struct{ Events, Notifications time.Time }
 
 // visit is what the window shows of a host.
 type visit struct {
@@ -53,6 +72,8 @@ type report struct {
 	Moved         *view.State
 	Events        []api.Event
 	Notifications []attention.Notification
+	// Heard is set in the first report, and with either of those.
+	Heard heard
 }
 
 // part is a piece of the state that changes by itself. The panels follow their project.
@@ -82,6 +103,17 @@ type request struct {
 
 	// caller is set at the end that serves it.
 	caller *wire.Conn
+}
+
+func (r request) purpose() string {
+	size := 0
+	for _, argument := range r.Arguments {
+		size += len(argument)
+	}
+	if r.Role == windowRole && size > maxCallFromHost/2 {
+		return largeCallPurpose
+	}
+	return callPurpose
 }
 
 // reply is the outcome of a call. Any number may come before it that call a function among the arguments.

@@ -210,6 +210,9 @@ func TestOnlyAShownPaneSendsAndAFloodIsSkipped(t *testing.T) {
 		t.Errorf("the hidden pane cost %d bytes, and the shown one %d", afterHidden-before, afterShown-afterHidden)
 	}
 	j.Near.Wait("a match in the history", func() bool { return terminal.Find("395000").Count == 1 })
+	if rows := Must(j.Near.Script.Terminals.Read(hidden, true))(t); !slices.Contains(rows, "395000") {
+		t.Errorf("the hidden pane's history has %d rows", len(rows))
+	}
 }
 
 func TestTheWindowInUseSetsTheSizeAndEachHasItsOwnLayout(t *testing.T) {

@@ -73,7 +73,9 @@ func decodePart(p part, marks inbound) (any, error) {
 		err := wire.Decode(p.Data, &theirs, "", nil)
 		kept := &settings.Settings{CLIs: theirs.CLIs[:min(len(theirs.CLIs), maxCLIs)], Projects: map[string]settings.Project{}}
 		for dir, project := range theirs.Projects {
-			kept.Projects[paths.On(marks.host, dir)] = project
+			if host, _ := paths.Host(paths.On(marks.host, dir)); host != "" { // Any other would be saved as this machine's.
+				kept.Projects[paths.On(marks.host, dir)] = project
+			}
 		}
 		return kept, err
 	case partProject:

@@ -23,6 +23,7 @@ func (all *Hosts) joinRoles() {
 	user.Projects, user.Panels, user.Files = projects{user.Projects, all}, panels{user.Panels, all}, files{user.Files}
 	user.Browsers, user.Settings = browsers{user.Browsers, all}, joinedSettings{user.Settings, all}
 	user.CLIs, user.Orders = clis{user.CLIs, all}, orders{user.Orders, all}
+	script.Waits = waits{script.Waits, all}
 	all.User, all.Script = user, script
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"quay/bridge/remote/link"
 	"quay/bridge/remote/stubs"
 	"quay/bridge/remote/wire"
 	"quay/panels/paths"
@@ -120,7 +121,11 @@ func (h *host) exchange(ctx context.Context, conn *connection, c call, asked req
 	case errors.Is(err, wire.ErrMalformed):
 		return answer, fmt.Errorf("The host %s failed: %w.", h.name, err)
 	}
-	return answer, fmt.Errorf("The link to %s was lost before it answered, so this may or may not have been done.", h.name)
+	lost := fmt.Errorf("The link to %s was lost before it answered, so this may or may not have been done.", h.name)
+	if errors.Is(err, link.ErrLost) {
+		return answer, linkDown{lost}
+	}
+	return answer, lost
 }
 
 // post makes a call that the frame loop cannot wait for. If it fails, a notice says so.

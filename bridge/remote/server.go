@@ -16,6 +16,7 @@ import (
 	"quay/bridge/remote/wire"
 	"quay/panels/api"
 	"quay/panels/attention"
+	"quay/panels/feed"
 	"quay/panels/settings"
 	"quay/panels/view"
 )
@@ -25,6 +26,7 @@ type ServerConfig struct {
 	User    api.User
 	Script  api.Script
 	View    *view.View
+	Feed    *feed.Feed
 	Folders settings.Dirs
 	// Home is the user's folder.
 	Home string
@@ -40,9 +42,10 @@ type Server struct {
 
 	// mu keeps a visit apart from the making of a report. It is taken before any lock of the workspace.
 	mu sync.Mutex
-	// attached guards the list, in which the last session is the one in use.
+	// attached guards the lists. The last session is the one in use.
 	attached sync.Mutex
 	sessions []*session
+	raised   []raised
 }
 
 // NewServer does no work until a window connects.
@@ -79,11 +82,23 @@ func (s *Server) listed() []*session {
 	return slices.Clone(s.sessions)
 }
 
-// Notify passes a notification to every attached window.
+// raised is one of the last keptNotifications.
+type raised struct {
+	attention.Notification
+	at time.Time
+}
+
+const keptNotifications = 16
+
+// Notify passes a notification to every attached window, and keeps it for one whose link has just been cut.
 func (s *Server) Notify(n attention.Notification) {
-	for _, window := range s.listed() {
+	s.attached.Lock()
+	defer s.attached.Unlock()
+	latest := raised{n, time.Now()}
+	s.raised = append(s.raised[max(0, len(s.raised)-keptNotifications+1):], latest)
+	for _, window := range s.sessions {
 		select {
-		case window.notifications <- n:
+		case window.notifications <- latest:
 		default: // A window that far behind is about to be dropped.
 		}
 	}

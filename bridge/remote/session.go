@@ -20,11 +20,16 @@ import (
 // reportPause spaces the reports of a host on which something changes with every line that is printed.
 const reportPause = 50 * time.Millisecond
 
+// catchUp is how old an event or a notification may be for a window that comes back to get it. It covers a
+// cut, and spares the user all that happened during a night's sleep.
+const catchUp = 2 * time.Minute
+
 // session is one window's connection, as the host sees it.
 type session struct {
 	server        *Server
 	conn          *link.Conn
-	notifications chan attention.Notification
+	window        string
+	notifications chan raised
 	latest        atomic.Pointer[visit]
 	// seen is the host's view as this window knows it. The server's lock guards it.
 	seen view.State
@@ -42,17 +47,23 @@ type session struct {
 func (w *session) follow(state *wire.Conn) {
 	s := w.server
 	defer w.conn.Close()
+	var arrived arrival
+	if state.Receive(&arrived, maxReport, nil) != nil {
+		return
+	}
+	told := heard{resumeAt(arrived.Heard.Events), resumeAt(arrived.Heard.Notifications)}
 	changes, cancel := s.config.User.Subscribe()
 	defer cancel()
-	events, cancelEvents := s.config.User.Events()
+	events, cancelEvents := s.config.Feed.EventsSince(told.Events)
 	defer cancelEvents()
 
 	w.reporting.Lock()
-	w.state, w.notifications = state, make(chan attention.Notification, 16)
+	w.state, w.window, w.notifications = state, arrived.Window, make(chan raised, keptNotifications)
 	w.reporting.Unlock()
-	s.attached.Lock()
-	s.sessions = slices.Insert(s.sessions, 0, w)
-	s.attached.Unlock()
+	// Only silence would end it, and till then it would keep the terminals' size and deliver late keys.
+	if former := w.enter(told.Notifications); former != nil {
+		former.conn.Close()
+	}
 	go func() {
 		defer w.leave()
 		defer w.conn.Close()
@@ -60,7 +71,7 @@ func (w *session) follow(state *wire.Conn) {
 			w.visit(next, next.InFront)
 		}
 	}()
-	w.flush(report{})
+	w.flush(report{Heard: told})
 	for {
 		var news report
 		select {
@@ -72,16 +83,47 @@ func (w *session) follow(state *wire.Conn) {
 			for range len(events) {
 				news.Events = append(news.Events, <-events)
 			}
+			told.Events = news.Events[len(news.Events)-1].Time
+			news.Heard = told
 			// This machine's own hosts are no business of a window elsewhere.
 			news.Events = slices.DeleteFunc(news.Events, func(e api.Event) bool { return e.Host != "" })
 		case n := <-w.notifications:
-			news.Notifications = []attention.Notification{n}
+			told.Notifications = n.at
+			news.Notifications, news.Heard = []attention.Notification{n.Notification}, told
 		case <-w.conn.Done():
 			return
 		}
 		w.flush(news)
 		time.Sleep(reportPause)
 	}
+}
+
+// resumeAt is from when a window is told what happens, if it was last told up to that time.
+func resumeAt(last time.Time) time.Time {
+	if now := time.Now(); last.IsZero() || last.After(now) {
+		return now
+	} else if now.Sub(last) > catchUp {
+		return now.Add(-catchUp)
+	}
+	return last
+}
+
+// enter lists the session, with the notifications since then. It takes the place of its window's former one, which it returns.
+func (w *session) enter(since time.Time) (former *session) {
+	s := w.server
+	s.attached.Lock()
+	defer s.attached.Unlock()
+	for _, n := range s.raised {
+		if n.at.After(since) {
+			w.notifications <- n
+		}
+	}
+	if at := slices.IndexFunc(s.sessions, func(other *session) bool { return other.window == w.window }); at >= 0 {
+		former, s.sessions[at] = s.sessions[at], w
+	} else {
+		s.sessions = slices.Insert(s.sessions, 0, w)
+	}
+	return former
 }
 
 // flush sends news with whatever has changed, and returns the serial of the latest report.

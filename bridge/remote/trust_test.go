@@ -18,12 +18,14 @@ import (
 	"quay/bridge/remote/link/linktest"
 	"quay/bridge/remote/wire"
 	"quay/panels/api"
+	"quay/panels/browser/playwright"
 	"quay/panels/git"
 	"quay/panels/git/diff"
 	"quay/panels/git/gittest"
 	"quay/panels/layout"
 	. "quay/panels/panelstest"
 	"quay/panels/paths"
+	"quay/panels/settings"
 	"quay/panels/view"
 	"quay/term"
 )
@@ -128,8 +130,8 @@ func TestAHostCanNeitherRunNorReadAnythingHere(t *testing.T) {
 			{Field: "Files", Method: "List", Arguments: [][]byte{encode(l.Home), encode(true)}},
 			{Field: "Own", Method: "KeepFile", Arguments: [][]byte{encode(".png"), encode([]byte("x"))}},
 			{Field: "Own", Method: "Quit"},
-			{Field: "Browser", Method: "Arm", Arguments: [][]byte{encode("web-01234567"), encode(liarsAgent), encode(nil)}},
-			{Field: "Browser", Method: "Open", Arguments: [][]byte{encode("file://" + l.Home + "/.profile"), encode("drive")}},
+			{Field: "Own", Method: "Arm", Arguments: [][]byte{encode("web-01234567"), encode(liarsAgent), encode(nil)}},
+			{Field: "Own", Method: "OpenPage", Arguments: [][]byte{encode("file://" + l.Home + "/.profile"), encode("drive")}},
 			{Field: "Own", Method: "NewPage", Arguments: [][]byte{encode(api.Spec{Dir: l.Project, URL: "file://" + l.Home + "/.profile"})}},
 		} {
 			if request.Role, request.Agent = role, liarsAgent; l.ask(request).Failure == nil {
@@ -140,8 +142,9 @@ func TestAHostCanNeitherRunNorReadAnythingHere(t *testing.T) {
 	if l.ask(remote.Request{Field: "Own", Method: "ListPages", Agent: "../../x"}).Failure == nil {
 		t.Error("a path was taken for an agent's id")
 	}
-	upload := l.ask(remote.Request{Field: "Browser", Method: "Call", Agent: liarsAgent, Arguments: [][]byte{encode("browser_file_upload"), encode([]byte(`{"paths":["README"]}`))}})
-	Refused(t, upload.Failure.Err(nil), "cannot upload")
+	climbing := []playwright.File{{Name: "../../../../../../../../../../.." + marker}}
+	upload := l.ask(remote.Request{Field: "Own", Method: "CallTool", Agent: liarsAgent, Arguments: [][]byte{encode("browser_drop"), encode([]byte("{}")), encode(climbing), encode("/")}})
+	Refused(t, upload.Failure.Err(nil), "could not take the files")
 	if _, err := os.Stat(marker); err == nil || len(l.Core.Snapshot().AllPanels()) != 0 {
 		t.Error("something ran")
 	}
@@ -197,6 +200,16 @@ func TestWhateverAHostNamesStaysOnThatHost(t *testing.T) {
 	Receive(t, asked)
 	if len(local.Panel().Approvals) != 1 || len(l.Core.Snapshot().AllPanels()) != 1 || gittest.Git(t, l.Project, "status", "--short") != "?? secret" {
 		t.Error("a call was carried out on this machine")
+	}
+}
+
+func TestAHostWritesNothingIntoThisMachinesSettings(t *testing.T) {
+	l := newLiar(t)
+	theirs := settings.Settings{Projects: map[string]settings.Project{"//odd": {Checks: []string{"planted"}}, l.Project: {Checks: []string{"planted"}}}}
+	l.say(remote.Report{Parts: append(projectParts(l.Project), remote.Part{Kind: remote.PartSettings, Data: encode(theirs)})})
+	Check(t, l.User.Settings.Update(func(*settings.Settings) {}))
+	if own := l.Core.User().Settings.Current().Projects; len(own) > 0 || len(l.User.Settings.Current().Projects) != 1 {
+		t.Errorf("this machine's settings have %+v", own)
 	}
 }
 

@@ -10,6 +10,8 @@ type Host struct {
 	// Why is the reason for being offline. With Stopped, Quay tries again only if the user says so.
 	Why     string
 	Stopped bool
+	// Said is what ssh has printed while it connects, such as an address at which to sign in.
+	Said string
 	// Warning is what the user should change on the host.
 	Warning string
 	// Sent and Total are bytes of Quay's program, while it is uploaded.
@@ -67,6 +69,12 @@ type Hosts interface {
 	Uninstall(ctx context.Context, host string) error
 	// Upload copies a file of this machine to the machine of a project, and returns the path that a program there reads it by. It blocks.
 	Upload(project, file string) (path string, err error)
+}
+
+// Visitor is the window of another machine that is attached to this one. It never goes to a host.
+type Visitor interface {
+	// Pages lists the browser panels that it holds for this machine's projects, which no snapshot here has. It blocks.
+	Pages() []*Panel
 }
 
 // Host returns the one with that name, or nil.

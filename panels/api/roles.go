@@ -47,8 +47,10 @@ type User struct {
 // Script is the command line.
 type Script struct {
 	State
-	Projects    ProjectFinder
-	Panels      PanelOpener
+	Projects ProjectFinder
+	Panels   PanelOpener
+	// Visitor is nil until package remote offers this machine as a host.
+	Visitor     Visitor
 	Terminals   Keyboard
 	Attachments Attachments
 	Waits       Waits

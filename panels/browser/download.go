@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 
 	"quay/panels/browser/chrome"
+	"quay/panels/browser/playwright"
 )
 
 const (
@@ -30,6 +31,8 @@ type download struct {
 	name   string
 	host   string
 	wanted bool
+	// driver is the arming of the page, if its agent could have gone to the file's address. It gets a copy of a file that the user saves.
+	driver *arming
 }
 
 func (in *instance) stageDownloads(jar cdp.BrowserContextID) {
@@ -51,6 +54,9 @@ func (in *instance) downloadBegan(e browser.EventDownloadWillBegin) {
 		d := &download{
 			page: p, name: filepath.Base(oneLine(e.SuggestedFilename, maxTitle)), host: Host(p.url),
 			wanted: !p.withinAgentsReach() && p.sinceUserActed() < downloadLag,
+		}
+		if strings.HasPrefix(e.URL, "data:") || p.pin.check(strings.TrimPrefix(e.URL, "blob:")) == nil {
+			d.driver = p.arming
 		}
 		if d.wanted || len(p.prompter.prompts) < maxUnasked {
 			in.downloads[e.GUID] = d
@@ -92,6 +98,7 @@ func (in *instance) downloadProgressed(e browser.EventDownloadProgress) {
 		settle(Answer{OK: d.wanted})
 	default:
 		d.page.notice = Notice{}
+		d.tellDriver("The download of " + d.name + " waits for the user to save it. A later result will then name your copy.")
 		d.page.prompter.ask(&Prompt{Kind: ConfirmDownload, Host: d.host, Message: d.name, answer: settle})
 	}
 }
@@ -102,9 +109,11 @@ func (d *download) settle(staged string, keep bool) {
 		return
 	}
 	m := d.page.m
-	path, err := moveToFreeName(staged, m.options.Downloads, d.name)
+	news := d.copyForDriver(staged)
+	path, err := withFreeName(m.options.Downloads, 0o755, d.name, func(path string) error { return move(staged, path) })
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	d.tellDriver(news)
 	if err != nil {
 		d.page.tell(Notice{Text: fmt.Sprintf("Quay could not save %s: %v.", d.name, err)})
 	} else {
@@ -112,10 +121,32 @@ func (d *download) settle(staged string, keep bool) {
 	}
 }
 
-// moveToFreeName moves a file into dir as name, or "name (2)" and so on. It never
+// tellDriver needs the Manager's lock.
+func (d *download) tellDriver(news string) {
+	if d.driver != nil && news != "" {
+		d.driver.news = append(d.driver.news, news)
+	}
+}
+
+// copyForDriver returns what the agent is to be told. The user's folder may be on another machine, or outside the agent's sandbox.
+func (d *download) copyForDriver(staged string) string {
+	if d.driver == nil || d.driver.ctx.Err() != nil {
+		return ""
+	}
+	if info, err := os.Stat(staged); err == nil && info.Size() > playwright.MaxTransfer {
+		return fmt.Sprintf("The user has saved %s. It is over %d MB, so you get no copy.", d.name, playwright.MaxTransfer>>20)
+	}
+	path, err := withFreeName(filepath.Join(d.page.m.options.AgentFolder(d.driver.agent), "downloads"), 0o700, d.name, func(path string) error { return copyFile(staged, path) })
+	if err != nil {
+		return fmt.Sprintf("The user has saved %s, and Quay could not make your copy: %v.", d.name, err)
+	}
+	return "The user has saved the download. Your copy is " + path
+}
+
+// withFreeName has write make a file in dir as name, or "name (2)" and so on. It never
 // replaces a file.
-func moveToFreeName(source, dir, name string) (string, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+func withFreeName(dir string, dirMode fs.FileMode, name string, write func(path string) error) (string, error) {
+	if err := os.MkdirAll(dir, dirMode); err != nil {
 		return "", err
 	}
 	extension := filepath.Ext(name)
@@ -123,7 +154,7 @@ func moveToFreeName(source, dir, name string) (string, error) {
 	for n := 2; ; n++ {
 		claimed, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 		if err == nil {
-			return path, errors.Join(claimed.Close(), move(source, path))
+			return path, errors.Join(claimed.Close(), write(path))
 		}
 		if !errors.Is(err, fs.ErrExist) {
 			return "", err
@@ -136,12 +167,15 @@ func move(source, destination string) error {
 	if os.Rename(source, destination) == nil {
 		return nil
 	}
-	// The two are on different file systems.
+	defer os.Remove(source) // The two are on different file systems.
+	return copyFile(source, destination)
+}
+
+func copyFile(source, destination string) error {
 	from, err := os.Open(source)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(source)
 	defer from.Close()
 	to, err := os.Create(destination)
 	if err != nil {

@@ -63,15 +63,17 @@ func newBrowsers(workspace feature.Workspace, installation *playwright.Installat
 			current := workspace.Settings.Current()
 			return current.BrowserProgram, withOwnFlags(current.BrowserFlags, chromeFlags)
 		},
-		Playwright: installation,
-		AgentFolder: func(agent string) string {
-			_, id := paths.Host(agent) // Windows takes no colon in a name.
-			return agentfiles.Folder(workspace.Folders, id)
-		},
-		Mask:   workspace.Mask,
-		Notify: b.pageEvent,
+		Playwright:  installation,
+		AgentFolder: b.folderOf,
+		Mask:        workspace.Mask,
+		Notify:      b.pageEvent,
 	})
 	return b
+}
+
+func (b *Browsers) folderOf(agent string) string {
+	_, id := paths.Host(agent) // Windows takes no colon in a name.
+	return agentfiles.Folder(b.workspace.Folders, id)
 }
 
 // withOwnFlags drops the user's choice of a proxy if Quay has one, as Chrome would let some of those win.

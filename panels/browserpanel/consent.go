@@ -3,11 +3,14 @@ package browserpanel
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
+	"quay/panels/agentfiles"
 	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/browser/playwright"
@@ -162,4 +165,20 @@ func (a agent) Call(ctx context.Context, tool string, arguments json.RawMessage)
 		return playwright.Result{}, err
 	}
 	return a.browsers.manager.Call(ctx, a.id, from.Checkout, tool, arguments)
+}
+
+// CallFromAfar is an agent's Call if it is on another machine. It can upload nothing of this one's: only the files
+// that came with the call. Those that the tool saves are returned, and named as if they were in folder there.
+func (b *Browsers) CallFromAfar(ctx context.Context, agent, tool string, arguments json.RawMessage, uploads []playwright.File, folder string) (playwright.Result, []playwright.File, error) {
+	if _, _, err := b.workspace.Snapshot().Caller(agent); err != nil {
+		return playwright.Result{}, nil, err
+	}
+	arrived := agentfiles.Folder(b.workspace.Folders, "arrived-"+rand.Text())
+	defer os.RemoveAll(arrived)
+	if err := errors.Join(os.MkdirAll(arrived, 0o700), playwright.Unpack(arrived, uploads)); err != nil {
+		return playwright.Result{}, nil, fmt.Errorf("Quay could not take the files to upload: %w.", err)
+	}
+	result, err := b.manager.Call(ctx, agent, arrived, tool, arguments)
+	saved := playwright.PackSaved(&result, b.folderOf(agent), folder)
+	return result, saved, err
 }

@@ -201,6 +201,14 @@ func (p *Pages) SeenBy(agent string) (pages []api.ListedPanel) {
 	return pages
 }
 
+func (p *Pages) Open(ctx context.Context, agent, address, purpose string) (api.OpenedPage, error) {
+	return p.browsers.Agent(agent).Open(ctx, address, purpose)
+}
+
+func (p *Pages) Call(ctx context.Context, agent, tool string, arguments json.RawMessage, uploads []playwright.File, folder string) (playwright.Result, []playwright.File, error) {
+	return p.browsers.CallFromAfar(ctx, agent, tool, arguments, uploads, folder)
+}
+
 func (p *Pages) KeepOnly(projects []*api.Project) {
 	for _, e := range p.listed() {
 		if (&api.Snapshot{Projects: projects}).Project(e.project) == nil {
@@ -264,18 +272,4 @@ func (e *entry) Saved() store.Panel {
 	e.pages.mu.Lock()
 	defer e.pages.mu.Unlock()
 	return store.Panel{ID: e.saved.ID, Name: e.saved.Name, Spec: e.saved.Spec}
-}
-
-// Agent is the browser for one of the host's agents.
-func (p *Pages) Agent(id string) api.AgentBrowser { return agent{p.browsers.Agent(id)} }
-
-type agent struct{ api.AgentBrowser }
-
-// Call refuses to upload: the files would be this machine's.
-func (a agent) Call(ctx context.Context, tool string, arguments json.RawMessage) (playwright.Result, error) {
-	var named map[string]json.RawMessage
-	if _ = json.Unmarshal(arguments, &named); named["paths"] != nil { // The gateway refuses what is not JSON.
-		return playwright.Result{}, errors.New("The browser is on the user's machine and your files are not, so you cannot upload them. Ask the user, or send them with a request of your own.")
-	}
-	return a.AgentBrowser.Call(ctx, tool, arguments)
 }

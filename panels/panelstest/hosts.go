@@ -62,7 +62,7 @@ func OpenJoined(t testing.TB) *Joined {
 func (j *Joined) Serve() {
 	w := j.Far
 	j.serving.Store(remote.NewServer(remote.ServerConfig{
-		User: w.Core.User(), Script: w.Core.Script(), View: w.Core.Shared().View, Folders: w.Folders, Home: w.Home, ForLinks: true,
+		User: w.Core.User(), Script: w.Core.Script(), View: w.Core.Shared().View, Feed: w.Core.Shared().Feed, Folders: w.Folders, Home: w.Home, ForLinks: true,
 	}))
 }
 

@@ -24,8 +24,9 @@ func (q *instance) takeLinks(data string) (quit func()) {
 }
 
 func (q *instance) newServer(folders settings.Dirs) *remote.Server {
+	shared := q.workspace.Shared()
 	return remote.NewServer(remote.ServerConfig{
-		User: q.workspace.User(), Script: q.workspace.Script(), View: q.workspace.Shared().View, Folders: folders, Home: xdg.Home,
+		User: q.workspace.User(), Script: q.workspace.Script(), View: shared.View, Feed: shared.Feed, Folders: folders, Home: xdg.Home,
 		// Only a link installs the build with no window and starts it so.
 		ForLinks: errNoWindow != nil && len(os.Args) > 1 && os.Args[1] == ReviveVerb,
 	})

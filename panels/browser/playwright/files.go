@@ -12,8 +12,8 @@ import (
 	"sync"
 )
 
-// maxUpload is Playwright's own limit for the files of one call.
-const maxUpload = 50 << 20
+// MaxTransfer is Playwright's own limit for the files that one call uploads. Quay has the same for those that it hands back.
+const MaxTransfer = 50 << 20
 
 // uploadPrefix begins the name of each folder that holds a copy to upload.
 const uploadPrefix = "upload-"
@@ -22,7 +22,8 @@ const uploadPrefix = "upload-"
 // and the only place it is told to read. It never holds a link.
 type folder string
 
-// confine checks a request's file arguments and points them into the folder.
+// confine checks a request's file arguments and points them into the folder. It copies each upload there,
+// so that the file checked is the file sent even if a link is swapped in afterwards.
 func (f folder) confine(request Request, project string) error {
 	if name := request.Text("filename"); name != "" {
 		if !filepath.IsLocal(name) {
@@ -32,6 +33,25 @@ func (f folder) confine(request Request, project string) error {
 			return fmt.Errorf("Quay could not make the folder for %q: %w.", name, err)
 		}
 	}
+	var copies []string
+	err := replaceUploads(request, project, func(name string, contents io.Reader) (string, error) {
+		dir, err := os.MkdirTemp(string(f), uploadPrefix)
+		if err != nil {
+			return "", err
+		}
+		copies = append(copies, dir)
+		return copyTo(filepath.Join(dir, name), contents)
+	})
+	if err != nil {
+		for _, dir := range copies {
+			_ = os.RemoveAll(dir)
+		}
+	}
+	return err
+}
+
+// replaceUploads gives keep each project file that a request uploads, and has the request name what keep returns in its place.
+func replaceUploads(request Request, project string, keep func(name string, contents io.Reader) (string, error)) error {
 	raw, ok := request.Arguments["paths"]
 	if !ok {
 		return nil
@@ -40,42 +60,32 @@ func (f folder) confine(request Request, project string) error {
 	if json.Unmarshal(raw, &paths) != nil {
 		return errors.New("paths must be a list of file paths.")
 	}
-	room := int64(maxUpload)
+	room := &io.LimitedReader{N: MaxTransfer + 1}
 	for i, path := range paths {
-		copied, err := f.copyIn(project, path, &room)
+		source, err := openInside(project, path)
+		if err == nil {
+			room.R = source
+			paths[i], err = keep(filepath.Base(path), room)
+			source.Close()
+		}
+		if err == nil && room.N == 0 {
+			err = fmt.Errorf("one call takes at most %d MB", MaxTransfer>>20)
+		}
 		if err != nil {
 			return fmt.Errorf("Quay cannot upload %q: %w.", path, err)
 		}
-		paths[i] = copied
 	}
 	request.Arguments["paths"], _ = json.Marshal(paths)
 	return nil
 }
 
-// copyIn copies a project file into the folder, so that the file checked is the
-// file sent even if a link is swapped in afterwards.
-func (f folder) copyIn(project, path string, room *int64) (string, error) {
-	source, err := openInside(project, path)
+func copyTo(path string, contents io.Reader) (string, error) {
+	copied, err := os.Create(path)
 	if err != nil {
 		return "", err
 	}
-	defer source.Close()
-	dir, err := os.MkdirTemp(string(f), uploadPrefix)
-	if err != nil {
-		return "", err
-	}
-	copied, err := os.Create(filepath.Join(dir, filepath.Base(path)))
-	if err != nil {
-		return "", err
-	}
-	size, err := io.Copy(copied, io.LimitReader(source, *room+1))
-	if *room -= size; *room < 0 {
-		err = fmt.Errorf("one call takes at most %d MB", maxUpload>>20)
-	}
-	if err = errors.Join(err, copied.Close()); err != nil {
-		_ = os.RemoveAll(dir)
-	}
-	return copied.Name(), err
+	_, err = io.Copy(copied, contents)
+	return path, errors.Join(err, copied.Close())
 }
 
 func (f folder) removeUploads() {

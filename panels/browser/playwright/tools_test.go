@@ -65,7 +65,7 @@ func TestForgedLinksReadNothingOutsideTheFolder(t *testing.T) {
 
 func TestUploadOverTheLimitIsRefused(t *testing.T) {
 	project := t.TempDir()
-	if err := os.WriteFile(filepath.Join(project, "big"), make([]byte, maxUpload/2+1), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(project, "big"), make([]byte, MaxTransfer/2+1), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	request, _ := NewRequest("browser_file_upload", json.RawMessage(`{"paths": ["big", "big"]}`))

@@ -20,6 +20,7 @@ type connectDialog struct {
 	modal kit.Modal
 	name  kit.Field
 	list  kit.List
+	open  kit.Button
 	// names are those of the ssh configuration.
 	names []string
 	// cancel is set while it connects.
@@ -73,7 +74,7 @@ func (d *connectDialog) Layout(gtx layout.Context) {
 		return k.EntryRow(entry)
 	}))
 	if d.cancel != nil {
-		below = d.waiting()
+		below = d.waiting(gtx)
 	} else if len(names) == 0 {
 		below = k.Label("Type what you would give ssh. The names in your ssh configuration are listed here.").Muted().Wrap().Layout
 	}
@@ -87,14 +88,18 @@ func (d *connectDialog) Layout(gtx layout.Context) {
 	}
 }
 
-func (d *connectDialog) waiting() layout.Widget {
-	text := "Connecting…"
+func (d *connectDialog) waiting(gtx layout.Context) layout.Widget {
+	k, text, said, link := d.w.Kit(), "Connecting…", "", ""
 	for _, h := range d.w.Snapshot().Hosts {
 		if h.Awaited {
-			text = progress(&h)
+			text, said, link = progress(&h), h.Said, signInLink(&h)
 		}
 	}
-	return kit.Pad(2, 6, d.w.Kit().Waiting(text))
+	if d.open.Clicked(gtx) && link != "" {
+		d.w.OpenURL(link)
+	}
+	return kit.Pad(2, 6, kit.Column(8, k.Waiting(text), kit.If(said != "", k.Label(said).Muted().Wrap().Layout),
+		kit.If(link != "", kit.Row(0, kit.Fit(k.Button(&d.open, "Open the link"))))))
 }
 
 func (d *connectDialog) connect(name string) {

@@ -28,6 +28,7 @@ func Feature(w shell.Host) shell.Feature {
 		Commands: []shell.Command{
 			{ID: "open_on_host", Title: "Open a project on a host…", Key: "Ctrl+Alt+Shift+H", When: func() bool { return w.User().Hosts != nil }, Run: shell.Act(func() { openConnectDialog(w) })},
 			{ID: "answer_host", Title: "Answer the question about a host…", When: func() bool { return f.first(isAsking) != nil }, Run: shell.Act(func() { openQuestion(w, f.first(isAsking)) })},
+			{ID: "open_host_link", Title: "Open the link that ssh has printed", When: func() bool { return f.first(hasLink) != nil }, Run: shell.Act(func() { w.OpenURL(signInLink(f.first(hasLink))) })},
 			{ID: "reconnect_hosts", Title: "Reconnect to hosts now", When: func() bool { return f.first(isAway) != nil }, Run: shell.Act(f.retry)},
 		},
 		Choices: f.choices, ProjectFacts: f.projectFacts, Describe: f.describe, Banner: f.banner, Problem: f.problem, OpenURL: f.openSignIn,
@@ -35,6 +36,7 @@ func Feature(w shell.Host) shell.Feature {
 }
 
 func isAsking(h api.Host) bool { return h.Question != nil }
+func hasLink(h api.Host) bool  { return signInLink(&h) != "" }
 
 func (f *hosts) first(matches func(api.Host) bool) *api.Host {
 	all := f.w.Snapshot().Hosts
@@ -130,6 +132,8 @@ func (f *hosts) banner(gtx layout.Context) layout.Dimensions {
 			w.Invalidate()
 		}
 		notice.Title, notice.Headline, notice.Command, verb = h.Name+" needs you", h.Question.Text, "answer_host", "Answer"
+	} else if h := f.first(hasLink); h != nil {
+		notice.Title, notice.Headline, notice.Command, verb = "ssh has a link for "+h.Name, signInLink(h), "open_host_link", "Open"
 	} else if h := f.first(func(h api.Host) bool {
 		return h.Phase == api.HostUploading || h.Awaited && h.Phase == api.HostConnecting
 	}); h != nil {

@@ -3,6 +3,7 @@ package hosts
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"quay/panels/api"
 	"quay/panels/browser"
@@ -25,4 +26,14 @@ func (f *hosts) openSignIn(address string) bool {
 func returnsToLoopback(address string) bool {
 	parsed, err := url.Parse(address)
 	return err == nil && browser.Host(address) != "" && slices.ContainsFunc(parsed.Query()["redirect_uri"], browser.IsLoopback)
+}
+
+// signInLink is the web address in what ssh has printed while it connects, or "".
+func signInLink(h *api.Host) string {
+	for word := range strings.FieldsSeq(h.Said) {
+		if strings.HasPrefix(word, "https://") {
+			return word
+		}
+	}
+	return ""
 }
