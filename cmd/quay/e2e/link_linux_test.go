@@ -77,6 +77,35 @@ func TestALinkAsksEachQuestionOnce(t *testing.T) {
 	}
 }
 
+func TestASecondFactorAndASignInLinkAreShown(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	q := rig.New(t)
+	pam, banner, proceed := filepath.Join(q.Root, "pam"), filepath.Join(q.Root, "banner"), filepath.Join(q.Root, "signed-in")
+	q.WriteFile(banner, "To authenticate, visit https://sign-in.example/a1\n")
+	q.WriteFile(filepath.Join(pam, "hold"), fmt.Sprintf("#!/bin/sh\nuntil [ -e %s ]; do /bin/sleep 0.1; done\n", proceed))
+	q.WriteFile(filepath.Join(pam, "check"), "#!/bin/sh\n[ \"$(/usr/bin/tr -d '\\0')\" = 123456 ]\n")
+	q.WriteFile(filepath.Join(pam, "sshd"), fmt.Sprintf("auth required pam_exec.so %[1]s/hold\nauth required pam_echo.so Enter the code from your phone.\n"+
+		"auth required pam_exec.so quiet expose_authtok %[1]s/check\nauth required pam_permit.so\naccount required pam_permit.so\nsession required pam_permit.so\n", pam))
+	far := q.Host("far", rig.HostOptions{
+		Setup:  "mount --bind " + pam + " /etc/pam.d",
+		Server: "UsePAM yes\nAuthenticationMethods publickey,keyboard-interactive\nBanner " + banner,
+	})
+	l := far.Link()
+	for !strings.Contains(l.Await(link.Connecting).Said, "https://sign-in.example/a1") {
+	}
+	q.WriteFile(proceed, "")
+	first := l.Answer("000000")
+	rig.WantText(t, string(first.Kind)+first.Text, "secret", "To authenticate", "(far@far) ", "Enter the code from your phone.")
+	if second := l.Answer("123456"); strings.Contains(second.Text, "To authenticate") {
+		t.Errorf("the second question repeats the banner: %s", second.Text)
+	}
+	l.Consent()
+	if l.Await(link.Online); far.Logins() != 1 {
+		t.Errorf("it took %d logins", far.Logins())
+	}
+}
+
 func TestAgentsOutliveACutAndAnUpgrade(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t)
