@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -14,19 +15,33 @@ import (
 
 	"quay/bridge/remote"
 	"quay/bridge/remote/link/linktest"
+	"quay/bridge/remote/stubs"
 	"quay/panels/api"
 	"quay/panels/panelstest"
 	"quay/ui/uitest"
 )
 
-// nonsense is a workspace's state whose every field is chosen at random.
+// nonsense is a workspace whose state and answers have every field chosen at random.
 type nonsense struct {
 	api.State
+	// mu guards random.
+	mu     sync.Mutex
 	random *rand.Rand
 	now    atomic.Pointer[api.Snapshot]
 }
 
 func (n *nonsense) Snapshot() *api.Snapshot { return n.now.Load() }
+
+func (n *nonsense) Active() bool { return true }
+
+func (n *nonsense) Call(_ string, _, results []any) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, result := range results {
+		n.fill(reflect.ValueOf(result).Elem(), 0)
+	}
+	return true
+}
 
 var nonsenseTexts = []string{
 	"", "\n", "\xff", "/", "a\nb", strings.Repeat("long ", 200), "term-00000000", "term-00000001", "term-ffffffff",
@@ -70,6 +85,8 @@ func (n *nonsense) fill(v reflect.Value, depth int) {
 
 // next keeps only the ids sound, as the window hangs up on a host that does not.
 func (n *nonsense) next(round int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
 	s, project := &api.Snapshot{}, &api.Project{}
 	n.fill(reflect.ValueOf(s).Elem(), 4)
 	n.fill(reflect.ValueOf(project).Elem(), 0)
@@ -87,22 +104,41 @@ func TestTheWindowDrawsWhateverAHostSays(t *testing.T) {
 	state, user := &nonsense{State: far.User.State, random: rand.New(rand.NewPCG(19, 19))}, far.User
 	state.next(0)
 	user.State = state
+	for _, field := range reflect.ValueOf(&user).Elem().Fields() {
+		if !field.IsNil() {
+			stubs.Wrap(field, state)
+		}
+	}
 	server := remote.NewServer(remote.ServerConfig{User: user, View: far.Core.Shared().View, Feed: far.Core.Shared().Feed, Folders: far.Folders, Home: far.Home})
-	panelstest.Must(near.JoinHosts(map[string]*linktest.Pair{"far": linktest.NewPair(t, server.Serve)}).Connect(t.Context(), "far"))(t)
+	pair := linktest.NewPair(t, server.Serve)
+	panelstest.Must(near.JoinHosts(map[string]*linktest.Pair{"far": pair}).Connect(t.Context(), "far"))(t)
 	w := uitest.OnWith(t, near, features)
-	for round := 1; round <= 10; round++ {
+	const rounds = 6
+	for round := 1; round <= rounds; round++ {
 		state.next(round)
 		far.Core.Shared().Feed.Changed()
 		near.Wait("the host's state", func() bool { return w.User().Snapshot().Project("far:/p").Messages == round })
-		w.User().View.Focus(fmt.Sprintf("far:term-%08x", round%3))
-		w.Draw()
-		for _, id := range strings.Fields("overview orders next messages palette panel_menu projects read_request review_order review_proposal edit_follow_up kept_worktrees new_terminal") {
+		if round == rounds { // A call that has no error to give then answers with zeros.
+			pair.Down()
+		}
+		for _, id := range strings.Fields("overview orders next messages palette panel_menu projects read_request review_order review_proposal edit_follow_up kept_worktrees new_terminal " +
+			"memory memory_of_file new_task fork swarm finish undo_turn redo_turn changes open_file open_worktree remove_worktree remove_this_worktree trust_filters " +
+			"workspace_settings open_project run_project update_task refresh_pull_request") {
 			if w.Commands().ByID[id] == nil {
 				t.Fatalf("there is no command %s", id)
 			}
+			w.User().View.Focus(fmt.Sprintf("far:term-%08x", round%3))
+			w.Draw()
 			w.AfterLayout = func(gtx layout.Context) { w.AfterLayout = nil; w.Run(gtx, id) }
-			w.Draw()
-			w.Draw()
+			w.DrawUntil(func() bool { return true })
+			for range 3 { // What a view reads in the background comes after this answer.
+				w.User().Projects.Lost()
+				w.Draw()
+			}
+			if id != "palette" && id != "panel_menu" { // Those could run any command.
+				w.Press(key.NameReturn, 0)
+				w.DrawUntil(func() bool { return true })
+			}
 			w.Press(key.NameEscape, 0)
 			w.CloseDialog(w.Dialog())
 			w.CloseView()

@@ -42,12 +42,13 @@ type host struct {
 	// conn is set from a connection's first report until its end.
 	conn *connection
 	// failures counts the attempts that have ended. fault is why the last was ended from this side.
-	failures  int
-	fault     string
-	gone      bool
-	awaited   int
-	agreed    bool
-	questions []*question
+	failures    int
+	fault       string
+	gone        bool
+	connections int
+	awaited     int
+	agreed      bool
+	questions   []*question
 
 	// runName is the host's own for its run, and run is that run's mark.
 	runName string
@@ -131,6 +132,7 @@ func (h *host) why() string { return cmp.Or(h.fault, h.state.Why, "The connectio
 func (h *host) describe() api.Host {
 	s := h.state
 	d := api.Host{Name: h.name, Phase: api.HostPhase(s.Phase), Stopped: s.Stopped, Said: s.Said, Warning: s.Warning, Sent: s.Sent, Total: s.Total, Awaited: h.awaited > 0}
+	d.Connections = h.connections
 	if h.conn == nil && s.Phase == link.Online {
 		d.Phase = api.HostConnecting
 	}

@@ -140,7 +140,9 @@ func (h *host) take(conn *connection, known *parts, news report) (err error) {
 		if before, conn.serial = h.projects, news.Serial; h.gone {
 			return
 		}
-		h.conn, h.fault = conn, ""
+		if h.conn, h.fault = conn, ""; first {
+			h.connections++
+		}
 		wish := h.currentWish()
 		if state != nil {
 			h.show(state.projects, state.terminals, cmp.Or(wish, &noWish).where)

@@ -18,6 +18,8 @@ type Host struct {
 	Sent, Total int64
 	// Question waits for the user.
 	Question *HostQuestion
+	// Connections counts the times that it has come online.
+	Connections int
 	// Awaited is set while the user waits for a connection that they asked for.
 	Awaited bool
 }

@@ -8,22 +8,32 @@ type Fetched[Key comparable, Value any] struct {
 	Err     error
 	Known   bool
 	reading bool
+	// connections is the hosts' count when the read began. One that failed is tried again when a host comes back.
+	connections int
 }
 
 // Fresh reports whether the value is that of key, and if not starts reading it.
 func (f *Fetched[Key, Value]) Fresh(w Host, key Key, read func(Key) (Value, error)) bool {
-	if f.Known && f.Key == key {
+	if f.Known && f.Key == key && (f.Err == nil || f.connections == hostConnections(w)) {
 		return true
 	}
 	if !f.reading {
 		f.reading = true
 		var value Value
+		connections := hostConnections(w)
 		w.DoThen(func() (err error) {
 			value, err = read(key)
 			return err
-		}, func(err error) { *f = Fetched[Key, Value]{Key: key, Value: value, Err: err, Known: true} })
+		}, func(err error) { *f = Fetched[Key, Value]{Key: key, Value: value, Err: err, Known: true, connections: connections} })
 	}
 	return false
+}
+
+func hostConnections(w Host) (count int) {
+	for _, h := range w.Snapshot().Hosts {
+		count += h.Connections
+	}
+	return count
 }
 
 // FetchThen is DoThenOpen for work that has a result.

@@ -61,6 +61,9 @@ func (d *dialog) isEdited() bool { return d.message.Text() != d.plan.Message }
 
 // show takes a new plan. A tick that gave up some files does not cover others.
 func (d *dialog) show(plan api.FinishPlan, landing api.Landing) {
+	if len(plan.Landings) == 0 { // A host can say anything.
+		plan.Landings = []api.Landing{api.LandNowhere}
+	}
 	if d.message.Len() == 0 {
 		d.message.SetText(plan.Message)
 	} else if !d.isEdited() {

@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -8,8 +9,10 @@ import (
 
 	"quay/panels/api"
 	"quay/panels/panelstest"
+	"quay/panels/settings"
 	"quay/term"
 	"quay/ui/parts/pathdialog"
+	"quay/ui/shell"
 	"quay/ui/uitest"
 )
 
@@ -59,5 +62,30 @@ func TestASignInThatReturnsToLocalhostIsKnown(t *testing.T) {
 		if returnsToLoopback(address) != want {
 			t.Errorf("%s: not %v", address, want)
 		}
+	}
+}
+
+func TestWhatCouldNotBeReadOfflineIsReadWhenTheHostIsBack(t *testing.T) {
+	j := panelstest.OpenJoined(t)
+	w := uitest.On(t, j.Near, Feature)
+	var list shell.Fetched[string, api.NextList]
+	j.Link.Down()
+	w.DrawUntil(func() bool { return w.Snapshot().Host("far").Phase == api.HostOffline })
+	w.DrawUntil(func() bool { return list.Fresh(w, j.Project, w.User().Next.Read) })
+	panelstest.Refused(t, list.Err, "far is offline")
+	j.Link.Up()
+	w.DrawUntil(func() bool { return list.Fresh(w, j.Project, w.User().Next.Read) && list.Err == nil })
+}
+
+func TestALinkBackToLocalhostOpensInAPanelOfTheHost(t *testing.T) {
+	j := panelstest.OpenJoined(t)
+	w := uitest.On(t, j.Near, Feature)
+	j.Near.Install("no-chrome", "exit 1")
+	j.Near.Configure(func(s *settings.Settings) { s.BrowserProgram = filepath.Join(j.Near.Home, "bin", "no-chrome") })
+	w.Draw()
+	w.OpenURL("http://localhost:1/oauth?redirect_uri=http%3A%2F%2Flocalhost%3A1455%2Fcallback")
+	w.DrawUntil(func() bool { return len(w.Project().Panels) > 0 })
+	if p := w.Project().Panels[0]; p.Kind != api.BrowserKind || p.Host != "far" {
+		t.Errorf("it opened %+v", p)
 	}
 }

@@ -33,11 +33,19 @@ type swarmDialog struct {
 	change, create kit.Button
 }
 
+// read finds none only on a host, since some come with Quay.
+func (d *swarmDialog) read() ([]api.SavedSwarm, error) {
+	if swarms := d.w.User().Swarms.List(); len(swarms) > 0 {
+		return swarms, nil
+	}
+	return nil, errors.New("The swarms could not be read. The project's host may be offline.")
+}
+
 // open reads the swarms again, and shows the dialog with the named one chosen.
 func (d *swarmDialog) open(name string) {
 	w, k := d.w, d.w.Kit()
 	go w.User().CLIs.Search()
-	shell.FetchThen(w, "Reading the swarms", func() ([]api.SavedSwarm, error) { return w.User().Swarms.List(), nil }, func(swarms []api.SavedSwarm) {
+	shell.FetchThen(w, "Reading the swarms", d.read, func(swarms []api.SavedSwarm) {
 		d.swarms, d.choice, d.goal.Rows = swarms, kit.Choice{}, 4
 		for i, s := range swarms {
 			if d.choice.Options = append(d.choice.Options, kit.Option{Text: s.Name, Dim: s.Problem != ""}); s.Name == name {
