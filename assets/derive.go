@@ -44,8 +44,11 @@ func Derive(name string, terminal TerminalColors) *Theme {
 	ui.Rail, ui.Surface, ui.Raised = tint(text, 0.03), tint(text, 0.05), tint(text, 0.04)
 	ui.Selected, ui.TextSelection = tint(colour.Mix(text, accent, 0.5), 0.14), tint(accent, 0.25)
 	ui.Border, ui.Outline = tint(text, 0.15), tint(text, 0.32)
-	ui.WarningFill, ui.WarningBorder = tint(warning, 0.12), tint(warning, 0.42)
-	ui.AddedFill, ui.RemovedFill = tint(success, 0.14), tint(danger, 0.14)
+	// Red over a teal background would be grey, so a fill with a meaning starts from a greyer one.
+	grey := color.NRGBAModel.Convert(color.GrayModel.Convert(ui.Background)).(color.NRGBA)
+	neutral := moved(tint(grey, 0.8), opposite, backgroundContrast, extreme)
+	ui.WarningFill, ui.WarningBorder = colour.Mix(neutral, warning, 0.12), colour.Mix(neutral, warning, 0.42)
+	ui.AddedFill, ui.RemovedFill = colour.Mix(neutral, success, 0.15), colour.Mix(neutral, danger, 0.15)
 	ui.Scrim = colour.Mix(ui.Background, colour.RGB(0), 0.8)
 	ui.Scrim.A, ui.OnAccent = builtIn.Scrim.A, ui.Background
 

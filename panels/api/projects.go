@@ -1,6 +1,7 @@
 package api
 
 import (
+	"quay/assets"
 	"quay/panels/identity"
 	"quay/panels/settings"
 )
@@ -32,6 +33,10 @@ type Projects interface {
 type Settings interface {
 	Current() *settings.Settings
 	Problem() error
+	Theme() *assets.Theme
+	// Themes blocks, and so does ThemeNamed.
+	Themes() []settings.ThemeChoice
+	ThemeNamed(name string) settings.ThemeChoice
 	File() (string, error)
 	Reload()
 	Update(change func(*settings.Settings)) error

@@ -10,18 +10,20 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"quay/agents"
 	"quay/agents/catalog"
-	"quay/assets"
 )
 
 // Settings is one state of the settings. What a Store hands out is shared:
 // change it only inside Store.Update.
 type Settings struct {
-	// Theme and FontFamily are empty for the window's own choice.
-	Theme        string  `toml:"theme"`
+	// Theme is a theme's name or path, or SystemTheme. Empty is "dark".
+	Theme string `toml:"theme"`
+	// LightTheme and DarkTheme are what SystemTheme chooses between. Empty is the built-in one.
+	LightTheme string `toml:"light_theme,omitempty"`
+	DarkTheme  string `toml:"dark_theme,omitempty"`
+	// FontFamily is empty for the window's own choice.
 	FontFamily   string  `toml:"font_family"`
 	FontSize     float64 `toml:"font_size"`
 	HistoryLines int     `toml:"history_lines"`
@@ -150,8 +152,8 @@ func (f generalFile) check() *valueError {
 	if f.OnClose != AskOnClose && f.OnClose != KeepOnClose && f.OnClose != StopOnClose {
 		return &valueError{keyPath{"on_close"}, fmt.Errorf(`on_close is %q; it must be "ask", "keep" or "stop"`, f.OnClose)}
 	}
-	if f.Theme != "" && !slices.Contains(assets.ThemeNames(), f.Theme) {
-		return &valueError{keyPath{"theme"}, fmt.Errorf(`theme is %.40q; it must be "%s"`, f.Theme, strings.Join(assets.ThemeNames(), `" or "`))}
+	if bad := checkThemes(f.Settings); bad != nil {
+		return bad
 	}
 	if _, err := catalog.New(f.CLIs); err != nil {
 		return &valueError{keyPath{"cli"}, err}

@@ -12,6 +12,8 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+
+	"quay/assets"
 )
 
 var (
@@ -29,11 +31,16 @@ type Store struct {
 
 	mu       sync.Mutex // held across reading and writing the files
 	onChange func()
+	system   systemScheme
 }
 
 type state struct {
 	settings *Settings
 	problem  error
+	// theme is the one of pair that is in force, and themeFiles are what pair is read from.
+	theme      *assets.Theme
+	pair       ThemePair
+	themeFiles []string
 }
 
 // Open reads the settings in a folder, usually Folders().Config. It writes
@@ -46,7 +53,7 @@ func Open(dir string) *Store {
 }
 
 // Current returns the settings, which the caller must not change. The pointer
-// differs from an earlier one only if the settings do.
+// differs from an earlier one only if the settings or the theme do.
 func (s *Store) Current() *Settings { return s.state.Load().settings }
 
 // Problem says what is wrong with the files, naming the line; nil if nothing is.
@@ -160,8 +167,10 @@ func (s *Store) locked(work func() (files, error)) error {
 	s.mu.Lock()
 	f, err := work()
 	last := s.state.Load()
-	next := &state{f.over(last.settings), cmp.Or(f.generalErr, f.projectsErr, f.general.ignored, f.projects.ignored, strayKey(f.projects))}
-	if reflect.DeepEqual(next.settings, last.settings) {
+	next := &state{settings: f.over(last.settings)}
+	themeErr := s.applyTheme(f, last, next)
+	next.problem = cmp.Or(f.generalErr, f.projectsErr, themeErr, f.general.ignored, f.projects.ignored, strayKey(f.projects))
+	if next.theme == last.theme && reflect.DeepEqual(next.settings, last.settings) {
 		next.settings = last.settings
 	}
 	s.state.Store(next)

@@ -129,7 +129,7 @@ func TestAProblemNamesItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 		"newer format":     {"version = 2\nfont_size = {points = 3}\n", "line 1: this file has format version 2"},
 		"windows-1252":     {"\nfont_family = '\xe9t\xe9'\n", "line 2: this is not UTF-8"},
 		"unmarked utf-16":  {"a\x00=\x001\x00", "line 1: this is not UTF-8"},
-		"unknown theme":    {"\ntheme = 'Light'\n", `line 2: theme is "Light"; it must be "dark" or "light"`},
+		"pair of themes":   {"\ntheme = 'light:a,dark:b'\n", `line 2: to follow the system, set theme = "system"`},
 		"no-break space":   {"font_size =\u00a013\n", "line 1: this line has a no-break space"},
 		"curly quotes":     {"theme = “light”\n", "line 1: this line has curly quotes"},
 		"windows path":     {`browser_program = "C:\Program Files\x.exe"`, "line 1: between double quotes"},

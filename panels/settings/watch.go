@@ -1,9 +1,11 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -14,14 +16,18 @@ import (
 const settleTime = 100 * time.Millisecond
 
 // Watch reloads the settings whenever a file changes, until stop is called, and
-// calls onChange after any change to Current or Problem, Update's included.
+// calls onChange after any change to Current, Theme or Problem, Update's included.
 // The call comes from the goroutine that noticed the change. Nothing polls.
 //
 // After an error, hand edits go unnoticed, but Update still calls onChange.
 func (s *Store) Watch(onChange func()) (stop func(), err error) {
 	s.mu.Lock()
 	s.onChange = onChange
+	untold := s.system.untold
 	s.mu.Unlock()
+	if untold {
+		onChange()
+	}
 
 	watcher, err := s.newWatcher()
 	if err != nil {
@@ -79,6 +85,27 @@ func (s *Store) follow(watcher *fsnotify.Watcher) {
 				}
 			}
 			s.Reload()
+			// A file that has only now come under watch may have changed since it was read.
+			if s.watchThemeFiles(watcher, names) {
+				settled.Reset(settleTime)
+			}
 		}
 	}
+}
+
+// watchThemeFiles adds the files of the theme to names, and reports whether any is new.
+func (s *Store) watchThemeFiles(watcher *fsnotify.Watcher, names map[string]bool) (added bool) {
+	for _, file := range s.state.Load().themeFiles {
+		target, _ := filepath.EvalSymlinks(file) // An import may not be there yet.
+		for _, path := range []string{file, cmp.Or(target, file)} {
+			watched := filepath.Dir(path)
+			if runtime.GOOS == "darwin" { // There, to watch a folder is to hold each of its files open.
+				watched = path
+			}
+			if watcher.Add(watched) == nil && !names[filepath.Base(path)] {
+				names[filepath.Base(path)], added = true, true
+			}
+		}
+	}
+	return added
 }

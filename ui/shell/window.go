@@ -11,7 +11,6 @@ import (
 	"gioui.org/op"
 	"gioui.org/op/paint"
 
-	"quay/assets"
 	"quay/panels/api"
 	splits "quay/panels/layout"
 	"quay/panels/settings"
@@ -302,7 +301,7 @@ func (w *Window) applySettings() {
 		return
 	}
 	w.settings = now
-	theme := assets.ThemeNamed(now.Theme)
+	theme := w.user.Settings.Theme()
 	if before == nil {
 		w.kit = kit.New(theme, nil)
 	}

@@ -26,7 +26,8 @@ type noticeServer struct {
 	shown []string
 }
 
-func startNoticeServer(t *testing.T, q *rig.Quay) *noticeServer {
+// startSessionBus gives Quay a session bus, and returns the test's connection to it.
+func startSessionBus(t *testing.T, q *rig.Quay) (conn *dbus.Conn) {
 	address, config := q.Env["DBUS_SESSION_BUS_ADDRESS"], filepath.Join(q.Root, "bus.conf")
 	q.WriteFile(config, `<busconfig><listen>`+address+`</listen><policy context="default">
 		<allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>`)
@@ -35,12 +36,16 @@ func startNoticeServer(t *testing.T, q *rig.Quay) *noticeServer {
 		t.Fatal(err)
 	}
 	go daemon.Wait()
-	s := &noticeServer{q: q}
 	q.Wait("the session bus", func() bool {
-		s.conn, _ = dbus.Connect(address)
-		return s.conn != nil
+		conn, _ = dbus.Connect(address)
+		return conn != nil
 	})
-	t.Cleanup(func() { s.conn.Close() })
+	t.Cleanup(func() { conn.Close() })
+	return conn
+}
+
+func startNoticeServer(t *testing.T, q *rig.Quay) *noticeServer {
+	s := &noticeServer{q: q, conn: startSessionBus(t, q)}
 	if err := s.conn.Export(s, noticePath, noticeService); err != nil {
 		t.Fatal(err)
 	}

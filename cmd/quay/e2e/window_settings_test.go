@@ -19,7 +19,7 @@ func TestThemeAndTextSizeApplyAtOnceAndAreSaved(t *testing.T) {
 	probe := openSizeProbe(q, "probe")
 	usual := probe.waitColumns("a size", func(int) bool { return true })
 
-	w.Key("ctrl+shift+comma", "Right", "Tab", "Tab")
+	w.Key("ctrl+shift+comma", "Return", "Down", "Return", "Tab", "Tab")
 	w.Type("26\n")
 	rig.WaitColour(w, "the light theme", assets.ThemeNamed("light").UI.Rail, true)
 	probe.waitColumns("half as many columns", func(columns int) bool { return columns <= usual*55/100 })

@@ -78,6 +78,7 @@ func start(version string) (*instance, error) {
 	}
 	q.bridge = bridge.Listen(os.Getenv(bridge.PortVariable), version, q.keeper)
 	q.settings = settings.Open(folders.Config)
+	q.settings.FollowSystem(desktop.WatchScheme)
 	notifier, chimes := &desktop.Notifier{OnClick: q.showClicked}, &desktop.Chimes{Dir: folders.Cache}
 	q.workspace = panels.Open(panels.Config{
 		Folders: folders, Settings: q.settings, Bridge: q.bridge, Keeper: q.keeper,

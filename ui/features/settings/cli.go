@@ -10,6 +10,7 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
+	"quay/agents/catalog"
 	"quay/panels/settings"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -24,18 +25,21 @@ type cliEditor struct {
 
 	kind, title, program, arguments, skipFlag, prompt, models kit.Field
 	resume, newSession, transcripts                           kit.Field
-	like, env                                                 kit.Field
-	remove                                                    kit.Button
+	env                                                       kit.Field
+	// like chooses among likes, of which the first is none.
+	like   kit.Choice
+	likes  []agents.CLI
+	remove kit.Button
 }
 
 func openCLIEditor(w shell.Host, saved agents.Custom) {
 	e := &cliEditor{w: w, saved: saved}
-	e.modal = kit.Modal{Title: "Add an agent CLI", Confirm: "Save", Width: 620, Focus: e.kind.Tag()}
+	e.modal = kit.Modal{Title: "Add an agent CLI", Confirm: "Save", Width: 760, Focus: e.kind.Tag()}
 	if saved.Kind != "" {
 		e.modal.Title, e.modal.Footer = "Edit "+cmp.Or(saved.Title, string(saved.Kind)), w.Kit().Button(&e.remove, "Remove…")
 		e.program.SetText(saved.Program())
 	}
-	for _, field := range []*kit.Field{&e.kind, &e.program, &e.arguments, &e.skipFlag, &e.prompt, &e.models, &e.resume, &e.newSession, &e.transcripts, &e.like, &e.env} {
+	for _, field := range []*kit.Field{&e.kind, &e.program, &e.arguments, &e.skipFlag, &e.prompt, &e.models, &e.resume, &e.newSession, &e.transcripts, &e.env} {
 		field.Mono = true
 	}
 	e.arguments.Rows, e.models.Rows, e.resume.Rows, e.newSession.Rows = 2, 2, 2, 2
@@ -48,7 +52,13 @@ func openCLIEditor(w shell.Host, saved agents.Custom) {
 	e.resume.SetText(strings.Join(saved.Resume, "\n"))
 	e.newSession.SetText(strings.Join(saved.NewSession, "\n"))
 	e.transcripts.SetText(saved.Transcripts)
-	e.like.SetText(string(saved.Like))
+	e.likes, e.like.Options = []agents.CLI{{}}, kit.Options("None")
+	for _, cli := range catalog.BuiltIn() {
+		if cli.IsAgent() {
+			e.likes, e.like.Options = append(e.likes, cli), append(e.like.Options, kit.Option{Text: cli.Title})
+		}
+	}
+	e.like.Index = max(0, slices.IndexFunc(e.likes, func(cli agents.CLI) bool { return cli.Kind == saved.Like }))
 	e.env.Rows = 2
 	e.env.SetText(strings.Join(variablesOf(saved), "\n"))
 	w.OpenDialog(e)
@@ -66,7 +76,7 @@ func variablesOf(cli agents.Custom) (lines []string) {
 func (e *cliEditor) value() (agents.Custom, error) {
 	cli := e.saved
 	cli.Kind, cli.Title, cli.SkipFlag, cli.Prompt = agents.Kind(kit.Trimmed(&e.kind)), kit.Trimmed(&e.title), kit.Trimmed(&e.skipFlag), kit.Trimmed(&e.prompt)
-	cli.Like = agents.Kind(kit.Trimmed(&e.like))
+	cli.Like = e.likes[e.like.Index].Kind
 	cli.Command = append([]string{cmp.Or(kit.Trimmed(&e.program), e.usualProgram())}, kit.EditedLines(argumentsOf(e.saved), e.arguments.Text())...)
 	cli.Models = kit.EditedLines(e.saved.Models, e.models.Text())
 	cli.Resume, cli.NewSession = kit.EditedLines(e.saved.Resume, e.resume.Text()), kit.EditedLines(e.saved.NewSession, e.newSession.Text())
@@ -96,10 +106,7 @@ func (e *cliEditor) value() (agents.Custom, error) {
 
 // usualProgram stands for an empty Program field.
 func (e *cliEditor) usualProgram() string {
-	if like, err := e.w.User().CLIs.Catalog().Lookup(agents.Kind(kit.Trimmed(&e.like))); err == nil {
-		return like.Program
-	}
-	return kit.Trimmed(&e.kind)
+	return cmp.Or(e.likes[e.like.Index].Program, kit.Trimmed(&e.kind))
 }
 
 func (e *cliEditor) Layout(gtx layout.Context) {
@@ -107,20 +114,27 @@ func (e *cliEditor) Layout(gtx layout.Context) {
 	if e.remove.Clicked(gtx) {
 		shell.Confirm(w, "Remove "+string(e.saved.Kind)+"?", "Quay forgets how to start it. The program stays installed, and its panels go on running.", "Remove", func() { e.replace() })
 	}
-	own := kit.Trimmed(&e.like) == ""
-	body := kit.Column(12,
+	e.like.Changed(gtx)
+	own := e.like.Index == 0
+	whenResuming := func(field layout.Widget) layout.Widget {
+		if e.resume.Len()+e.newSession.Len()+e.transcripts.Len() == 0 {
+			return kit.Nothing
+		}
+		return field
+	}
+	// What the choice hides comes last, so that nothing moves under the pointer.
+	body := kit.Column(10,
 		kit.SideBySide(k.Labelled("Kind, as “quay new” takes it", k.Field(&e.kind, "my-agent")), k.Labelled("Title", k.Field(&e.title, "Optional"))),
-		kit.SideBySide(k.Labelled("Program, by name or path", k.Field(&e.program, cmp.Or(kit.Trimmed(&e.like), kit.Trimmed(&e.kind), "my-agent"))),
+		k.Labelled("Like a built-in agent, with all its abilities, as for a second account", k.Choice(&e.like)),
+		kit.SideBySide(k.Labelled("Program, by name or path", k.Field(&e.program, cmp.Or(e.usualProgram(), "my-agent"))),
 			k.Labelled("Arguments that it always gets, one a line", k.Field(&e.arguments, "None"))),
-		kit.If(own, kit.SideBySide(k.Labelled("Flag that skips permissions", k.Field(&e.skipFlag, "None")),
-			k.Labelled("Flag that takes a prompt, or “positional”", k.Field(&e.prompt, "None")))),
-		kit.If(own, kit.SideBySide(k.Labelled("Models for --model, one a line", k.Field(&e.models, "None")),
-			k.Labelled("Arguments that resume {id}, one a line", k.Field(&e.resume, "None: it always starts afresh")))),
-		kit.If(own && e.resume.Len()+e.newSession.Len()+e.transcripts.Len() > 0, kit.SideBySide(
-			k.Labelled("Arguments that give a new session its {id}", k.Field(&e.newSession, "--session-id\n{id}")),
-			k.Labelled("Or the files in which to find the {id}", k.Field(&e.transcripts, "~/.name/*/{id}.jsonl")))),
-		kit.SideBySide(k.Labelled("Like this built-in CLI, with all its abilities", k.Field(&e.like, "None, or a kind such as claude")),
-			k.Labelled("Its own variables, one a line", k.Field(&e.env, "CLAUDE_CONFIG_DIR=~/.claude-work"))),
+		kit.SideBySide(k.Labelled("Its own variables, one a line", k.Field(&e.env, "NAME=value")),
+			k.Labelled("Models for --model, one a line", k.Field(&e.models, map[bool]string{true: "None", false: "Those of the built-in agent"}[own]))),
+		kit.If(own, kit.Row(12, kit.Grow(k.Labelled("Flag that skips permissions", k.Field(&e.skipFlag, "None"))),
+			kit.Grow(k.Labelled("Flag that takes a prompt, or “positional”", k.Field(&e.prompt, "None"))))),
+		kit.If(own, kit.SideBySide(k.Labelled("Arguments that resume {id}, one a line", k.Field(&e.resume, "None: it always starts afresh")),
+			whenResuming(k.Labelled("Arguments that give a new one its {id}", k.Field(&e.newSession, "--session-id\n{id}"))),
+			whenResuming(k.Labelled("Or the files in which to find the {id}", k.Field(&e.transcripts, "~/.name/*/{id}.jsonl"))))),
 	)
 	if !w.Form(gtx, e, &e.modal, body) {
 		return

@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/assets"
 	"quay/panels/settings"
 	"quay/ui/kit"
 	"quay/ui/shell"
@@ -21,8 +19,9 @@ import (
 type settingsDialog struct {
 	w                            shell.Host
 	modal                        kit.Modal
-	theme, onClose               kit.Choice
-	font, size, history          kit.Field
+	look                         lookForm
+	onClose                      kit.Choice
+	history                      kit.Field
 	browser, browserFlags        kit.Field
 	notify, sounds, codex        kit.Checkbox
 	onNeedsYou, onDone, onFailed kit.Field
@@ -37,10 +36,8 @@ var closeChoices = []settings.OnClose{settings.AskOnClose, settings.KeepOnClose,
 
 func openSettings(w shell.Host) {
 	d, now := &settingsDialog{w: w}, w.Settings()
-	d.modal = kit.Modal{Title: "Settings", Confirm: "Save", Width: 600, Focus: &d.theme}
-	d.theme.Options, d.theme.Index = kit.Options(assets.ThemeNames()...), slices.Index(assets.ThemeNames(), w.Kit().Theme.Name)
-	d.font.SetSelected(now.FontFamily)
-	d.size.SetSelected(strconv.FormatFloat(now.FontSize, 'f', -1, 64))
+	d.modal = kit.Modal{Title: "Settings", Confirm: "Save", Width: 680, Focus: &d.look.themeButtons[mainSlot]}
+	d.look.fill(w, &d.modal)
 	d.history.SetSelected(strconv.Itoa(now.HistoryLines))
 	d.onClose.Options, d.onClose.Index = kit.Options("Ask", "Keep them running", "Stop them"), slices.Index(closeChoices, now.OnClose)
 	d.notify.Checked, d.sounds.Checked = now.Notifications, now.Sounds
@@ -61,24 +58,24 @@ func (d *settingsDialog) Layout(gtx layout.Context) {
 	if d.file.Clicked(gtx) {
 		d.goOnInFile()
 	}
-	_, mono := k.Fonts.Families()
+	d.look.update(gtx)
 	d.modal.Footer = kit.Flow(8,
 		shell.TextButton(w, &d.keys, "Keys…", "keys", kit.PlainButton),
 		kit.If(w.HasProject(), shell.TextButton(w, &d.project, "Workspace…", "workspace_settings", kit.PlainButton)),
 		kit.If(w.HasProject(), k.Button(&d.file, "Edit the file")))
-	body := kit.Column(12,
-		k.Labelled("Theme", k.Choice(&d.theme)),
-		kit.Row(12, kit.Grow(k.Labelled("Terminal font", k.Field(&d.font, mono))),
-			kit.Fit(kit.Width(70, k.Labelled("Size", k.Field(&d.size, "")))),
+	command := func(caption string, field *kit.Field) layout.Widget {
+		return kit.Row(12, kit.Fit(kit.Width(175, k.Label(caption).Small().Muted().Layout)), kit.Grow(k.Field(field, "No shell command")))
+	}
+	body := kit.Column(10,
+		d.look.themeRow(),
+		kit.Row(12, kit.Grow(d.look.fontRow()),
 			kit.Fit(kit.Width(110, k.Labelled("Lines of history", k.Field(&d.history, ""))))),
-		k.Labelled("When the window closes while agents run", k.Choice(&d.onClose)),
-		kit.Flow(16, k.Checkbox(&d.notify, "Notify me when Quay is not in front"), k.Checkbox(&d.sounds, "Play sounds")),
+		kit.SideBySide(k.Labelled("When the window closes while agents run", k.Choice(&d.onClose)),
+			kit.Column(4, k.Checkbox(&d.notify, "Notify me when Quay is not in front"), k.Checkbox(&d.sounds, "Play sounds"))),
 		kit.SideBySide(
 			k.Labelled("Chrome, Chromium or Edge to run", k.Field(&d.browser, "The first that is installed")),
-			k.Labelled(fmt.Sprintf("Its flags, one a line (%d)", len(kit.NonBlankLines(d.browserFlags.Text()))), k.Field(&d.browserFlags, "None"))),
-		kit.Row(12, kit.Grow(k.Labelled("Run when an agent needs you", k.Field(&d.onNeedsYou, "No command"))),
-			kit.Grow(k.Labelled("When it is done", k.Field(&d.onDone, "No command"))),
-			kit.Grow(k.Labelled("When it fails", k.Field(&d.onFailed, "No command")))),
+			k.Labelled(kit.LengthCaption("Its flags, one a line", d.browserFlags.Text(), d.browserFlags.Rows), k.Field(&d.browserFlags, "None"))),
+		kit.Column(5, command("Run when an agent needs you", &d.onNeedsYou), command("Run when it is done", &d.onDone), command("Run when it fails", &d.onFailed)),
 		k.Checkbox(&d.codex, "Answer Codex's approvals in Quay, once you trust its hook in Codex"),
 		k.Labelled("Agent CLIs of your own", d.ownCLIs),
 	)
@@ -129,31 +126,31 @@ func (d *settingsDialog) on() settings.On {
 
 // change reads the form. The store checks the limits of the numbers.
 func (d *settingsDialog) change() (func(*settings.Settings), error) {
-	size, err := strconv.ParseFloat(kit.Trimmed(&d.size), 64)
+	changeLook, err := d.look.change()
 	if err != nil {
-		return nil, fmt.Errorf("The size must be a number from %d to %d.", settings.MinFontSize, settings.MaxFontSize)
+		return nil, err
 	}
 	history, err := strconv.Atoi(kit.Trimmed(&d.history))
 	if err != nil {
 		return nil, errors.New("The lines of history must be a whole number, such as 10000.")
 	}
-	theme, font, notify := assets.ThemeNames()[d.theme.Index], kit.Trimmed(&d.font), d.notify.Checked
+	notify := d.notify.Checked
 	onClose, browser, flags := closeChoices[d.onClose.Index], kit.Trimmed(&d.browser), d.browserFlags.Text()
 	sounds, codex, on, shown := d.sounds.Checked, d.codex.Checked, d.on(), d.shownOn
 	return func(s *settings.Settings) {
 		s.Sounds, s.CodexApprovals = sounds, codex
-		edit := func(command *string, now, before string) {
-			if now != before {
-				*command = now
-			}
-		}
 		edit(&s.On.NeedsYou, on.NeedsYou, shown.NeedsYou)
 		edit(&s.On.Done, on.Done, shown.Done)
 		edit(&s.On.Failed, on.Failed, shown.Failed)
-		if assets.ThemeNamed(s.Theme).Name != theme {
-			s.Theme = theme
-		}
-		s.FontFamily, s.FontSize, s.HistoryLines, s.Notifications, s.OnClose = font, size, history, notify, onClose
+		changeLook(s)
+		s.HistoryLines, s.Notifications, s.OnClose = history, notify, onClose
 		s.BrowserProgram, s.BrowserFlags = browser, kit.EditedLines(s.BrowserFlags, flags)
 	}, nil
+}
+
+// edit leaves a setting as the file has it, unless the user has changed what the form showed for it.
+func edit(setting *string, now, shown string) {
+	if now != shown {
+		*setting = now
+	}
 }

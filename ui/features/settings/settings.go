@@ -7,7 +7,6 @@ import (
 	"gioui.org/layout"
 
 	"quay/agents"
-	"quay/assets"
 	"quay/panels/api"
 	"quay/panels/settings"
 	"quay/ui/shell"
@@ -19,6 +18,13 @@ func Feature(w shell.Host) shell.Feature {
 			s.FontSize = min(max(size(s.FontSize), settings.MinFontSize), settings.MaxFontSize)
 		})
 	}
+	useTheme := func(name, title string) shell.Command {
+		return shell.Command{
+			ID: "theme_" + name, Title: title,
+			When: func() bool { return themeNamesOf(w.Settings()).theme != name },
+			Run:  settingsCommand(w, func(s *settings.Settings) { s.Theme = name }),
+		}
+	}
 	commands := []shell.Command{
 		{ID: "settings", Title: "Settings…", Key: "Ctrl+Shift+,", Run: shell.Act(func() { openSettings(w) })},
 		{ID: "keys", Title: "Keyboard shortcuts…", Run: shell.Act(func() { openKeys(w) })},
@@ -27,13 +33,19 @@ func Feature(w shell.Host) shell.Feature {
 		{ID: "font_larger", Title: "Larger text, or zoom a page in", Key: "Ctrl+Plus", Run: zoomOr(w, 1, resize(func(now float64) float64 { return now + 1 }))},
 		{ID: "font_smaller", Title: "Smaller text, or zoom a page out", Key: "Ctrl+Minus", Run: zoomOr(w, -1, resize(func(now float64) float64 { return now - 1 }))},
 		{ID: "font_reset", Title: "Text or page at its usual size", Key: "Ctrl+0", Run: zoomOr(w, 0, resize(func(float64) float64 { return settings.Default().FontSize }))},
-	}
-	for _, name := range assets.ThemeNames() {
-		commands = append(commands, shell.Command{
-			ID: "theme_" + name, Title: "Use the " + name + " theme",
-			When: func() bool { return w.Kit().Theme.Name != name },
-			Run:  settingsCommand(w, func(s *settings.Settings) { s.Theme = name }),
-		})
+		useTheme("dark", "Use the dark theme"),
+		useTheme("light", "Use the light theme"),
+		useTheme(settings.SystemTheme, "Follow the system's light or dark theme"),
+		{ID: "choose_theme", Title: "Choose a theme…", Run: shell.Act(func() {
+			chooseTheme(w, mainSlot, themeNamesOf(w.Settings()), func(name string) error {
+				return w.User().Settings.Update(func(s *settings.Settings) { s.Theme = name })
+			})
+		})},
+		{ID: "choose_font", Title: "Choose the terminal's font…", Run: shell.Act(func() {
+			chooseFont(w, w.Settings().FontFamily, w.Settings().FontSize, func(family string) error {
+				return w.User().Settings.Update(func(s *settings.Settings) { s.FontFamily = family })
+			})
+		})},
 	}
 	problem := &problemBanner{w: w}
 	return shell.Feature{Banner: problem.layout, Problem: problem.inBrief, Commands: append(commands,

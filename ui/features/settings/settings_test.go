@@ -10,6 +10,7 @@ import (
 	"gioui.org/io/key"
 
 	"quay/agents"
+	"quay/assets/colour"
 	"quay/panels/settings"
 	"quay/ui/features/projects"
 	"quay/ui/uitest"
@@ -25,18 +26,31 @@ func wantAllSet[T any](t *testing.T, got, usual T) {
 	}
 }
 
+// choose opens the list of the control that has the keyboard after the tabs, and takes the best match for the rest.
+func choose(o *uitest.Window, keys string) {
+	form, query := o.Dialog(), strings.TrimLeft(keys, "\t")
+	o.TypeText(strings.TrimSuffix(keys, query) + "\n")
+	o.DrawUntil(func() bool { return o.Dialog() != form })
+	o.TypeText(query + "\n")
+	o.DrawUntil(func() bool { return o.Dialog() == form })
+}
+
 func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 	o := uitest.New(t, Feature, projects.Feature)
 	openSettings(o)
-	o.TypeText("light\tMade Up Mono\t20\t500\tstop\t \t \tchromium\t--one\n--two words\tasks\tdone\tfailed\t \t\n")
-	o.TypeText("goose\tGoose\t/opt/my goose\tsession\n--quiet\t--yes\t--text\tsmall\nlarge\t--resume={id}\t--id={id}")
+	choose(o, "system")
+	choose(o, "\tdark")
+	choose(o, "\tlight")
+	choose(o, "\tdejavu sans mono")
+	o.TypeText("\t20\t500\tstop\t \t \tchromium\t--one\n--two words\tasks\tdone\tfailed\t \t\n")
+	o.TypeText("goose\tGoose\t\t/opt/my goose\tsession\n--quiet\t\tsmall\nlarge\t--yes\t--text\t--resume={id}\t--id={id}")
 	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 1 })
 	// A CLI has either new_session or transcripts.
 	openCLIEditor(o, agents.Custom{})
-	o.TypeText("duck\t\t\t\t\t\t\t--resume={id}\t\t~/{id}.jsonl")
+	o.TypeText("duck\t\t\t\t\t\t\t\t\t--resume={id}\t\t~/{id}.jsonl")
 	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 2 })
 	openCLIEditor(o, agents.Custom{})
-	o.TypeText("work\t\t\t\t\t\t\t\tclaude\tCLAUDE_CONFIG_DIR=~/work")
+	o.TypeText("work\t\tclaude\t\t\tCLAUDE_CONFIG_DIR=~/work")
 	o.ConfirmUntil(func() bool { return len(o.Settings().CLIs) == 3 })
 	openKeys(o)
 	o.TypeText("hide_pane\n")
@@ -65,7 +79,7 @@ func TestEverySettingCanBeSetInTheWindow(t *testing.T) {
 func TestEditingTheFileKeepsTheFormsEdits(t *testing.T) {
 	o := uitest.New(t)
 	openSettings(o)
-	o.TypeText("light\t")
+	choose(o, "light")
 	o.Activate(&o.Dialog().(*settingsDialog).file)
 	o.DrawUntil(func() bool { return o.Dialog() == nil })
 	if theme := settings.Open(o.Folders.Config).Current().Theme; theme != "light" || len(o.User().Snapshot().Shown().Panels) != 1 {
@@ -117,5 +131,39 @@ func TestAMistakeShowsItsLineButNoSecret(t *testing.T) {
 	}
 	if o.User().Settings.Reload(); currentProblem(o) != (settingsProblem{}) {
 		t.Errorf("with no files the problem is %+v", currentProblem(o))
+	}
+}
+
+func TestAColourFileIsChosenByItsPathOnlyOnceItCanBeRead(t *testing.T) {
+	o := uitest.New(t, Feature)
+	path := filepath.Join(t.TempDir(), "mine")
+	write := func(text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("\nbackground = #12")
+	o.RunCommand("choose_theme")
+	o.DrawUntil(func() bool { return o.Dialog() != nil })
+	list := o.Dialog().(*chooser)
+	o.TypeText(path + "\n")
+	if o.DrawUntil(func() bool { return list.modal.Err != nil }); !strings.Contains(list.modal.Err.Error(), "line 2") || o.Settings().Theme != "" {
+		t.Fatalf("the error is %v, and the theme %q", list.modal.Err, o.Settings().Theme)
+	}
+	write("background = #fdf6e3\nforeground = #202020")
+	o.ConfirmUntil(func() bool { return o.Dialog() == nil })
+	if o.Draw(); o.Settings().Theme != path || o.Kit().Background != colour.RGB(0xfdf6e3) {
+		t.Errorf("the theme is %q, and the window's background %v", o.Settings().Theme, o.Kit().Background)
+	}
+}
+
+func TestAFontThatIsNotInstalledIsRefused(t *testing.T) {
+	o := uitest.New(t, Feature)
+	o.RunCommand("choose_font")
+	o.DrawUntil(func() bool { return o.Dialog() != nil })
+	list := o.Dialog().(*chooser)
+	o.TypeText("Zzq\n")
+	if o.DrawUntil(func() bool { return list.modal.Err != nil }); o.Settings().FontFamily != "" {
+		t.Errorf("the font is %q", o.Settings().FontFamily)
 	}
 }

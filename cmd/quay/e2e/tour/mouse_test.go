@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
 	"quay/panels/git/gittest"
@@ -158,7 +159,14 @@ func TestTheTourByMouse(t *testing.T) {
 	s.waitDimmed("the palette to close", false)
 	s.click(settingsIcon)
 	s.dialog("settings")
-	s.click(image.Pt(510, 213))
+	// The theme's button has the keyboard, and so the colour of the list's selected row.
+	s.changes("the themes", func() { s.click(rig.ExtentOf(s.Image(), s.ui.Selected).Min.Add(image.Pt(100, 12))) })
+	rig.WaitColour(s.Window, "the preview", s.ui.AddedFill, true)
+	s.click(rig.ExtentOf(s.Image(), s.ui.Selected).Min.Add(image.Pt(100, 45)))
+	rig.WaitColour(s.Window, "the dark preview to go", s.ui.AddedFill, false)
+	s.shot("themes")
+	s.click(s.filled("Choose", s.ui.Accent))
+	rig.WaitColour(s.Window, "the light preview to go", assets.ThemeNamed("light").UI.AddedFill, false)
 	s.click(s.filled("Save", s.ui.Accent))
 	rig.WaitConfigHolds(q, "settings.toml", "light")
 }

@@ -66,15 +66,11 @@ func (s *service) send(note attention.Notification, onClick func(string)) error 
 func plain(text string) string { return strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", "") }
 
 func (s *service) connect(onClick func(string)) error {
-	// With no session bus, as over SSH, starting one would leave a daemon that nobody listens to.
-	conn, err := dbus.SessionBusPrivateNoAutoStartup()
+	conn, err := sessionBus()
 	if err != nil {
 		return err
 	}
-	if err = conn.Auth(nil); err == nil {
-		err = errors.Join(conn.Hello(), conn.AddMatchSignal(dbus.WithMatchSender(serviceName), dbus.WithMatchInterface(serviceName)))
-	}
-	if err != nil {
+	if err := conn.AddMatchSignal(dbus.WithMatchSender(serviceName), dbus.WithMatchInterface(serviceName)); err != nil {
 		return errors.Join(err, conn.Close())
 	}
 	signals := make(chan *dbus.Signal, 16)
