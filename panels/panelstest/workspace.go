@@ -94,7 +94,7 @@ func OpenWith(t testing.TB, options Options) *Workspace {
 	w.fakes = listenForFakes(t)
 	// The login shell decides the PATH, which must lead to the fake before any real CLI.
 	gittest.Write(t, w.Home, ".profile", "PATH=$HOME/bin:/usr/bin:/bin\n")
-	w.Install("claude", fmt.Sprintf(`exec %s %s %s "$@"`, quoted(Must(os.Executable())(t)), fakeVerb, w.fakes.address()))
+	w.Install("claude", fmt.Sprintf(`GORACE=atexit_sleep_ms=0 exec %s %s %s "$@"`, quoted(Must(os.Executable())(t)), fakeVerb, w.fakes.address()))
 	t.Cleanup(func() {
 		if w.state == handedOver {
 			w.Reopen() // Only a Quay ends the programs that a keeper holds.

@@ -138,13 +138,20 @@ func TestKeysTypedIntoARestoredPaneWaitForItsInputBox(t *testing.T) {
 	q.Serve().Open("claude", "target", "--flags="+peer.TrustDialog)
 	q.Run("quit")
 	release := filepath.Join(q.Root, "release")
+	hold := "until [ -e " + release + " ]; do sleep 0.05; done"
 	for _, name := range []string{".profile", ".bashrc"} {
-		q.WriteFile(filepath.Join(q.Dir, name), "until [ -e "+release+" ]; do sleep 0.05; done\n")
+		q.WriteFile(filepath.Join(q.Dir, name), hold+"\n")
 	}
+	// Quay gives up on the shell after a while. A dialog that then showed would rightly get the keys.
+	q.Exec("sed", "-i", "1a "+hold, filepath.Join(q.Bin, "claude"))
 	w := q.Window()
 	rig.WaitFocused(q, w, "target")
 	w.Type("try 1")
-	w.Key("Return")
+	// The window takes keys in order, so once it has moved on it has taken those before.
+	w.Key("Return", "ctrl+shift+d")
+	q.Wait("the keyboard to move", func() bool { return !strings.HasPrefix(w.Title(), "target") })
+	q.Run("show", "target")
+	rig.WaitFocused(q, w, "target")
 	q.WriteFile(release, "")
 	q.Wait("the agent to wake", func() bool { return q.Find("target").Info().PID != 0 })
 	target := q.Find("target").WaitStatus("waiting").Agent()
