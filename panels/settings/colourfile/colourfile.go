@@ -65,9 +65,11 @@ func Load(read ReadFile, files ...string) (Colours, error) {
 	return colours, err
 }
 
-func isAlacrittys(path string) bool { return isYAML(path) || filepath.Ext(path) == ".toml" }
+func isAlacrittys(path string) bool { return isYAML(path) || ending(path) == ".toml" }
 
-func isYAML(path string) bool { return filepath.Ext(path) == ".yml" || filepath.Ext(path) == ".yaml" }
+func isYAML(path string) bool { return ending(path) == ".yml" || ending(path) == ".yaml" }
+
+func ending(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // A reference is a file that is to be read, and the line that asks for it. The first file has no such line.
 type reference struct {

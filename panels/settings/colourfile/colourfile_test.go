@@ -50,7 +50,7 @@ func TestFilesReadAsTheirTerminalsReadThem(t *testing.T) {
 		{"an empty value undoes a line", "a", disk{"a": "background = red\nforeground = red\nbackground =\ntheme = gone\ntheme ="}, "ff0000 282c34 cc6666 eaeaea"},
 		{"a config wins over its theme", "a", disk{"a": "foreground = 111111\ntheme = ./b", "b": "foreground = 222222\nbackground = 333333\ntheme = gone\nconfig-file = gone"}, "111111 333333 cc6666 eaeaea"},
 		{"an included file wins over its config", "a", disk{"a": "config-file = sub/b\nconfig-file = ?\"gone\"\nforeground = 111111", "sub/b": "foreground = 222222\nconfig-file = c", "sub/c": "background = 333333"}, "222222 333333 cc6666 eaeaea"},
-		{"Alacritty's defaults fill the gaps", "a.toml", disk{"a.toml": "colors.primary.background = '0x101010'"}, "d8d8d8 101010 ac4242 f8f8f8"},
+		{"Alacritty's defaults fill the gaps", "A.TOML", disk{"A.TOML": "colors.primary.background = '0x101010'"}, "d8d8d8 101010 ac4242 f8f8f8"},
 		{"a whole config", "a.toml", disk{"a.toml": "[font]\nsize = 9\n[colors]\ndraw_bold_text_with_bright_colors = true\nprimary = { foreground = '#ABCDEF' }\n[colors.cursor]\ncursor = 'CellForeground'\n[colors.normal]\nred = \"0xFF0000\"\n[colors.bright]\nwhite = '#010203'\n[[colors.indexed_colors]]\nindex = 16\ncolor = '#000000'"}, "abcdef 181818 ff0000 010203"},
 		{"a file wins over its imports, and a later import over an earlier", "a.toml", disk{
 			"a.toml":     "[general]\nimport = ['sub/b.toml', 'gone.toml', 'c.yml']\n[colors.primary]\nforeground = '#111111'",
