@@ -1,8 +1,12 @@
 package ui
 
 import (
+	"bytes"
 	"fmt"
+	"log"
+	"log/slog"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"strings"
 	"sync"
@@ -12,6 +16,7 @@ import (
 
 	"gioui.org/io/key"
 	"gioui.org/layout"
+	"gioui.org/op/clip"
 
 	"quay/bridge/remote"
 	"quay/bridge/remote/link/linktest"
@@ -99,7 +104,43 @@ func (n *nonsense) next(round int) {
 	n.now.Store(s)
 }
 
+// faults counts what the log says could not be drawn.
+type faults struct{ count atomic.Int32 }
+
+func watchFaults(t *testing.T) *faults {
+	f, before := &faults{}, slog.Default()
+	slog.SetDefault(slog.New(slog.NewTextHandler(f, nil)))
+	t.Cleanup(func() { slog.SetDefault(before); log.SetOutput(os.Stderr) })
+	return f
+}
+
+func (f *faults) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("could not be drawn")) {
+		f.count.Add(1)
+	}
+	return os.Stderr.Write(line)
+}
+
+type brokenDialog struct{}
+
+func (brokenDialog) Layout(gtx layout.Context) {
+	clip.Rect{}.Push(gtx.Ops)
+	panic("made up for the test")
+}
+
+func TestADialogThatAHostBreaksCostsOnlyItself(t *testing.T) {
+	faults := watchFaults(t)
+	w := uitest.OnWith(t, panelstest.OpenJoined(t).Near, features)
+	w.OpenDialog(brokenDialog{})
+	if w.Draw(); w.Dialog() != nil || faults.count.Load() != 1 {
+		t.Errorf("after %d faults the dialog is %T", faults.count.Load(), w.Dialog())
+	}
+	w.Press("P", key.ModCtrl|key.ModShift)
+	w.DrawUntil(func() bool { return w.Dialog() != nil })
+}
+
 func TestTheWindowDrawsWhateverAHostSays(t *testing.T) {
+	faults := watchFaults(t)
 	near, far := panelstest.Open(t), panelstest.Open(t)
 	state, user := &nonsense{State: far.User.State, random: rand.New(rand.NewPCG(19, 19))}, far.User
 	state.next(0)
@@ -141,7 +182,9 @@ func TestTheWindowDrawsWhateverAHostSays(t *testing.T) {
 			}
 			w.Press(key.NameEscape, 0)
 			w.CloseDialog(w.Dialog())
-			w.CloseView()
+			if w.CloseView(); faults.count.Swap(0) > 0 {
+				t.Errorf("%s could not be drawn in round %d", id, round)
+			}
 		}
 	}
 }

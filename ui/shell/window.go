@@ -59,6 +59,8 @@ type Window struct {
 	dialog  Dialog
 	covered []Dialog
 	late    hiddenOutcomes
+	// viewOps and dialogOps are for guarded.
+	viewOps, dialogOps op.Ops
 
 	keyboard keyboardOwner
 	inFront  bool
@@ -195,7 +197,10 @@ func (w *Window) layout(gtx layout.Context) {
 		behind.Constraints = gtx.Constraints
 		w.layoutBehindDialog(behind)
 		if shownDialog != nil {
-			shownDialog.Layout(gtx)
+			w.guarded(&w.dialogOps, func(gtx layout.Context) layout.Dimensions {
+				shownDialog.Layout(gtx)
+				return layout.Dimensions{}
+			}, func() { w.CloseDialog(shownDialog) })(gtx)
 		}
 		return layout.Dimensions{}
 	})
@@ -239,9 +244,9 @@ func (w *Window) layoutMain(gtx layout.Context) layout.Dimensions {
 	// What is drawn follows the keyboard's owner, which a click earlier in this layout has yet to change.
 	switch {
 	case w.keyboard.view != nil && w.keyboard.view.Chosen != nil:
-		kit.Within(gtx, area, w.keyboard.view.Content)
+		kit.Within(gtx, area, w.guarded(&w.viewOps, w.keyboard.view.Content, w.CloseView))
 	case w.keyboard.view != nil:
-		kit.Within(gtx, area, viewFrame(w, w.keyboard.view, &w.viewClose))
+		kit.Within(gtx, area, w.guarded(&w.viewOps, viewFrame(w, w.keyboard.view, &w.viewClose), w.CloseView))
 	case w.project.Layout == nil:
 		kit.Within(gtx, area, w.features.home().Content)
 	default:
