@@ -24,7 +24,9 @@ func (f *Fetched[Key, Value]) Fresh(w Host, key Key, read func(Key) (Value, erro
 		w.DoThen(func() (err error) {
 			value, err = read(key)
 			return err
-		}, func(err error) { *f = Fetched[Key, Value]{Key: key, Value: value, Err: err, Known: true, connections: connections} })
+		}, func(err error) {
+			*f = Fetched[Key, Value]{Key: key, Value: value, Err: err, Known: true, connections: connections}
+		})
 	}
 	return false
 }
