@@ -12,7 +12,7 @@ import (
 	"quay/panels/settings/colourfile"
 )
 
-// SystemTheme, as the theme, is LightTheme or DarkTheme as the system is light or dark.
+// SystemTheme is the theme that stands for LightTheme or DarkTheme, as the system is light or dark.
 const SystemTheme = "system"
 
 // ThemePair is what a theme looks like under a light system and under a dark one. Most have one look for both.
