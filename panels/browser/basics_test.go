@@ -135,3 +135,17 @@ func TestAddressesAreSuggestedFromTheIdentitysOwnVisits(t *testing.T) {
 		t.Errorf("another identity is suggested %v", got)
 	}
 }
+
+func TestAPasteKeepsItsPlaceAmongKeysInABusyPage(t *testing.T) {
+	panel := inView(t, `<input id=who onkeydown="for (const began = Date.now(); Date.now() - began < 40;);"><input id=pass>`)
+	click(t, panel, "#who")
+	becomes(t, panel, "document.activeElement.id", "who")
+	for _, letter := range "Ada" {
+		panel.Type(string(letter))
+	}
+	panel.Key(Key{Name: "Tab"})
+	panel.Paste("ses")
+	panel.Paste("ame")
+	panel.Type("!")
+	becomes(t, panel, "who.value + '/' + pass.value", "Ada/sesame!")
+}

@@ -146,7 +146,7 @@ func (p *Panel) typing(send func(*chrome.Session)) {
 	p.withLive(func(page *page) {
 		page.noteUserActed()
 		page.touched = true
-		send(page.session)
+		page.keyOrder.next(func() { send(page.session) })
 	})
 }
 

@@ -61,6 +61,7 @@ type page struct {
 	display        display
 	errorLog       errorLog
 	guard          guard
+	keyOrder       keyOrder
 	prompter       prompter
 	navigation
 	widgets

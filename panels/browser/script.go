@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -56,9 +54,11 @@ type scriptContext struct {
 }
 
 func (c scriptContext) call(function string, argument any) {
-	chrome.Post(c.session, runtime.Evaluate, runtime.EvaluateParams{
-		ContextID: c.id, Expression: function + "(" + string(chrome.Encode(argument)) + ")", UserGesture: new(true),
-	})
+	chrome.Post(c.session, runtime.Evaluate, c.calling(function, argument))
+}
+
+func (c scriptContext) calling(function string, argument any) runtime.EvaluateParams {
+	return runtime.EvaluateParams{ContextID: c.id, Expression: function + "(" + string(chrome.Encode(argument)) + ")", UserGesture: new(true)}
 }
 
 // evaluate returns the value of an expression in a frame.
@@ -174,25 +174,3 @@ func (p *Panel) TakeCopied() (text string) {
 	return text
 }
 
-// Paste pastes text from the system's clipboard. It never passes through
-// Chrome's own, which every page of the identity shares.
-func (p *Panel) Paste(text string) {
-	p.withLive(func(page *page) {
-		page.noteUserActed()
-		if page.focused.session != nil {
-			page.focused.call("quayPaste", text)
-		} else {
-			chrome.Post(page.session, input.InsertText, input.InsertTextParams{Text: text})
-		}
-	})
-}
-
-// PasteImage pastes a PNG from the system's clipboard.
-func (p *Panel) PasteImage(png []byte) {
-	p.withLive(func(page *page) {
-		page.noteUserActed()
-		if frame := cmp.Or(page.focused, page.top); frame.session != nil {
-			go frame.call("quayPasteImage", png) // Encoding a large one takes a while.
-		}
-	})
-}

@@ -32,11 +32,14 @@ func TestNothingIsTypedIntoAReportedDialog(t *testing.T) {
 	rig.WantText(t, target.WaitSubmitted(1)[0], "1 y")
 }
 
-func TestAnAgentThatHasNotReportedYetNeedsTheUserAndGetsNothing(t *testing.T) {
-	_, sender, target := twoAgents(t, "--flags="+peer.TrustDialog)
+func TestAnAgentThatHasNotReportedYetNeedsTheUserAndGetsNoKey(t *testing.T) {
+	q, sender, target := twoAgents(t, "--flags="+peer.TrustDialog)
 	rig.WantText(t, rig.Post(sender, "target", "hello"), "queued")
 	target.WaitStatus("waiting")
-	if journal := target.Journal(); journal.Input != "" || journal.Accepted != nil {
+	// That status is a guess, so Quay pastes the message's prefix to see whether it shows.
+	const probe = "\x1b[200~[from sender #1] \x1b[201~"
+	q.Wait("the prefix", func() bool { return strings.Contains(target.Journal().Input, probe) })
+	if journal := target.Journal(); strings.ReplaceAll(journal.Input, probe, "") != "" || journal.Accepted != nil {
 		t.Errorf("the dialog was sent %q", journal.Input)
 	}
 }
