@@ -36,8 +36,10 @@ type agent struct {
 	Agent
 	// launched is set if this Quay started its program, and observed once it has given a state.
 	launched, observed bool
-	inTurn             bool
-	last               status.State
+	// unprompted is set from a launch with no prompt until the first sign of one.
+	unprompted bool
+	inTurn     bool
+	last       status.State
 	// behind counts its turns that have ended and are not recorded yet.
 	behind int
 	// prompt is the record that was called for by a prompt whose turn has yet to begin.
@@ -91,7 +93,7 @@ func (t *Turns) Launching(who Agent, withPrompt bool) {
 	a := t.follow(who)
 	first, done := t.recordStart(a)
 	t.closeCutOff(a, first)
-	if a.launched, a.prompt = true, nil; withPrompt {
+	if a.launched, a.unprompted, a.prompt = true, !withPrompt, nil; withPrompt {
 		a.prompt = first
 	}
 	t.mu.Unlock()
@@ -105,7 +107,10 @@ func (t *Turns) Prompting(id string) <-chan struct{} {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a := t.agents[id]
-	if a == nil || a.inTurn {
+	if a == nil {
+		return alreadyDone
+	}
+	if a.unprompted = false; a.inTurn {
 		return alreadyDone
 	}
 	a.prompt, a.begun = t.recordStart(a)
@@ -155,6 +160,7 @@ func (t *Turns) Observe(who Agent, state status.State) {
 	}
 	a := t.follow(who)
 	busy := isBusy(state)
+	a.unprompted = a.unprompted && !state.Finished
 	if a.inTurn && a.behind < maxBehind && (!busy || state.Turns > a.last.Turns) {
 		t.end(a)
 	}
@@ -209,7 +215,7 @@ func (t *Turns) begin(a *agent, task string, takenOver bool) {
 }
 
 func (t *Turns) end(a *agent) {
-	at, who, task := time.Now(), a.Agent, a.last.Task
+	at, who, task, unprompted := time.Now(), a.Agent, a.last.Task, a.unprompted
 	a.inTurn, a.recordedAt = false, at
 	a.behind++
 	warn := t.warnOf(a)
@@ -217,6 +223,10 @@ func (t *Turns) end(a *agent) {
 		turn, err := lastTurn(c, who.ID)
 		if err != nil || !isOpen(turn) {
 			return err
+		}
+		if task == "" && unprompted {
+			// A CLI can report work as it connects its tools. What changed meanwhile is not its doing.
+			return c.DropTurn(turn)
 		}
 		turn.Task, turn.Name = task, who.Name
 		return t.closeTurn(who.Place, c, turn, at)
@@ -242,7 +252,7 @@ func (t *Turns) closeTurn(place git.Place, c *records.Checkout, turn records.Tur
 	if turn.To, err = t.record(context.Background(), place, c, records.Moment{At: at, KeepLate: true}); err != nil {
 		turn.Problem = err.Error()
 	} else if turn.Task == "" && turn.To == turn.From {
-		return c.DropTurn(turn) // Codex reports work as it starts, with no prompt.
+		return c.DropTurn(turn) // Nothing was asked, and nothing changed.
 	}
 	return errors.Join(err, c.KeepTurn(turn))
 }
