@@ -118,6 +118,10 @@ type CLI struct {
 	AttachesEscaped bool
 	// DropsEarlyEnter is set for a CLI that takes text, and ignores Enter, until it has loaded.
 	DropsEarlyEnter bool
+	// StaysInFolder is set for a CLI that works only in the folder where a conversation began, even once that is gone.
+	StaysInFolder bool
+	// HeldByServer is set for a CLI that, started by hand, leaves its conversation open in a server that outlives it.
+	HeldByServer bool
 	// Busy, for a CLI that gives no signals, reads from its screen that a turn is running.
 	Busy func(rows []string) bool
 	// StoredAnswer reads an answer that was not reported from the conversation's file.

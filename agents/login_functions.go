@@ -58,7 +58,7 @@ func usedBy(function string, definitions map[string]string) []string {
 			used, seen[name] = append(used, name), true
 		}
 	}
-	for i := 0; i < len(used); i++ {
+	for i := 0; i < len(used); i++ { //nolint:intrange // The list grows.
 		text := definitions[used[i]]
 		for _, word := range wordsOf(text, "_-.:+") {
 			use(word)

@@ -48,6 +48,7 @@ func CLI() agents.CLI {
 		Verbs:               []agents.Verb{{Name: notifyVerb, InArgument: true, Timeout: 20 * time.Second, Beside: runOwnNotify}, {Name: hookVerb}},
 		Environment:         keepOwnNotify,
 		Oldest:              "0.142.5",
+		HeldByServer:        true,
 		NamesSessionInCalls: true,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"time"
 
 	"quay/agents"
 	"quay/agents/transcript"
@@ -51,7 +52,8 @@ func listSessions(path string) (all []transcript.Stored, err error) {
 			known = known || found
 			for row := range table.All() {
 				if id := row.Text("id"); !listed[id] && transcript.IsID(id) && row.Text("parent_id") == "" {
-					listed[id], all = true, append(all, transcript.Stored{ID: id, File: path, Dir: row.Text("directory")})
+					stored := transcript.Stored{ID: id, File: path, Dir: row.Text("directory"), Updated: time.UnixMilli(row.Int("time_updated"))}
+					listed[id], all = true, append(all, stored)
 				}
 			}
 		}

@@ -26,6 +26,7 @@ func Grok() agents.CLI {
 		Driver: func(program agents.Program) agents.Driver {
 			return &grokDriver{program: program, rested: program.Started}
 		},
+		StaysInFolder:   true,
 		AttachesEscaped: true,
 		MayBeSilent:     true,
 		Approvals:       grokApprovals,

@@ -68,13 +68,17 @@ type claim struct {
 // Identify finds each agent's conversation, and gives no two the same one. occupied
 // are the ids that other agents are known to be in. It reads the disk.
 func (s Store) Identify(agents []Agent, occupied []string) []Match {
+	return identify(agents, occupied, s.changedSince)
+}
+
+func identify(agents []Agent, occupied []string, changedSince func(time.Time) []*conversation) []Match {
 	since := time.Now()
 	for _, agent := range agents {
 		if first := agent.Prompts[0].At; first.Before(since) {
 			since = first
 		}
 	}
-	conversations := slices.DeleteFunc(s.changedSince(since), func(c *conversation) bool { return slices.Contains(occupied, c.id) })
+	conversations := slices.DeleteFunc(changedSince(since), func(c *conversation) bool { return slices.Contains(occupied, c.id) })
 	var claims []claim
 	for i, agent := range agents {
 		claims = append(claims, agent.claims(i, conversations)...)

@@ -19,7 +19,11 @@ type Archive interface {
 }
 
 // Stored is where a conversation is kept, and the folder in which it began.
-type Stored struct{ ID, File, Dir string }
+type Stored struct {
+	ID, File, Dir string
+	// Updated is when it last changed. Only a database gives it, since a file has a time of its own.
+	Updated time.Time
+}
 
 // Turn is a prompt and all that the agent said to it.
 type Turn struct {

@@ -75,6 +75,8 @@ func (f *conversationFinder) look() {
 		agents []transcript.Agent
 		panels []*panel
 		runs   []*run
+		// archive is set if the store is a database. Only an agent in a shell is sought in one.
+		archive transcript.Archive
 	}
 	searches := map[transcript.Store]search{}
 	var occupied []string
@@ -83,7 +85,7 @@ func (f *conversationFinder) look() {
 		if p.takeSubmissions(); p.run != nil && p.run.stillSeeks() {
 			c := p.run.conversation
 			s := searches[c.Store]
-			searches[c.Store] = search{append(s.agents, transcript.Agent{Prompts: c.Unplaced, Dir: p.entry.Spec().Dir}), append(s.panels, p), append(s.runs, p.run)}
+			searches[c.Store] = search{append(s.agents, transcript.Agent{Prompts: c.Unplaced, Dir: p.entry.Spec().Dir}), append(s.panels, p), append(s.runs, p.run), p.typedCLI().Archive}
 		} else if p.run.isAlive() {
 			occupied = append(occupied, p.state.SessionID)
 		}
@@ -93,7 +95,13 @@ func (f *conversationFinder) look() {
 		for i, r := range s.runs {
 			s.agents[i].Screen = strings.Join(r.terminal.Screen(), "")
 		}
-		for i, match := range store.Identify(s.agents, occupied) {
+		var matches []transcript.Match
+		if store.Database == "" {
+			matches = store.Identify(s.agents, occupied)
+		} else if s.archive != nil {
+			matches = store.IdentifyIn(s.archive, s.agents, occupied)
+		}
+		for i, match := range matches {
 			if match.ID != "" {
 				s.panels[i].place(s.runs[i], s.agents[i].Prompts[match.Prompt], match)
 			}
@@ -119,7 +127,7 @@ func (p *panel) submitted(prompt transcript.Prompt) {
 		p.talked, r.prompted = p.talked || !strings.HasPrefix(command, "/") || p.cli.Level < agents.FullPeer, true
 		if c.Chosen != "" {
 			r.tracker.Recognised(c.Chosen, prompt.Text)
-		} else if c.Store.Root != "" && !p.announcesPrompts() {
+		} else if (c.Store.Root != "" || c.Store.Database != "" && p.isShell()) && !p.announcesPrompts() {
 			prompt.In = r.tracker.State().SessionID
 			// A copy, as the list is read without the lock. The oldest stays: strays follow a prompt.
 			if c.Unplaced = append(slices.Clone(c.Unplaced), prompt); len(c.Unplaced) > maxUnplaced {

@@ -97,7 +97,14 @@ func (p *panel) currentRun() *run {
 
 func (p *panel) isShell() bool { return p.cli.Kind == agents.Shell || p.cli.Kind == agents.PowerShell }
 
-func (p *panel) canResume() bool { return p.state.SessionID != "" && p.cli.CanResume() }
+func (p *panel) canResume() bool {
+	return p.state.SessionID != "" && p.cli.CanResume() && !p.isStranded()
+}
+
+// isStranded reports whether the conversation would go on in a folder that its project has left.
+func (p *panel) isStranded() bool {
+	return p.cli.StaysInFolder && p.leftBehind != "" && p.leftBehind == p.state.SessionID
+}
 
 func (p *panel) Describe(view *api.Panel) {
 	p.mu.Lock()

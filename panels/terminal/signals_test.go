@@ -31,3 +31,12 @@ stty raw -echo; printf '\033[?2004h\033]7501;state=idle\a'; exec cat`)
 		t.Errorf("it lacks %v", lacks)
 	}
 }
+
+func TestAnAntigravityThatReportsNothingStillGetsMessages(t *testing.T) {
+	w := panelstest.Open(t)
+	w.Install("agy", `stty raw -echo; printf '\033[?2004hAsk anything\r\n> '; exec cat`)
+	id := w.Start(api.Spec{Kind: "antigravity"})
+	w.WaitStatus(id, status.Unknown)
+	panelstest.Must(w.Script.Messages.Send(t.Context(), id, "are you there?", false))(t)
+	w.WaitText(id, "are you there?")
+}

@@ -213,6 +213,8 @@ func (p *panel) whyNotResumed() string {
 		return ""
 	case p.isShell():
 		return "Quay found no record of the conversation of the agent in this shell, so it was not resumed."
+	case p.isStranded():
+		return afresh + p.cli.Title + " cannot carry one on in another folder, and its project has moved."
 	case !p.cli.CanResume():
 		return afresh + "Quay cannot resume " + p.cli.Title + "'s."
 	}

@@ -41,6 +41,9 @@ func (p *panel) followTypedAgent(r *run, argv []string) {
 		if cli.Kind == "" && r.typedAgent == "" && p.typist.state().Stage == api.TypedWaiting {
 			return // The job is a start-up file's.
 		}
+		if cli.Kind == "" {
+			r.tracker.LostSignals("") // One that was ended by a signal has not withdrawn its last report.
+		}
 		begun := cli.Kind != p.typedAgent
 		if begun {
 			r.tracker.LeftSession()
@@ -121,6 +124,14 @@ func (t *Terminals) ReopenAsAgent(id string) error {
 	spec.Kind, spec.Dir, spec.Variables, spec.Focus = cli.Kind, cmp.Or(r.shellFolder(), spec.Dir), p.entry.Spec().Variables, true
 	if _, err := t.parts.Launcher.FindCLI(spec, p.entry.Project()); err != nil {
 		return err
+	}
+	if cli.HeldByServer { // It would open only for reading, so the agent goes on from a copy.
+		if _, err := t.workspace.Start(feature.Request{Spec: spec, Fork: p.id}); err != nil {
+			return err
+		}
+		r.process.EndJob(leavePatience) // If it stays, it does no harm.
+		p.lookAtJob(r)
+		return nil
 	}
 	// Two programs must not write to one conversation.
 	if !r.process.EndJob(leavePatience) {

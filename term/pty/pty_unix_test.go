@@ -140,3 +140,12 @@ func TestEndFindsAChildInAnotherSession(t *testing.T) {
 		t.Error("the child outlived End")
 	}
 }
+
+// macOS has no /proc, and answers this in a way of its own.
+func TestTheFolderIsWhereTheProgramHasGot(t *testing.T) {
+	p := shell(t, "cd /usr/bin && pwd -P && read line")
+	printed, _ := bufio.NewReader(p).ReadString('\n')
+	if got := p.Folder(); got == "" || got != strings.TrimSpace(printed) {
+		t.Errorf("it is said to be in %q, and printed %q", got, printed)
+	}
+}

@@ -130,12 +130,16 @@ func TestAgentsResumeInAMovedRepository(t *testing.T) {
 		q.Run("quit")
 		moveProject(q, "far/away/shop")
 		q.Real(kind).Serve() // The user has told the CLI to trust the new folder.
-		wantMemory(t, q, p, []string{"walrus"}, "walrus")
+		kept := []string{"walrus"}
+		if kind == "grok" { // It would run its commands in the folder that is gone.
+			kept = nil
+		}
+		wantMemory(t, q, p, []string{"walrus"}, kept...)
 		if requests := q.Model.Requests(); !strings.Contains(requests[len(requests)-1].Body, q.Project) {
 			t.Errorf("the model was not told of %s", q.Project)
 		}
 		converse(q, p, "heron")
 		restartAfterQuit(q)
-		wantMemory(t, q, p, []string{"walrus", "heron"}, "walrus", "heron")
+		wantMemory(t, q, p, []string{"walrus", "heron"}, append(kept, "heron")...)
 	})
 }

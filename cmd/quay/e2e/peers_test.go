@@ -66,7 +66,7 @@ func TestRealListenersReceive(t *testing.T) {
 }
 
 func TestAwkwardTextReachesRealCLIsAsText(t *testing.T) {
-	eachKind(t, append([]string{"grok"}, rig.RealKinds...), func(t *testing.T, kind string) {
+	eachKind(t, rig.RealKinds, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).Serve()
 		q.WriteFile("notes.txt", "")
 		q.WriteFile("../private", "the launch codes")

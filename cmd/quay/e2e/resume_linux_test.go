@@ -29,7 +29,7 @@ func waitAnswer(q *rig.Quay, p *rig.Panel, answer string) {
 
 // filesHolding searches what the CLIs keep in the home folder.
 func filesHolding(q *rig.Quay, text string) (paths []string) {
-	for _, folder := range []string{".claude/projects", ".codex/sessions", ".local/share/opencode", ".gemini", ".pi", ".copilot/session-state"} {
+	for _, folder := range []string{".claude/projects", ".codex/sessions", ".local/share/opencode", ".gemini", ".pi", ".copilot/session-state", ".grok/sessions"} {
 		filepath.WalkDir(filepath.Join(q.Dir, folder), func(path string, _ fs.DirEntry, _ error) error {
 			if data, _ := os.ReadFile(path); strings.Contains(string(data), text) {
 				paths = append(paths, path)
@@ -59,7 +59,7 @@ func restartAfterQuit(q *rig.Quay) {
 	q.Serve()
 }
 
-var unannounced = []string{"gemini", "pi", "copilot"}
+var unannounced = []string{"gemini", "pi", "copilot", "grok"}
 
 func TestListenersResumeTheirOwnConversations(t *testing.T) {
 	eachKind(t, unannounced, func(t *testing.T, kind string) {
@@ -81,7 +81,7 @@ func TestListenersResumeTheirOwnConversations(t *testing.T) {
 		// A resumed conversation resumes again, and one that the user begins replaces it.
 		converse(q, one, "stoat")
 		converse(q, two, "otter")
-		two.Submit(map[string]string{"gemini": "/clear", "pi": "/new", "copilot": "/clear"}[kind])
+		two.Submit(map[string]string{"gemini": "/clear", "pi": "/new", "copilot": "/clear", "grok": "/new"}[kind])
 		q.Wait("the conversation to be cleared", func() bool { return !two.Shows("the otter is said") })
 		converse(q, two, "ibis")
 		restartAfterQuit(q)
@@ -95,7 +95,7 @@ func TestAnEditedFirstPromptIsRecognisedAcrossACrash(t *testing.T) {
 	eachKind(t, unannounced, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).Serve()
 		q.Model.On("recite the walrus", model.Say("the walrus is said"))
-		p := q.Open(kind, "p").WaitText(map[string]string{"gemini": "Tips for", "pi": "(auto)", "copilot": "/ commands"}[kind])
+		p := q.Open(kind, "p").WaitText(map[string]string{"gemini": "Tips for", "pi": "(auto)", "copilot": "/ commands", "grok": "Mock"}[kind])
 		p.Type("\x1b[200~the walrus\x1b[201~")
 		p.WaitText("the walrus").Type("\x01")
 		p.Type("\x1b[200~recite \x1b[201~")
@@ -132,7 +132,7 @@ func TestTwinsResumeTheirOwnConversations(t *testing.T) {
 }
 
 func TestTheUsersOwnResumeFlagsGiveWayToTheId(t *testing.T) {
-	latest := map[string]string{"claude": "--continue", "codex": "resume --last", "opencode": "--continue", "gemini": "--resume latest", "pi": "--continue", "copilot": "--continue"}
+	latest := map[string]string{"claude": "--continue", "codex": "resume --last", "opencode": "--continue", "gemini": "--resume latest", "pi": "--continue", "copilot": "--continue", "grok": "--continue"}
 	eachKind(t, rig.RealKinds, func(t *testing.T, kind string) {
 		rig.Slow(t)
 		q := rig.New(t).Real(kind).Serve()
@@ -159,7 +159,7 @@ func TestAVanishedConversationIsNotReplacedInSilence(t *testing.T) {
 		converse(q, p, "walrus")
 		q.Run("quit")
 		q.Wait("every process to end", func() bool { return len(q.Processes()) == 0 })
-		for _, folder := range []string{".claude/projects", ".codex/sessions", ".local/share/opencode", ".gemini/tmp", ".pi/agent/sessions", ".copilot/session-state"} {
+		for _, folder := range []string{".claude/projects", ".codex/sessions", ".local/share/opencode", ".gemini/tmp", ".pi/agent/sessions", ".copilot/session-state", ".grok/sessions"} {
 			if err := os.RemoveAll(filepath.Join(q.Dir, folder)); err != nil {
 				t.Fatal(err)
 			}
@@ -175,7 +175,7 @@ func TestAVanishedConversationIsNotReplacedInSilence(t *testing.T) {
 
 func TestAnAgentStoppedInItsFirstTurnResumes(t *testing.T) {
 	// Pi stores nothing until it has an answer.
-	eachKind(t, []string{"claude", "codex", "opencode", "gemini", "copilot"}, func(t *testing.T, kind string) {
+	eachKind(t, []string{"claude", "codex", "opencode", "gemini", "copilot", "grok"}, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind).Serve()
 		q.Model.On("Go on.", model.Stall())
 		words := []string{"walrus", "heron"}

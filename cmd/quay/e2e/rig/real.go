@@ -12,8 +12,8 @@ import (
 	"sync"
 )
 
-// RealKinds are the kinds of agent whose real CLI is tested in every way. Grok and OpenCode2 are pinned too.
-var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot"}
+// RealKinds are the kinds of agent whose real CLI is tested in every way. OpenCode2 is pinned too.
+var RealKinds = []string{"claude", "codex", "opencode", "gemini", "pi", "copilot", "grok"}
 
 // OpenCode2 names that version where a kind is asked for. It is installed as opencode.
 const OpenCode2 = "opencode2"
@@ -159,7 +159,13 @@ func (h *Home) installFrom(set Set, name string) error {
 	for _, variable := range recipe.env {
 		env = append(env, fill.Replace(variable))
 	}
-	return h.installCommand(kind, env, filepath.Join(commands, name))
+	program := filepath.Join(commands, name)
+	if name != kind { // Its process must have the name that it has for a user.
+		if program, err = filepath.EvalSymlinks(program); err != nil {
+			return err
+		}
+	}
+	return h.installCommand(kind, env, program)
 }
 
 // InstallPinned puts a pinned tool that needs no set-up on PATH: node or conformance.

@@ -23,6 +23,8 @@ type Request struct {
 
 	// searched is set when the last thing that happened is that the model looked a tool up.
 	searched bool
+	// wantsSummary is set on the request by which Grok sums up each turn. It has the turn's tools, and is no part of it.
+	wantsSummary bool
 }
 
 // LastResult is the result of the latest tool call of the turn, if there was one.
@@ -58,6 +60,7 @@ var asides = []string{"<system-reminder>", "<system_reminder>", "<environment_co
 // background task has ended does begin one.
 func (r *Request) addUserText(text string) {
 	trimmed := strings.TrimSpace(text)
+	r.wantsSummary = strings.HasPrefix(trimmed, "<system-reminder>Write an ultra-short dashboard line")
 	isAside := slices.ContainsFunc(asides, func(tag string) bool { return strings.HasPrefix(trimmed, tag) })
 	if trimmed == "" || isAside && !strings.Contains(text, "</task-notification>") {
 		return

@@ -154,7 +154,7 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 }
 
 func (s *Server) stepFor(r Request) Step {
-	if len(r.Tools) == 0 {
+	if len(r.Tools) == 0 || r.wantsSummary {
 		return Say("Mock session")
 	}
 	s.mu.Lock()
