@@ -15,6 +15,7 @@ import (
 	"quay/ui/platform/internal/giofield"
 	"quay/ui/platform/internal/ibus"
 	"quay/ui/platform/internal/macquit"
+	"quay/ui/platform/internal/present"
 	"quay/ui/platform/internal/wayland"
 	"quay/ui/platform/internal/winkeys"
 	"quay/ui/platform/internal/x11icon"
@@ -35,12 +36,16 @@ func IsInsert(name key.Name) bool { return xkb.IsInsert(name) }
 // Decoration is what a title bar that Quay draws can do to its window.
 type Decoration = wayland.Window
 
-// Window is a native window. Only Invalidate may be called from outside its event loop.
+// Window is a native window. Only Invalidate and ShowOutput may be called from outside its event loop.
 type Window struct {
 	native app.Window
 	frames *frameRequests
+	shared *sharedFrames
 	size   app.Option
 	title  string
+	// present is nil on Windows and macOS.
+	present *present.Window
+	inFront bool
 	// wayland is nil on any other system, and decorated is set while the compositor draws a title bar.
 	wayland   *wayland.Window
 	decorated bool
@@ -57,6 +62,7 @@ func NewWindow(size, minSize app.Option) *Window {
 	w := &Window{size: size}
 	w.frames = newFrameRequests(w.native.Invalidate)
 	w.native.Option(size, minSize)
+	w.shared = newSharedFrames(w.Invalidate)
 	return w
 }
 
@@ -72,9 +78,10 @@ func (w *Window) Event() event.Event {
 			return *end
 		}
 	case app.ConfigEvent:
-		w.decorated, w.mode = e.Config.Decorated, e.Config.Mode
+		w.decorated, w.mode, w.inFront = e.Config.Decorated, e.Config.Mode, e.Config.Focused
 	case app.FrameEvent:
 		w.frames.began()
+		w.shared.began(w.inFront, w.present != nil && w.present.Begin())
 	case app.DestroyEvent:
 		w.frames.stop()
 	}
@@ -91,6 +98,7 @@ func (w *Window) patch(e app.ViewEvent) {
 		// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.
 		w.native.Option(app.Decorated(false), w.size)
 	}
+	w.present = present.Of(&w.native, e)
 	if w.x11 = x11state.Of(e); e.Valid() && w.opensMaximised {
 		w.opensMaximised = false
 		w.maximise()
@@ -108,6 +116,16 @@ func (w *Window) Frame(e app.FrameEvent, ops *op.Ops) {
 
 // Invalidate is always followed by a frame that began after it, while the window is on screen.
 func (w *Window) Invalidate() { w.frames.request() }
+
+// ShowOutput is Invalidate for a program's output. On Linux, what cannot be the echo of a key shares its frames and
+// gets fewer while the window is not in front, and no output gets any while the window is hidden.
+func (w *Window) ShowOutput(mayBeEcho bool) {
+	if runtime.GOOS == "linux" {
+		w.shared.request(mayBeEcho)
+	} else {
+		w.Invalidate()
+	}
+}
 
 // SetTitle costs nothing if the title is unchanged.
 func (w *Window) SetTitle(title string) {

@@ -10,7 +10,7 @@ import (
 	"quay/ui/kit"
 )
 
-// Host is all that a feature sees of the window. Only Post, Invalidate and User may be called
+// Host is all that a feature sees of the window. Only Post, Invalidate, ShowOutput and User may be called
 // off the frame loop. What can be built from a Host, such as Confirm or TextButton, is a function that takes one.
 type Host interface {
 	State
@@ -91,4 +91,6 @@ type Work interface {
 	Post(f func())
 	// Invalidate asks for a frame.
 	Invalidate()
+	// ShowOutput asks for one for a program's output, which may have to wait unless it can be the echo of a key.
+	ShowOutput(mayBeEcho bool)
 }

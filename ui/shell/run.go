@@ -36,6 +36,7 @@ func Run(user *api.User, options Options, features func(*Window) []Feature) (kee
 	size := openNative(user.View)
 	native := size.native
 	w := NewWindow(user, options.CacheDir, native.Invalidate, features)
+	w.showOutput = native.ShowOutput
 	w.restart, w.titleBar.onClose = options.Restart, func() { w.closeNow = true }
 	w.user.View.SetWindowOpen(true)
 	defer w.release()

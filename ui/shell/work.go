@@ -35,6 +35,8 @@ type worker struct {
 	input *relay.Relay
 	// invalidate asks for a frame, from any goroutine.
 	invalidate func()
+	// showOutput is nil unless there is a native window.
+	showOutput func(mayBeEcho bool)
 	// report shows an error, and says whether there was none.
 	report func(error) bool
 	// beforeReplay is called before keys that have waited since then are passed on.
@@ -56,6 +58,14 @@ func (w *worker) runPosted() {
 	for _, f := range posted {
 		f()
 	}
+}
+
+func (w *worker) ShowOutput(mayBeEcho bool) {
+	if w.showOutput == nil {
+		w.invalidate()
+		return
+	}
+	w.showOutput(mayBeEcho)
 }
 
 // Post runs f on the frame loop. It may be called from any goroutine.

@@ -4,6 +4,7 @@ package terminal
 import (
 	"cmp"
 	"path/filepath"
+	"sync/atomic"
 
 	"gioui.org/layout"
 	"gioui.org/unit"
@@ -56,6 +57,8 @@ type terminalBody struct {
 	w     shell.Host
 	panel string
 	view  *termview.View
+	// hasKeys is as of the last layout, for the goroutines that bring output.
+	hasKeys atomic.Bool
 }
 
 // current returns the widget for the panel's terminal, which a relaunch replaces. It is nil if there is none.
@@ -68,7 +71,7 @@ func (b *terminalBody) current() *termview.View {
 		b.Release()
 		dir := b.w.Snapshot().Panel(b.panel).Dir
 		b.view = &termview.View{
-			Terminal: terminal, Invalidate: b.w.Invalidate, ImageDir: filepath.Join(b.w.CacheDir(), "pasted"),
+			Terminal: terminal, Invalidate: func() { b.w.ShowOutput(b.hasKeys.Load()) }, ImageDir: filepath.Join(b.w.CacheDir(), "pasted"),
 			Upload: func(file string) (string, error) { return b.upload(dir, file) },
 			OnLink: func(link term.Link) { b.openLink(link, dir) },
 		}
@@ -79,6 +82,7 @@ func (b *terminalBody) current() *termview.View {
 func (b *terminalBody) Layout(gtx layout.Context, _ *api.Panel) {
 	if view := b.current(); view != nil {
 		view.Layout(gtx, b.w.Kit(), unit.Sp(b.w.Settings().FontSize))
+		b.hasKeys.Store(view.Focused(gtx))
 	}
 }
 

@@ -1,7 +1,10 @@
 // Package giofield finds the fields that Gio keeps to itself, for the packages that patch it.
 package giofield
 
-import "reflect"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // Find follows names from one struct to the next, through pointers and interfaces, and returns the address
 // of the last field. It returns nil if one is missing or nil, or if the last does not have the type T.
@@ -26,4 +29,9 @@ func Value(from any, names ...string) reflect.Value {
 		value = value.FieldByName(name)
 	}
 	return value
+}
+
+// Unlock lets a field that Value has found be read and set as a public one can.
+func Unlock(field reflect.Value) reflect.Value {
+	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
 }
