@@ -1,6 +1,7 @@
 // Package drawn makes the terminal characters that are geometry, not type: box
 // lines, blocks, braille and Powerline separators. A font's own do not fill a
-// cell exactly, so they leave seams between neighbours.
+// cell exactly, so they leave seams between neighbours. It also makes a few
+// simple marks that agents use and most fonts lack.
 package drawn
 
 import (
@@ -28,6 +29,12 @@ func Mask(r rune, cell image.Point, stroke int) *image.Alpha {
 		paint = canvas.scanLine
 	case r >= '⏴' && r <= '⏺':
 		paint = canvas.transport
+	case r == '⬝', r == '⬞', r >= '⬥' && r <= '⬫':
+		paint = canvas.smallShape
+	case r == '⧈', r == '⧉':
+		paint = canvas.squares
+	case r == '⑂':
+		paint = canvas.fork
 	default:
 		return nil
 	}

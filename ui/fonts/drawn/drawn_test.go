@@ -64,3 +64,16 @@ func TestBraillePatternsAllDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestMarksAreInkedAndAllDiffer(t *testing.T) {
+	for _, size := range sizes {
+		seen := map[string]rune{string(make([]byte, size.cell.X*size.cell.Y)): ' '}
+		for _, r := range "⬝⬞⬥⬦⬧⬨⬩⬪⬫⧈⧉⑂" {
+			pixels := string(Mask(r, size.cell, size.stroke).Pix)
+			if other, same := seen[pixels]; same {
+				t.Errorf("%q looks like %q in %v", r, other, size.cell)
+			}
+			seen[pixels] = r
+		}
+	}
+}
