@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // system remembers whose each listening socket is, so that a look which finds no new one reads no process.
@@ -20,8 +21,12 @@ func newSystem(tagged func([]string) map[int]string) *system { return &system{ta
 
 func (s *system) look(programs []Program) map[string][]int {
 	sockets := map[string]int{}
-	readListeners("/proc/net/tcp", sockets)
-	readListeners("/proc/net/tcp6", sockets)
+	if !askListeners(syscall.AF_INET, sockets) {
+		readListeners("/proc/net/tcp", sockets)
+	}
+	if !askListeners(syscall.AF_INET6, sockets) {
+		readListeners("/proc/net/tcp6", sockets)
+	}
 	if !s.knows(sockets, programs) {
 		s.findOwners(sockets, programs)
 	}
