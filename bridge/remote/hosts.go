@@ -172,10 +172,12 @@ func (all *Hosts) connect(ctx context.Context, address string, agreed bool) (hom
 	var h *host
 	var failures int
 	all.update(func() {
-		if h = all.named(NameFor(address)); h != nil {
+		if h = all.named(NameFor(address)); h == nil {
+			if h, err = all.add(address); err != nil {
+				return
+			}
+		} else if h.state.Phase != link.Connecting { // A retry would give up a login at which the user may be signing in.
 			h.link.Retry()
-		} else if h, err = all.add(address); err != nil {
-			return
 		}
 		h.awaited, h.agreed, failures = h.awaited+1, agreed, h.failures
 	})
