@@ -3,13 +3,13 @@ package ui
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"log"
 	"log/slog"
 	"math/rand/v2"
 	"os"
 	"reflect"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -29,8 +29,6 @@ import (
 // nonsense is a workspace whose state and answers have every field chosen at random.
 type nonsense struct {
 	api.State
-	// mu guards random.
-	mu     sync.Mutex
 	random *rand.Rand
 	now    atomic.Pointer[api.Snapshot]
 }
@@ -39,11 +37,12 @@ func (n *nonsense) Snapshot() *api.Snapshot { return n.now.Load() }
 
 func (n *nonsense) Active() bool { return true }
 
-func (n *nonsense) Call(_ string, _, results []any) bool {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+// Call answers by the round and the method, so that the order of the window's calls changes nothing.
+func (n *nonsense) Call(method string, _, results []any) bool {
+	round := n.Snapshot().Projects[0].Messages
+	own := &nonsense{random: rand.New(rand.NewPCG(uint64(round), uint64(crc32.ChecksumIEEE([]byte(method)))))}
 	for _, result := range results {
-		n.fill(reflect.ValueOf(result).Elem(), 0)
+		own.fill(reflect.ValueOf(result).Elem(), 0)
 	}
 	return true
 }
@@ -90,8 +89,6 @@ func (n *nonsense) fill(v reflect.Value, depth int) {
 
 // next keeps only the ids sound, as the window hangs up on a host that does not.
 func (n *nonsense) next(round int) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
 	s, project := &api.Snapshot{}, &api.Project{}
 	n.fill(reflect.ValueOf(s).Elem(), 4)
 	n.fill(reflect.ValueOf(project).Elem(), 0)

@@ -177,7 +177,9 @@ func (d *dialog) removal() layout.Widget {
 	)
 }
 
-func indented(w layout.Widget) layout.Widget { return kit.Inset(layout.Inset{Left: 26}, w) }
+func indented(w layout.Widget) layout.Widget {
+	return kit.If(w != nil, kit.Inset(layout.Inset{Left: 26}, w))
+}
 
 func lastLines(text string, count int) string {
 	lines := strings.Split(text, "\n")
