@@ -133,9 +133,9 @@ func threadDocuments(tx *bolt.Tx, history []Card) (documents []search.Document, 
 }
 
 var (
-	// quotedHandle matches the line by which Quay names a thread in a hit or a card.
+	// quotedHandle matches the line by which Quay names a thread in a hit or a card, for an agent or on the command line.
 	quotedHandle = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[> ]*session_id \S+, (repo |\d+ \w+ ago|just now)`)
+		return regexp.MustCompile(`(?m)^[> ]*(session_id \S+, (repo |\d+ \w+ ago|just now)|\S+  .* \((\d+ \w+ ago|just now)(, (said in|from an older) .*)?\)\n[> ]*    )`)
 	})
 	quotedField = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(Objective:|Status:|Next:|Decisions:|Gotchas:|Touched:|Keywords:|Turn \d+, the \w+:|Turns \d+ to|Its conversation has)`)
@@ -147,7 +147,7 @@ func withoutQuotedMemory(text string) string {
 	if strings.HasPrefix(text, handoverOpening) {
 		return ""
 	}
-	if !strings.Contains(text, "session_id ") {
+	if !strings.Contains(text, "session_id ") && !strings.Contains(text, " ago") && !strings.Contains(text, "(just now") {
 		return text
 	}
 	quoting := false

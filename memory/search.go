@@ -91,17 +91,24 @@ func (s *Store) Search(query Query) ([]Hit, error) {
 			all = append(all, hit)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b scoredHit) int { return cmp.Compare(b.score, a.score) })
-	hits := []Hit{}
-	for _, hit := range all[:min(len(all), query.Limit)] {
-		hits = append(hits, hit.Hit)
-	}
-	return hits, nil
+	return merged(all, query.Limit), nil
 }
 
 type scoredHit struct {
 	Hit
-	score float64
+	result search.Result
+}
+
+// merged orders the hits of several repositories by their scores, but keeps each card ahead of the talk that it precedes.
+func merged(all []scoredHit, limit int) []Hit {
+	slices.SortStableFunc(all, func(a, b scoredHit) int { return cmp.Compare(b.result.Score, a.result.Score) })
+	hits := []Hit{}
+	for len(all) > 0 && len(hits) < limit {
+		next := max(0, slices.IndexFunc(all, func(hit scoredHit) bool { return hit.result.Precedes(all[0].result) }))
+		hits = append(hits, all[next].Hit)
+		all = slices.Delete(all, next, next+1)
+	}
+	return hits
 }
 
 func (s *Store) searchRepo(repo string, query search.Query) (hits []scoredHit, err error) {
@@ -121,7 +128,7 @@ func (s *Store) searchRepo(repo string, query search.Query) (hits []scoredHit, e
 				if from.stretch != nil {
 					hit.Turn = from.stretch[result.Part].turn
 				}
-				hits = append(hits, scoredHit{hit, result.Score})
+				hits = append(hits, scoredHit{hit, result})
 			}
 			return err
 		})

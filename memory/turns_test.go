@@ -66,7 +66,7 @@ func TestSearchFindsTurnsAndOlderCardsBelowCurrentOnes(t *testing.T) {
 	}
 	filler := strings.Repeat("Nothing much is said here. ", 400)
 	crowd := talkOf("crowd", strings.Repeat("ibis ", 12_000), strings.Repeat("ibis ", 12_000), strings.Repeat("ibis ", 12_000))
-	quote := "I found this:\n\n1. One\nsession_id current, just now\n" + fact + "\n\nSo a marmot it is."
+	quote := "I found this:\n\n1. One\nsession_id current, just now\n" + fact + "\n\ntalk  Go on. (2 days ago, said in turn 2)\n    " + fact + "\n\nSo a marmot it is."
 	addTalk(t, store, talkOf("talk", fact), talkOf("long", filler, filler+"An otter and an ibis. "+filler), talkOf("quoting", quote), crowd)
 	for query, want := range map[string]string{
 		"walrus clams": "current; talk said in turn 2",
@@ -165,6 +165,12 @@ func TestACurrentCardComesBeforeTalkThatHasNoMoreOfTheQuestion(t *testing.T) {
 		if got := placesOf(t, store, Query{Repo: "shop", Text: query}); !strings.HasPrefix(got, want) {
 			t.Errorf("%q found %q, want it to begin %q", query, got, want)
 		}
+	}
+	if _, err := store.Save(Card{SessionID: "far", Repo: "zoo", Notes: Notes{Title: "Notes", Decisions: long + "Kelp."}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := placesOf(t, store, Query{Everywhere: true, Text: "kelp"}); got != "zoo far; shop more said in turn 2" {
+		t.Errorf("a search of every repository found %q", got)
 	}
 }
 

@@ -34,3 +34,30 @@ func (p precedence) ahead(part, limit int) (wholes []candidate) {
 	slices.SortFunc(wholes, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), b.number-a.number) })
 	return wholes[:min(len(wholes), limit)]
 }
+
+// standing is what precedence goes by, in a form that holds across indexes.
+type standing struct {
+	part bool
+	// words has the terms of the question that the document expresses, and whether it does so by the very word.
+	words map[string]bool
+}
+
+func (p precedence) standingOf(ideas []idea, number int, part bool) standing {
+	s := standing{part, map[string]bool{}}
+	for i, idea := range ideas {
+		if has := p.covered[number]; idea.asked && has.any&(1<<i) != 0 {
+			s.words[idea.term] = has.exact&(1<<i) != 0
+		}
+	}
+	return s
+}
+
+// Precedes reports whether a result must come before one that another index gave for the same query.
+func (r Result) Precedes(other Result) bool {
+	for term, needsExact := range other.standing.words {
+		if exact, has := r.standing.words[term]; !has || needsExact && !exact {
+			return false
+		}
+	}
+	return !r.standing.part && other.standing.part && len(other.standing.words) > 0
+}

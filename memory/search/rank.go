@@ -39,8 +39,9 @@ type Result struct {
 	// Part is the index in the body of the text that is quoted.
 	Part int
 	// Words are those of the document that matched, in lower case.
-	Words []string
-	Score float64
+	Words    []string
+	Score    float64
+	standing standing
 }
 
 type candidate struct {
@@ -159,11 +160,13 @@ func (r *ranking) add(read reading, score float64) {
 	if !r.wants(read) {
 		return
 	}
+	standing := r.standingOf(r.matcher.ideas, read.number, isPart(read.document.ID))
 	if masked := read.document.masked(r.source.Mask); !slices.Equal(masked.parts(), read.document.parts()) {
 		read = r.matcher.read(masked)
 	}
-	read.score = score
-	r.found[wholeOf(read.document.ID)], r.results = true, append(r.results, read.result())
+	result := read.result()
+	result.Score, result.standing = score, standing
+	r.found[wholeOf(read.document.ID)], r.results = true, append(r.results, result)
 }
 
 func isPart(id string) bool { return strings.Contains(id, PartMark) }

@@ -48,9 +48,10 @@ func bracketed(sql string) (items [][]string, after []string) {
 			if rest = rest[1:]; depth == 1 && (first == ',' || first == ')') && len(words) > 0 {
 				items, words = append(items, words), nil
 			}
-			if first == '(' {
+			switch first {
+			case '(':
 				depth++
-			} else if first == ')' {
+			case ')':
 				depth--
 			}
 		}
