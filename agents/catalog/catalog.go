@@ -14,7 +14,7 @@ import (
 var CLIs = []agents.CLI{
 	claude.CLI(),
 	codex.CLI(),
-	opencode.CLI(),
+	opencode.WithArchive(opencode.CLI()),
 	others.Antigravity(),
 	others.Pi(),
 	gemini.CLI(),
