@@ -48,6 +48,8 @@ type Turns struct {
 	agents map[string]*agent // by panel
 	// visitors has, for a checkout, the agents of checkouts inside or around it that have worked since its last record.
 	visitors map[string]map[*agent]bool
+	// copying has the checkouts whose borrowed files are being stored.
+	copying map[string]bool
 }
 
 // New reads nothing yet.
@@ -55,6 +57,7 @@ func New(workspace feature.Workspace, parts Parts) *Turns {
 	t := &Turns{
 		workspace: workspace, parts: parts,
 		stores: map[string]*records.Store{}, queues: map[string]chan struct{}{}, agents: map[string]*agent{}, visitors: map[string]map[*agent]bool{},
+		copying: map[string]bool{},
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -149,7 +152,44 @@ func (t *Turns) do(place git.Place, work job) (err error) {
 // record is for use inside a job.
 func (t *Turns) record(ctx context.Context, place git.Place, c *records.Checkout, moment records.Moment) (int, error) {
 	moment.Visitors = t.takeVisitors(place.Checkout)
-	return c.Record(ctx, moment)
+	number, err := c.Record(ctx, moment)
+	if summary, _ := c.Summary(); summary.Borrowed != "" { // If that cannot be read, err says so.
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if !t.copying[place.Checkout] {
+			t.copying[place.Checkout] = true
+			t.copyBorrowed(place)
+		}
+	}
+	return number, err
+}
+
+// copyBorrowed needs the lock. It queues one short job at a time, so that records go in between, and rests twice as long
+// as each took. If a failure or a quit stops it, the checkout's next record starts it again.
+func (t *Turns) copyBorrowed(place git.Place) {
+	var more bool
+	var took time.Duration
+	t.enqueue(place, func(c *records.Checkout) (err error) {
+		began := time.Now()
+		more, err = c.CopyBorrowed(context.Background())
+		took = time.Since(began)
+		return err
+	}, func(err error) {
+		if errors.Is(err, feature.ErrQuitting) {
+			return
+		} else if err != nil {
+			slog.Warn("a checkout's files were not all copied into its records", "checkout", place.Checkout, "error", err)
+		}
+		time.AfterFunc(2*took, func() {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			if more && err == nil {
+				t.copyBorrowed(place)
+			} else {
+				delete(t.copying, place.Checkout)
+			}
+		})
+	})
 }
 
 // recordNow takes in all that has changed.

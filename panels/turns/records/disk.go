@@ -28,6 +28,9 @@ type stat struct {
 	// changed is in Unix nanoseconds, and stamp differs whenever the file has been touched.
 	changed int64
 	stamp   uint64
+	// written and inode are for a comparison with git's index.
+	written int64
+	inode   uint32
 }
 
 func stampOf(facts ...int64) (stamp uint64) {

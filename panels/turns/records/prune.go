@@ -42,10 +42,11 @@ func (s *Store) Prune(limits Limits) (err error) {
 			err = fmt.Errorf("cannot prune the records in %s: %v", s.path, fault)
 		}
 	}()
-	p := pruning{Limits: limits, kept: map[Hash]bool{}}
+	p := pruning{Limits: limits, kept: map[Hash]bool{}, borrowers: map[string]bool{}}
 	if err := db.Update(p.run); err != nil {
 		return err
 	}
+	s.dropPins(p.borrowers)
 	info, err := os.Stat(s.path)
 	switch {
 	case err != nil:
@@ -76,6 +77,8 @@ type pruning struct {
 	Limits
 	contents  *bbolt.Bucket
 	checkouts []*bbolt.Bucket
+	// borrowers has the names of the pins that are still needed.
+	borrowers map[string]bool
 	// kept has the contents that are still needed, and size is theirs with that of the records.
 	kept        map[Hash]bool
 	size, freed int
@@ -103,7 +106,7 @@ func (p *pruning) run(tx *bbolt.Tx) error {
 		if err == nil && summary.At.Before(p.Since) {
 			err = all.DeleteBucket(key)
 		} else if err == nil {
-			p.checkouts = append(p.checkouts, b)
+			p.checkouts, p.borrowers[pinsName(key)] = append(p.checkouts, b), summary.Borrowed != ""
 			err = b.Bucket(filesBucket).ForEach(func(_, data []byte) error { p.keep(decodeKnown(data).Version); return nil })
 		}
 		if err != nil {

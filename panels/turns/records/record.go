@@ -38,6 +38,7 @@ type reading struct {
 	disk
 	entries []entry
 	ignored []string
+	offer   *offer
 	// folders has what is really a folder, with the time at which its list of names last changed.
 	folders map[string]int64
 }
@@ -55,18 +56,28 @@ func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
 		return 0, err
 	}
 	defer d.top.Close()
-	r := &reading{disk: d}
-	if err := r.findPaths(ctx, c); err != nil {
+	r, first := &reading{disk: d, offer: &offer{}}, summary.Latest == 0
+	defer func() { r.offer.asking.Wait() }()
+	if err := r.findPaths(ctx, c, first); err != nil {
 		return 0, err
 	}
-	first := summary.Latest == 0
 	touched, err := r.findTouched(moment, first)
 	if err != nil {
 		return 0, err
 	}
-	contents, err := c.readTouched(ctx, d, touched, began)
+	unread := touched
+	if first {
+		if summary.Borrowed, unread = r.offer.lend(touched, began); summary.Borrowed == "" {
+			_ = os.RemoveAll(c.pins()) // or the next pruning does
+		}
+	}
+	contents, err := c.readTouched(ctx, d, unread, began)
 	if err != nil {
 		return 0, err
+	}
+	if first {
+		summary.At, summary.Ignored, summary.Latest = began, r.ignored, 1
+		return c.commit(summary, Record{}, touched, contents)
 	}
 	record, wasIgnored := Record{At: moment.At, Visitors: moment.Visitors}, coveredBy(summary.Ignored)
 	moved := r.movedFromIgnored(summary, touched)
@@ -78,17 +89,15 @@ func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
 				continue
 			}
 		}
-		if change.Before != change.After && !first {
+		if change.Before != change.After {
 			record.Changes = append(record.Changes, change)
 		}
 	}
 	// The time is kept only well enough for pruning, so that a quiet checkout is not written to.
-	if len(touched) == 0 && !first && slices.Equal(summary.Ignored, r.ignored) && began.Sub(summary.At) < time.Hour {
+	if len(touched) == 0 && slices.Equal(summary.Ignored, r.ignored) && began.Sub(summary.At) < time.Hour {
 		return summary.Latest, nil
 	}
-	if summary.At, summary.Ignored = began, r.ignored; first {
-		summary.Latest = 1
-	}
+	summary.At, summary.Ignored = began, r.ignored
 	return c.commit(summary, record, touched, contents)
 }
 
@@ -147,8 +156,9 @@ func (c *Checkout) commit(summary Summary, record Record, entries []*entry, cont
 }
 
 // findPaths fills entries, in order, with the paths that are known or listed and the folders above them.
-// The known ones are looked at while git makes its list. If the repository itself has been deleted, they are all there is.
-func (r *reading) findPaths(ctx context.Context, c *Checkout) error {
+// The known ones, or at first those of the index, are looked at while git makes its list.
+// If the repository itself has been deleted, the known ones are all there is.
+func (r *reading) findPaths(ctx context.Context, c *Checkout, first bool) error {
 	var listed []string
 	var listErr error
 	var listing sync.WaitGroup
@@ -164,7 +174,11 @@ func (r *reading) findPaths(ctx context.Context, c *Checkout) error {
 			return nil
 		})
 	})
-	r.statFrom(0)
+	r.statAll(r.entries)
+	if first && hasRepository {
+		r.offer = c.askToBorrow(ctx)
+		r.addListed(r.offer.paths()) // Git's list names the folders among them again.
+	}
 	if listing.Wait(); err != nil {
 		return err
 	} else if listErr != nil {
@@ -179,8 +193,7 @@ func (r *reading) findPaths(ctx context.Context, c *Checkout) error {
 	return ctx.Err()
 }
 
-func (r *reading) statFrom(first int) {
-	entries := r.entries[first:]
+func (r *reading) statAll(entries []entry) {
 	inParallel(len(entries), func(i int, _ *bytes.Buffer) { entries[i].stat = statAt(r.top, entries[i].path) })
 }
 
@@ -188,39 +201,68 @@ func (r *reading) statFrom(first int) {
 func (r *reading) addListed(names []string) (folders []string) {
 	slices.Sort(names)
 	names = slices.Compact(names) // Git names a file with a conflict once for each side.
-	sorted, at, added := len(r.entries), 0, map[string]bool{}
-	find := func(name string) (int, bool) {
-		return slices.BinarySearchFunc(r.entries[:sorted], name, func(e entry, name string) int { return strings.Compare(e.path, name) })
-	}
+	var files, parents []string
+	at, met := 0, map[string]bool{}
 	for _, name := range names {
-		for at < sorted && r.entries[at].path < name {
+		for at < len(r.entries) && r.entries[at].path < name {
 			at++
 		}
-		if at < sorted && r.entries[at].path == name {
+		if at < len(r.entries) && r.entries[at].path == name {
 			if r.entries[at].listed = true; r.entries[at].stat.kind == Folder {
 				folders = append(folders, name)
 			}
 			continue
 		}
-		r.entries, added[name] = append(r.entries, entry{path: name, listed: true}), true
-		for parent := path.Dir(name); parent != "." && !added[parent]; parent = path.Dir(parent) {
-			added[parent] = true
-			if _, found := find(parent); !found {
-				r.entries = append(r.entries, entry{path: parent})
+		files = append(files, name)
+		for parent := parentOf(name); parent != "." && !met[parent]; parent = parentOf(parent) {
+			met[parent] = true
+			_, isKnown := slices.BinarySearchFunc(r.entries, parent, func(e entry, name string) int { return strings.Compare(e.path, name) })
+			if _, isListed := slices.BinarySearch(names, parent); !isKnown && !isListed {
+				parents = append(parents, parent)
 			}
 		}
 	}
-	if len(r.entries) == sorted {
-		return folders
-	}
-	r.statFrom(sorted)
-	for _, e := range r.entries[sorted:] {
-		if e.listed && e.stat.kind == Folder {
-			folders = append(folders, e.path)
+	slices.Sort(parents)
+	added := make([]entry, 0, len(files)+len(parents)+256)
+	for len(files)+len(parents) > 0 {
+		if len(parents) == 0 || len(files) > 0 && files[0] < parents[0] {
+			added, files = append(added, entry{path: files[0], listed: true}), files[1:]
+		} else {
+			added, parents = append(added, entry{path: parents[0]}), parents[1:]
 		}
 	}
-	slices.SortFunc(r.entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	r.statAll(added)
+	for i := range added {
+		if added[i].listed && added[i].stat.kind == Folder {
+			folders = append(folders, added[i].path)
+		}
+	}
+	r.entries = merged(r.entries, added)
 	return folders
+}
+
+// merged joins two lists that are in order, from the back so that it needs no third.
+func merged(a, b []entry) []entry {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	all := append(a, b...) //nolint:gocritic // a is used up.
+	for i, j := len(a)-1, len(b)-1; j >= 0; {
+		if i >= 0 && all[i].path > b[j].path {
+			all[i+j+1], i = all[i], i-1
+		} else {
+			all[i+j+1], j = b[j], j-1
+		}
+	}
+	return all
+}
+
+// parentOf is path.Dir for a path that is clean already.
+func parentOf(name string) string {
+	if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
+		return name[:slash]
+	}
+	return "."
 }
 
 // listSubmodules names the files of those of folders that are the top of a repository.
@@ -240,11 +282,7 @@ func (r *reading) findTouched(moment Moment, first bool) (touched []*entry, err 
 	var total int64
 	for i := range r.entries {
 		e := &r.entries[i]
-		parent := "."
-		if slash := strings.LastIndexByte(e.path, '/'); slash >= 0 {
-			parent = e.path[:slash]
-		}
-		if _, real := r.folders[parent]; !real && e.stat.kind != Unreadable {
+		if _, real := r.folders[parentOf(e.path)]; !real && e.stat.kind != Unreadable {
 			e.stat = stat{} // It was reached through a link.
 		}
 		if e.stat.kind == Folder {
@@ -298,10 +336,13 @@ func (c *Checkout) readTouched(ctx context.Context, d disk, touched []*entry, be
 	for {
 		count := 0
 		for size := int64(0); count < len(touched) && size < batchBytes; count++ {
-			size += min(touched[count].stat.size, MaxFileBytes)
+			size += min(max(touched[count].stat.size, int64(touched[count].before.size)), MaxFileBytes)
 		}
 		var adding sync.Mutex
 		contents := map[Hash][]byte{}
+		if err := c.fetchBorrowed(ctx, touched[:count], contents); err != nil {
+			return nil, err
+		}
 		inParallel(count, func(i int, buffer *bytes.Buffer) {
 			e := touched[i]
 			if e.now.Version = d.read(e.path, e.stat, buffer); e.stat.isSettled(began) {

@@ -1,8 +1,8 @@
 // Package records keeps the history of a checkout's files outside its repository, and puts files back.
 //
 // A record is the list of the paths that differ from the record before, each with both its versions.
-// Contents are read and written as plain bytes, so no filter or line-ending rule takes part, and git
-// is asked only which files there are. Nothing refers to git's objects, so git cannot prune any of it.
+// Contents are read and written as plain bytes, so no filter or line-ending rule takes part, and no
+// record refers to git's objects, so git cannot prune any of it.
 package records
 
 import (

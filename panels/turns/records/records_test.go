@@ -179,14 +179,23 @@ func TestUndoAndRedoRestoreRandomEditsExactly(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			f, random := newFixture(t), mathrand.New(mathrand.NewPCG(seed, 18))
 			f.shell(`git config core.autocrlf true; git config filter.rot.clean 'tr a-z n-za-m'; git config filter.rot.smudge 'tr a-z A-Z'
-				printf '* text=auto ident\nb filter=rot\n' >.git/info/attributes`)
+				printf '* text=auto\n-e ident\nb filter=rot\n' >.git/info/attributes`)
+			if seed%2 == 1 {
+				for range 40 {
+					f.editAtRandom(random)
+				}
+				f.prepareToBorrow("git add --all")
+			}
 			trees, numbers := []map[string]string{f.tree()}, []int{f.record()}
 			for range 4 {
 				for range 3 + random.IntN(12) {
 					f.editAtRandom(random)
 				}
 				if random.IntN(2) == 0 {
-					f.shell("git add --all")
+					f.shell("git add --all; git gc -q --prune=now")
+				}
+				if random.IntN(4) == 0 {
+					f.copyBorrowed()
 				}
 				trees, numbers = append(trees, f.tree()), append(numbers, f.record())
 			}
@@ -289,7 +298,7 @@ func TestWhatChangesAfterARecordsMomentIsLeftForTheNext(t *testing.T) {
 	}
 }
 
-func mustOpen(t *testing.T, dir string) *os.File {
+func mustOpen(t testing.TB, dir string) *os.File {
 	file, err := os.Open(dir)
 	if err != nil {
 		t.Fatal(err)
@@ -326,18 +335,24 @@ func TestPruningKeepsTheLatestTurnsAndGivesRoomBack(t *testing.T) {
 	}
 }
 
+func timed(work func()) time.Duration {
+	began := time.Now()
+	work()
+	return time.Since(began)
+}
+
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+}
+
 // BenchmarkRecord compares a record with `git status`, taking turns, in a repository of 50,000 files of which 10 have just changed.
 func BenchmarkRecord(b *testing.B) {
 	f := newFixture(b)
 	names := gittest.Fill(b, f.dir, 50_000)
-	timed := func(work func()) time.Duration {
-		began := time.Now()
-		work()
-		return time.Since(began)
-	}
 	status := func() { gittest.Git(b, f.dir, "status", "--porcelain") }
 	status()
-	first := timed(func() { f.record() })
+	f.record()
+	f.copyBorrowed()
 	var records, statuses []time.Duration
 	for round := 0; b.Loop(); round++ {
 		for i := range 10 {
@@ -345,11 +360,7 @@ func BenchmarkRecord(b *testing.B) {
 		}
 		records, statuses = append(records, timed(func() { f.record() })), append(statuses, timed(status))
 	}
-	median := func(times []time.Duration) float64 {
-		return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
-	}
 	b.ReportMetric(1000*median(records), "record-ms")
 	b.ReportMetric(1000*median(statuses), "status-ms")
 	b.ReportMetric(median(records)/median(statuses), "x-status")
-	b.ReportMetric(first.Seconds()/median(statuses), "first-x-status")
 }

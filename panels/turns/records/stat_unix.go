@@ -13,6 +13,9 @@ import (
 // openFlags keep a path that has just become a link or a pipe from being followed or waited for.
 const openFlags = os.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK
 
+// hasInodes is set where a stat can tell that a file is the very one that git's index describes.
+const hasInodes = true
+
 // statAt starts from the open folder, which spares the system a walk from the root for each file.
 func statAt(top *os.File, path string) stat {
 	var s unix.Stat_t
@@ -25,8 +28,8 @@ func statAt(top *os.File, path string) stat {
 	} else if err != nil {
 		return stat{kind: Unreadable}
 	}
-	found := stat{kind: Unreadable, mode: fs.FileMode(s.Mode) & fs.ModePerm, size: s.Size, changed: s.Ctim.Nano()}
-	found.stamp = stampOf(s.Size, s.Mtim.Nano(), found.changed, int64(s.Ino), int64(s.Mode))
+	found := stat{kind: Unreadable, mode: fs.FileMode(s.Mode) & fs.ModePerm, size: s.Size, changed: s.Ctim.Nano(), written: s.Mtim.Nano(), inode: uint32(s.Ino)}
+	found.stamp = stampOf(s.Size, found.written, found.changed, int64(s.Ino), int64(s.Mode))
 	for _, bit := range [...]struct {
 		system uint32
 		mode   fs.FileMode

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-const openFlags = os.O_RDONLY
+const openFlags, hasInodes = os.O_RDONLY, false
 
 // statAt has only the time of the last write, which a program can set.
 func statAt(top *os.File, path string) stat {

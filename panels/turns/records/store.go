@@ -32,6 +32,8 @@ var (
 // new worktree adds next to nothing. The file is open only while it is used, and costs no memory otherwise.
 type Store struct {
 	path string
+	// borrowFrom is the least weight of a checkout whose first record borrows.
+	borrowFrom int64
 	// pruning is held for reading by every other use, which may count on contents that nothing refers to yet.
 	pruning sync.RWMutex
 
@@ -43,7 +45,7 @@ type Store struct {
 }
 
 // NewStore touches no file yet.
-func NewStore(path string) *Store { return &Store{path: path} }
+func NewStore(path string) *Store { return &Store{path: path, borrowFrom: worthBorrowing} }
 
 func (s *Store) open() (*bbolt.DB, error) {
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
@@ -177,6 +179,8 @@ type Summary struct {
 	Looked int `json:"looked,omitempty"`
 	// Ignored is what git ignored at the last reading.
 	Ignored []string `json:"ignored,omitempty"`
+	// Borrowed is the path from which CopyBorrowed has yet to go through the known files, or "".
+	Borrowed string `json:"borrowed,omitempty"`
 }
 
 // Summary reads it.
@@ -269,13 +273,27 @@ type known struct {
 	Version
 	// stamp is 0 if the file has to be read again.
 	stamp uint64
+	// While a loan is open, the version has no hash.
+	loan
 }
 
+// wholeKnown is the length of a known file that has a hash. One that has a loan is shorter or longer.
+const wholeKnown = 13 + len(Hash{})
+
 func (k known) encode() []byte {
-	data := binary.BigEndian.AppendUint32(append(make([]byte, 0, 45), byte(k.Kind)), uint32(k.Mode))
-	return append(binary.BigEndian.AppendUint64(data, k.stamp), k.Hash[:]...)
+	data := binary.BigEndian.AppendUint32(append(make([]byte, 0, wholeKnown), byte(k.Kind)), uint32(k.Mode))
+	if data = binary.BigEndian.AppendUint64(data, k.stamp); k.isOpen() {
+		return append(binary.BigEndian.AppendUint32(data, k.size), k.object...)
+	}
+	return append(data, k.Hash[:]...)
 }
 
 func decodeKnown(data []byte) known {
-	return known{Version{Kind(data[0]), fs.FileMode(binary.BigEndian.Uint32(data[1:])), Hash(data[13:])}, binary.BigEndian.Uint64(data[5:])}
+	k := known{Version: Version{Kind: Kind(data[0]), Mode: fs.FileMode(binary.BigEndian.Uint32(data[1:]))}, stamp: binary.BigEndian.Uint64(data[5:])}
+	if len(data) == wholeKnown {
+		k.Hash = Hash(data[13:])
+	} else {
+		k.loan = loan{string(data[17:]), binary.BigEndian.Uint32(data[13:])}
+	}
+	return k
 }

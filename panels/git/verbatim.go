@@ -1,0 +1,175 @@
+package git
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Index is a checkout's index at one moment.
+type Index struct {
+	Entries []IndexEntry
+	// written is the file's own time. An entry that is no older may hide an edit made in the same tick.
+	written                        int64
+	dir, gitDir, objects, idFormat string
+}
+
+// ReadIndex reads that of the checkout whose top is dir.
+func ReadIndex(ctx context.Context, dir string) (Index, error) {
+	facts, err := inspecting(ctx, dir).lines("rev-parse", "--path-format=absolute", "--git-dir", "--git-path", "objects", "--show-object-format")
+	if err != nil || len(facts) != 3 {
+		return Index{}, errors.Join(errBadIndex, err)
+	}
+	index := Index{dir: dir, gitDir: facts[0], objects: facts[1], idFormat: facts[2]}
+	// The time is taken first. If git replaces the file meanwhile, fewer entries are trusted.
+	info, err := os.Stat(filepath.Join(index.gitDir, "index"))
+	if err != nil {
+		return Index{}, err
+	}
+	data, err := os.ReadFile(filepath.Join(index.gitDir, "index"))
+	if err != nil {
+		return Index{}, err
+	}
+	idBytes := 20
+	if index.idFormat == "sha256" {
+		idBytes = 32
+	}
+	index.written = info.ModTime().UnixNano()
+	index.Entries, err = parseIndex(data, idBytes)
+	return index, err
+}
+
+// Verbatim reports, for each entry, whether a file that still has the entry's times, inode and size can be
+// had from its blob by AsCheckedOut. That is not so if a filter, `ident` or an encoding stands between them.
+func (index Index) Verbatim(ctx context.Context) ([]bool, error) {
+	git := inspecting(ctx, index.dir)
+	git.env = append(git.env, "GIT_FLUSH=0", "GIT_NO_REPLACE_OBJECTS=1")
+	var names strings.Builder
+	for _, e := range index.Entries {
+		names.WriteString(e.Path)
+		names.WriteByte(0)
+	}
+	attributes, err := git.given(names.String()).output("check-attr", "--all", "-z", "--stdin")
+	if err != nil {
+		return nil, err
+	}
+	converted, isText := map[string]bool{}, map[string]bool{}
+	for set := range slices.Chunk(strings.Split(attributes, "\x00"), 3) { // the path, the attribute and its value
+		if len(set) < 3 || set[2] == "unset" {
+			continue
+		}
+		switch set[1] {
+		case "filter", "ident", "working-tree-encoding":
+			converted[set[0]] = true
+		case "text", "eol", "crlf":
+			isText[set[0]] = true
+		}
+	}
+	autoCRLF, _ := git.output("config", "--type=bool-or-str", "--default=false", "core.autocrlf") // A failure counts as on.
+	// What git wrote itself, before Quay marked a new worktree, has one kind of line ending.
+	var checkedOut int64
+	if mark, err := os.Stat(filepath.Join(index.gitDir, baseFile)); err == nil {
+		checkedOut = mark.ModTime().UnixNano()
+	}
+	verbatim := make([]bool, len(index.Entries))
+	var doubtful []int
+	var ids []byte
+	for i, e := range index.Entries {
+		verbatim[i] = e.Written < index.written && !converted[e.Path]
+		if verbatim[i] && e.Changed >= checkedOut && (autoCRLF != "false" || isText[e.Path]) {
+			doubtful, ids = append(doubtful, i), append(hex.AppendEncode(ids, []byte(e.Object)), '\n')
+		}
+	}
+	if len(doubtful) == 0 {
+		return verbatim, nil
+	}
+	// Any other may have had only some of its line endings changed on the way in. Each one makes the blob shorter.
+	sizes, err := git.given(string(ids)).lines("cat-file", "--buffer", "--batch-check=%(objectsize)")
+	if err != nil || len(sizes) != len(doubtful) {
+		return nil, errors.Join(errors.New("git did not give the sizes of its files"), err)
+	}
+	for n, i := range doubtful {
+		verbatim[i] = sizes[n] == strconv.Itoa(int(index.Entries[i].Size))
+	}
+	return verbatim, nil
+}
+
+// AsCheckedOut returns the bytes of a Verbatim file of this size: its blob's, perhaps with CRLF line endings.
+func AsCheckedOut(blob string, size int) (data string, found bool) {
+	if len(blob) < size {
+		blob = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(blob)
+	}
+	return blob, len(blob) == size
+}
+
+// Pin makes a bare repository in a new folder, out of hard links to all the objects of the index's own. That copies
+// nothing, and keeps them whatever becomes of the repository. It fails on another file system, or if some objects are elsewhere.
+func (index Index) Pin(folder string) error {
+	if isPresent(index.objects, "info", "alternates") {
+		return errors.New("the repository shares the objects of another")
+	}
+	config := "[core]\nbare = true\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = " + index.idFormat + "\n"
+	if err := errors.Join(os.MkdirAll(filepath.Join(folder, "refs"), 0o700), os.Mkdir(filepath.Join(folder, "objects"), 0o700),
+		writeSynced(filepath.Join(folder, "HEAD"), "ref: refs/heads/none\n"), writeSynced(filepath.Join(folder, "config"), config)); err != nil {
+		return err
+	}
+	parts, err := os.ReadDir(index.objects)
+	// "pack" sorts last. A running gc moves objects that way, so it can fail a link but cannot hide one.
+	for _, part := range parts {
+		if err == nil && (len(part.Name()) == 2 || part.Name() == "pack") {
+			err = linkObjects(filepath.Join(index.objects, part.Name()), filepath.Join(folder, "objects", part.Name()))
+		}
+	}
+	return err
+}
+
+func writeSynced(name, text string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_SYNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
+func linkObjects(from, to string) error {
+	files, err := os.ReadDir(from)
+	if err != nil {
+		return err
+	}
+	err = os.Mkdir(to, 0o700)
+	for _, file := range files {
+		name := file.Name()
+		if kind := filepath.Ext(name); err == nil && !strings.Contains(name, "tmp") && (kind == "" || kind == ".pack" || kind == ".idx") {
+			err = os.Link(filepath.Join(from, name), filepath.Join(to, name))
+		}
+	}
+	return err
+}
+
+// ReadPinned returns, by their ids, those of some blobs that a folder made by Pin has.
+func ReadPinned(ctx context.Context, folder string, objects []string) (map[string]string, error) {
+	var ids []byte
+	for _, object := range objects {
+		ids = append(hex.AppendEncode(ids, []byte(object)), '\n')
+	}
+	rest, err := inspecting(ctx, folder).given(string(ids)).wholeOutput("--git-dir=.", "cat-file", "--buffer", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the objects in %s: %w", folder, err)
+	}
+	blobs := map[string]string{}
+	for _, object := range objects {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
+		if size, err := strconv.Atoi(line); err == nil && size < len(rest) { // or else it says "ID missing"
+			blobs[object], rest = rest[:size], rest[size+1:]
+		}
+	}
+	return blobs, nil
+}
