@@ -28,7 +28,7 @@ type stat struct {
 	// changed is in Unix nanoseconds, and stamp differs whenever the file has been touched.
 	changed int64
 	stamp   uint64
-	// written and inode are for a comparison with git's index.
+	// written is the time of the last write, which a move keeps. inode has the low bits, as git's index does.
 	written int64
 	inode   uint32
 }

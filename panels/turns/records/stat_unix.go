@@ -13,6 +13,9 @@ import (
 // openFlags keep a path that has just become a link or a pipe from being followed or waited for.
 const openFlags = os.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK
 
+// mapAhead is mapped beyond the store's end. Each time that a write outgrows the map, bbolt copies all that is pending.
+const mapAhead = 64 << 20
+
 // hasInodes is set where a stat can tell that a file is the very one that git's index describes.
 const hasInodes = true
 

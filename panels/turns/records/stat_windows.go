@@ -7,7 +7,12 @@ import (
 	"path/filepath"
 )
 
-const openFlags, hasInodes = os.O_RDONLY, false
+const (
+	openFlags = os.O_RDONLY
+	hasInodes = false
+	// mapAhead would make the file that large.
+	mapAhead = 0
+)
 
 // statAt has only the time of the last write, which a program can set.
 func statAt(top *os.File, path string) stat {
@@ -17,7 +22,7 @@ func statAt(top *os.File, path string) stat {
 	} else if err != nil {
 		return stat{kind: Unreadable}
 	}
-	found := stat{kind: Unreadable, mode: info.Mode().Perm(), size: info.Size(), changed: info.ModTime().UnixNano()}
+	found := stat{kind: Unreadable, mode: info.Mode().Perm(), size: info.Size(), changed: info.ModTime().UnixNano(), written: info.ModTime().UnixNano()}
 	found.stamp = stampOf(found.size, found.changed, int64(info.Mode()))
 	switch info.Mode().Type() {
 	case 0:

@@ -51,10 +51,15 @@ func (s *Store) open() (*bbolt.DB, error) {
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
 		return nil, err
 	}
-	db, err := bbolt.Open(s.path, 0o600, &bbolt.Options{Timeout: 10 * time.Second, FreelistType: bbolt.FreelistMapType})
+	options := &bbolt.Options{Timeout: 10 * time.Second, FreelistType: bbolt.FreelistMapType, InitialMmapSize: mapAhead}
+	if info, err := os.Stat(s.path); err == nil {
+		options.InitialMmapSize += int(info.Size())
+	}
+	db, err := bbolt.Open(s.path, 0o600, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the records in %s; move the file away to begin new ones: %w", s.path, err)
 	}
+	db.AllocSize = 256 << 10 // The file would otherwise grow by 16 MiB at once.
 	found := format
 	if err := db.View(func(tx *bbolt.Tx) error { return get(tx.Bucket(aboutBucket), formatKey, &found) }); err != nil || found != format {
 		return nil, errors.Join(fmt.Errorf("%s has format version %d, and this Quay reads %d; upgrade Quay", s.path, found, format), err, db.Close())
