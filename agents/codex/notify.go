@@ -41,9 +41,8 @@ func (n notice) track(t *status.Tracker) {
 		t.CorrectSession(n.ThreadID, n.Prompts[0])
 	}
 	t.EnterSession(n.ThreadID)
-	if last := len(n.Prompts) - 1; last >= 0 {
-		t.Prompted(n.Prompts[0])
-		t.Prompted(n.Prompts[last])
+	for _, prompt := range n.Prompts {
+		t.Prompted(prompt)
 	}
 	t.Answered(status.Answer{Prompts: n.Prompts, Text: n.LastMessage})
 }

@@ -3,6 +3,8 @@
 // It knows no CLI, no terminal and no bus.
 package status
 
+import "strings"
+
 // Status is what a panel's program is doing. The words are part of the command
 // line's and the MCP tools' output.
 type Status string
@@ -35,11 +37,23 @@ type State struct {
 	Turns int
 	// Task is the first line of the latest prompt, and Tool the tool in use.
 	Task, Tool string
+	// TaskBefore is set while Task is a message from Quay itself, such as the one after an undo.
+	TaskBefore string `json:",omitempty"`
 	// Doing says what the tool does: "Running make".
 	Doing string
 	// SessionID names the CLI's own conversation, for resuming it.
 	SessionID string
 }
+
+// OwnTask is the latest task that did not come from Quay itself, or "" if that is not known.
+func (s State) OwnTask() string {
+	if s.isToldByQuay() {
+		return s.TaskBefore
+	}
+	return s.Task
+}
+
+func (s State) isToldByQuay() bool { return strings.HasPrefix(s.Task, "[from Quay #") }
 
 // IsGuessed reports whether the status rests on no signal, so that only the screen can tell what the agent does.
 func (s State) IsGuessed() bool { return s.Status == Unknown || s.Presumed }

@@ -174,7 +174,10 @@ func (t *Tracker) Prompted(prompt string) {
 		t.session.Task = prompt
 	}
 	// Only now is there a conversation to resume.
-	t.state.Task, t.state.SessionID = MaskedHeadline(prompt, t.Mask), t.session.ID
+	t.state.SessionID, t.state.TaskBefore = t.session.ID, t.state.OwnTask()
+	if t.state.Task = MaskedHeadline(prompt, t.Mask); !t.state.isToldByQuay() {
+		t.state.TaskBefore = ""
+	}
 }
 
 // Answered passes on an answer.
@@ -268,7 +271,7 @@ func (t *Tracker) EnterSession(id string) {
 // EndSession ends the present conversation.
 func (t *Tracker) EndSession() {
 	ended := t.session
-	t.session, t.state.Task = Session{}, ""
+	t.session, t.state.Task, t.state.TaskBefore = Session{}, "", ""
 	if t.OnSessionEnd != nil && (ended.ID != "" || ended.Task != "") {
 		t.OnSessionEnd(ended)
 	}

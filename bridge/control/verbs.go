@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -42,10 +41,12 @@ type Entry struct {
 	Answer  string `json:"answer"`
 	Reason  string `json:"reason"`
 	// Since is in RFC 3339 form, and empty for a panel that has no status.
-	Since    string `json:"since"`
-	Unread   bool   `json:"unread"`
-	ExitCode *int   `json:"exit_code"`
-	Ports    []int  `json:"ports"`
+	Since  string `json:"since"`
+	Unread bool   `json:"unread"`
+	// NeedsUser is also set for an idle or working agent whose next message is held for the user's decision.
+	NeedsUser bool  `json:"needs_user"`
+	ExitCode  *int  `json:"exit_code"`
+	Ports     []int `json:"ports"`
 	// Usage is an empty object until the CLI has recorded some.
 	Usage status.Usage  `json:"usage"`
 	Lacks []status.Lack `json:"lacks,omitempty"`
@@ -109,8 +110,8 @@ func entries(snapshot *api.Snapshot) []Entry {
 				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
 				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
 				URL: p.URL, Driver: p.Driver, Ports: append([]int{}, p.Ports...), Usage: p.Usage, Lacks: p.Lacks,
-				Host: p.Host, Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: cmp.Or(p.Request, p.Reason),
-				Since: timestamp(p.Since), Unread: p.Unread, ExitCode: p.ExitCode,
+				Host: p.Host, Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: p.Why(),
+				Since: timestamp(p.Since), Unread: p.Unread, NeedsUser: p.NeedsUser, ExitCode: p.ExitCode,
 			})
 		}
 	}

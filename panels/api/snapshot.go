@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -179,4 +180,13 @@ func (s *Snapshot) Focused() *Panel {
 		return s.Panel(shown.Focused)
 	}
 	return nil
+}
+
+// Why says what the panel waits for, why its turn failed or how its program ended, or is "".
+func (p *Panel) Why() string {
+	why := cmp.Or(p.Request, p.Reason)
+	if held := slices.IndexFunc(p.Queue, func(m bus.Message) bool { return m.Gate != bus.NoGate }); why == "" && held >= 0 {
+		return "a message from " + p.Queue[held].From.Name + " is held for your decision"
+	}
+	return why
 }

@@ -44,7 +44,7 @@ type PanelLook struct {
 type PanelLink struct{ Text, Tip, Command string }
 
 func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
-	look := PanelLook{Color: c.Muted, NowColor: c.Text, State: string(p.Status), Since: p.Since, Subject: cmp.Or(p.Task, p.Title)}
+	look := PanelLook{Color: c.Muted, NowColor: c.Text, State: string(p.Status), Since: p.Since, Subject: cmp.Or(OwnWords(p.OwnTask()), p.Title)}
 	look.Facts = append(make([]Fact, 0, 4), Fact{Text: p.KindTitle})
 	if p.Kind == agents.CustomCommand {
 		look.Facts[0].Text = "Command"
@@ -59,9 +59,9 @@ func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
 		look.Mark, look.Color, look.Now, look.NowColor = kit.MarkCross, c.Danger, cmp.Or(p.Reason, "Its turn failed"), c.Danger
 	case p.NeedsUser:
 		look.Mark, look.Color, look.State = kit.MarkTriangle, c.Warning, "needs you"
-		look.Now, look.NowColor = capitalised(cmp.Or(p.Request, p.Reason, "a message is held for your decision")), c.Warning
+		look.Now, look.NowColor = capitalised(cmp.Or(p.Why(), "needs you")), c.Warning
 	case p.Status == status.Working:
-		look.Mark, look.Color, look.Now = kit.MarkHalf, c.Accent, cmp.Or(p.Doing, p.Running, p.Task, "Working")
+		look.Mark, look.Color, look.Now = kit.MarkHalf, c.Accent, cmp.Or(p.Doing, p.Running, OwnWords(p.OwnTask()), "Working")
 	case p.Unread && p.Completed:
 		look.Mark, look.Color, look.State, look.Now = kit.MarkCheck, c.Success, "done", cmp.Or(answerExcerpt(p), "Done")
 	case !p.IsAgent() && p.TypedAgent == "":
@@ -75,6 +75,14 @@ func statusLook(p *api.Panel, c assets.UIColors) PanelLook {
 		look.Facts = append(look.Facts, Fact{Text: "skips permissions"})
 	}
 	return look
+}
+
+// OwnWords is a task without the prefix that the user's own follow-up or reply was typed with.
+func OwnWords(task string) string {
+	if prefix, words, found := strings.Cut(task, "] "); found && strings.HasPrefix(prefix, "[from "+bus.User.Name+" #") {
+		return words
+	}
+	return task
 }
 
 // programLook is for a running panel that is no agent's.
@@ -108,7 +116,7 @@ func restingLook(p *api.Panel, c assets.UIColors, look *PanelLook) {
 	default:
 		look.Mark, look.State = kit.MarkDash, "status unknown"
 	}
-	look.Now, look.NowColor = cmp.Or(answerExcerpt(p), p.Task, capitalised(look.State)), c.Muted
+	look.Now, look.NowColor = cmp.Or(answerExcerpt(p), OwnWords(p.OwnTask()), capitalised(look.State)), c.Muted
 }
 
 // answerExcerpt is the start of the latest answer, without blank lines or the commonest marks of Markdown.

@@ -74,12 +74,12 @@ func (s *screen) browse(ctx context.Context) error {
 
 // look is the mark, the colour and the rank of an agent's state.
 func look(e control.Entry) (mark, colour, word string, rank int) {
-	switch status.Status(e.Status) {
-	case status.Waiting:
-		return "▲", "33", "needs you", 0
-	case status.Error:
+	switch now := status.Status(e.Status); {
+	case now == status.Error:
 		return "✕", "31", "failed", 0
-	case status.Working, status.Starting:
+	case now == status.Waiting, e.NeedsUser:
+		return "▲", "33", "needs you", 0
+	case now == status.Working, now == status.Starting:
 		return "◐", "34", e.Status, 2
 	}
 	if e.Unread {

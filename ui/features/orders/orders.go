@@ -2,6 +2,7 @@
 package orders
 
 import (
+	"cmp"
 	"slices"
 
 	"gioui.org/layout"
@@ -72,7 +73,7 @@ func (o *workOrders) banner(gtx layout.Context) layout.Dimensions {
 
 // describe shows an author by its order, rather than by the last verdict that it was sent.
 func (o *workOrders) describe(p *api.Panel, look *shell.PanelLook) {
-	if order, found := o.w.ProjectByID(p.Project).Orders.At(p.Worktree); found && order.Author.Panel == p.ID && look.Subject == p.Task {
+	if order, found := o.w.ProjectByID(p.Project).Orders.At(p.Worktree); found && order.Author.Panel == p.ID && look.Subject == cmp.Or(shell.OwnWords(p.OwnTask()), p.Title) {
 		look.Subject = order.Title
 	}
 }
