@@ -102,7 +102,7 @@ func revertingCommand(redo bool, command *cobra.Command) *cobra.Command {
 		possible := false
 		for _, file := range plan.Files {
 			if len(paths) == 0 || slices.Contains(paths, file.Path) {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%-10s  %s  %s", file.Action, diff.Visible(file.Path), cmp.Or(file.Conflict, file.Doubt))))
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("%-10s  %s  %s", file.Action, diff.Visible(file.Path), file.Warning())))
 			}
 			possible = possible || file.Conflict == ""
 		}

@@ -73,9 +73,14 @@ type UndoFile struct {
 	// Conflict says why the file cannot be done. Doubt says why the change may be somebody
 	// else's, so that it is done only if the user chooses it. Both follow the path in a sentence.
 	Conflict, Doubt string
+	// Caution is what the user should know of a file that is done all the same. It follows the path too.
+	Caution string
 	// Seen stands for the present and the planned contents.
 	Seen string
 }
+
+// Warning is whichever of Conflict, Doubt and Caution matters most, or "".
+func (f UndoFile) Warning() string { return cmp.Or(f.Conflict, f.Doubt, f.Caution) }
 
 // Obstacle is the sentence on a file that is not done unasked, or "".
 func (f UndoFile) Obstacle() string {

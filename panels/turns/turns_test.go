@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"quay/panels/api"
 	"quay/panels/git/gittest"
@@ -216,4 +217,36 @@ func TestAFloodOfTurnsIsJoinedAndTheNextIsUndone(t *testing.T) {
 	a.Answer("done")
 	Check(t, s.undo(api.UndoRequest{Panel: "a"}))
 	s.want("a.txt", "1\n2\n3\n")
+}
+
+func TestThePlanSaysWhichFileWasMovedInFromOutside(t *testing.T) {
+	s := open(t)
+	outside, earlier := t.TempDir(), time.Now().Add(-time.Hour)
+	gittest.Write(t, outside, "thesis", "the only copy")
+	Check(t, os.Chtimes(filepath.Join(outside, "thesis"), earlier, earlier))
+	Check(t, os.Chtimes(filepath.Join(s.Project, "a.txt"), earlier, earlier))
+	a := s.Agent("a")
+	a.Begin("tidy up")
+	Check(t, os.Rename(filepath.Join(outside, "thesis"), filepath.Join(s.Project, "thesis")))
+	Check(t, os.Rename(filepath.Join(s.Project, "a.txt"), filepath.Join(s.Project, "renamed")))
+	s.write("new", "made in the turn")
+	a.Answer("Done.")
+	var cautioned []string
+	for _, file := range Must(s.Script.Turns.Plan(t.Context(), api.UndoRequest{Panel: "a"}))(t).Files {
+		if strings.Contains(file.Caution, "moved in") {
+			cautioned = append(cautioned, file.Path)
+		}
+	}
+	if strings.Join(cautioned, " ") != "thesis" {
+		t.Errorf("the plan cautions of %q", cautioned)
+	}
+
+	// Quay's message about the undo is not what the agent was asked to do.
+	Check(t, s.undo(api.UndoRequest{Panel: "a"}))
+	if told := a.Prompt(); !strings.Contains(told, "undid your turn") {
+		t.Fatalf("the agent was told %q", told)
+	}
+	if a.Answer("Noted."); a.Panel().OwnTask() != "tidy up" {
+		t.Errorf("the task is %q", a.Panel().OwnTask())
+	}
 }

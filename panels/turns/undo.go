@@ -7,11 +7,18 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/panels/api"
 	"quay/panels/git"
 	"quay/panels/git/diff"
 	"quay/panels/turns/records"
+)
+
+const (
+	movedIn = "may have been moved in from outside, and be the only copy; redo brings it back"
+	// clockTick is how far a file's time may lag the moment at which it was written.
+	clockTick = 2 * time.Second
 )
 
 // undoing is an undo or a redo that has been worked out.
@@ -64,9 +71,18 @@ func (h *history) plan(ctx context.Context, request api.UndoRequest) (u undoing,
 	}
 	u.plan.Steps = slices.DeleteFunc(u.plan.Steps, func(step records.Step) bool { return edited[step.Path] })
 	u.changes = w.changes
+	comingBack := map[records.Hash]bool{}
 	for _, step := range u.plan.Steps {
+		comingBack[step.After.Hash] = true
+	}
+	for _, step := range u.plan.Steps {
+		file := api.UndoFile{Path: step.Path, Action: actionOf(step), Conflict: step.Conflict, Doubt: w.doubts[step.Path], Seen: seenOf(step)}
+		// A move keeps a file's time. One that moved within the checkout comes back under its old name.
+		if !request.Redo && step.Before.Kind == records.File && step.Written.Before(u.turn.Began.Add(-clockTick)) && !comingBack[step.Before.Hash] {
+			file.Caution = movedIn
+		}
 		if !step.IsOfFolder() || step.Conflict != "" {
-			u.Files = append(u.Files, api.UndoFile{Path: step.Path, Action: actionOf(step), Conflict: step.Conflict, Doubt: w.doubts[step.Path], Seen: seenOf(step)})
+			u.Files = append(u.Files, file)
 		}
 	}
 	if len(u.Files) == 0 {

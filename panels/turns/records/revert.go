@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"quay/panels/git"
 )
@@ -36,7 +37,9 @@ type Step struct {
 	Merged bool
 	// Conflict says why the step cannot be taken. It follows the path in a sentence.
 	Conflict string
-	stamp    uint64
+	// Written is when the file that is on the disk was last written to.
+	Written time.Time
+	stamp   uint64
 }
 
 // A Plan is steps in order of path, with the contents that they need and the store lacks.
@@ -72,7 +75,7 @@ func contentOf(name string, v Version, data []byte) git.Content {
 func (p *Plan) look(d disk, name string) Step {
 	var buffer bytes.Buffer
 	s := d.stat(name)
-	step := Step{Change: Change{Path: name, Before: d.read(name, s, &buffer)}, stamp: s.stamp}
+	step := Step{Change: Change{Path: name, Before: d.read(name, s, &buffer)}, Written: time.Unix(0, s.written), stamp: s.stamp}
 	if step.Before.Kind.hasContents() && !p.checkout.has(step.Before.Hash) {
 		p.contents[step.Before.Hash] = buffer.Bytes()
 	}

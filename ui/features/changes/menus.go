@@ -55,7 +55,7 @@ func (c *View) openScopeMenu() {
 			choices = append(choices, shell.Choice{Entry: kit.Entry{Title: "Since you last looked"}, Run: shell.Act(func() { c.show(since) })})
 		}
 		for _, turn := range slices.Backward(turns) {
-			scope, entry := c.whole(), kit.Entry{Title: fmt.Sprint("Turn ", turn.Number), Detail: turn.Task, Hint: kit.Counted(len(turn.Files), "file")}
+			scope, entry := c.whole(), kit.Entry{Title: fmt.Sprint("Turn ", turn.Number), Detail: shell.OwnWords(turn.Task), Hint: kit.Counted(len(turn.Files), "file")}
 			if scope.Panel, scope.Turn = agent, turn.Number; turn.Undone {
 				entry.Hint = "undone"
 			} else if turn.Ended.IsZero() {

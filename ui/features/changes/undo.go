@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +38,7 @@ func openUndo(w shell.Host, request api.UndoRequest, done func()) {
 		}
 		d.modal = kit.Modal{Title: fmt.Sprintf("%s turn %d of %s?", verb, plan.Turn, plan.Name), Confirm: verb, Width: 780, Focus: &d.files}
 		for _, file := range plan.Files {
-			row := checkRow{path: file.Path, action: file.Action, warning: cmp.Or(file.Conflict, file.Doubt), chosen: file.Obstacle() == "", barred: file.Conflict != ""}
+			row := checkRow{path: file.Path, action: file.Action, warning: file.Warning(), chosen: file.Obstacle() == "", barred: file.Conflict != ""}
 			if row.barred {
 				row.action = "stays"
 			} else if file.Action == "merge" {
@@ -68,6 +67,12 @@ func (d *undoDialog) Layout(gtx layout.Context) {
 	for _, file := range d.plan.LeftOut {
 		leftOut = append(leftOut, file.String())
 	}
+	var movedIn []string
+	for i, file := range d.plan.Files {
+		if file.Caution != "" && d.files.rows[i].chosen {
+			movedIn = append(movedIn, file.Path)
+		}
+	}
 	height := min(340, gtx.Metric.PxToDp(gtx.Constraints.Max.Y)-420)
 	preview := k.Boxed(kit.Box{Fill: k.Background, Edge: k.Border}, kit.Pad(1, 1, kit.MaxHeight(max(120, height), func(gtx layout.Context) layout.Dimensions {
 		return d.diff.Layout(gtx, k, unit.Sp(w.Settings().FontSize))
@@ -75,10 +80,12 @@ func (d *undoDialog) Layout(gtx layout.Context) {
 	chosen := d.files.chosen()
 	d.modal.Footer = k.Label(fmt.Sprintf("%d of %s. Space chooses one.", len(chosen), kit.Counted(len(d.files.rows), "file"))).Small().Muted().Layout
 	body := kit.Column(10,
-		kit.If(d.plan.Task != "", k.Label(d.plan.Task).Muted().Layout),
+		kit.If(d.plan.Task != "", k.Label(shell.OwnWords(d.plan.Task)).Muted().Layout),
 		d.files.widget(k, 5),
 		kit.If(len(shown) > 0, preview),
 		kit.If(len(leftOut) > 0, k.Label("Left as they are: "+git.SomeOf(leftOut)+".").In(k.Warning).Wrap().Layout),
+		kit.If(len(movedIn) > 0, k.Label("Older than the turn, so perhaps moved in from outside the checkout: "+git.SomeOf(movedIn)+
+			". Undo moves nothing back out, and may remove the only copy. Redo brings it back.").In(k.Warning).Wrap().Layout),
 		k.Label(api.WhatUndoLeaves+"\nThe agent is told, and you can take this back.").Small().Muted().Wrap().Layout)
 	if !w.Form(gtx, d, &d.modal, body) {
 		return
