@@ -172,26 +172,12 @@ func (m Merge) Land(ctx context.Context, squashMessage string, env []string) (ch
 	if squashMessage == "" {
 		return m.Run(ctx, env)
 	}
-	root := acting(ctx, p.Root, env).withIdentity()
 	// What the work has taken in from the remote is not its own, and must not go into its commit.
 	if shared, err := git.output("merge-base", cmp.Or(from.remote.Commit, tip), m.Commit); err == nil && !git.contains(tip, shared) {
 		if _, err := (Merge{Checkout: m.Checkout, Branch: from.remote.Name, Commit: shared, Into: m.Into}).Run(ctx, env); err != nil {
 			return false, err
 		}
-		if tip, err = git.tip(m.Into); err != nil {
-			return false, err
-		}
 	}
-	tree, err := m.tree(root, tip)
-	if before, _ := git.output("rev-parse", tip+"^{tree}"); err != nil || tree == before {
-		return false, err
-	}
-	args := []string{"commit-tree", "-p", tip, tree}
-	if signs, _ := root.output("config", "--type=bool", "commit.gpgSign"); signs == "true" {
-		args = append(args, "--gpg-sign")
-	}
-	if m.Commit, err = root.given(strings.TrimSpace(squashMessage) + "\n").output(args...); err != nil {
-		return false, err
-	}
+	m.squash = strings.TrimSpace(squashMessage) + "\n"
 	return m.Run(ctx, env)
 }

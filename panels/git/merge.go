@@ -22,6 +22,8 @@ type Merge struct {
 	// KeepMainLine makes a merge commit if the branch has merges of its own. A fast-forward over
 	// one from the target would make the branch's commits the target's main line.
 	KeepMainLine bool
+	// squash, if set, is the message of one ordinary commit that takes the merge's place.
+	squash string
 }
 
 // Obstacle is the error of a merge that would conflict, or whose target has
@@ -95,7 +97,7 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	if at >= 0 {
 		target.dir = trees[at].Dir
 	}
-	result, forward := m.Commit, git.contains(m.Commit, tip)
+	result, forward := m.Commit, m.squash == "" && git.contains(m.Commit, tip)
 	if forward && m.KeepMainLine {
 		merges, _ := git.output("rev-list", "--merges", "--max-count=1", m.Commit, "--not", tip, "--")
 		forward = merges == ""
@@ -130,15 +132,22 @@ func (m Merge) mergeIn(target runner, forward bool, result string) error {
 		how = "--ff-only"
 	}
 	target = target.withIdentity().withConfig("branch."+m.Into+".mergeOptions", "")
-	_, err := target.output("merge", "--quiet", how, "--no-edit", "--no-autostash", "--no-overwrite-ignore",
-		"--message", fmt.Sprintf("Merge branch '%s' into %s", m.Branch, m.Into), m.Commit)
+	options := []string{how, "--no-edit", "--message", fmt.Sprintf("Merge branch '%s' into %s", m.Branch, m.Into)}
+	if m.squash != "" {
+		options = []string{"--squash", "--ff"} // It refuses a merge.ff of false.
+	}
+	_, err := target.output(slices.Concat([]string{"merge", "--quiet", "--no-autostash", "--no-overwrite-ignore"}, options, []string{m.Commit})...)
+	squashed := err == nil && m.squash != ""
+	if squashed {
+		err = target.commit(m.squash)
+	}
 	if err == nil {
 		return nil
 	}
 	// Git's advice is for a merge that is left under way.
-	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "git merge failed: "), "Not committing merge;")
+	reason, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "git merge failed: "), "git commit failed: "), "Not committing merge;")
 	reason = cmp.Or(strings.TrimSpace(reason), "a hook refused it")
-	if merging, _ := target.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD"); merging == m.Commit {
+	if merging, _ := target.output("rev-parse", "--quiet", "--verify", "MERGE_HEAD"); squashed || merging == m.Commit {
 		kept, err := target.withoutHooks().abortMerge(result)
 		if err != nil {
 			return fmt.Errorf("the merge was refused (%s), and is still under way in %s: %w", reason, target.dir, err)
@@ -149,13 +158,13 @@ func (m Merge) mergeIn(target runner, forward bool, result string) error {
 	return fmt.Errorf("nothing was merged: %s", reason)
 }
 
-// abortMerge undoes a merge that was to give the tree result. Git alone would drop
+// abortMerge undoes a merge or a squash that was to give the tree result. Git alone would drop
 // what has been staged since, and give up if a hook has rewritten a merged file.
 // Either could be someone's work, so it returns a commit that keeps them.
 func (r runner) abortMerge(result string) (kept string, err error) {
 	// With conflicts there is no tree, and no hook has run.
 	if staged, conflicts := r.output("write-tree"); staged == result || conflicts != nil {
-		if _, err := r.output("merge", "--abort"); err == nil {
+		if _, err := r.output("reset", "--quiet", "--merge"); err == nil {
 			return "", nil
 		}
 	}
@@ -167,7 +176,7 @@ func (r runner) abortMerge(result string) (kept string, err error) {
 		_, err = r.given(merged).output("checkout-index", "--force", "--index", "-z", "--stdin")
 	}
 	if err == nil {
-		_, err = r.output("merge", "--abort")
+		_, err = r.output("reset", "--quiet", "--merge")
 	}
 	return kept, err
 }

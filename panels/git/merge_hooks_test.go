@@ -61,3 +61,35 @@ func TestWhatIsStagedDuringARefusedMergeIsKept(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASquashRunsTheUsersCommitHooksAndARefusalChangesNothing(t *testing.T) {
+	for _, checkedOut := range []string{"main", "other"} {
+		t.Run(checkedOut, func(t *testing.T) {
+			t.Parallel()
+			repo, m := toMerge(t)
+			gittest.Git(t, repo, "checkout", "--quiet", "-B", checkedOut)
+			gittest.Git(t, repo, "config", "merge.ff", "false")
+			hooks, base := filepath.Join(repo, ".git/hooks"), gittest.Git(t, repo, "rev-parse", "main")
+			state := func() string { return gittest.Git(t, repo, "show-ref") + gittest.Git(t, repo, "status") }
+			before := state()
+			for _, c := range [][2]string{{"pre-commit", ""}, {"pre-commit", "echo formatted >>new.txt"}, {"commit-msg", ""}} {
+				writeHook(t, hooks, c[0], c[1]+"\necho not today; exit 1")
+				if changed, err := m.Land(t.Context(), "Add it", nil); changed || err == nil || !strings.Contains(err.Error(), "not today") {
+					t.Fatalf("%s: got %v, %v", c, changed, err)
+				}
+				if after := state(); after != before || isPresent(repo, ".git", "SQUASH_MSG") {
+					t.Fatalf("%s: before:\n%s\nafter:\n%s", c, before, after)
+				}
+				os.Remove(filepath.Join(hooks, c[0]))
+			}
+			writeHook(t, hooks, "pre-commit", `git diff --cached --name-only | grep -q new.txt`)
+			writeHook(t, hooks, "commit-msg", `echo Checked: yes >>"$1"`)
+			if changed, err := m.Land(t.Context(), "Add it", nil); !changed || err != nil {
+				t.Fatal(changed, err)
+			}
+			if got := gittest.Git(t, repo, "log", "-1", "--format=%P %B", "main"); got != base+" Add it\nChecked: yes" {
+				t.Errorf("the commit is %q", got)
+			}
+		})
+	}
+}
