@@ -85,6 +85,9 @@ func (m *Manager) Close() {
 	m.working.Wait()
 }
 
+// Closed has a value once Close has been called.
+func (m *Manager) Closed() <-chan struct{} { return m.open.Done() }
+
 // Board returns the orders as they stand.
 func (m *Manager) Board() Board {
 	m.mu.Lock()

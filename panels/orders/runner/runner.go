@@ -93,6 +93,8 @@ func (r runner) watch(manager *orders.Manager) {
 	for manager.NoticeMerges(); ; {
 		select {
 		case <-changes:
+		case <-manager.Closed(): // as when its project moves
+			return
 		case <-r.workspace.Feed.Done():
 			return
 		}
