@@ -62,6 +62,9 @@ type choice struct {
 	place place
 }
 
+// isAnswered reports whether the row is the chosen one, and only keeps its place among those that need the user.
+func (r row) isAnswered() bool { return r.group == needsYou && placeOf(r.panel).group != needsYou }
+
 // listAgents returns those that hold every word of the filter, in order.
 func listAgents(snapshot *api.Snapshot, filter string, chosen *choice) (rows []row) {
 	words := strings.Fields(strings.ToLower(filter))
@@ -88,6 +91,6 @@ func (r row) matches(words []string) bool {
 		return true
 	}
 	p := r.panel
-	text := strings.ToLower(strings.Join([]string{p.Name, r.project, p.Host, p.KindTitle, p.Git.Branch, p.Task, p.Request, p.Reason, p.Answer, headings[r.group]}, "\n"))
+	text := strings.ToLower(strings.Join([]string{p.Name, r.project, p.Host, p.KindTitle, p.Git.Branch, p.OwnTask(), p.Request, p.Reason, p.Answer, headings[r.group]}, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }

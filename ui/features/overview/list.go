@@ -78,8 +78,8 @@ func (o *overview) row(i int) layout.Widget {
 		}
 		look := w.Look(p)
 		var heading layout.Widget
-		if i == 0 || o.rows[i-1].group != r.group {
-			heading = kit.Inset(layout.Inset{Left: 8, Top: 12, Bottom: 4}, k.Label(o.heading(r.group)).Heading().Layout)
+		if i == 0 || o.rows[i-1].group != r.group || o.rows[i-1].isAnswered() != r.isAnswered() {
+			heading = kit.Inset(layout.Inset{Left: 8, Top: 12, Bottom: 4}, k.Label(o.heading(r)).Heading().Layout)
 		}
 		where := k.Label(shell.JoinFacts([]shell.Fact{{Text: r.project}, {Text: p.Host}})).Small().Muted()
 		first := kit.Row(6,
@@ -97,8 +97,11 @@ func (o *overview) row(i int) layout.Widget {
 }
 
 // heading counts those that truly are in a group, and so not a chosen agent that only keeps its place there.
-func (o *overview) heading(g group) string {
-	count := 0
+func (o *overview) heading(first row) string {
+	if first.isAnswered() {
+		return "ANSWERED"
+	}
+	g, count := first.group, 0
 	for _, r := range o.rows {
 		if r.group == g && placeOf(r.panel).group == g {
 			count++
