@@ -61,6 +61,10 @@ type Tasks interface {
 	Form(project string) (TaskForm, error)
 	// KeepDraft stores the text of a task that has not been started. An empty text forgets it.
 	KeepDraft(project, text string) error
+	// FollowUp returns what has been written for an agent and not queued.
+	FollowUp(panel string) (text string, err error)
+	// KeepFollowUp stores that. An empty text forgets it.
+	KeepFollowUp(panel, text string) error
 	Plan(project string, task Task) TaskPlan
 	// Complete returns the project's files and folders that match a part of a path, best first.
 	Complete(project, part string) []string

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +29,8 @@ type kept struct {
 	Base           string      `json:"base,omitempty"`
 	// Draft is whole, as it is yet to be given to an agent. It leaves the file once it has been.
 	Draft string `json:"draft,omitempty"`
+	// FollowUps are drafts too, by the id of their agent's panel.
+	FollowUps map[string]string `json:"follow_ups,omitempty"`
 	// Earlier is masked, as Quay keeps it unasked.
 	Earlier []string `json:"earlier,omitempty"`
 }
@@ -61,6 +64,36 @@ func (t *Tasks) KeepDraft(project, text string) error {
 		return err
 	}
 	return t.edit(project, func(k *kept) { k.Draft = text })
+}
+
+// FollowUp implements api.Tasks.
+func (t *Tasks) FollowUp(panel string) (string, error) {
+	p := t.workspace.Snapshot().Panel(panel)
+	if p == nil {
+		return "", nil
+	}
+	k, err := t.load(p.Project)
+	return k.FollowUps[panel], err
+}
+
+// KeepFollowUp implements api.Tasks. It drops those of panels that have closed.
+func (t *Tasks) KeepFollowUp(panel, text string) error {
+	snapshot := t.workspace.Snapshot()
+	p := snapshot.Panel(panel)
+	if err := brief.CheckSize("follow-up", text); err != nil || p == nil {
+		return err
+	}
+	return t.edit(p.Project, func(k *kept) {
+		k.keepFollowUps(map[string]string{panel: text})
+		maps.DeleteFunc(k.FollowUps, func(id, text string) bool { return text == "" || snapshot.Panel(id) == nil })
+	})
+}
+
+func (k *kept) keepFollowUps(more map[string]string) {
+	if k.FollowUps == nil {
+		k.FollowUps = map[string]string{}
+	}
+	maps.Copy(k.FollowUps, more)
 }
 
 // remember keeps the choices that were the user's own: a proposal comes with its author's, and rivals need worktrees.
@@ -121,6 +154,7 @@ func (t *Tasks) Store() identity.Store {
 			if k.Draft != old.Draft {
 				k.Draft = brief.Tidy(old.Draft + "\n\n" + k.Draft)
 			}
+			k.keepFollowUps(old.FollowUps)
 			k.Kind, k.SharesCheckout, k.Base, k.Earlier = cmp.Or(old.Kind, k.Kind), old.SharesCheckout, old.Base, latest(append(k.Earlier, old.Earlier...))
 		})
 		if err != nil {

@@ -187,9 +187,11 @@ var all = map[string]Stub{
 	"Tasks": {func(local any, route Route) any { l, _ := local.(localTasks); return stubTasks{l, route} }, map[string]Method{
 		"AddToNext":    {[]string{"project", "text"}, []string{"result"}, true},
 		"Complete":     {[]string{"project", "part"}, []string{"result"}, true},
+		"FollowUp":     {[]string{"panel"}, []string{"text", "err"}, true},
 		"Form":         {[]string{"project"}, []string{"result", "result"}, true},
 		"Issues":       {[]string{"project", "only"}, []string{"result", "result"}, true},
 		"KeepDraft":    {[]string{"project", "text"}, []string{"result"}, true},
+		"KeepFollowUp": {[]string{"panel", "text"}, []string{"result"}, true},
 		"KeepImage":    {[]string{"project", "png"}, []string{"mark", "err"}, true},
 		"Plan":         {[]string{"project", "task"}, []string{"result"}, true},
 		"ProposeOrder": {[]string{"project", "task"}, []string{"result", "result"}, true},
@@ -1201,6 +1203,13 @@ func (s stubTasks) Complete(a0 string, a1 string) (r0 []string) {
 	return s.localTasks.Complete(a0, a1)
 }
 
+func (s stubTasks) FollowUp(a0 string) (r0 string, r1 error) {
+	if s.route.Active() && s.route.Call("FollowUp", []any{a0}, []any{&r0, &r1}) {
+		return
+	}
+	return s.localTasks.FollowUp(a0)
+}
+
 func (s stubTasks) Form(a0 string) (r0 api.TaskForm, r1 error) {
 	if s.route.Active() && s.route.Call("Form", []any{a0}, []any{&r0, &r1}) {
 		return
@@ -1220,6 +1229,13 @@ func (s stubTasks) KeepDraft(a0 string, a1 string) (r0 error) {
 		return
 	}
 	return s.localTasks.KeepDraft(a0, a1)
+}
+
+func (s stubTasks) KeepFollowUp(a0 string, a1 string) (r0 error) {
+	if s.route.Active() && s.route.Call("KeepFollowUp", []any{a0, a1}, []any{&r0}) {
+		return
+	}
+	return s.localTasks.KeepFollowUp(a0, a1)
 }
 
 func (s stubTasks) KeepImage(a0 string, a1 []uint8) (r0 string, r1 error) {

@@ -40,7 +40,11 @@ type bar struct {
 	draft   string
 	// listing is set from when a follow-up has to wait until none is queued. A bar that
 	// came or went while a message was being typed would resize the terminal under it.
-	listing       bool
+	listing bool
+	// stored is what the project's file has of the field, once loaded is set.
+	stored          string
+	loaded, storing bool
+
 	err           error
 	queue, cancel kit.Button
 	buttons       kit.Buttons
@@ -79,6 +83,7 @@ func (f *followUps) of(p *api.Panel) *bar {
 			}
 		}
 		f.bars[p.ID] = &bar{w: f.w, panel: p.ID, field: kit.Field{Rows: 3}}
+		f.bars[p.ID].load()
 	}
 	return f.bars[p.ID]
 }
@@ -94,13 +99,21 @@ func joined(first, second string) string { return strings.TrimSpace(first + "\n\
 
 // withdraw takes a message out of the queue, and puts its text after the draft so that nothing is lost.
 func (b *bar) withdraw(m bus.Message, then func()) {
-	b.w.DoThenType("Taking it back", func() error { return b.w.User().Messages.Drop(m.Number) }, func(err error) {
+	whole := joined(b.field.Text(), m.Text)
+	b.w.DoThenType("Taking it back", func() error {
+		if err := b.w.User().Messages.Drop(m.Number); err != nil {
+			return err
+		}
+		_ = b.w.User().Tasks.KeepFollowUp(b.panel, whole) // The window may close before it hears of this. If not, store tries again.
+		return nil
+	}, func(err error) {
 		if b.w.Kit().Report(err) {
 			if len(b.editing) == 0 {
 				b.draft = b.field.Text()
 			}
 			b.field.SetText(joined(b.field.Text(), m.Text))
 			b.field.SetCaret(b.field.Len(), b.field.Len())
+			b.store()
 			then()
 		}
 	})
@@ -128,6 +141,7 @@ func (b *bar) send(text string) {
 		if b.err = err; err == nil {
 			b.writing, b.editing = false, nil
 			b.field.SetText("")
+			b.store()
 		}
 	})
 }
@@ -153,6 +167,7 @@ func (b *bar) leave() {
 		}
 		b.err, b.writing, b.editing = err, err != nil, nil
 		b.field.SetText(b.draft)
+		b.store()
 		b.field.SetCaret(b.field.Len(), b.field.Len())
 	})
 }
@@ -194,6 +209,7 @@ func (b *bar) widget(p *api.Panel) layout.Widget {
 		if b.writing {
 			rows = append(rows, b.composer)
 		}
+		defer b.store() // The field takes its keys as it is laid out.
 		return k.Strip(k.Surface, k.Border, kit.Column(4, rows...))(gtx)
 	}
 }
@@ -220,7 +236,7 @@ func (b *bar) composer(gtx layout.Context) layout.Dimensions {
 		b.takesKeyboard = false
 		b.field.Focus(gtx)
 	}
-	note := ""
+	note := "Not queued yet."
 	if len(b.editing) > 0 {
 		note = "It is out of the queue while you edit it."
 	}

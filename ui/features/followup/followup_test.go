@@ -83,3 +83,28 @@ func TestAMessageForAnAgentWhoseTurnFailedIsQueuedAndSaysWhy(t *testing.T) {
 		t.Errorf("the user is told %q", said)
 	}
 }
+
+func TestAFollowUpThatIsBeingEditedOutlastsItsWindow(t *testing.T) {
+	w := panelstest.Open(t)
+	o, a := uitest.On(t, w, Feature), w.Agent("builder")
+	a.Begin("Build it")
+	panelstest.Must(w.User.Messages.Send(t.Context(), a.ID, "Add tests", false))(t)
+	stored := func(want string) func() bool {
+		return func() bool { return panelstest.Must(w.User.Tasks.FollowUp(a.ID))(t) == want }
+	}
+	o.DrawUntil(func() bool { return len(o.Snapshot().Focused().Queue) == 1 })
+	o.RunCommand("edit_follow_up")
+	o.DrawUntil(func() bool { return len(o.Snapshot().Focused().Queue) == 0 })
+	o.TypeText(" and docs")
+	o.DrawUntil(stored("Add tests and docs"))
+
+	o = uitest.On(t, w, Feature)
+	o.RunCommand("follow_up")
+	o.TypeText(" too")
+	o.DrawUntil(stored("Add tests and docs too"))
+	o.Press(key.NameReturn, key.ModShortcut)
+	o.DrawUntil(stored(""))
+	if queue := a.Panel().Queue; len(queue) != 1 || queue[0].Text != "Add tests and docs too" {
+		t.Errorf("the queue is %+v", queue)
+	}
+}
