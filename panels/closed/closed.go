@@ -1,11 +1,11 @@
 // Package closed remembers the panels that were last closed, and brings them back.
-// It keeps them in memory only: closing a panel takes its text off the disk.
 package closed
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -19,17 +19,15 @@ import (
 	"quay/term"
 )
 
-// kept is how many are remembered, of all projects together.
-const kept = 10
-
 // Panel is one as it was when it was closed.
 type Panel struct {
 	store.Panel
-	Project string
+	Project string `json:"project"`
 	// Position is its place in the rail.
-	Position int
-	// text waits until the program has ended.
-	text func() *store.Text
+	Position int       `json:"position"`
+	At       time.Time `json:"closed"`
+	// written is closed once its text is on the disk. It is nil if an earlier Quay wrote that.
+	written <-chan struct{}
 }
 
 // Parts are what reopening takes.
@@ -44,43 +42,47 @@ type Parts struct {
 type Panels struct {
 	workspace feature.Workspace
 	parts     Parts
+	file      *store.File[stored]
+	loading   sync.Once
 
 	// mu is a leaf. closed is oldest first.
 	mu     sync.Mutex
 	closed []Panel
 }
 
-// New remembers none yet.
+// New reads nothing yet.
 func New(workspace feature.Workspace, parts Parts) *Panels {
-	return &Panels{workspace: workspace, parts: parts}
+	c := &Panels{workspace: workspace, parts: parts}
+	c.file = store.NewFile[stored](filepath.Join(c.folder(), "panels.json"), formatVersion)
+	go c.sweep()
+	return c
 }
 
 // Remember takes a panel that has just been closed. ended, if there is one, is closed once its program has ended.
 func (c *Panels) Remember(p Panel, surface any, ended <-chan struct{}) {
-	var text *store.Text
-	terminal, _ := surface.(*term.Terminal)
-	read := sync.OnceFunc(func() {
+	written := make(chan struct{})
+	p.At, p.written = time.Now(), written
+	c.put(p)
+	c.workspace.Background.Finish(func() {
+		defer close(written)
+		c.save()
 		if ended != nil {
 			<-ended
 		}
-		if terminal != nil {
-			text, terminal = store.TextOf(terminal), nil // The text is far smaller than the grid.
+		if terminal, _ := surface.(*term.Terminal); terminal != nil {
+			c.report(c.textOf(p).Write(store.TextOf(terminal)))
 		}
 	})
-	p.text = func() *store.Text { read(); return text }
-	go read()
-	c.put(p)
 }
 
 func (c *Panels) put(p Panel) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed = append(c.closed, p); len(c.closed) > kept {
-		c.closed = slices.Delete(c.closed, 0, 1)
-	}
+	c.closed = append(c.closed, p)
 }
 
 func (c *Panels) take(project string) (Panel, bool) {
+	c.save() // which reads the file, and drops what is too old
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i, p := range slices.Backward(c.closed) {
@@ -98,9 +100,14 @@ func (c *Panels) Reopen(project string) (id string, err error) {
 	asked := time.Now()
 	p, found := c.take(project)
 	if !found {
-		return "", errors.New("No panel of this project has been closed since Quay started.")
+		return "", errors.New("No panel of this project has been closed lately.")
+	}
+	defer c.save()
+	if p.written != nil {
+		<-p.written
 	}
 	if folder.IsGone(p.Spec.Dir) {
+		c.textOf(p).Remove()
 		return "", fmt.Errorf("%s cannot be reopened, as its folder %s is gone.", p.Name, p.Spec.Dir)
 	}
 	if p.Spec.Kind == agents.CustomCommand && p.Exited == "" {
@@ -108,13 +115,11 @@ func (c *Panels) Reopen(project string) (id string, err error) {
 	}
 	request := feature.Request{Spec: p.Spec, Asked: asked, Checkout: git.Identify(context.Background(), p.Spec.Dir)}
 	request.Name, request.Focus = p.Name, true
-	text := p.text()
 	id, err = c.workspace.Add(request, func(e feature.Entry) (feature.Panel, error) {
 		saved := p.Panel
-		if saved.ID = e.ID(); text != nil {
-			if err := store.CheckpointOf(c.workspace.Folders.Data, e.ID()).Write(text); err != nil {
-				return nil, err
-			}
+		saved.ID = e.ID()
+		if err := c.textOf(p).CopyTo(store.CheckpointOf(c.workspace.Folders.Data, e.ID())); err != nil {
+			return nil, err
 		}
 		panel, err := c.parts.Kind(p.Spec.Kind).Restore(e, feature.Restored{Panel: saved, Checkout: request.Checkout, Shown: true})
 		if panel != nil && err != nil {
@@ -126,6 +131,7 @@ func (c *Panels) Reopen(project string) (id string, err error) {
 		c.put(p)
 		return "", err
 	}
+	c.textOf(p).Remove()
 	c.parts.Reorder(id, p.Position)
 	c.parts.Wake(id)
 	return id, nil
@@ -134,6 +140,8 @@ func (c *Panels) Reopen(project string) (id string, err error) {
 // Store lets them follow a project that moves.
 func (c *Panels) Store() identity.Store {
 	return identity.Store{Name: "closed panels", Move: func(move identity.Move) error {
+		c.load()
+		defer c.save()
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		for i := range c.closed {

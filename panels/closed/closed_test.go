@@ -3,6 +3,7 @@ package closed_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 	. "quay/panels/panelstest"
 )
 
-func TestPanelsComeBackInTurnWithTheirTextFolderAndConversation(t *testing.T) {
+func TestPanelsComeBackAfterAQuitWithTheirTextFolderAndConversation(t *testing.T) {
 	t.Parallel()
 	w := Open(t)
 	a := w.Agent("builder")
@@ -28,6 +29,7 @@ func TestPanelsComeBackInTurnWithTheirTextFolderAndConversation(t *testing.T) {
 	for _, name := range []string{"builder", "deploy", "work"} {
 		Check(t, w.Script.Panels.Close(name))
 	}
+	w.Reopen()
 	_, err := w.User.Closed.Reopen(w.OpenProject())
 	Refused(t, err, "No panel of this project")
 
@@ -61,5 +63,25 @@ func TestAPanelWhoseFolderIsGoneMakesWayForTheOneBefore(t *testing.T) {
 	_, err := w.User.Closed.Reopen(w.Project)
 	if Refused(t, err, "is gone"); w.Panel(Must(w.User.Closed.Reopen(w.Project))(t)).Name != "first" {
 		t.Error("the one before did not come back")
+	}
+}
+
+func TestOnlyTheTextOfTheLastTenIsKeptAndOnlyForAWeek(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	for range 11 {
+		Check(t, w.User.Panels.Close(w.Start(api.Spec{Kind: agents.CustomCommand, Command: "cat"})))
+	}
+	w.Reopen()
+	list := filepath.Join(w.Folders.Data, "closed", "panels.json")
+	texts := func() []os.DirEntry { return Must(os.ReadDir(filepath.Join(filepath.Dir(list), "terminals")))(t) }
+	if len(texts()) != 10 {
+		t.Fatalf("%d texts are kept", len(texts()))
+	}
+	aged := regexp.MustCompile(`("closed": ?")\d{4}`).ReplaceAll(Must(os.ReadFile(list))(t), []byte("${1}2001"))
+	Check(t, os.WriteFile(list, aged, 0o600))
+	_, err := w.User.Closed.Reopen(w.Project)
+	if Refused(t, err, "No panel of this project"); len(texts()) != 0 {
+		t.Errorf("%d texts are left", len(texts()))
 	}
 }

@@ -66,6 +66,17 @@ func (f *Checkpoint) Remove() {
 	}
 }
 
+// CopyTo gives a panel that has yet to be restored this text to Load, if there is one.
+func (f *Checkpoint) CopyTo(other *Checkpoint) error {
+	data, err := os.ReadFile(f.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return settings.WritePrivate(other.path, data)
+}
+
 // Load puts the checkpoint into a new terminal, followed by what program, if it
 // is still running, has written since.
 func (f *Checkpoint) Load(terminal *term.Terminal, program *keeper.Program) error {

@@ -1,0 +1,77 @@
+package closed
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"quay/panels/folder"
+	"quay/panels/store"
+)
+
+const (
+	formatVersion = 1
+	// kept is how many are remembered, of all projects together, and maxAge for how long.
+	kept   = 10
+	maxAge = 7 * 24 * time.Hour
+)
+
+// stored is the file. Each panel's text is beside it.
+type stored struct {
+	Panels []Panel `json:"panels,omitempty"`
+}
+
+func (c *Panels) folder() string { return filepath.Join(c.workspace.Folders.Data, "closed") }
+
+func (c *Panels) textOf(p Panel) *store.Checkpoint { return store.CheckpointOf(c.folder(), p.ID) }
+
+func (c *Panels) report(err error) {
+	if err != nil {
+		c.workspace.SaveFailed(err)
+	}
+}
+
+// load puts what an earlier Quay left before those that have been closed since.
+func (c *Panels) load() {
+	c.loading.Do(func() {
+		earlier, err := c.file.Load()
+		c.report(err)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.closed = slices.Concat(earlier.Panels, c.closed)
+	})
+}
+
+// save first drops those that are past the limits, with their texts.
+func (c *Panels) save() {
+	c.load()
+	var dropped []Panel
+	c.report(c.file.Save(func() stored {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		for len(c.closed) > kept || len(c.closed) > 0 && time.Since(c.closed[0].At) > maxAge {
+			dropped, c.closed = append(dropped, c.closed[0]), c.closed[1:]
+		}
+		return stored{append([]Panel(nil), c.closed...)}
+	}))
+	for _, p := range dropped {
+		if p.written != nil {
+			<-p.written
+		}
+		c.textOf(p).Remove()
+	}
+}
+
+// sweep takes old texts off the disk even if no other panel is ever closed. It leaves a start alone.
+func (c *Panels) sweep() {
+	for pause := time.Minute; ; pause = 24 * time.Hour {
+		select {
+		case <-c.workspace.Feed.Done():
+			return
+		case <-time.After(pause):
+		}
+		if !folder.IsGone(c.folder()) {
+			c.save()
+		}
+	}
+}
