@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"quay/agents/status"
@@ -34,30 +35,60 @@ func (h hook) request() (status.Request, bool) {
 	return request.Legible(), true
 }
 
+// lifetime says how long a suggestion holds, by its destination.
+func lifetime(destination string) string {
+	switch destination {
+	case "session":
+		return "for this session"
+	case "localSettings":
+		return "from now on in this project"
+	case "projectSettings":
+		return "from now on for everyone in this project"
+	case "userSettings":
+		return "from now on in every project"
+	}
+	return ""
+}
+
 // describeSuggestions returns "" unless it can put every suggestion into words:
 // the user must not grant what they were not shown.
 func describeSuggestions(suggestions []json.RawMessage) string {
 	var grants []string
 	for _, raw := range suggestions {
 		var suggestion struct {
-			Type, Mode  string
-			Directories []string
-			Rules       []struct{ ToolName, RuleContent string }
+			Type, Mode, Behavior, Destination string
+			Directories                       []string
+			Rules                             []struct{ ToolName, RuleContent string }
 		}
-		if json.Unmarshal(raw, &suggestion) != nil {
+		if json.Unmarshal(raw, &suggestion) != nil || lifetime(suggestion.Destination) == "" {
 			return ""
 		}
-		switch suggestion.Type {
-		case "addRules":
+		var grant string
+		switch {
+		case suggestion.Type == "addRules" && suggestion.Behavior == "allow":
+			var rules []string
 			for _, rule := range suggestion.Rules {
-				grants = append(grants, strings.TrimSpace(rule.ToolName+" "+rule.RuleContent))
+				if rule.RuleContent == "" {
+					rules = append(rules, "every use of "+rule.ToolName)
+				} else {
+					rules = append(rules, rule.ToolName+"("+rule.RuleContent+")")
+				}
 			}
-		case "addDirectories":
-			grants = append(grants, "access to "+strings.Join(suggestion.Directories, ", "))
-		case "setMode":
-			grants = append(grants, suggestion.Mode+" mode")
+			grant = strings.Join(rules, " and ")
+		case suggestion.Type == "addDirectories":
+			grant = "access to " + strings.Join(suggestion.Directories, " and ")
+		case suggestion.Type == "setMode" && suggestion.Mode == "acceptEdits":
+			grant = "all file edits and file commands, rm included,"
+		case suggestion.Type == "setMode":
+			grant = suggestion.Mode + " mode"
 		default:
 			return ""
+		}
+		// A mode grants most, so it goes first, where a narrow pane does not cut it off.
+		if grant += " " + lifetime(suggestion.Destination); suggestion.Type == "setMode" {
+			grants = slices.Insert(grants, 0, grant)
+		} else {
+			grants = append(grants, grant)
 		}
 	}
 	return strings.Join(grants, "; ")

@@ -22,8 +22,11 @@ func TestRequestShowsEverything(t *testing.T) {
 		`"tool_name":"Bash","tool_input":{"command":"ls\nrm -r \u202ex\u001b[2K"}`: {
 			Verb: "Run", Subject: "ls ⏎ rm -r <U+202E>x<U+001B>[2K", Detail: "ls\nrm -r <U+202E>x<U+001B>[2K",
 		},
-		`"tool_name":"Edit","tool_input":{"file_path":"a","old_string":"x","new_string":"y"},"permission_suggestions":[{"type":"setMode","mode":"acceptEdits"}]`: {
-			Verb: "Edit", Subject: "a", IsDiff: true, Detail: "--- a\n+++ a\n@@ -1 +1 @@\n-x\n+y\n", Always: "acceptEdits mode",
+		`"tool_name":"Edit","tool_input":{"file_path":"a","old_string":"x","new_string":"y"},"permission_suggestions":[{"type":"setMode","mode":"acceptEdits","destination":"session"}]`: {
+			Verb: "Edit", Subject: "a", IsDiff: true, Detail: "--- a\n+++ a\n@@ -1 +1 @@\n-x\n+y\n", Always: "all file edits and file commands, rm included, for this session",
+		},
+		`"tool_name":"Bash","tool_input":{"command":"git init"},"permission_suggestions":[{"type":"addRules","rules":[{"toolName":"Bash","ruleContent":"git init *"},{"toolName":"Read"}],"behavior":"allow","destination":"localSettings"}]`: {
+			Verb: "Run", Subject: "git init", Detail: "git init", Always: "Bash(git init *) and every use of Read from now on in this project",
 		},
 		`"tool_name":"WebFetch","tool_input":{"url":"u"},"permission_suggestions":[{"type":"somethingNew"}]`: {
 			Verb: "Use", Subject: "WebFetch", Detail: "{\n  \"url\": \"u\"\n}",

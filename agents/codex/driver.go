@@ -113,6 +113,7 @@ func (d *driver) Run(ctx context.Context) {
 
 func (d *driver) takeRecord(t *status.Tracker, r *record, now time.Time) {
 	t.Used(r.usage)
+	r.showTool(t)
 	event, isNew := r.turn.Payload.Type, r.turn.Timestamp.After(d.taken)
 	if isNew && event == turnStarted {
 		t.PromptBegan()

@@ -14,6 +14,8 @@ type record struct {
 	usage status.Usage
 	// turn is the latest event that began or ended one.
 	turn recordEvent
+	// calls are the turn's calls of tools that have no result yet, oldest first.
+	calls []toolCall
 }
 
 type recordEvent struct {
@@ -57,13 +59,14 @@ const (
 )
 
 func (r *record) Add(line []byte) {
+	r.addCall(line)
 	var event recordEvent
 	if !bytes.Contains(line, []byte(`"event_msg"`)) || json.Unmarshal(line, &event) != nil || event.Type != "event_msg" {
 		return
 	}
 	switch about := event.Payload; about.Type {
 	case turnStarted, turnComplete, turnAborted:
-		r.turn = event
+		r.turn, r.calls = event, nil
 	case "token_count":
 		if info := about.Info; info.Total.Total > 0 {
 			r.usage.InputTokens, r.usage.CachedTokens, r.usage.OutputTokens = info.Total.Input, info.Total.Cached, info.Total.Output
