@@ -27,6 +27,12 @@ type Driver interface {
 	Run(context.Context)
 }
 
+// A Forker is a Driver that has its running program copy a conversation.
+type Forker interface {
+	// Fork returns the id of a copy that works in dir, and can be resumed there. It blocks.
+	Fork(ctx context.Context, session, dir string) (string, error)
+}
+
 // Program is a running CLI, as its driver is given it.
 type Program struct {
 	Panel

@@ -16,9 +16,10 @@ const IDMark = transcript.IDMark
 type Resumption struct {
 	// Reopen is nil for a CLI that cannot.
 	Reopen []string
-	// Fork goes on from a copy of a conversation, in another folder. CarryOver does that too. OpenCode has
-	// neither: its --fork leaves the copy at work in the first folder.
+	// Fork goes on from a copy of a conversation, in another folder. CarryOver does that too.
 	Fork []string
+	// ForksLive is set instead for a CLI whose driver is a Forker.
+	ForksLive bool
 	// CarryOver is the flag by which a CLI that ties conversations to folders goes on from one's file, under a new id.
 	CarryOver string
 	// Begin is for a CLI whose conversations Quay names.
@@ -44,8 +45,10 @@ type Resumption struct {
 // CanResume reports whether Options.Resume reopens a session.
 func (c CLI) CanResume() bool { return c.Resume.Reopen != nil }
 
-// CanFork reports whether Options.Fork copies a session.
-func (c CLI) CanFork() bool { return c.Resume.Fork != nil || c.Resume.CarryOver != "" }
+// CanFork reports whether a session can be copied to another folder.
+func (c CLI) CanFork() bool {
+	return c.Resume.Fork != nil || c.Resume.CarryOver != "" || c.Resume.ForksLive
+}
 
 // GuardConversation is to be called just before the conversation in that file is resumed.
 func (c CLI) GuardConversation(path string) error {

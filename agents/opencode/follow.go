@@ -25,6 +25,10 @@ type protocol interface {
 	// MoveSession has OpenCode carry a session on in dir, if it is still in one of the former folders.
 	// OpenCode runs a session where it began, and no turn starts once that folder is gone.
 	MoveSession(ctx context.Context, session string, former []string, dir string) error
+	// CopySession returns the id and the folder of a copy, which is that of the original.
+	CopySession(ctx context.Context, session string) (id, dir string, err error)
+	// FolderOf is where a session works.
+	FolderOf(ctx context.Context, session string) (string, error)
 }
 
 // replyWords are the same in both versions.

@@ -28,7 +28,7 @@ func CLI() agents.CLI {
 		Program:         "opencode",
 		Locate:          locate,
 		Prompt:          agents.Flagged("--prompt", "--prompt"),
-		Resume:          agents.Resumption{Reopen: []string{"--session", agents.IDMark}, Pickers: []string{"-c", "--continue", "-s", "--session", "--fork"}, DropsPrompt: true},
+		Resume:          agents.Resumption{Reopen: []string{"--session", agents.IDMark}, Pickers: []string{"-c", "--continue", "-s", "--session", "--fork"}, DropsPrompt: true, ForksLive: true},
 		Arguments:       arguments,
 		Environment:     environment,
 		Approvals:       approvals,

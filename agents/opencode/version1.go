@@ -82,3 +82,14 @@ func (s version1) MoveSession(ctx context.Context, id string, former []string, d
 type destination struct {
 	Directory string `json:"directory"`
 }
+
+func (s version1) CopySession(ctx context.Context, session string) (id, dir string, err error) {
+	var copied struct{ ID, Directory string }
+	err = s.call(ctx, http.MethodPost, "/session/"+url.PathEscape(session)+"/fork", "{}", &copied)
+	return copied.ID, copied.Directory, err
+}
+
+func (s version1) FolderOf(ctx context.Context, id string) (string, error) {
+	session, err := s.session(ctx, id)
+	return session.Directory, err
+}

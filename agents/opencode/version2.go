@@ -137,8 +137,8 @@ func (s version2) Statuses(ctx context.Context) (map[string]string, error) {
 }
 
 type session2 struct {
-	ParentID string
-	Location destination
+	ID, ParentID string
+	Location     destination
 }
 
 func (s version2) IsSubagent(ctx context.Context, id string) (bool, error) {
@@ -201,4 +201,15 @@ func (s version2) MoveSession(ctx context.Context, id string, former []string, d
 		return err
 	}
 	return s.call(ctx, http.MethodPost, "/api"+path+"/move", agents.CompactJSON(destination{dir}), nil)
+}
+
+func (s version2) CopySession(ctx context.Context, session string) (id, dir string, err error) {
+	var copied struct{ Data session2 }
+	err = s.call(ctx, http.MethodPost, "/api/session/"+url.PathEscape(session)+"/fork", "{}", &copied)
+	return copied.Data.ID, copied.Data.Location.Directory, err
+}
+
+func (s version2) FolderOf(ctx context.Context, id string) (string, error) {
+	session, err := get[session2](ctx, s, "/session/"+url.PathEscape(id))
+	return session.Location.Directory, err
 }

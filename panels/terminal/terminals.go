@@ -168,9 +168,9 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 		options.Resume = request.Resume
 		if err = t.fork(&options, request.Fork); err == nil {
 			err = p.start(options, nil, "", func(r *run) {
-				if request.Resume != "" {
+				if options.Resume != "" && !options.Fork {
 					p.talked = true
-					r.tracker.Resumed(request.Resume, "")
+					r.tracker.Resumed(options.Resume, "")
 				}
 			})
 		}

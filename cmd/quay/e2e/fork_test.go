@@ -19,10 +19,10 @@ import (
 
 func TestARealCLIGetsATasksImageAndIsForkedAndReopened(t *testing.T) {
 	rig.Slow(t)
-	for _, kind := range []string{"claude", "codex", "gemini", "pi"} {
-		t.Run(kind, func(t *testing.T) {
+	for _, cli := range []string{"claude", "codex", "gemini", "pi", "opencode", rig.OpenCode2} {
+		t.Run(cli, func(t *testing.T) {
 			t.Parallel()
-			q := rig.New(t).Real(kind)
+			q, kind := rig.New(t).Real(cli), strings.TrimSuffix(cli, "2")
 			gittest.Init(t, q.Project)
 			// Gemini asks about each new worktree, until the user trusts the folder that holds them.
 			q.WriteFile(filepath.Join(q.Env["HOME"], ".gemini", "trustedFolders.json"), fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, q.QuayHome))
