@@ -5,7 +5,7 @@ import "quay/panels/attention"
 
 // Notifier raises desktop notifications. It is safe for concurrent use.
 type Notifier struct {
-	// OnClick is given the Panel of a notification that was clicked. Only Linux desktops report that.
+	// OnClick is given the Panel of a notification that was clicked.
 	OnClick func(panel string)
 	service service
 }
