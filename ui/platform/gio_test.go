@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -60,6 +61,7 @@ func TestGioHasThePrivateFieldsThatPatchesUse(t *testing.T) {
 			"window.clipReads": "chan transfer.DataEvent", "window.disp": "*wlDisplay",
 			"wlDisplay.readClipClose": "chan struct{}", "wlDisplay.seat": "*wlSeat",
 			"wlSeat.clipboard": "*C.struct_wl_data_offer", "wlSeat.pointerFocus": "*window", "wlSeat.seat": "*C.struct_wl_seat",
+			"wlSeat.serial": "C.uint32_t", "wlSeat.offers": "map[*C.struct_wl_data_offer][]string",
 		},
 	} {
 		found := fieldTypes(t, read(file))
@@ -81,6 +83,7 @@ func TestGioHasTheCodeThatPatchesWrapOrReplace(t *testing.T) {
 		"os_wayland.c": {
 			"gio_onKeyboardKey,", "gio_onToplevelConfigure,", "gio_onPointerButton,", "gio_onPointerAxis,",
 			"gio_onPointerAxisDiscrete,", "gio_onPointerEnter,", "gio_onPointerLeave,",
+			"gio_onDataDeviceEnter,", "gio_onDataDeviceMotion,", "gio_onDataDeviceLeave,", "gio_onDataDeviceDrop,",
 		},
 		"internal/xkb/xkb_unix.go": {
 			"C.xkb_compose_state_feed(", "C.xkb_state_key_get_one_sym(", "C.xkb_state_key_get_utf8(",
@@ -96,6 +99,11 @@ func TestGioHasTheCodeThatPatchesWrapOrReplace(t *testing.T) {
 				t.Errorf("%s no longer has %q", file, piece)
 			}
 		}
+	}
+	// Package wayland replaces handlers that do nothing, and sends requests of version 3. Package x11exchange is alone in speaking XDND.
+	if source := read("os_wayland.go"); len(regexp.MustCompile(`func gio_onDataDevice(Motion|Leave|Drop)\(.*\) \{\n\}`).FindAllString(source, -1)) != 3 ||
+		!strings.Contains(source, "&C.wl_data_device_manager_interface, 3)") || strings.Contains(read("os_x11.go"), "Xdnd") {
+		t.Error("Gio's handling of drags has changed")
 	}
 	if source := read("os_macos.m"); strings.Contains(source, "applicationShouldTerminate:") || strings.Contains(source, ")terminate:") {
 		t.Error("os_macos.m now has a method that package macquit adds")

@@ -12,12 +12,14 @@ import (
 	"gioui.org/io/system"
 	"gioui.org/op"
 
+	"quay/ui/platform/internal/exchange"
 	"quay/ui/platform/internal/giofield"
 	"quay/ui/platform/internal/ibus"
 	"quay/ui/platform/internal/macquit"
 	"quay/ui/platform/internal/present"
 	"quay/ui/platform/internal/wayland"
 	"quay/ui/platform/internal/winkeys"
+	"quay/ui/platform/internal/x11exchange"
 	"quay/ui/platform/internal/x11icon"
 	"quay/ui/platform/internal/x11state"
 	"quay/ui/platform/internal/xkb"
@@ -53,6 +55,9 @@ type Window struct {
 	x11            *x11state.Window
 	mode           app.WindowMode
 	opensMaximised bool
+
+	x11Exchange *x11exchange.Link // nil on any other system
+	drags       exchange.Drags
 }
 
 // NewWindow returns a window that opens at the first call of Event.
@@ -61,6 +66,7 @@ func NewWindow(size, minSize app.Option) *Window {
 	wayland.Prepare()
 	w := &Window{size: size}
 	w.frames = newFrameRequests(w.native.Invalidate)
+	w.drags.Invalidate = w.Invalidate
 	w.native.Option(size, minSize)
 	w.shared = newSharedFrames(w.Invalidate)
 	return w
@@ -94,7 +100,11 @@ func (w *Window) patch(e app.ViewEvent) {
 		x11icon.Set(e)
 		winkeys.Patch(e)
 	}
-	if w.wayland = wayland.Patch(&w.native, e, w.Invalidate); w.wayland != nil {
+	if w.x11Exchange != nil {
+		w.x11Exchange.Close()
+	}
+	w.x11Exchange = x11exchange.Open(e, &w.drags)
+	if w.wayland = wayland.Patch(&w.native, e, w.Invalidate, &w.drags); w.wayland != nil {
 		// This only stops Gio drawing a title bar. A compositor that draws one goes on doing so.
 		w.native.Option(app.Decorated(false), w.size)
 	}

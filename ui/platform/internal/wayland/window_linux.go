@@ -17,6 +17,7 @@ import (
 	"gioui.org/io/transfer"
 	"gioui.org/unit"
 
+	"quay/ui/platform/internal/exchange"
 	"quay/ui/platform/internal/giofield"
 )
 
@@ -34,6 +35,11 @@ type Window struct {
 	activation *C.struct_quay_activation
 	metric     unit.Metric
 
+	primary  *C.struct_quay_primary
+	selected string // what Quay last made the primary selection
+	drag     drag
+	drags    *exchange.Drags
+
 	// These are Gio's.
 	size      *image.Point // in the compositor's units
 	scale     *int
@@ -49,9 +55,10 @@ type Window struct {
 var current *Window
 
 // Patch is for every app.ViewEvent, on the window's event loop. It returns nil unless the window is on Wayland.
-func Patch(native *app.Window, e app.ViewEvent, invalidate func()) *Window {
+func Patch(native *app.Window, e app.ViewEvent, invalidate func(), drags *exchange.Drags) *Window {
 	if current != nil { // Its connection has closed, so no event can still reach this.
 		C.free(unsafe.Pointer(current.activation))
+		C.free(unsafe.Pointer(current.primary))
 	}
 	current = nil
 	if x11, ok := e.(app.X11ViewEvent); ok && x11.Valid() {
@@ -61,6 +68,7 @@ func Patch(native *app.Window, e app.ViewEvent, invalidate func()) *Window {
 	view, _ := e.(app.WaylandViewEvent)
 	w := &Window{
 		native: native, invalidate: invalidate, toplevel: (*C.struct_wl_proxy)(view.Toplevel),
+		drags: drags, drag: drag{dropped: map[*C.struct_wl_data_offer]chan struct{}{}},
 		size:      giofield.Find[image.Point](native, "driver", "size"),
 		scale:     giofield.Find[int](native, "driver", "scale"),
 		pointer:   giofield.Find[f32.Point](native, "driver", "lastPos"),
@@ -68,6 +76,7 @@ func Patch(native *app.Window, e app.ViewEvent, invalidate func()) *Window {
 	}
 	if view.Valid() && w.size != nil && w.scale != nil && w.pointer != nil && w.clipReads != nil {
 		w.activation = C.quay_find_activation((*C.struct_wl_display)(view.Display), view.Surface)
+		w.primary = C.quay_find_primary((*C.struct_wl_display)(view.Display))
 		current = w
 	}
 	return current
@@ -76,6 +85,7 @@ func Patch(native *app.Window, e app.ViewEvent, invalidate func()) *Window {
 // FrameEnded is for after each app.FrameEvent's Frame, which is when Gio asks for the clipboard.
 func (w *Window) FrameEnded(metric unit.Metric) {
 	w.metric = metric
+	w.finishDrops()
 	asked := giofield.Value(w.native, "driver", "disp", "readClipClose")
 	offer := giofield.Value(w.native, "driver", "disp", "seat", "clipboard")
 	if !asked.IsValid() || asked.IsNil() || !offer.IsValid() || !offer.IsNil() {

@@ -7,6 +7,8 @@ import (
 
 	"gioui.org/app"
 	"gioui.org/unit"
+
+	"quay/ui/platform/internal/exchange"
 )
 
 // Window is never made here: there is no Wayland.
@@ -15,9 +17,10 @@ type Window struct {
 	Grip                  image.Rectangle
 }
 
-func Prepare()                                         {}
-func Patch(*app.Window, app.ViewEvent, func()) *Window { return nil }
-func (*Window) FrameEnded(unit.Metric)                 {}
-func (*Window) ToggleMaximized()                       {}
-func (*Window) Activate()                              {}
-func (*Window) Minimize()                              {}
+func Prepare()                                                          {}
+func Patch(*app.Window, app.ViewEvent, func(), *exchange.Drags) *Window { return nil }
+func (*Window) Primary() exchange.Primary                               { return nil }
+func (*Window) FrameEnded(unit.Metric)                                  {}
+func (*Window) ToggleMaximized()                                        {}
+func (*Window) Activate()                                               {}
+func (*Window) Minimize()                                               {}
