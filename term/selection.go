@@ -68,6 +68,40 @@ func (t *Terminal) SelectAll() {
 	})
 }
 
+// SelectLastCommand selects from the last prompt but one up to the last, and reports whether a shell had marked those.
+func (t *Terminal) SelectLastCommand() (found bool) {
+	if t.awaitsHistory(func() { t.SelectLastCommand() }) {
+		return true
+	}
+	t.update(func() {
+		if t.e.onAltScreen() {
+			return
+		}
+		from, to := -1, -1
+		for line := range t.e.history.Lines() {
+			if line.Prompt {
+				from, to = to, line.Row
+			}
+		}
+		for y := range t.e.rows {
+			if t.e.screen.Row(y).Prompt {
+				from, to = to, t.e.screenTop()+y
+			}
+		}
+		if found = from >= 0; found {
+			command := span{place{from, 0}, place{to - 1, t.e.cols}}
+			t.viewport().selection = selection{true, ByCharacter, command, command}
+		}
+	})
+	return found
+}
+
+// HasSelection reports whether anything is selected.
+func (t *Terminal) HasSelection() (has bool) {
+	t.locked(func() { s := &t.viewport().selection; has = s.start != s.end })
+	return has
+}
+
 // ClearSelection selects nothing.
 func (t *Terminal) ClearSelection() { t.update(func() { t.viewport().selection = selection{} }) }
 

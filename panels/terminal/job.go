@@ -57,8 +57,8 @@ func (r *run) shellFolder() string { return cmp.Or(r.process.Folder(), r.termina
 
 // takeMark hears how a shell's command ended. It needs the lock.
 func (p *panel) takeMark(r *run, mark term.PromptEvent) {
-	// A shell repeats the last status at each empty line.
-	if mark.Mark != term.CommandEnd || !p.isShell() || r.lastJob == "" && mark.ExitCode == r.lastStatus {
+	// A shell repeats the last status at each empty line, and a user's own prompt may repeat the mark with none.
+	if mark.Mark != term.CommandEnd || mark.ExitCode < 0 || !p.isShell() || r.lastJob == "" && mark.ExitCode == r.lastStatus {
 		return
 	}
 	var failure api.CommandFailure
