@@ -23,7 +23,7 @@ WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
 PORTABLE_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) fonts-dejavu-core x11-xkb-utils dbus-daemon \
 	openssh-client procps curl=curl gh=gh git-crypt git-lfs tcsh zsh fish direnv
 TEST_PACKAGES := $(PORTABLE_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
-	weston bash-completion openssh-server util-linux iproute2 ibus ibus-hangul
+	weston sway python3-gi gir1.2-gtk-3.0 bash-completion openssh-server util-linux iproute2 ibus ibus-hangul
 
 .PHONY: run demo pictures program build install uninstall package app test test-agents test-portable test-package test-windows bench lint setup setup-run setup-build
 

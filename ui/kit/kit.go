@@ -19,10 +19,13 @@ type Kit struct {
 	assets.UIColors
 	Theme *assets.Theme
 	Fonts *fonts.Set
+	// Selection is nil where the desktop has no primary selection.
+	Selection PrimarySelection
 
 	sprites spriteCache
 	tip     tooltip
 	toasts  []*toast
+	drag    drag
 
 	// submitted carries Enter from a one-line Field to the Modal around it.
 	submitted bool
@@ -31,6 +34,13 @@ type Kit struct {
 	// modal is the one that has the keyboard, and modalDrawn is set once this layout has drawn it.
 	modal      *Modal
 	modalDrawn bool
+}
+
+// PrimarySelection is the text that was last selected in any program, which a middle click pastes.
+type PrimarySelection interface {
+	Set(text string)
+	// Read asks for the text. The function that it returns blocks until that has come.
+	Read() func() (string, error)
 }
 
 // New returns a Kit that draws with theme and set.

@@ -8,7 +8,7 @@ import (
 	"image"
 	_ "image/gif" // These register their formats.
 	_ "image/jpeg"
-	_ "image/png"
+	"image/png"
 
 	"gioui.org/f32"
 	"gioui.org/layout"
@@ -38,13 +38,36 @@ type Picture struct {
 
 // Decode is too slow for the frame loop. Of an animation it takes the first frame.
 func Decode(data []byte) *Picture {
+	pixels, size, err := decode(data)
+	if err != nil {
+		return &Picture{Err: err}
+	}
+	return &Picture{Size: size, pixels: paint.NewImageOp(pixels)}
+}
+
+// AsPNG gives a PNG back as it is, and converts any other image. It is too slow for the frame loop.
+func AsPNG(data []byte) ([]byte, error) {
+	if _, err := png.DecodeConfig(bytes.NewReader(data)); err == nil {
+		return data, nil
+	}
+	pixels, _, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, pixels)
+	return encoded.Bytes(), err
+}
+
+// decode gives the pixels to keep, and the file's own size.
+func decode(data []byte) (*image.RGBA, image.Point, error) {
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err == nil && int64(config.Width)*int64(config.Height) > maxPixels {
-		return &Picture{Err: fmt.Errorf("the image has over %d million pixels, which is the most that is shown", maxPixels/1_000_000)}
+		return nil, image.Point{}, fmt.Errorf("the image has over %d million pixels, which is the most that is shown", maxPixels/1_000_000)
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil || decoded.Bounds().Empty() {
-		return &Picture{Err: errors.New("this is not a whole PNG, JPEG, GIF, WebP or BMP image")}
+		return nil, image.Point{}, errors.New("this is not a whole PNG, JPEG, GIF, WebP or BMP image")
 	}
 	size := decoded.Bounds().Size()
 	kept := size
@@ -53,7 +76,7 @@ func Decode(data []byte) *Picture {
 	}
 	pixels := image.NewRGBA(image.Rectangle{Max: kept})
 	draw.ApproxBiLinear.Scale(pixels, pixels.Rect, decoded, decoded.Bounds(), draw.Src, nil)
-	return &Picture{Size: size, pixels: paint.NewImageOp(pixels)}
+	return pixels, size, nil
 }
 
 // Dimensions is the size as people write it, or "" with no image.

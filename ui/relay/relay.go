@@ -159,6 +159,14 @@ func (r *Relay) Frame(gtx layout.Context, content func(layout.Context)) {
 	r.publish(gtx)
 }
 
+// Point moves the pointer and lays content out, before a Frame. While another program drags something,
+// the window hears nothing of the pointer.
+func (r *Relay) Point(gtx layout.Context, at image.Point, content func(layout.Context)) {
+	gtx.Values = midFrameValues
+	r.replay(gtx, pointer.Event{Kind: pointer.Move, Source: pointer.Mouse, Position: layout.FPt(at)}, content)
+	r.settle(gtx, content)
+}
+
 // abandonPaste ends the wait for a clipboard that has not answered, with data of a type that no widget
 // takes. The widget that asked could otherwise not ask again, and would get the next widget's paste.
 func (r *Relay) abandonPaste(now time.Time) {

@@ -68,6 +68,10 @@ func Run(user *api.User, options Options, features func(*Window) []Feature) (kee
 			size.sawFrame(e, w.Post)
 			w.titleBar.window = native.Decoration()
 			gtx := app.NewContext(&ops, e)
+			w.kit.Selection = native.Primary()
+			for _, step := range native.Drags() {
+				w.FollowDrag(gtx, step)
+			}
 			w.Frame(gtx)
 			native.Frame(e, gtx.Ops)
 			// Gio reports a frame that failed only by ending the window, so a second frame is the proof of the first.

@@ -108,11 +108,13 @@ func (v *View) press(gtx layout.Context, e pointer.Event, held pointer.Buttons, 
 	case button == input.LeftButton:
 		v.beginSelection(e)
 	case button == input.MiddleButton:
-		// Gio cannot read X11's primary selection, so the terminal's own stands in for it.
-		if text := v.Terminal.SelectedText(); text != "" {
-			v.offerPaste(gtx, text)
+		v.pastePrimary(gtx)
+	case v.OnMenu != nil:
+		m.buttons &^= held // The menu will get its release.
+		if link, ok := v.Terminal.LinkAt(v.pointed()); ok {
+			v.OnMenu(&link)
 		} else {
-			v.Paste(gtx)
+			v.OnMenu(nil)
 		}
 	}
 }
@@ -143,7 +145,10 @@ func (v *View) releaseButtons(released pointer.Buttons, held key.Modifiers) {
 		}
 	}
 	m.buttons, m.reported = m.buttons&^released, m.reported&^released
-	m.selecting = m.selecting && m.buttons.Contain(pointer.ButtonPrimary)
+	if m.selecting && !m.buttons.Contain(pointer.ButtonPrimary) {
+		m.selecting = false
+		v.shareSelection()
+	}
 }
 
 func (v *View) move(e pointer.Event) {

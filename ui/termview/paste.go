@@ -37,7 +37,7 @@ type paste struct {
 // ignores a tag whose last read was never answered.
 type pasteRequest struct {
 	deadline time.Time
-	fromTool chan clipping // nil until the deadline
+	fetched  chan clipping // nil while only Gio has been asked
 	typed    []typing      // since the paste, which must reach the program first
 }
 
@@ -133,20 +133,38 @@ func (v *View) readClipboard(gtx layout.Context, request *pasteRequest) (got cli
 	switch {
 	case gtx.Now.Before(request.deadline):
 		gtx.Execute(op.InvalidateCmd{At: request.deadline})
-	case request.fromTool == nil:
-		request.fromTool = make(chan clipping, 1)
-		go func() {
+	case request.fetched == nil:
+		v.fetch(request, func() clipping {
 			got := askClipboardTool(v.ImageDir)
 			if got.isFile && v.Upload != nil {
 				got.text, got.err = v.Upload(got.text)
 			}
-			request.fromTool <- got
-			v.Invalidate()
-		}()
-	case len(request.fromTool) > 0:
-		return <-request.fromTool, true
+			return got
+		})
+	case len(request.fetched) > 0:
+		return <-request.fetched, true
 	}
 	return got, false
+}
+
+// fetch answers request by read, which may block.
+func (v *View) fetch(request *pasteRequest, read func() clipping) {
+	request.fetched = make(chan clipping, 1)
+	go func() {
+		request.fetched <- read()
+		v.Invalidate()
+	}()
+}
+
+// PasteWords pastes each word, with a space after it, on its own: an agent attaches an image only if its
+// path is a whole paste. The words must have no line ends.
+func (v *View) PasteWords(words []string) {
+	for _, word := range words {
+		if err := v.Terminal.Paste(word + " "); err != nil {
+			v.kit.Report(err)
+			return
+		}
+	}
 }
 
 func (v *View) offerPaste(gtx layout.Context, text string) {

@@ -38,6 +38,8 @@ type View struct {
 	OnLink func(term.Link)
 	// OnPress, if set, is called when a mouse button goes down in the view.
 	OnPress func()
+	// OnMenu, if set, is called for a right click that the program does not take, with the link under it or nil.
+	OnMenu func(*term.Link)
 	// ImageDir is where a pasted image is saved for the program to read.
 	ImageDir string
 	// Upload, if set, takes that file to the program's machine and returns its path there. It may block.
@@ -140,7 +142,17 @@ func (v *View) Focused(gtx layout.Context) bool {
 }
 
 // SelectAll selects the history and the screen.
-func (v *View) SelectAll() { v.Terminal.SelectAll() }
+func (v *View) SelectAll() {
+	v.Terminal.SelectAll()
+	v.shareSelection()
+}
+
+// SelectLastCommand selects a shell's last command with its output, and reports whether the shell had marked one.
+func (v *View) SelectLastCommand() bool {
+	found := v.Terminal.SelectLastCommand()
+	v.shareSelection()
+	return found
+}
 
 // ScrollPages scrolls by screens, towards the history if pages is negative. A row of each stays in sight.
 func (v *View) ScrollPages(pages int) {

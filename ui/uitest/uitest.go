@@ -9,6 +9,7 @@ import (
 	"gioui.org/io/event"
 	"gioui.org/io/input"
 	"gioui.org/io/key"
+	"gioui.org/io/pointer"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/unit"
@@ -19,6 +20,7 @@ import (
 	"quay/panels/settings"
 	"quay/ui/features/terminal"
 	"quay/ui/kit"
+	"quay/ui/platform"
 	"quay/ui/shell"
 )
 
@@ -151,11 +153,30 @@ func (o *Window) OpenCat(t testing.TB) string {
 
 func (o *Window) Draw() {
 	o.ops.Reset()
-	o.Frame(layout.Context{
+	o.Frame(o.context())
+	o.Router.Frame(&o.ops)
+}
+
+func (o *Window) context() layout.Context {
+	return layout.Context{
 		Ops: &o.ops, Source: o.Router.Source(), Now: time.Now().Add(o.Ahead),
 		Metric: unit.Metric{PxPerDp: 1, PxPerSp: 1}, Constraints: layout.Exact(o.Size),
-	})
-	o.Router.Frame(&o.ops)
+	}
+}
+
+// Click presses and releases a button of the pointer.
+func (o *Window) Click(at image.Point, button pointer.Buttons) {
+	o.Draw()
+	o.Router.Queue(pointer.Event{Kind: pointer.Press, Position: layout.FPt(at), Buttons: button}, pointer.Event{Kind: pointer.Release, Position: layout.FPt(at)})
+	o.Draw()
+}
+
+// Drop drops files as another program would, and waits for what follows.
+func (o *Window) Drop(at image.Point, files ...string) {
+	o.t.Helper()
+	o.Draw()
+	o.FollowDrag(o.context(), platform.Drag{At: at, Files: files})
+	o.DrawUntil(func() bool { return true })
 }
 
 // OpenOtherProject opens and shows a new project, as a second `quay` does whatever the window is doing.

@@ -15,6 +15,7 @@ import (
 	"quay/panels/links"
 	"quay/panels/paths"
 	"quay/term"
+	"quay/ui/kit"
 	"quay/ui/shell"
 	"quay/ui/termview"
 )
@@ -34,6 +35,11 @@ func Feature(w shell.Host) shell.Feature {
 		{ID: "paste", Title: "Paste", Key: "Ctrl+Shift+V", When: hasClipboard, Run: func(gtx layout.Context) { w.FocusedBody().(shell.PaneClipboard).Paste(gtx) }, OfPanel: true},
 		{ID: "find", Title: "Find in terminal", Key: "Ctrl+Shift+F", When: inTerminal, Run: func(gtx layout.Context) { terminalView(w).Find(gtx) }, OfPanel: true},
 		{ID: "select_all", Title: "Select all text", When: inTerminal, Run: onView((*termview.View).SelectAll), OfPanel: true},
+		{ID: "select_last_command", Title: "Select the last command and its output", When: inTerminal, Run: onView(func(v *termview.View) {
+			if !v.SelectLastCommand() {
+				w.Kit().Toast("No finished command is marked here. Bash, zsh and fish mark theirs.")
+			}
+		})},
 		{ID: "previous_prompt", Title: "Scroll to the previous prompt", Key: "Ctrl+Shift+PageUp", When: inTerminal, Run: toPrompt(-1)},
 		{ID: "next_prompt", Title: "Scroll to the next prompt", Key: "Ctrl+Shift+PageDown", When: inTerminal, Run: toPrompt(1)},
 		{ID: "page_up", Title: "Scroll up a page", Key: "Shift+PageUp", When: inTerminal, Run: onView(func(v *termview.View) { v.ScrollPages(-1) })},
@@ -59,6 +65,7 @@ type terminalBody struct {
 	view  *termview.View
 	// hasKeys is as of the last layout, for the goroutines that bring output.
 	hasKeys atomic.Bool
+	drop    kit.DropZone
 }
 
 // current returns the widget for the panel's terminal, which a relaunch replaces. It is nil if there is none.
@@ -74,14 +81,18 @@ func (b *terminalBody) current() *termview.View {
 			Terminal: terminal, Invalidate: func() { b.w.ShowOutput(b.hasKeys.Load()) }, ImageDir: filepath.Join(b.w.CacheDir(), "pasted"),
 			Upload: func(file string) (string, error) { return b.upload(dir, file) },
 			OnLink: func(link term.Link) { b.openLink(link, dir) },
+			OnMenu: func(link *term.Link) { b.openMenu(link, dir) },
 		}
 	}
 	return b.view
 }
 
-func (b *terminalBody) Layout(gtx layout.Context, _ *api.Panel) {
+func (b *terminalBody) Layout(gtx layout.Context, p *api.Panel) {
 	if view := b.current(); view != nil {
-		view.Layout(gtx, b.w.Kit(), unit.Sp(b.w.Settings().FontSize))
+		k := b.w.Kit()
+		k.DropZone(&b.drop, dropHint(p.Dir), func(files []string) { b.typeFiles(files, p.Dir) }, func(gtx layout.Context) layout.Dimensions {
+			return view.Layout(gtx, k, unit.Sp(b.w.Settings().FontSize))
+		})(gtx)
 		b.hasKeys.Store(view.Focused(gtx))
 	}
 }

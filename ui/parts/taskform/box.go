@@ -30,6 +30,9 @@ type box struct {
 	regions           []widget.Region
 	// textDue is set while a paste that may be of an image has brought no text.
 	textDue time.Time
+	drop    kit.DropZone
+	// wantsKeyboard is set by a drop, so that the user can go on typing.
+	wantsKeyboard bool
 }
 
 // mention is an @ and what follows it. from and to count characters, and to is 0 if there is none.
@@ -56,6 +59,13 @@ func mentions(text []rune) (found []mention) {
 	return found
 }
 
+func mentionOf(path string) string {
+	if strings.ContainsFunc(path, unicode.IsSpace) {
+		return `@"` + path + `"`
+	}
+	return "@" + path
+}
+
 func (b *box) mentionAtCaret() mention {
 	if caret, other := b.field.Selection(); caret == other {
 		for _, m := range mentions([]rune(b.field.Text())) {
@@ -77,6 +87,10 @@ func (b *box) add(text string) {
 
 func (b *box) update(gtx layout.Context) {
 	f, tag := b.f, b.field.Tag()
+	if b.wantsKeyboard {
+		b.wantsKeyboard = false
+		gtx.Execute(key.FocusCmd{Tag: tag})
+	}
 	// These come before the field, which would take the keys itself.
 	b.takePaste(gtx)
 	if b.listed {
@@ -118,16 +132,12 @@ func (b *box) accept() {
 			b.dismissed = typed
 			return
 		}
-		path := paths[selected]
-		isFolder := strings.HasSuffix(path, "/")
-		if strings.ContainsFunc(path, unicode.IsSpace) {
-			path = `"` + path + `"`
-		}
-		if !isFolder { // A folder's own files are offered next.
-			path += " "
+		word := mentionOf(paths[selected])
+		if !strings.HasSuffix(paths[selected], "/") { // A folder's own files are offered next.
+			word += " "
 		}
 		b.field.SetCaret(typed.from, typed.to)
-		b.field.Insert("@" + path)
+		b.field.Insert(word)
 	}
 	if b.found.Key == typed {
 		write(b.found.Value)

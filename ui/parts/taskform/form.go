@@ -229,7 +229,7 @@ func (f *Form) Layout(gtx layout.Context) {
 		kit.Place(gtx, image.Pt(0, top.Y), foot)
 		return layout.Dimensions{Size: image.Pt(top.X, top.Y+size.Y)}
 	}
-	switch outcome := k.Popup(gtx, &f.modal, card); {
+	switch outcome := k.Popup(gtx, &f.modal, k.DropZone(&f.box.drop, "Drop to add to the task", f.box.takeFiles, card)); {
 	case outcome == kit.Cancelled || closed:
 		f.w.CloseDialog(f)
 	case outcome == kit.Confirmed || started:

@@ -33,7 +33,7 @@ func (f *Form) planned(otherwise string) string {
 func (f *Form) outcome() string {
 	switch names := f.planned(""); {
 	case names == "":
-		return "@ names a file. Images can be pasted."
+		return "@ names a file. Paste images or drop files."
 	case !f.plan.Value.Worktree:
 		return "Panel " + names
 	case len(f.plan.Value.Names) > 1:

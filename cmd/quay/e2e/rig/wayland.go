@@ -46,6 +46,33 @@ func (q *Quay) Wayland(scale, repeatDelay int) *Compositor {
 	return &Compositor{q, weston.Process.Pid}
 }
 
+// Sway is Wayland for a compositor that has a primary selection, which Weston lacks. Windows are tiled with
+// no border, and one whose title is "floating" lies over the others.
+func (q *Quay) Sway() {
+	q.t.Helper()
+	runtime, err := os.MkdirTemp("", "sway") // Another user could not enter the test's own folder.
+	q.check(err)
+	q.t.Cleanup(func() { os.RemoveAll(runtime) })
+	config := filepath.Join(runtime, "sway.conf")
+	q.WriteFile(config, `xwayland disable
+swaybg_command -
+default_border none
+input * repeat_delay 60000
+for_window [title="floating"] floating enable, move position 20 500
+`)
+	q.Env["XDG_RUNTIME_DIR"] = runtime
+	sway := q.Command("sway", "--config", config)
+	if os.Geteuid() == 0 { // sway runs only as an ordinary user.
+		q.Exec("chown", "-R", "nobody", runtime)
+		sway = q.Command("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", "sway", "--config", config)
+	}
+	sway.Env = append(sway.Env, "WLR_BACKENDS=x11", "WLR_RENDERER=pixman")
+	q.check(sway.Start())
+	go func() { _ = sway.Wait() }()
+	q.Env["WAYLAND_DISPLAY"] = "wayland-1"
+	q.Wait("sway (make setup installs it)", func() bool { return q.window.Title() != "" && q.Exists(filepath.Join(runtime, "wayland-1")) })
+}
+
 // Crash kills the compositor under its windows.
 func (c *Compositor) Crash() {
 	c.q.t.Helper()
