@@ -21,7 +21,7 @@ RUN_PACKAGES := $(BUILD_PACKAGES) git=git libegl-mesa0 libgl1-mesa-dri
 OPTIONAL_PACKAGES := xclip wl-clipboard fonts-inter fonts-jetbrains-mono fonts-noto-cjk fonts-noto-color-emoji
 WINDOW_PACKAGES := xvfb openbox xdotool x11-utils imagemagick
 PORTABLE_PACKAGES := $(RUN_PACKAGES) $(OPTIONAL_PACKAGES) fonts-dejavu-core x11-xkb-utils dbus-daemon \
-	openssh-client procps curl=curl gh=gh git-crypt git-lfs tcsh zsh fish direnv
+	openssh-client procps curl=curl gh=gh git-crypt git-lfs sqlite3 tcsh zsh fish direnv
 TEST_PACKAGES := $(PORTABLE_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chromium=chromium \
 	weston sway python3-gi gir1.2-gtk-3.0 bash-completion openssh-server util-linux iproute2 ibus ibus-hangul
 

@@ -14,7 +14,7 @@ import (
 var CLIs = []agents.CLI{
 	claude.CLI(),
 	codex.CLI(),
-	opencode.WithArchive(opencode.CLI()),
+	opencode.CLI(),
 	others.Antigravity(),
 	others.Pi(),
 	gemini.CLI(),

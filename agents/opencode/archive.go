@@ -15,12 +15,6 @@ import (
 	"quay/agents/transcript/sqlite"
 )
 
-// WithArchive adds to the CLI's description where its conversations are, and how memory reads them.
-func WithArchive(cli agents.CLI) agents.CLI {
-	cli.Resume.Store, cli.Archive = conversations, archive{}
-	return cli
-}
-
 // conversations is the one database in which both versions keep those of every project.
 func conversations(l *agents.Launch) transcript.Store {
 	data := &agents.Launch{Host: l.Host, Env: l.Env, Options: agents.Options{Dir: l.Under(l.OwnFolder("XDG_DATA_HOME", ".local/share"), "opencode")}}
