@@ -11,7 +11,6 @@ import (
 
 	"quay/agents"
 	"quay/agents/bus"
-	"quay/assets"
 	"quay/panels/api"
 	"quay/panels/cards"
 	"quay/panels/checkout"
@@ -185,7 +184,7 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 
 func (t *Terminals) terminalOptions() term.Options {
 	current := t.workspace.Settings.Current()
-	colors := assets.ThemeNamed(current.Theme).Terminal
+	colors := t.workspace.Settings.Theme().Terminal
 	return term.Options{
 		Cols: defaultColumns, Rows: defaultRows, HistoryLines: current.HistoryLines, Version: t.parts.Version,
 		Palette: term.Palette{Foreground: colors.Foreground, Background: colors.Background, Cursor: colors.Cursor, ANSI: colors.ANSI},
