@@ -64,6 +64,8 @@ package: setup-build
 app:
 	.ci/package $(VERSION) $(TAGS) app
 
+# Without this, every process that has the race detector lingers for a second as it exits.
+test: export GORACE := atexit_sleep_ms=0
 test: setup
 	go test -tags $(TAGS) -race -timeout 60m $(PKG) $(TESTFLAGS)
 
