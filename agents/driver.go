@@ -47,6 +47,8 @@ type Program struct {
 	Store transcript.Store
 	// Stirred has a value once the program has drawn something or changed its state.
 	Stirred <-chan struct{}
+	// Screen gives the rows that the program shows. It is called outside Update.
+	Screen func() []string
 }
 
 // Panel is what a driver may do to the panel that its program runs in.

@@ -12,7 +12,7 @@ import (
 
 type driver struct {
 	agents.DefaultDriver
-	panel  agents.Panel
+	panel  agents.Program
 	server protocol
 	// serverIsFirst is set if the server runs before the screen does, so that only a report says that the agent is ready.
 	serverIsFirst bool
@@ -24,7 +24,7 @@ type driver struct {
 
 func newDriver(program agents.Program) agents.Driver {
 	server := apiServer{program.Link.ServerPort, program.Link.ServerPassword}
-	d := &driver{panel: program.Panel, server: version1{server}, dialogs: map[string]bool{}}
+	d := &driver{panel: program, server: version1{server}, dialogs: map[string]bool{}}
 	if program.Form == secondVersion {
 		d.server, d.serverIsFirst = version2{server}, true
 	}
@@ -43,6 +43,7 @@ func (d *driver) Report(t *status.Tracker, report status.Report) {
 
 // Run follows the server's events.
 func (d *driver) Run(ctx context.Context) {
+	go followContextShare(ctx, d.panel)
 	busy := ""
 	d.panel.Update(func(t *status.Tracker) {
 		if t.InTurn() {

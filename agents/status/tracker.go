@@ -201,7 +201,7 @@ func (t *Tracker) set(status Status, reason string) {
 		t.Pending.Stale = true
 	}
 	if status == Working || status == Idle {
-		t.usage.LimitReached, t.usage.ResetsAt, t.usage.GoesOnAtReset = false, time.Time{}, false
+		t.usage.LimitReached, t.usage.ResetsAt = false, time.Time{}
 		t.Has(ShowsStatus)
 	}
 }

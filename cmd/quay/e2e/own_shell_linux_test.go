@@ -29,7 +29,7 @@ func submitTyped(q *rig.Quay, shell *rig.Panel, kind, prompt string) model.Reque
 
 func TestARealAgentTypedIntoAShellResumesAndBecomesAPeer(t *testing.T) {
 	rig.Slow(t)
-	eachKind(t, []string{"claude", "codex"}, func(t *testing.T, cli string) {
+	eachKind(t, everyFullPeer, func(t *testing.T, cli string) {
 		q, kind := rig.New(t).Real(cli).Serve(), strings.TrimSuffix(cli, "2")
 		q.Model.On("Remember the walnut", model.Say("The walnut is noted."))
 		q.Model.On("What was it?", model.Say("It was a nut."))

@@ -174,6 +174,16 @@ func TestAUsageLimitOnEveryVersion(t *testing.T) {
 	})
 }
 
+func TestOpenCodesShareOfContextOnEveryVersion(t *testing.T) {
+	eachVersion(t, []string{"opencode", rig.OpenCode2}, func(t *testing.T, q *rig.Quay, _ rig.Set, kind string) {
+		// A turn of the mock has 15 tokens.
+		q.Exec("sed", "-i", `s/"name":"Mock"/&,"limit":{"context":500,"output":100}/; s/"autoupdate"/"compaction":{"auto":false},&/`, q.Dir+"/.config/opencode/opencode.json")
+		agent := q.Serve().Open(kind, "agent")
+		q.Run("send", "agent", "hello", "--wait")
+		q.Wait("its share of context", func() bool { return entryOf(q, agent).Usage.ContextPercent == 3 })
+	})
+}
+
 func TestTheUsersOwnStatusLineAndNotifierStillRun(t *testing.T) {
 	eachKind(t, []string{"claude", "codex"}, func(t *testing.T, kind string) {
 		q := rig.New(t).Real(kind)
