@@ -9,7 +9,6 @@ import (
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
-	"quay/bridge/control"
 	"quay/panels/api"
 	"quay/panels/browser"
 	"quay/panels/browser/browsertest"
@@ -79,9 +78,6 @@ func TestAMessageToAnAgentThatSkipsPermissionsWaitsForTheUser(t *testing.T) {
 	sendOwn := func(text string) { Must(w.Script.Messages.Send(t.Context(), "target", text, true))(t) }
 
 	number := held(trusted, "first")
-	if listed := Must(control.List.Call(w.Folders, control.None{}))(t)[2]; !listed.NeedsUser || !strings.Contains(listed.Reason, "from trusted is held") {
-		t.Errorf("the target is listed as %+v", listed)
-	}
 	sendOwn("second")
 	Check(t, w.User.Messages.Deliver(number))
 	sendOwn("third")

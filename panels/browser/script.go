@@ -173,4 +173,3 @@ func (p *Panel) TakeCopied() (text string) {
 	p.with(func(*page) { text, p.copied = p.copied, "" })
 	return text
 }
-

@@ -76,7 +76,7 @@ func (l *Link) run() {
 	}
 	screens := C.xcb_setup_roots_iterator(C.xcb_get_setup(l.conn))
 	for range screen {
-		C.xcb_screen_next(&screens)
+		C.xcb_screen_next(&screens) //nolint:gocritic // It reads cgo's own check of the pointer.
 	}
 	l.root = screens.data.root
 	l.own = l.newWindow()
@@ -136,7 +136,7 @@ func (l *Link) atom(name string) atom {
 // newWindow makes a hidden window that hears of changes to its properties.
 func (l *Link) newWindow() window {
 	id, mask := C.xcb_generate_id(l.conn), uint32(C.XCB_EVENT_MASK_PROPERTY_CHANGE)
-	C.xcb_create_window(l.conn, 0, id, l.root, 0, 0, 1, 1, 0, C.XCB_WINDOW_CLASS_INPUT_ONLY, 0, C.XCB_CW_EVENT_MASK, unsafe.Pointer(&mask))
+	C.xcb_create_window(l.conn, 0, id, l.root, 0, 0, 1, 1, 0, C.XCB_WINDOW_CLASS_INPUT_ONLY, 0, C.XCB_CW_EVENT_MASK, unsafe.Pointer(&mask)) //nolint:gocritic // It reads cgo's own check of the pointer.
 	return id
 }
 
