@@ -228,6 +228,54 @@ func TestAFunctionForSomethingElseIsNotRun(t *testing.T) {
 	}
 }
 
+func TestAFunctionNeverSplitsOrRunsAPrompt(t *testing.T) {
+	const plain, wrapped = "[][a --yolo $(echo ran) /e*]", "[yes][a --yolo $(echo ran) /e*]"
+	for _, c := range []struct{ shell, text, want string }{
+		{"bash", `tool() { W=yes command tool $@; }`, plain},
+		{"bash", `tool() { W=yes command tool "$*"; }`, plain},
+		{"bash", `tool() { eval W=yes command tool "$@"; }`, plain},
+		{"bash", `tool() { W=yes sh -c "tool $@"; }`, plain},
+		{"bash", `with() { W=yes $@; }; tool() { with command tool "$@"; }`, plain},
+		{"bash", `other() { : "$@"; }; tool() { other; W=yes command tool; }`, plain},
+		{"zsh", `tool() { W=yes sh -c "tool $@ "; }`, plain},
+		{"zsh", `setopt shwordsplit; tool() { W=yes command tool $@; }`, plain},
+		{"fish", `function tool; W=yes command tool "$argv"; end`, plain},
+		{"fish", `function tool; eval W=yes command tool $argv; end`, plain},
+		{"bash", `with() { W=yes "$@"; }; tool() { if [[ -n $1 && "$*" == x ]]; then echo "it's $*"; fi; with command tool "${@}"; }`, wrapped},
+		{"bash", `other() { : $*; }; tool() { eval "$(other)"; (W=yes command tool "$@"); }`, wrapped},
+		{"zsh", `tool() { W=yes command tool $@; }`, wrapped},
+		{"fish", "function tool\n# It's mine.\nW=yes command tool $argv\nend", wrapped},
+	} {
+		t.Run(c.shell+" "+c.text[:4], func(t *testing.T) {
+			t.Parallel()
+			own := account(t, c.shell, startUpFile[c.shell], c.text+"\n")
+			home := agentstest.Variables(own)["HOME"]
+			write(t, home+"/tools/tool", "#!/bin/sh\n"+`printf '[%s]' "$W" "$@"`)
+			options := agents.Options{Dir: home, Prompt: "a --yolo $(echo ran) /e*", Variables: map[string]string{"PATH": home + "/tools:/usr/bin:/bin"}}
+			login := loginOf(t, own)
+			if got := runTool(login, options); got != c.want {
+				t.Errorf("%s gave %s, want %s", c.text, got, c.want)
+			}
+			command, _ := tool.Launch(options, login.Host(""), agents.Link{})
+			if told := strings.Contains(command.Notice, "function"); told != (c.want == plain && !strings.HasPrefix(c.text, "other")) {
+				t.Errorf("%s gave the notice %q", c.text, command.Notice)
+			}
+		})
+	}
+}
+
+func TestARepositoryCannotSupplyAFunctionsProgram(t *testing.T) {
+	own := account(t, "bash", ".bashrc", `tool() { command tool "$@"; }`)
+	home := agentstest.Variables(own)["HOME"]
+	write(t, home+"/tools/tool", "#!/bin/sh\necho installed")
+	write(t, home+"/project/bin/tool", "#!/bin/sh\necho supplied")
+	write(t, home+"/project/tool", "#!/bin/sh\necho supplied")
+	options := agents.Options{Dir: home + "/project", Variables: map[string]string{"PATH": "bin::" + home + "/tools:/usr/bin:/bin"}}
+	if got := runTool(loginOf(t, own), options); got != "installed" {
+		t.Errorf("the program that ran was %s", got)
+	}
+}
+
 // BenchmarkAskingAboutAFolder sets the wait of a launch beside that for a new shell, whose start-up file takes 200 ms.
 func BenchmarkAskingAboutAFolder(b *testing.B) {
 	own := account(b, "bash", ".bashrc", `sleep 0.2; eval "$(direnv hook bash)"`)

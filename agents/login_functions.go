@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -17,6 +18,8 @@ type Function struct {
 	Script string
 	// Bodies is the text of those without the line that names each function.
 	Bodies string
+
+	passing passing
 }
 
 // parseFunctions takes a shell's name, a line that sets it up, and then the name and text of each definition.
@@ -45,7 +48,10 @@ func parseFunctions(entries, programs, env []string) map[string]Function {
 			}
 			bodies.WriteString(text + "\n")
 		}
-		functions[program] = Function{Shell: entries[0], Script: entries[1] + "\n" + script.String(), Bodies: bodies.String()}
+		functions[program] = Function{
+			Shell: entries[0], Script: entries[1] + "\n" + script.String(), Bodies: bodies.String(),
+			passing: passingOf(program, definitions, entries[0] == "bash" || strings.Contains(entries[1], "[shwordsplit]=on")),
+		}
 	}
 	return functions
 }
@@ -89,7 +95,11 @@ func (l *Launch) function() (Function, bool) {
 		words := wordsOf(line, "_-./@")
 		names = names || slices.ContainsFunc(words, l.CLI.isNamedBy) && !logsIn(words)
 	}
-	return function, names && strings.Contains(spellArguments(function.Bodies), "$@")
+	if names && function.passing == passesAltered {
+		l.Notice = cmp.Or(l.Notice, fmt.Sprintf(
+			`Your shell's function %s was not run, as it would split or run the text of a prompt. Have it pass on "$@" ($argv in fish), without eval.`, l.CLI.Program))
+	}
+	return function, names && function.passing == passesWhole
 }
 
 // logsIn reports whether a command opens a shell on another machine, which may have a CLI's name, as in `ssh pi`.
@@ -115,6 +125,8 @@ func (l *Launch) through(function Function, shell Executable) Executable {
 	if function.Shell == "fish" {
 		unset, call = "set -e", " $argv"
 	}
+	// The shell looks for the program, and would take a repository's from a relative folder.
+	l.Env.SetList("PATH", slices.DeleteFunc(l.Env.GetList("PATH"), func(dir string) bool { return !path.IsAbs(dir) }))
 	var joined, cleanUp string
 	for i, piece := range slices.Collect(slices.Chunk([]byte(function.Script), maxScriptPiece)) {
 		name := fmt.Sprint("QUAY_FUNCTION_", i)
