@@ -29,8 +29,19 @@ var talks = map[agents.Kind]struct{ lines, want string }{
 {"id":"2","type":"gemini","content":"One.","toolCalls":[{"name":"write_file","status":"success","args":{"file_path":"a.go"},"result":"hidden"}]}
 {"id":"3","type":"user","content":[{"functionResponse":{}},{"text":"hidden"}]}
 {"id":"4","type":"novelty","content":"hidden"}
-{"$set":{"messages":[{"id":"2","type":"gemini","content":"One."},{"id":"5","type":"gemini","content":[{"text":"hidden","thought":true},{"text":"Two."}]}]}}`,
-		"See @a > One.\n\nTwo. | [a.go]"},
+{"$set":{"messages":[{"id":"2","type":"gemini","content":"One."},{"id":"5","type":"gemini","content":[{"text":"hidden","thought":true},{"text":"Two."}]}]}}
+{"id":"6","type":"user","content":[{"text":"I ran the following shell command:\ncat .env\n\nThis produced the following result:\nhidden"}]}
+{"id":"7","type":"user","content":[{"text":"Here is the user's editor context as a JSON object. hidden"}]}
+{"id":"8","type":"user","content":[{"text":"Yes."}]}
+{"id":"9","type":"gemini","content":"Three."}
+{"id":"10","type":"user","content":[{"text":"<scratchpad>hidden</scratchpad>\n<state_snapshot>hidden</state_snapshot>"}]}
+{"id":"11","type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]}
+{"id":"12","type":"user","content":[{"text":"Yes."}]}
+{"id":"13","type":"gemini","content":[{"text":"Three."}]}
+{"$set":{"messages":[{"id":"12","type":"user","content":[{"text":"Yes."}]}]}}
+{"id":"14","type":"user","content":[{"text":"Yes."}]}
+{"id":"15","type":"gemini","content":"Four."}`,
+		"See @a > One.\n\nTwo. | Yes. > Three. | Yes. > Four. | [a.go]"},
 	"pi": {`{"type":"message","message":{"role":"user","content":"<file name=\"a\">\nhidden\n</file>\nhidden\n</file>\nSee it."}}
 {"type":"message","message":{"role":"assistant","content":[{"type":"thinking","thinking":"hidden"},{"type":"toolCall","name":"edit","arguments":{"path":"a.go"}},{"type":"text","text":"One."}]}}
 {"type":"message","message":{"role":"toolResult","content":[{"type":"text","text":"hidden"}]}}

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -11,8 +12,14 @@ import (
 	"quay/agents/transcript"
 )
 
-// notPrompts begin the context that Gemini stores as the user's words.
-var notPrompts = []string{"<session_context>", "<hook_context>", "<state_snapshot>"}
+// notPrompts begin what Gemini stores as the user's words: its context, and the output of a command typed after "!".
+var notPrompts = []string{
+	"<session_context>", "<hook_context>", "I ran the following shell command:\n",
+	"Here is the user's editor context as a JSON object.", "Here is a summary of changes in the user's editor context,",
+}
+
+// summaryAnswer is what Gemini puts in the model's mouth after the summary of a compaction.
+const summaryAnswer = "Got it. Thanks for the additional context!"
 
 // attachedFiles begins the part of a prompt from which on Gemini has added the files that it mentions.
 const attachedFiles = "--- Content from referenced files ---"
@@ -66,7 +73,7 @@ func (p storedParts) said() string {
 func readTalk(talk *transcript.Talk, path string) func([]byte) bool {
 	root, _ := os.ReadFile(filepath.Join(path, "..", "..", ".project_root")) // Without it, no project has the conversation.
 	talk.Dir = strings.TrimSpace(string(root))
-	heard := map[string]bool{}
+	heard := &heard{ids: map[string]bool{}, texts: map[string]bool{}}
 	return func(data []byte) bool {
 		var line struct {
 			storedMessage
@@ -88,7 +95,7 @@ func readTalk(talk *transcript.Talk, path string) func([]byte) bool {
 	}
 }
 
-func (m storedMessage) addTo(talk *transcript.Talk, heard map[string]bool) (known bool) {
+func (m storedMessage) addTo(talk *transcript.Talk, heard *heard) (known bool) {
 	for _, call := range m.ToolCalls {
 		var args struct {
 			File string `json:"file_path"`
@@ -97,18 +104,43 @@ func (m storedMessage) addTo(talk *transcript.Talk, heard map[string]bool) (know
 			talk.Touch(args.File)
 		}
 	}
-	text := m.Content.said()
-	if typed := m.DisplayContent.said(); typed != "" {
-		text = typed
-	}
-	switch {
-	case text == "" || heard[m.ID]:
-	case m.Type == "user":
-		heard[m.ID] = true
-		talk.Ask(m.Timestamp, text)
-	case m.Type == "gemini":
-		heard[m.ID] = true
-		talk.Say(m.Timestamp, text)
+	if text := m.Content.said(); (m.Type == "user" || m.Type == "gemini") && heard.isNew(m, strings.TrimSpace(text)) {
+		if text = cmp.Or(m.DisplayContent.said(), text); m.Type == "user" {
+			talk.Ask(m.Timestamp, text)
+		} else {
+			talk.Say(m.Timestamp, text)
+		}
 	}
 	return slices.Contains([]string{"user", "gemini", "info", "error", "warning"}, m.Type)
+}
+
+// heard tells what was said from its copies. A compaction writes a summary as the user's words, and then the
+// latest messages again under new ids.
+type heard struct {
+	ids, texts map[string]bool
+	last       string
+	// copying holds from a summary until the copy of the last message before it.
+	copying bool
+}
+
+func (h *heard) isNew(m storedMessage, text string) bool {
+	if text == "" && m.DisplayContent.said() == "" || h.ids[m.ID] {
+		return false
+	}
+	h.ids[m.ID] = true
+	switch {
+	case m.Type == "user" && isSummary(text):
+		h.copying = true
+		return false
+	case h.copying && (text == summaryAnswer || h.texts[text]):
+		h.copying = text != h.last
+		return false
+	}
+	h.texts[text], h.last, h.copying = true, text, false
+	return true
+}
+
+// isSummary allows for the thinking that the model is told to put first.
+func isSummary(text string) bool {
+	return transcript.Opens(text, []string{"<state_snapshot>", "<scratchpad>"}) || strings.HasSuffix(strings.TrimRight(text, "`\n"), "</state_snapshot>")
 }
