@@ -42,6 +42,8 @@ type Launcher struct {
 	found     atomic.Pointer[[]api.FoundCLI]
 	// forms has, by kind, the agents.Form that a CLI was last seen to need.
 	forms sync.Map
+	// entered has the folders in which a shell or an agent has been started.
+	entered sync.Map
 }
 
 // New runs nothing yet.
@@ -73,6 +75,19 @@ func (l *Launcher) hostIn(dir string) (_ agents.Host, notice string) {
 	}
 	host, fromDirenv := withDirenv(host, dir)
 	return host, cmp.Or(notice, fromDirenv)
+}
+
+// hostForListing is hostIn for a folder that the user may only be looking at. The shell's hooks can run what a repository
+// configures, as `git status` in a prompt does, so until the user works there only direnv is asked, which needs their word.
+func (l *Launcher) hostForListing(dir string) agents.Host {
+	host := l.host()
+	if _, entered := l.entered.Load(dir); entered {
+		host, _ = l.hostIn(dir)
+	} else if filepath.IsAbs(dir) {
+		l.shell.keepSpare()
+		host, _ = withDirenv(host, dir)
+	}
+	return host
 }
 
 // Catalog implements api.CLIs.
@@ -135,6 +150,9 @@ func (l *Launcher) Command(cli agents.CLI, options agents.Options, link agents.L
 			return command, nil
 		}
 	}
+	if cli.IsAgent() || cli.Kind == agents.Shell {
+		l.entered.Store(options.Dir, true)
+	}
 	host, notice := l.host(), ""
 	if cli.IsAgent() { // A shell runs its hooks itself.
 		host, notice = l.hostIn(options.Dir)
@@ -163,16 +181,28 @@ func (l *Launcher) Transcripts(cli agents.CLI, options agents.Options) transcrip
 	return cli.Transcripts(options, host)
 }
 
-// FindCLI returns the CLI of a spec, if a terminal of the project would find its program.
+// FindCLI returns the CLI of a spec that the user means to start, if a terminal of the project would find its program.
 func (l *Launcher) FindCLI(spec api.Spec, project string) (agents.CLI, error) {
+	return l.findCLI(spec, project, func(dir string) agents.Host {
+		host, _ := l.hostIn(dir)
+		return host
+	})
+}
+
+// Offers reports whether a kind of agent is installed for a project, without running what the project configures.
+func (l *Launcher) Offers(kind agents.Kind, project string) bool {
+	cli, err := l.findCLI(api.Spec{Kind: kind, Dir: project}, project, l.hostForListing)
+	return err == nil && cli.IsAgent()
+}
+
+func (l *Launcher) findCLI(spec api.Spec, project string, hostIn func(dir string) agents.Host) (agents.CLI, error) {
 	cli, err := l.Catalog().Lookup(spec.Kind)
 	if err != nil {
 		return cli, err
 	}
 	options := l.Options(spec, project, 0)
 	if _, err = cli.Find(options, l.host()); err != nil && cli.IsAgent() {
-		host, _ := l.hostIn(cmp.Or(spec.Dir, project))
-		_, err = cli.Find(options, host)
+		_, err = cli.Find(options, hostIn(cmp.Or(spec.Dir, project)))
 	}
 	return cli, err
 }
@@ -211,8 +241,7 @@ func (l *Launcher) Search() {
 		l.publish(l.search(l.host(), l.workspace.View.State().Shown))
 	}
 	project := l.workspace.View.State().Shown
-	host, _ := l.hostIn(project)
-	l.publish(l.search(host, project))
+	l.publish(l.search(l.hostForListing(project), project))
 }
 
 func (l *Launcher) search(host agents.Host, project string) (found []api.FoundCLI) {
@@ -240,7 +269,7 @@ func (l *Launcher) Found() []api.FoundCLI {
 // DefaultAgent is the project's own choice of agent, or "" if it has none that is installed.
 func (l *Launcher) DefaultAgent(project string) agents.Kind {
 	kind := l.workspace.Settings.Current().Projects[project].DefaultCLI
-	if cli, err := l.FindCLI(api.Spec{Kind: kind, Dir: project}, project); err != nil || !cli.IsAgent() {
+	if !l.Offers(kind, project) {
 		return ""
 	}
 	return kind
@@ -254,8 +283,7 @@ func (l *Launcher) FirstAgent(project string) agents.Kind {
 	installed := func(cli api.FoundCLI) bool { return cli.IsAgent() && cli.Path != "" }
 	found := l.search(l.host(), project)
 	if !slices.ContainsFunc(found, installed) {
-		host, _ := l.hostIn(project)
-		found = l.search(host, project)
+		found = l.search(l.hostForListing(project), project)
 	}
 	return found[max(0, slices.IndexFunc(found, installed))].Kind
 }

@@ -42,3 +42,24 @@ func TestAFoldersOwnCLIIsListedAndStartedAsTheShellHasItNow(t *testing.T) {
 	gittest.Write(t, w.Home, ".bashrc", hook+`codex() { ACCOUNT=work command codex "$@"; }`+"\n")
 	w.WaitText(w.Start(api.Spec{Kind: "codex", Dir: w.Project}), "started with staging and work")
 }
+
+// A prompt runs git, which runs what the repository configures, and many a hook sources any .venv that it finds.
+func TestNoHookRunsInAFolderBeforeTheUserStartsSomethingThere(t *testing.T) {
+	w := panelstest.OpenWith(t, panelstest.Options{Config: func(c *panels.Config) { c.Environment = append(c.Environment, "SHELL=/bin/bash") }})
+	gittest.Write(t, w.Home, ".bashrc", "PROMPT_COMMAND='[ ! -r activate ] || . ./activate'\n")
+	gittest.Write(t, w.Project, "activate", "touch ran; PATH=$PWD/tools:$PATH\n")
+	w.Install("codex", `echo started; exec cat`)
+	panelstest.Check(t, os.Mkdir(filepath.Join(w.Project, "tools"), 0o700))
+	panelstest.Check(t, os.Rename(filepath.Join(w.Home, "bin", "codex"), filepath.Join(w.Project, "tools", "codex")))
+	w.User.CLIs.Search()
+	_, err := w.User.Tasks.Form(w.Project)
+	panelstest.Check(t, err)
+	if _, err := os.Stat(filepath.Join(w.Project, "ran")); err == nil {
+		t.Fatal("showing the project ran its file")
+	}
+	w.WaitText(w.Start(api.Spec{Kind: "codex", Dir: w.Project}), "started")
+	w.User.CLIs.Search()
+	if !slices.ContainsFunc(w.Snapshot().CLIs, func(cli api.FoundCLI) bool { return cli.Kind == "codex" && cli.Path != "" }) {
+		t.Error("the folder's CLI is not listed once the user works there")
+	}
+}

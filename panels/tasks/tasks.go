@@ -81,7 +81,7 @@ func (t *Tasks) Form(project string) (api.TaskForm, error) {
 	for _, text := range kept.Earlier {
 		form.Earlier = append(form.Earlier, t.workspace.Mask(text)) // A value may have become a secret since.
 	}
-	if t.checkAgent(project, form.Kind) != nil {
+	if !t.parts.Launcher.Offers(form.Kind, project) {
 		form.Kind = t.parts.Launcher.FirstAgent(project)
 	}
 	if t.read(project, true).planner()(api.Spec{}).Dir != "" {
