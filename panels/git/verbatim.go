@@ -59,7 +59,7 @@ func (index Index) Verbatim(ctx context.Context) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	converted, isText := map[string]bool{}, map[string]bool{}
+	converted := map[string]bool{}
 	for set := range slices.Chunk(strings.Split(attributes, "\x00"), 3) { // the path, the attribute and its value
 		if len(set) < 3 || set[2] == "unset" {
 			continue
@@ -67,11 +67,8 @@ func (index Index) Verbatim(ctx context.Context) ([]bool, error) {
 		switch set[1] {
 		case "filter", "ident", "working-tree-encoding":
 			converted[set[0]] = true
-		case "text", "eol", "crlf":
-			isText[set[0]] = true
 		}
 	}
-	autoCRLF, _ := git.output("config", "--type=bool-or-str", "--default=false", "core.autocrlf") // A failure counts as on.
 	// What git wrote itself, before Quay marked a new worktree, has one kind of line ending.
 	var checkedOut int64
 	if mark, err := os.Stat(filepath.Join(index.gitDir, baseFile)); err == nil {
@@ -82,14 +79,15 @@ func (index Index) Verbatim(ctx context.Context) ([]bool, error) {
 	var ids []byte
 	for i, e := range index.Entries {
 		verbatim[i] = e.Written < index.written && !converted[e.Path]
-		if verbatim[i] && e.Changed >= checkedOut && (autoCRLF != "false" || isText[e.Path]) {
+		if verbatim[i] && e.Changed >= checkedOut {
 			doubtful, ids = append(doubtful, i), append(hex.AppendEncode(ids, []byte(e.Object)), '\n')
 		}
 	}
 	if len(doubtful) == 0 {
 		return verbatim, nil
 	}
-	// Any other may have had only some of its line endings changed on the way in. Each one makes the blob shorter.
+	// Any other may have had some of its line endings changed on the way in, each of which makes the blob shorter.
+	// Today's settings do not tell: git goes on trusting a file after the rule or the filter that converted it has gone.
 	sizes, err := git.given(string(ids)).lines("cat-file", "--buffer", "--batch-check=%(objectsize)")
 	if err != nil || len(sizes) != len(doubtful) {
 		return nil, errors.Join(errors.New("git did not give the sizes of its files"), err)

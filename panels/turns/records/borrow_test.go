@@ -1,6 +1,7 @@
 package records
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,7 +66,11 @@ func TestAFirstRecordBorrowsOnlyWhatGitCanGiveBackExactly(t *testing.T) {
 		"an encoding":                  {files: `echo 'b working-tree-encoding=UTF-16LE' >.git/info/attributes; printf '\351\000' >b`, borrowed: "a.txt"},
 		"mixed endings by attribute":   {files: `echo '* text=auto' >.git/info/attributes; printf '1\r\n2\n' >b`, borrowed: "a.txt"},
 		"mixed endings by setting":     {files: `git config core.autocrlf input; printf '1\r\n2\n' >b`, borrowed: "a.txt"},
-		"CRLF that is no longer set":   {files: `git config core.autocrlf true; printf '1\r\n2\r\n' >b`, after: "git config core.autocrlf false", borrowed: "a.txt b"},
+		"CRLF that is no longer set":   {files: `git config core.autocrlf true; printf '1\r\n2\r\n' >b`, after: "git config core.autocrlf false", borrowed: "a.txt"},
+		"mixed endings, no longer set": {files: `git config core.autocrlf input; printf '1\r\n2\n' >b`, after: "git config core.autocrlf false", borrowed: "a.txt"},
+		"a filter that has gone":       {files: "git config filter.big.clean cksum; echo 'b filter=big' >.git/info/attributes; seq 99 >b", after: "rm .git/info/attributes", borrowed: "a.txt"},
+		"a blob that git lacks":        {files: "echo 1 >b", after: "rm -f .git/objects/$(git rev-parse :b | sed 's|..|&/|')", borrowed: "a.txt"},
+		"a sparse checkout":            {files: "mkdir d e; echo 1 >d/b; echo 2 >e/b", staging: "git sparse-checkout set --sparse-index d", borrowed: "a.txt d/b"},
 		"an edit that git is blind to": {files: "echo 1 >b; cp -p b .git/b", after: "git update-index --assume-unchanged b; echo 2 >b; touch -r .git/b b; sleep 0.03", borrowed: "a.txt"},
 		"folders that changed places":  {files: "mkdir d e; echo 1 >d/b; echo 2 >e/b; touch -r a.txt d/b e/b", after: "mv d f; mv e d; mv f e", borrowed: "a.txt"},
 		"an index as old as its files": {after: "touch -r a.txt .git/index"},
@@ -126,6 +131,18 @@ func TestPinsLastAsLongAsTheirLoans(t *testing.T) {
 	if err := f.store.Prune(Limits{Since: time.Now()}); err != nil || f.pinned() != 0 {
 		t.Errorf("the pins outlived the records (%v)", err)
 	}
+}
+
+func TestAFirstRecordThatFailsLeavesNoPins(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.prepareToBorrow(fmt.Sprintf("for n in $(seq 0 %d); do dd if=/dev/null of=$n bs=1 seek=%d; done", MaxCheckoutBytes/MaxFileBytes, MaxFileBytes))
+	f.use(func(c *Checkout) error {
+		if _, err := c.Record(t.Context(), Moment{At: time.Now()}); !errors.Is(err, ErrTooLarge) || f.pinned() > 0 {
+			t.Errorf("got %v, with %d pins", err, f.pinned())
+		}
+		return nil
+	})
 }
 
 func TestAFileWhosePinsWereDeletedIsLeftOutAndNamed(t *testing.T) {

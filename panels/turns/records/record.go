@@ -45,7 +45,7 @@ type reading struct {
 
 // Record reads the checkout and returns the number of the record that its files now match.
 // If nothing has changed, that is the last one's.
-func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
+func (c *Checkout) Record(ctx context.Context, moment Moment) (_ int, err error) {
 	began := time.Now()
 	summary, err := c.Summary()
 	if err != nil {
@@ -57,7 +57,11 @@ func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
 	}
 	defer d.top.Close()
 	r, first := &reading{disk: d, offer: &offer{}}, summary.Latest == 0
-	defer func() { r.offer.asking.Wait() }()
+	defer func() {
+		if r.offer.asking.Wait(); first && (err != nil || summary.Borrowed == "") {
+			_ = os.RemoveAll(c.pins()) // or the next pruning does
+		}
+	}()
 	if err := r.findPaths(ctx, c, first); err != nil {
 		return 0, err
 	}
@@ -67,9 +71,7 @@ func (c *Checkout) Record(ctx context.Context, moment Moment) (int, error) {
 	}
 	unread := touched
 	if first {
-		if summary.Borrowed, unread = r.offer.lend(touched, began); summary.Borrowed == "" {
-			_ = os.RemoveAll(c.pins()) // or the next pruning does
-		}
+		summary.Borrowed, unread = r.offer.lend(touched, began)
 	}
 	contents, err := c.readTouched(ctx, d, unread, began)
 	if err != nil {
