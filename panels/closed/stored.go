@@ -55,10 +55,15 @@ func (c *Panels) save() {
 		return stored{append([]Panel(nil), c.closed...)}
 	}))
 	for _, p := range dropped {
-		if p.written != nil {
-			<-p.written
+		if !p.isBeingWritten() {
+			c.textOf(p).Remove()
+			continue
 		}
-		c.textOf(p).Remove()
+		// The caller may be the one that has yet to write this text, if many were closed at once.
+		c.workspace.Background.Finish(func() {
+			<-p.written
+			c.textOf(p).Remove()
+		})
 	}
 }
 
@@ -73,5 +78,14 @@ func (c *Panels) sweep() {
 		if !folder.IsGone(c.folder()) {
 			c.save()
 		}
+	}
+}
+
+func (p Panel) isBeingWritten() bool {
+	select {
+	case <-p.written:
+		return false
+	default:
+		return p.written != nil
 	}
 }
