@@ -6,6 +6,8 @@ type launchPrompt struct {
 	pending bool
 	// holdsRest is set while the CLI's latest word is that it is ready.
 	holdsRest bool
+	// aheadOfReports is set if a hook began the prompt's turn before any report was read from the terminal.
+	aheadOfReports bool
 }
 
 // ExpectPrompt says that the program was started with a prompt.
@@ -24,10 +26,11 @@ func (t *Tracker) PromptTaken() {
 
 // PromptBegan says that the CLI has the launch prompt, and that its turn is about to show.
 func (t *Tracker) PromptBegan() {
-	if t.launch.holdsRest {
+	held := t.launch.holdsRest
+	if held {
 		t.Work()
 	}
-	t.launch = launchPrompt{}
+	t.launch = launchPrompt{aheadOfReports: held && t.reported == ""}
 }
 
 func (t *Tracker) holdsRest(finished bool) bool {

@@ -32,6 +32,6 @@ func (s Saved) Tracker() *Tracker {
 	return &Tracker{
 		state: s.State, session: s.Session, reported: s.Reported, Owner: s.Owner, Approvals: s.Approvals,
 		Pending: Pending{s.Prompts, s.TurnID, s.PromptsStale},
-		usage:   s.Usage, usageOf: s.Session.ID, lacks: s.Lacks, launch: launchPrompt{s.ExpectsPrompt, s.HoldsRest},
+		usage:   s.Usage, usageOf: s.Session.ID, lacks: s.Lacks, launch: launchPrompt{pending: s.ExpectsPrompt, holdsRest: s.HoldsRest},
 	}
 }

@@ -86,6 +86,8 @@ func (t *Tracker) Report(report Report) {
 	if report.State == "working" && onlyWatchersRemain.MatchString(report.Message) {
 		report.State = "done"
 	}
+	// The word that the program was ready is then older than the turn, and does not end it.
+	stale := t.launch.aheadOfReports && t.reported == ""
 	switch report.State {
 	case "working":
 		t.reported = Working
@@ -93,7 +95,7 @@ func (t *Tracker) Report(report Report) {
 	case "idle":
 		t.reported = Idle
 		// Codex follows done with idle at the next key; the turn stays finished.
-		if t.state.Status != Idle {
+		if t.state.Status != Idle && !stale {
 			t.Rest(false)
 		}
 	case "done":
