@@ -55,6 +55,15 @@ func (s State) OwnTask() string {
 
 func (s State) isToldByQuay() bool { return strings.HasPrefix(s.Task, "[from Quay #") }
 
+// Notice opens a message from Quay that asks for nothing.
+const Notice = "Notice: "
+
+// IsNotified reports whether the latest prompt is such a message, whose answer is only an acknowledgement.
+func (s State) IsNotified() bool {
+	_, text, _ := strings.Cut(s.Task, "] ")
+	return s.isToldByQuay() && strings.HasPrefix(text, Notice)
+}
+
 // IsGuessed reports whether the status rests on no signal, so that only the screen can tell what the agent does.
 func (s State) IsGuessed() bool { return s.Status == Unknown || s.Presumed }
 

@@ -17,6 +17,8 @@ type activity struct {
 	api.Activity
 	// since is when the status last changed.
 	since time.Time
+	// answerWasOld is AnswerIsOld as it was before the latest turn.
+	answerWasOld bool
 }
 
 func (a *activity) describe(view *api.Panel, headline func(string) string) {
@@ -42,7 +44,11 @@ func (a *activity) restore(saved store.Panel) {
 	}
 }
 
-func (a *activity) noteAnswer(text string, mask func(string) string) {
+func (a *activity) noteAnswer(text string, now status.State, mask func(string) string) {
+	if now.IsNotified() {
+		a.AnswerIsOld = a.answerWasOld
+		return
+	}
 	if text = strings.TrimSpace(text); text == "" {
 		return
 	}
@@ -67,7 +73,7 @@ func (p *panel) noteExitCode(code int) {
 // follow is called when the state has changed.
 func (a *activity) follow(before, now status.State) {
 	if now.Turns > before.Turns {
-		a.AnswerIsOld, a.Completed = a.Answer != "", false
+		a.answerWasOld, a.AnswerIsOld, a.Completed = a.AnswerIsOld, a.Answer != "", false
 	}
 	if a.Completed = a.Completed || now.Finished; now.Status == status.Exited {
 		a.Running = ""

@@ -246,7 +246,7 @@ func TestThePlanSaysWhichFileWasMovedInFromOutside(t *testing.T) {
 	if told := a.Prompt(); !strings.Contains(told, "undid your turn") {
 		t.Fatalf("the agent was told %q", told)
 	}
-	if a.Answer("Noted."); a.Panel().OwnTask() != "tidy up" {
+	if a.Answer("Noted."); a.Panel().OwnTask() != "tidy up" || a.Panel().LatestAnswer() != "Done." {
 		t.Errorf("the task is %q", a.Panel().OwnTask())
 	}
 }

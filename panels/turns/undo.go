@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"quay/agents/status"
 	"quay/panels/api"
 	"quay/panels/git"
 	"quay/panels/git/diff"
@@ -253,7 +254,7 @@ func (t *Turns) announce(plan api.UndoPlan, paths []string) string {
 	if plan.Redo {
 		did, state = "Redid", "took back the undo of your turn %d, so these files have its edits again"
 	}
-	message := "The user " + fmt.Sprintf(state, plan.Turn) + ": " + strings.Join(names, ", ") +
+	message := status.Notice + "The user " + fmt.Sprintf(state, plan.Turn) + ": " + strings.Join(names, ", ") +
 		". Commits and ignored files were not touched. Read a file again before you next edit it. Change nothing now, and wait for the next request."
 	news := fmt.Sprintf("%s turn %d of %s in %s.%s", did, plan.Turn, plan.Name, git.SomeOf(paths), leftOutSentence(plan.LeftOut))
 	if err := t.parts.Tell(plan.Panel, message); err != nil {
