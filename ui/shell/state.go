@@ -58,6 +58,24 @@ func (w *Window) FocusedPanel() *api.Panel {
 	return w.snapshot.Focused()
 }
 
+// FocusedTask is the panel that a task's commands act on: the focused one, or the agent that it was opened
+// beside. Changes that has no agent stands for its worktree. It may be nil.
+func FocusedTask(w Host) *api.Panel {
+	p := w.FocusedPanel()
+	if p == nil || p.Kind != api.ChangesKind && p.Kind != api.ReaderKind {
+		return p
+	}
+	if agent := w.Snapshot().Panel(p.Opener); agent != nil {
+		return agent
+	}
+	if tree := w.ProjectByID(p.Project).Worktree(p.Checkout); tree != nil {
+		alone := *p
+		alone.Worktree, alone.Git = tree.Dir, tree.Git
+		return &alone
+	}
+	return p
+}
+
 // FocusedBody is the inside of FocusedPanel's pane, or nil.
 func (w *Window) FocusedBody() PaneBody {
 	if p := w.FocusedPanel(); p != nil {

@@ -53,10 +53,7 @@ func (c *Changes) focused() *View {
 
 // focusedAgent is the focused panel, or the agent that it sits beside.
 func (c *Changes) focusedAgent() *api.Panel {
-	p := c.w.FocusedPanel()
-	if p != nil && (p.Kind == api.ChangesKind || p.Kind == api.ReaderKind) {
-		p = c.w.Snapshot().Panel(p.Opener)
-	}
+	p := shell.FocusedTask(c.w)
 	if p == nil || !p.IsAgent() {
 		return nil
 	}

@@ -22,28 +22,29 @@ func New(w shell.Host) *Commands { return &Commands{w: w, dialogs: map[string]*d
 // Feature acts on the focused panel's task.
 func (c *Commands) Feature() shell.Feature {
 	w := c.w
+	task := func() *api.Panel { return shell.FocusedTask(w) }
 	inCheckout := func() bool {
-		p := w.FocusedPanel()
+		p := task()
 		return p != nil && p.Checkout != "" && (p.Git.Branch != "" || p.Worktree != "")
 	}
-	inWorktree := func() bool { return w.FocusedPanel() != nil && w.FocusedPanel().Worktree != "" }
-	hasPull := func() bool { return inWorktree() && worktreeOf(w, w.FocusedPanel()).PullRequest.Number != 0 }
+	inWorktree := func() bool { return task() != nil && task().Worktree != "" }
+	hasPull := func() bool { return inWorktree() && worktreeOf(w, task()).PullRequest.Number != 0 }
 	return shell.Feature{Describe: c.describe, Commands: []shell.Command{
 		{ID: "finish", Title: "Finish this task…", Key: "Ctrl+Alt+Shift+F", When: inCheckout, OfPanel: true, Run: shell.Act(func() {
-			c.Open(w.FocusedPanel().Project, w.FocusedPanel().Checkout)
+			c.Open(task().Project, task().Checkout)
 		})},
 		{ID: "update_task", Title: "Bring this task up to date", Key: "Ctrl+Alt+Shift+U", When: inWorktree, OfPanel: true, Run: shell.Act(func() {
-			c.Update(w.FocusedPanel().Project, w.FocusedPanel().Worktree)
+			c.Update(task().Project, task().Worktree)
 		})},
 		{ID: "send_feedback", Title: "Send failed checks and review comments to the agent", Key: "Ctrl+Alt+Shift+G", When: hasPull, OfPanel: true, Run: shell.Act(func() {
-			project, dir := w.FocusedPanel().Project, w.FocusedPanel().Worktree
+			project, dir := task().Project, task().Worktree
 			c.tell("Reading the pull request", func() (string, error) { return w.User().Finisher.SendFeedback(project, dir) })
 		})},
 		{ID: "open_pull_request", Title: "Open this task's pull request", When: hasPull, OfPanel: true, Run: shell.Act(func() {
-			c.openAddress(worktreeOf(w, w.FocusedPanel()).PullRequest.URL)
+			c.openAddress(worktreeOf(w, task()).PullRequest.URL)
 		})},
 		{ID: "refresh_pull_request", Title: "Ask GitHub about this task's pull request", When: inWorktree, Run: shell.Act(func() {
-			project, dir := w.FocusedPanel().Project, w.FocusedPanel().Worktree
+			project, dir := task().Project, task().Worktree
 			c.tell("Asking GitHub", func() (string, error) {
 				pull, err := w.User().Finisher.RefreshPullRequest(project, dir)
 				if pull.Number == 0 {

@@ -61,3 +61,24 @@ func TestRemovalIsNotTickedWhileItWouldLoseAFile(t *testing.T) {
 		t.Errorf("it offers to %s and remove", d.chosen())
 	}
 }
+
+func TestTheTasksCommandsWorkWhileItsChangesHaveTheKeyboard(t *testing.T) {
+	for _, besideAgent := range []bool{true, false} {
+		w := panelstest.Open(t)
+		o, agent, open := opened(t, w, "b.txt")
+		opener := ""
+		if besideAgent {
+			opener = agent.ID
+		}
+		id := panelstest.Must(w.User.Reviews.Show(agent.Dir, opener))(t)
+		o.DrawUntil(func() bool { return o.Project().Focused == id && o.Project().Worktree(agent.Dir) != nil })
+		for _, command := range []string{"finish", "update_task", "refresh_pull_request"} {
+			if !o.Commands().Get(command).Available() {
+				t.Fatalf("beside %q, %s is not available", opener, command)
+			}
+		}
+		if d := open(); len(d.plan.Pending) != 2 {
+			t.Errorf("it would commit %v", d.plan.Pending)
+		}
+	}
+}

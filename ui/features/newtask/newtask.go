@@ -49,7 +49,7 @@ func (n *newTask) layoutButton(gtx layout.Context) layout.Dimensions {
 }
 
 func (n *newTask) canFork() bool {
-	p := n.w.FocusedPanel()
+	p := shell.FocusedTask(n.w)
 	if p == nil || p.SessionID == "" || p.Git.Branch == "" {
 		return false
 	}
@@ -58,7 +58,7 @@ func (n *newTask) canFork() bool {
 }
 
 func (n *newTask) openFork() {
-	p := n.w.FocusedPanel()
+	p := shell.FocusedTask(n.w)
 	if n.forks[p.ID] == nil {
 		n.forks[p.ID] = taskform.New(n.w, "Fork "+p.Name, p.Project, api.Task{Spec: api.Spec{Kind: p.Kind, Worktree: true}, ForkID: p.ID})
 		n.forks[p.ID].Sent = func() { delete(n.forks, p.ID) }

@@ -19,7 +19,7 @@ import (
 // Feature shows each panel's branch, gets back to a worktree, and removes one. Closing a panel does neither.
 func Feature(w shell.Host, finisher Finisher) shell.Feature {
 	kept := &keptList{w: w, finisher: finisher}
-	inWorktree := func() bool { return w.FocusedPanel() != nil && w.FocusedPanel().Worktree != "" }
+	inWorktree := func() bool { return shell.FocusedTask(w) != nil && shell.FocusedTask(w).Worktree != "" }
 	return shell.Feature{Section: kept.Layout, Describe: func(p *api.Panel, look *shell.PanelLook) { describeBranch(w, p, look) }, Commands: []shell.Command{
 		{ID: "open_worktree", Title: "New terminal in a worktree…", When: w.HasProject, Run: shell.Act(func() {
 			project := w.Project().ID
@@ -31,7 +31,7 @@ func Feature(w shell.Host, finisher Finisher) shell.Feature {
 			chooseWorktree(w, "Remove…", func(dir string) { openRemoval(w, dir) })
 		})},
 		{ID: "remove_this_worktree", Title: "Close and remove this worktree…", When: inWorktree, OfPanel: true, Run: shell.Act(func() {
-			openRemoval(w, w.FocusedPanel().Worktree)
+			openRemoval(w, shell.FocusedTask(w).Worktree)
 		})},
 	}}
 }
