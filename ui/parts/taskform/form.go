@@ -44,6 +44,8 @@ type Form struct {
 	// chosen is what the next layout does for a choice from a menu.
 	chosen func(layout.Context)
 	plan   shell.Fetched[planKey, api.TaskPlan]
+	// planIsFresh is set if the plan is that of the form as it stands.
+	planIsFresh bool
 	// opened counts the readings of the repository, after each of which the plan may differ.
 	opened       int
 	start, close kit.Button

@@ -18,15 +18,19 @@ func (f *Form) followPlan() {
 	project, task := f.project, f.Task()
 	task.Spec.Prompt = kit.Excerpt(strings.TrimSpace(task.Spec.Prompt))
 	wanted := planKey{f.opened, task.Spec.Prompt, task.Spec.Name, f.agentsTitle(), task.Spec.Worktree}
-	f.plan.Fresh(f.w, wanted, func(planKey) (api.TaskPlan, error) { return f.w.User().Tasks.Plan(project, task), nil })
+	f.planIsFresh = f.plan.Fresh(f.w, wanted, func(planKey) (api.TaskPlan, error) { return f.w.User().Tasks.Plan(project, task), nil })
 }
 
-// planned names the agents as last planned, or is otherwise.
+// planned names the agents as last planned, or is otherwise. Names that are behind the typing end in an ellipsis.
 func (f *Form) planned(otherwise string) string {
 	if !f.plan.Known || f.plan.Key.start == "" && f.task.ForkID == "" {
 		return otherwise
 	}
-	return strings.Join(f.plan.Value.Names, ", ")
+	names := strings.Join(f.plan.Value.Names, ", ")
+	if !f.planIsFresh {
+		names += "…"
+	}
+	return names
 }
 
 // outcome says in a few words what Start will make.
