@@ -77,7 +77,13 @@ func HandlePanels(server *Server, script api.Script) {
 		spec.Name, spec.Prompt = strings.ToValidUTF8(spec.Name, "\uFFFD"), strings.ToValidUTF8(spec.Prompt, "\uFFFD")
 		return script.Panels.New(spec)
 	})
-	List.Handle(server, func(context.Context, None) ([]Entry, error) { return entries(script.Snapshot()), nil })
+	List.Handle(server, func(context.Context, None) ([]Entry, error) {
+		panels := script.Snapshot().AllPanels()
+		if script.Visitor != nil {
+			panels = append(panels, script.Visitor.Pages()...)
+		}
+		return entries(panels), nil
+	})
 	Read.Handle(server, func(_ context.Context, in ReadArguments) ([]string, error) {
 		return script.Terminals.Read(in.Panel, in.History)
 	})
@@ -102,18 +108,16 @@ func HandlePanels(server *Server, script api.Script) {
 	})
 }
 
-func entries(snapshot *api.Snapshot) []Entry {
+func entries(panels []*api.Panel) []Entry {
 	list := []Entry{}
-	for _, project := range snapshot.Projects {
-		for _, p := range project.Panels {
-			list = append(list, Entry{
-				ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
-				Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
-				URL: p.URL, Driver: p.Driver, Ports: append([]int{}, p.Ports...), Usage: p.Usage, Lacks: p.Lacks,
-				Host: p.Host, Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: p.Why(),
-				Since: timestamp(p.Since), Unread: p.Unread, NeedsUser: p.NeedsUser, ExitCode: p.ExitCode,
-			})
-		}
+	for _, p := range panels {
+		list = append(list, Entry{
+			ID: p.ID, Kind: string(p.Kind), Name: p.Name, Project: p.Project,
+			Status: string(p.Status), Level: p.Level.String(), PID: p.PID,
+			URL: p.URL, Driver: p.Driver, Ports: append([]int{}, p.Ports...), Usage: p.Usage, Lacks: p.Lacks,
+			Host: p.Host, Dir: p.Dir, Branch: p.Git.Branch, Task: p.Task, Answer: p.Answer, Reason: p.Why(),
+			Since: timestamp(p.Since), Unread: p.Unread, NeedsUser: p.NeedsUser, ExitCode: p.ExitCode,
+		})
 	}
 	return list
 }

@@ -4,7 +4,6 @@ package stubs
 
 import (
 	"context"
-	"encoding/json"
 	"quay/agents"
 	"quay/agents/bus"
 	"quay/agents/status"
@@ -12,7 +11,6 @@ import (
 	"quay/memory"
 	"quay/panels/api"
 	"quay/panels/browser"
-	"quay/panels/browser/playwright"
 	"quay/panels/git"
 	"quay/panels/git/diff"
 	"quay/panels/identity"
@@ -21,10 +19,6 @@ import (
 )
 
 var all = map[string]Stub{
-	"AgentBrowser": {func(local any, route Route) any { l, _ := local.(localAgentBrowser); return stubAgentBrowser{l, route} }, map[string]Method{
-		"Call": {[]string{"ctx", "tool", "arguments"}, []string{"result", "result"}, true},
-		"Open": {[]string{"ctx", "address", "purpose"}, []string{"result", "result"}, true},
-	}},
 	"Approvals": {func(local any, route Route) any { l, _ := local.(localApprovals); return stubApprovals{l, route} }, map[string]Method{
 		"Decide":      {[]string{"id", "decision"}, []string{"result"}, false},
 		"DenyBecause": {[]string{"id", "reason"}, []string{"result"}, false},
@@ -235,27 +229,6 @@ var all = map[string]Stub{
 		"Remove":       {[]string{"seen"}, []string{"result"}, true},
 		"TrustFilters": {[]string{"project", "seen"}, []string{"result"}, true},
 	}},
-}
-
-type localAgentBrowser = api.AgentBrowser
-
-type stubAgentBrowser struct {
-	localAgentBrowser
-	route Route
-}
-
-func (s stubAgentBrowser) Call(a0 context.Context, a1 string, a2 json.RawMessage) (r0 playwright.Result, r1 error) {
-	if s.route.Active() && s.route.Call("Call", []any{a0, a1, a2}, []any{&r0, &r1}) {
-		return
-	}
-	return s.localAgentBrowser.Call(a0, a1, a2)
-}
-
-func (s stubAgentBrowser) Open(a0 context.Context, a1 string, a2 string) (r0 api.OpenedPage, r1 error) {
-	if s.route.Active() && s.route.Call("Open", []any{a0, a1, a2}, []any{&r0, &r1}) {
-		return
-	}
-	return s.localAgentBrowser.Open(a0, a1, a2)
 }
 
 type localApprovals = api.Approvals

@@ -10,6 +10,7 @@ import (
 
 	"quay/cmd/quay/e2e/rig"
 	"quay/cmd/quay/e2e/rig/model"
+	"quay/panels/browser/browsertest"
 )
 
 func TestRealAgentsOnAHostOutliveTheLink(t *testing.T) {
@@ -130,4 +131,45 @@ func TestAHostIsOpenedUsedAndRemovedInTheWindow(t *testing.T) {
 	nextDialog("password again")
 	w.Type(rig.HostPassword + "\n")
 	q.Wait("the program to go", func() bool { return !far.Exists(filepath.Join(far.Data, "programs")) && len(q.Panels()) == 0 })
+}
+
+func TestAPageOpensOnAHostsOwnLoopback(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	q := rig.New(t)
+	rig.WithBrowser(t, q)
+	far := q.Host("far", rig.HostOptions{OwnNetwork: true})
+	node, err := browsertest.LookPath("node")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := q.Window("--host", "far", "demo", "-e", node, "-e",
+		`require("http").createServer((asked, answer) => { console.log("asked for", asked.url); answer.end("<h1>On the host</h1>") }).listen(8123, "127.0.0.1")`)
+	q.Wait("the port", func() bool { return strings.Contains(q.Run("list", "--json"), `"ports":[8123]`) })
+	rig.FromPalette(w, "Open localhost:8123")
+	server := q.Find("node").WaitText("asked for /favicon.ico")
+	w.Screenshot("page")
+
+	far.Run("new", "browser", "--name", "cart", "--project", far.Project, "--url", "localhost:8123/cart?code=secret")
+	server.WaitText("asked for /cart")
+	q.Wait("the host's list", func() bool { return strings.Contains(far.Run("list", "--json"), `"url":"http://localhost:8123/cart"`) })
+	if far.Run("close", "cart"); len(rig.BrowsersOf(q)) != 1 {
+		t.Errorf("the pages are %+v", rig.BrowsersOf(q))
+	}
+}
+
+func TestASlowLoginShowsWhatSSHHasPrinted(t *testing.T) {
+	rig.Slow(t)
+	t.Parallel()
+	q := rig.New(t)
+	q.Host("far", rig.HostOptions{Client: "ProxyCommand sh -c 'echo To sign in, visit https://sign-in.example/a1 >&2; sleep 600'"})
+	opened := filepath.Join(q.Root, "opened")
+	q.WriteFile(filepath.Join(q.Bin, "xdg-open"), "#!/bin/sh\necho \"$1\" >"+opened+"\n")
+	w := q.Window("--host", "far")
+	w.WaitFor("the banner's button", func(screen image.Image) bool {
+		return rig.CountPixels(screen, image.Rect(screen.Bounds().Dx()-120, 0, screen.Bounds().Dx(), 44), rig.DarkUI.Accent) > 800
+	})
+	w.Screenshot("banner")
+	rig.FromPalette(w, "Open the link that ssh has printed")
+	q.Wait("the link", func() bool { link, _ := os.ReadFile(opened); return string(link) == "https://sign-in.example/a1\n" })
 }

@@ -37,7 +37,7 @@ func generate(apiDir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	interfaces := map[string]reflect.Type{"AgentBrowser": reflect.TypeFor[api.AgentBrowser]()}
+	interfaces := map[string]reflect.Type{}
 	for _, role := range []reflect.Type{reflect.TypeFor[api.User](), reflect.TypeFor[api.Script]()} {
 		for field := range role.Fields() {
 			if field.Type.Kind() == reflect.Interface && field.Type.Name() != "" {
