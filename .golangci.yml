@@ -112,8 +112,11 @@ linters:
           files: ["${base-path}/bridge/remote/*.go", "!$test"]
           deny: [{pkg: quay/panels, desc: bridge sees the workspace through panels/api}]
           allow:
+            - quay/panels/agentfiles$
             - quay/panels/api$
             - quay/panels/attention$
+            - quay/panels/browser$
+            - quay/panels/browser/playwright$
             - quay/panels/feed$
             - quay/panels/paths$
             - quay/panels/settings$
