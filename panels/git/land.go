@@ -178,6 +178,6 @@ func (m Merge) Land(ctx context.Context, squashMessage string, env []string) (ch
 			return false, err
 		}
 	}
-	m.squash = strings.TrimSpace(squashMessage) + "\n"
+	m.SquashMessage = strings.TrimSpace(squashMessage) + "\n"
 	return m.Run(ctx, env)
 }

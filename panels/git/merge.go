@@ -22,8 +22,8 @@ type Merge struct {
 	// KeepMainLine makes a merge commit if the branch has merges of its own. A fast-forward over
 	// one from the target would make the branch's commits the target's main line.
 	KeepMainLine bool
-	// squash, if set, is the message of one ordinary commit that takes the merge's place.
-	squash string
+	// SquashMessage, if set, is the message of one ordinary commit that takes the merge's place.
+	SquashMessage string
 }
 
 // Obstacle is the error of a merge that would conflict, or whose target has
@@ -97,7 +97,7 @@ func (m Merge) Run(ctx context.Context, env []string) (changed bool, err error) 
 	if at >= 0 {
 		target.dir = trees[at].Dir
 	}
-	result, forward := m.Commit, m.squash == "" && git.contains(m.Commit, tip)
+	result, forward := m.Commit, m.SquashMessage == "" && git.contains(m.Commit, tip)
 	if forward && m.KeepMainLine {
 		merges, _ := git.output("rev-list", "--merges", "--max-count=1", m.Commit, "--not", tip, "--")
 		forward = merges == ""
@@ -133,13 +133,13 @@ func (m Merge) mergeIn(target runner, forward bool, result string) error {
 	}
 	target = target.withIdentity().withConfig("branch."+m.Into+".mergeOptions", "")
 	options := []string{how, "--no-edit", "--message", fmt.Sprintf("Merge branch '%s' into %s", m.Branch, m.Into)}
-	if m.squash != "" {
+	if m.SquashMessage != "" {
 		options = []string{"--squash", "--ff"} // It refuses a merge.ff of false.
 	}
 	_, err := target.output(slices.Concat([]string{"merge", "--quiet", "--no-autostash", "--no-overwrite-ignore"}, options, []string{m.Commit})...)
-	squashed := err == nil && m.squash != ""
+	squashed := err == nil && m.SquashMessage != ""
 	if squashed {
-		err = target.commit(m.squash)
+		err = target.commit(m.SquashMessage)
 	}
 	if err == nil {
 		return nil
