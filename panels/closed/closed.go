@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,6 +27,8 @@ type Panel struct {
 	// Position is its place in the rail.
 	Position int       `json:"position"`
 	At       time.Time `json:"closed"`
+	// Withheld names the variables that were left out of the file, as they hold secrets.
+	Withheld []string `json:"withheld,omitempty"`
 	// written is closed once its text is on the disk. It is nil if an earlier Quay wrote that.
 	written <-chan struct{}
 }
@@ -132,6 +135,9 @@ func (c *Panels) Reopen(project string) (id string, err error) {
 		return "", err
 	}
 	c.textOf(p).Remove()
+	if len(p.Withheld) > 0 {
+		c.workspace.Feed.Notice(fmt.Sprintf("%s is back without %s, because Quay does not store the secrets of a closed panel.", p.Name, strings.Join(p.Withheld, ", ")))
+	}
 	c.parts.Reorder(id, p.Position)
 	c.parts.Wake(id)
 	return id, nil

@@ -85,3 +85,25 @@ func TestOnlyTheTextOfTheLastTenIsKeptAndOnlyForAWeek(t *testing.T) {
 		t.Errorf("%d texts are left", len(texts()))
 	}
 }
+
+func TestASecretVariableComesBackOnlyUntilAQuit(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	closeShell := func() { Check(t, w.User.Panels.Close("work")) }
+	reopenedHas := func(want string) {
+		t.Helper()
+		Must(w.User.Closed.Reopen(w.Project))(t)
+		Must(w.Script.Terminals.Type("work", []byte("echo has:${#MAIL_TOKEN}:$STAGE\r")))(t)
+		w.WaitText("work", want)
+	}
+	w.Start(api.Spec{Kind: agents.Shell, Name: "work", Variables: map[string]string{"MAIL_TOKEN": "plumtree41", "STAGE": "test"}})
+	closeShell()
+	reopenedHas("has:10:test")
+	closeShell()
+	w.Reopen()
+	w.User.View.SetWindowOpen(true)
+	reopenedHas("has:0:test")
+	if notices := w.Snapshot().Notices; len(notices) != 1 || !strings.Contains(notices[0].Text, "without MAIL_TOKEN") {
+		t.Errorf("the notices are %v", notices)
+	}
+}

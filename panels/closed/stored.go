@@ -1,10 +1,12 @@
 package closed
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"quay/memory/secret"
 	"quay/panels/folder"
 	"quay/panels/store"
 )
@@ -52,7 +54,11 @@ func (c *Panels) save() {
 		for len(c.closed) > kept || len(c.closed) > 0 && time.Since(c.closed[0].At) > maxAge {
 			dropped, c.closed = append(dropped, c.closed[0]), c.closed[1:]
 		}
-		return stored{append([]Panel(nil), c.closed...)}
+		var file stored
+		for _, p := range c.closed {
+			file.Panels = append(file.Panels, p.withoutSecrets())
+		}
+		return file
 	}))
 	for _, p := range dropped {
 		if !p.isBeingWritten() {
@@ -65,6 +71,21 @@ func (c *Panels) save() {
 			c.textOf(p).Remove()
 		})
 	}
+}
+
+// withoutSecrets is p as it is stored. A user who has closed a panel expects its keys to be gone from the disk.
+func (p Panel) withoutSecrets() Panel {
+	var known secret.Known
+	known.AddVariables(p.Spec.Variables)
+	variables := p.Spec.Variables
+	p.Spec.Variables, p.Withheld = maps.Clone(variables), slices.Clone(p.Withheld)
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if known.MaskValues(variables[name]) != variables[name] {
+			delete(p.Spec.Variables, name)
+			p.Withheld = append(p.Withheld, name)
+		}
+	}
+	return p
 }
 
 // sweep takes old texts off the disk even if no other panel is ever closed. It leaves a start alone.
