@@ -84,7 +84,9 @@ func TestOnlyTheUserCanNameADecision(t *testing.T) {
 		// What is behind each interface counts too, as a type assertion would reach it.
 		types := []reflect.Type{reflect.TypeOf(role)}
 		for _, part := range reflect.ValueOf(role).Fields() {
-			types = append(types, reflect.TypeOf(part.Interface()))
+			if !part.IsZero() { // The part for a host's visitor is checked by its interface alone.
+				types = append(types, reflect.TypeOf(part.Interface()))
+			}
 		}
 		if found := consents(types...); len(found) > 0 {
 			t.Errorf("an %T reaches %v", role, found)

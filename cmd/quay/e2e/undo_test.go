@@ -38,12 +38,12 @@ func TestARealAgentsShellEditIsUndoneAndRedone(t *testing.T) {
 			q := rig.New(t).Real(kind)
 			gittest.Init(t, q.Project)
 			const command = "rm a.txt notes; echo new >b.txt"
-			step := model.Shell(command)
-			if kind == "codex" { // It refuses a request for more permissions when it has them all.
-				step = model.Call("exec_command", map[string]string{"cmd": command})
+			step, unasked := model.Shell(command), "--flags=--allowedTools=Bash" // Root may not skip Claude Code's permissions.
+			if kind == "codex" {                                                 // It refuses a request for more permissions when it has them all.
+				step, unasked = model.Call("exec_command", map[string]string{"cmd": command}), "--skip-permissions"
 			}
 			q.Model.On("tidy up", step, model.Say("Tidied."))
-			agent := q.Serve().Open(kind, "builder", "--skip-permissions").WaitStatus("idle")
+			agent := q.Serve().Open(kind, "builder", unasked).WaitStatus("idle")
 			q.WriteFile("notes", "mine")
 			agent.Submit("tidy up")
 			if turn := waitTurnEnded(q, "builder", 1); len(turn.Files) != 3 {
