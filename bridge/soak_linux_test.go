@@ -22,6 +22,9 @@ func measure() usage {
 }
 
 func TestAThousandOpensAndClosesLeakNothing(t *testing.T) {
+	if os.Getenv("QUAY_TEST_AGENTS") != "all" {
+		t.Skip("slow; make test-agents runs it")
+	}
 	w := OpenWith(t, Options{PlainFolder: true})
 	// A script starts much sooner than the fixture's own agent.
 	w.Install("claude", `printf '\033[?2004h\033]7501;state=idle\a'; seq 300; exec cat`)
