@@ -227,7 +227,7 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 
 	// What Quay draws over the page, which is the right half of the window below its header.
 	over := func(screen image.Image) image.Rectangle {
-		return rig.AreaOf(cropped{screen, image.Rect(1720, 90, 2800, 1600)}, assets.ThemeNamed("dark").UI.Raised)
+		return rig.AreaOf(rig.Crop(screen, image.Rect(1720, 90, 2800, 1600)), assets.ThemeNamed("dark").UI.Raised)
 	}
 	shown := func(screen image.Image) bool { return !over(screen).Empty() }
 	gone := func(screen image.Image) bool { return over(screen).Empty() }
@@ -253,7 +253,7 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	ok := assets.ThemeNamed("dark").UI.Accent
 	card := over(w.WaitFor("the page's question", shown))
 	w.Screenshot("browser-confirm")
-	clickMiddle(w, rig.AreaOf(cropped{w.Image(), card}, ok))
+	clickMiddle(w, rig.AreaOf(rig.Crop(w.Image(), card), ok))
 	rig.FindColour(w, "the answer", color.RGBA{R: 255, G: 255, A: 255})
 	if got := <-posted; got != "Ada|Ada|Large|logo.png" {
 		t.Errorf("the server got %q", got)
@@ -262,17 +262,4 @@ func TestAPersonUsesABrowserPanel(t *testing.T) {
 	w.Key("ctrl+shift+b")
 	w.Type(strings.TrimPrefix(sites.Page(`<body style="background: #0f0">`), "http://") + "\n")
 	rig.FindColour(w, "the typed address", green)
-}
-
-// cropped is black outside its area.
-type cropped struct {
-	image.Image
-	area image.Rectangle
-}
-
-func (c cropped) At(x, y int) color.Color {
-	if !image.Pt(x, y).In(c.area) {
-		return color.Black
-	}
-	return c.Image.At(x, y)
 }

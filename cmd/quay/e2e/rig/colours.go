@@ -8,19 +8,31 @@ import (
 )
 
 // AreaOf is the smallest rectangle that holds every run of 12 pixels of exactly this colour.
-func AreaOf(screen image.Image, want color.Color) (area image.Rectangle) {
-	wantR, wantG, wantB, _ := want.RGBA()
-	for y := range screen.Bounds().Max.Y {
-		run := 0
-		for x := range screen.Bounds().Max.X {
-			if r, g, b, _ := screen.At(x, y).RGBA(); r != wantR || g != wantG || b != wantB {
+// A run, because the edge of a letter can have any colour.
+func AreaOf(screen image.Image, want color.Color) image.Rectangle {
+	return areaOf(screen.(*image.RGBA), color.RGBAModel.Convert(want).(color.RGBA), 1)
+}
+
+// areaOf reads every step'th row. The race detector would make it take seconds.
+//
+//go:norace
+func areaOf(screen *image.RGBA, want color.RGBA, step int) (area image.Rectangle) {
+	for y := screen.Rect.Min.Y; y < screen.Rect.Max.Y; y += step {
+		row := screen.Pix[screen.PixOffset(screen.Rect.Min.X, y):]
+		for x, run := screen.Rect.Min.X, 0; x < screen.Rect.Max.X; x, row = x+1, row[4:] {
+			if (color.RGBA{R: row[0], G: row[1], B: row[2], A: row[3]}) != want {
 				run = 0
 			} else if run++; run >= 12 {
-				area = area.Union(image.Rect(x+1-run, y, x+1, y+1))
+				area = area.Union(image.Rect(x-11, y, x+1, y+1))
 			}
 		}
 	}
 	return area
+}
+
+// Crop is a part of a screen, with its coordinates unchanged.
+func Crop(screen image.Image, area image.Rectangle) image.Image {
+	return screen.(*image.RGBA).SubImage(area)
 }
 
 func FindColour(w *Window, what string, want color.Color) (area image.Rectangle) {
@@ -54,19 +66,9 @@ var CellMark = color.NRGBA{R: 0xff, B: 0xff, A: 0xff}
 
 var DarkUI = assets.ThemeNamed("dark").UI
 
-// ExtentOf is the smallest rectangle around the pixels of colour c, which is empty if there are none.
-func ExtentOf(screen image.Image, c color.NRGBA) (extent image.Rectangle) {
-	for y := 0; y < screen.Bounds().Dy(); y += 2 {
-		// A run, because the edge of a letter can have any colour.
-		for x, run := 0, 0; x < screen.Bounds().Dx(); x++ {
-			if color.NRGBAModel.Convert(screen.At(x, y)) != c {
-				run = 0
-			} else if run++; run >= 12 {
-				extent = extent.Union(image.Rect(x-11, y, x+1, y+1))
-			}
-		}
-	}
-	return extent
+// ExtentOf is AreaOf for every second row.
+func ExtentOf(screen image.Image, c color.NRGBA) image.Rectangle {
+	return areaOf(screen.(*image.RGBA), color.RGBAModel.Convert(c).(color.RGBA), 2)
 }
 
 func WaitColour(w *Window, what string, c color.NRGBA, shown bool) image.Rectangle {
