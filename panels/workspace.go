@@ -84,13 +84,19 @@ func Open(config Config) *Workspace {
 	w.shared.View = view.New(view.Listener{
 		Changed:      news.Changed,
 		WindowClosed: w.windowClosed,
-		CameToFront:  func() { w.features.checkouts.RefreshAll() },
+		CameToFront:  w.cameToFront,
 	})
 	w.features = newFeatures(w.shared, config, func(project string) string { return w.identities.Origin(project) })
 	w.closed = closed.New(w.shared, closed.Parts{Kind: w.features.kind, Reorder: panels{w}.Reorder, Wake: w.features.terminals.StartIfDormant})
 	w.identities = identity.Open(config.Folders.Data, w.stores(), w.tellOfMove)
 	go w.features.launcher.Search()
 	return w
+}
+
+// cameToFront may be of another window than before, with another theme.
+func (w *Workspace) cameToFront() {
+	w.features.terminals.ApplySettings()
+	w.features.checkouts.RefreshAll()
 }
 
 // windowClosed ends the arming that it showed, and keeps the next window from repeating its notices.

@@ -248,9 +248,10 @@ func (h *host) keepUp(conn *connection) {
 func (h *host) visit(conn *connection) {
 	conn.visiting.Lock()
 	defer conn.visiting.Unlock()
+	palette := h.all.local.TerminalOptions().Palette
 	h.all.mu.Lock()
 	state := h.all.local.View.State()
-	now := &visit{view.State{WindowOpen: state.WindowOpen, Panes: map[string]view.Panes{}}, h.all.local.View.InFront()}
+	now := &visit{view.State{WindowOpen: state.WindowOpen, Panes: map[string]view.Panes{}}, h.all.local.View.InFront(), palette}
 	for _, p := range h.projects {
 		if now.View.Panes[p.ID] = state.Panes[p.ID]; p.ID == state.Shown {
 			now.View.Shown = p.ID

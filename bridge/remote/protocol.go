@@ -13,6 +13,7 @@ import (
 	"quay/panels/attention"
 	"quay/panels/browser/playwright"
 	"quay/panels/view"
+	"quay/term"
 )
 
 // The purposes of streams. A host opens only calls, and only to the browser panels of its own projects.
@@ -57,6 +58,7 @@ type heard struct{ Events, Notifications time.Time }
 type visit struct {
 	View    view.State
 	InFront bool
+	Palette term.Palette
 }
 
 // report is what has changed on a host. An empty one says only that something outside the snapshot has.

@@ -267,7 +267,7 @@ func (s *Server) showVisitor() {
 	if w := s.visitor(); w != nil {
 		shown = w.latest.Load()
 	}
-	now := s.config.View.Visit(shown.View, shown.InFront)
+	now := s.config.View.Visit(shown.View, shown.InFront, shown.Palette)
 	for _, w := range s.listed() {
 		w.seen = now
 	}

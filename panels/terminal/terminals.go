@@ -4,6 +4,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -185,9 +186,11 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 func (t *Terminals) terminalOptions() term.Options {
 	current := t.workspace.Settings.Current()
 	colors := t.workspace.Settings.Theme().Terminal
+	own := term.Palette{Foreground: colors.Foreground, Background: colors.Background, Cursor: colors.Cursor, ANSI: colors.ANSI}
 	return term.Options{
 		Cols: defaultColumns, Rows: defaultRows, HistoryLines: current.HistoryLines, Version: t.parts.Version,
-		Palette: term.Palette{Foreground: colors.Foreground, Background: colors.Background, Cursor: colors.Cursor, ANSI: colors.ANSI},
+		// A program on a host asks for the colours as it starts, before any mirror can have given them.
+		Palette: cmp.Or(t.workspace.View.VisitorPalette(), own),
 	}
 }
 

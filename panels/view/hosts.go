@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"quay/panels/api"
+	"quay/term"
 )
 
 // Attach gives the view a host's project, if it lacks it, and those of these panels that it lacks.
@@ -36,7 +37,7 @@ func (v *View) Arrange(projectID string, panes Panes) {
 
 // Visit makes a host's view a copy of that of the window in use, so that features on the host know what the user
 // sees, and returns the outcome. A state with no WindowOpen ends the visit. The machine's own window is left as it is.
-func (v *View) Visit(state State, inFront bool) State {
+func (v *View) Visit(state State, inFront bool, palette term.Palette) State {
 	var cameToFront bool
 	v.update(func() {
 		if v.windowOpen {
@@ -44,7 +45,7 @@ func (v *View) Visit(state State, inFront bool) State {
 		}
 		cameToFront, v.visited, v.inFront, v.cover = inFront && !v.inFront, state.WindowOpen, inFront, state.Cover
 		if v.cover = state.Cover; v.visited {
-			v.shown = v.project(state.Shown)
+			v.shown, v.visitorPalette = v.project(state.Shown), palette
 		}
 		for _, p := range v.projects {
 			panes, listed := state.Panes[p.id]
@@ -66,4 +67,14 @@ func (v *View) Visit(state State, inFront bool) State {
 		v.listener.CameToFront()
 	}
 	return now
+}
+
+// VisitorPalette is the colours of the window that visited last. It is zero if none has, or if the machine's own is open.
+func (v *View) VisitorPalette() term.Palette {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.windowOpen {
+		return term.Palette{}
+	}
+	return v.visitorPalette
 }

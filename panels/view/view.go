@@ -13,6 +13,7 @@ import (
 
 	"quay/panels/api"
 	"quay/panels/layout"
+	"quay/term"
 )
 
 // Panes is how one project is arranged.
@@ -56,7 +57,8 @@ type View struct {
 	reveals             int
 	window              api.Window
 	// visited is set while the window is on another machine.
-	visited bool
+	visited        bool
+	visitorPalette term.Palette
 }
 
 // New returns a view of no project, with no window.
