@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -151,6 +152,55 @@ func TestAnEditedColourFileAppliesAtOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		wait(rgb)
+	}
+}
+
+// link replaces a symbolic link in one step, as a theme switcher does.
+func link(t *testing.T, home, name, target string) {
+	if err := os.Symlink(filepath.Join(home, target), filepath.Join(home, "new")); err != nil {
+		t.Skip(err)
+	}
+	if err := os.Rename(filepath.Join(home, "new"), filepath.Join(home, name)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAnImportLeavesALinkedFolderByItsRealParent(t *testing.T) {
+	home := homeWith(t, map[string]string{
+		".config/other": "", "dotfiles/colours.toml": "colors.primary.background = '#111111'",
+		"dotfiles/alacritty/alacritty.toml": "general.import = ['../colours.toml']\ncolors.primary.foreground = '#eeeeee'",
+	})
+	link(t, home, ".config/alacritty", "dotfiles/alacritty")
+	if store := openWith(t, "theme = 'alacritty'"); store.Theme().Terminal.Background != colour.RGB(0x111111) {
+		t.Errorf("the background is %v: %v", store.Theme().Terminal.Background, store.Problem())
+	}
+}
+
+func TestAThemeSwitchersLinkToAFolderIsFollowed(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("macOS watches only the files, and Windows cannot replace a link in one step")
+	}
+	home := homeWith(t, map[string]string{
+		".config/ghostty/config": "background = 010101\nconfig-file = ?~/current/colours",
+		"one/colours":            "background = 111111", "two/colours": "background = 222222",
+	})
+	store := openWith(t, "theme = 'ghostty'")
+	wait := watched(t, store)
+	// The first readings would find a change with no event. Each further switch needs one.
+	for range 2 {
+		link(t, home, "current", "one")
+		wait(0x111111)
+		link(t, home, "current", "two")
+		wait(0x222222)
+	}
+	write(t, filepath.Join(home, "two/colours"), "background = 333333")
+	wait(0x333333)
+}
+
+func TestEachOfGhosttysConfigsIsRead(t *testing.T) {
+	homeWith(t, map[string]string{".config/ghostty/config": "background = 111111\nconfig-file =", ".config/ghostty/config.ghostty": "background = 222222"})
+	if got := openWith(t, "theme = 'ghostty'").Theme().Terminal.Background; got != colour.RGB(0x222222) {
+		t.Errorf("the background is %v", got)
 	}
 }
 

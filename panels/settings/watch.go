@@ -97,7 +97,7 @@ func (s *Store) follow(watcher *fsnotify.Watcher) {
 func (s *Store) watchThemeFiles(watcher *fsnotify.Watcher, names map[string]bool) (added bool) {
 	for _, file := range s.state.Load().themeFiles {
 		target, _ := filepath.EvalSymlinks(file) // An import may not be there yet.
-		for _, path := range []string{file, cmp.Or(target, file)} {
+		for _, path := range append(unsettledFolders(file), file, cmp.Or(target, file)) {
 			watched := filepath.Dir(path)
 			if runtime.GOOS == "darwin" { // There, to watch a folder is to hold each of its files open.
 				watched = path
@@ -108,4 +108,18 @@ func (s *Store) watchThemeFiles(watcher *fsnotify.Watcher, names map[string]bool
 		}
 	}
 	return added
+}
+
+// unsettledFolders are those above a file that are links or are missing. A theme switcher replaces such a folder,
+// which gives no event in it.
+func unsettledFolders(file string) (folders []string) {
+	if runtime.GOOS == "darwin" { // It would hold their files open.
+		return nil
+	}
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
 }

@@ -94,7 +94,13 @@ func (r reference) line(number int, text string) reference {
 
 // naming is the file that the line at r names.
 func (r reference) naming(path string, optional bool) reference {
-	r.path, r.optional = paths.Resolve(path, filepath.Dir(r.from.Path)), optional
+	dir := filepath.Dir(r.from.Path)
+	// A folder that is a link, as into a repository of dot-files, is left by its target's parent.
+	if strings.HasPrefix(filepath.Clean(path), "..") {
+		target, _ := filepath.EvalSymlinks(dir)
+		dir = cmp.Or(target, dir)
+	}
+	r.path, r.optional = paths.Resolve(path, dir), optional
 	return r
 }
 

@@ -57,6 +57,7 @@ func TestFilesReadAsTheirTerminalsReadThem(t *testing.T) {
 			"sub/b.toml": "import = ['d.toml']\n[colors.primary]\nforeground = '#222222'\nbackground = '#222222'",
 			"sub/d.toml": "colors.normal.red = '#444444'", "c.yml": "colors:\n  primary:\n    background: '#333333'",
 		}, "111111 333333 444444 f8f8f8"},
+		{"TOML 1.1's inline table of several lines", "a.toml", disk{"a.toml": "[colors]\nprimary = {\n  foreground = '#111111',\n}\n[keyboard]\nbindings = [{ key = 'K', chars = \"\\e[A\" }]"}, "111111 181818 ac4242 f8f8f8"},
 		{"YAML with an anchor and a bare number", "a.yml", disk{"a.yml": "schemes:\n  x: &mine\n    primary:\n      foreground: 0x001122\n      background: '#334455'\n    normal:\ncolors: *mine\n"}, "001122 334455 ac4242 f8f8f8"},
 	} {
 		got, err := c.files.load(c.first)

@@ -24,7 +24,9 @@ type ghosttyConfig struct {
 func (l *loader) ghostty(files []string) (Colours, error) {
 	var config ghosttyConfig
 	for _, path := range files {
-		config.included = append(config.included, reference{path: path})
+		if err := l.readGhostty(reference{path: path}, &config); err != nil {
+			return Colours{}, err
+		}
 	}
 	for len(config.included) > 0 {
 		next := config.included[0]
