@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 	"sync"
 )
@@ -26,4 +27,10 @@ func ListFilesAndIgnored(ctx context.Context, dir string) (files, ignored []stri
 		}
 	}
 	return files, ignored, cmp.Or(err, ignoredErr)
+}
+
+// IsUncommitted reports whether a file or folder is in a repository, or a submodule, whose latest commit lacks it.
+func IsUncommitted(ctx context.Context, path string) bool {
+	found, err := inspecting(ctx, filepath.Dir(path)).list("ls-tree", "-z", "--name-only", "HEAD", "--", ":(literal)"+filepath.Base(path))
+	return err == nil && len(found) == 0
 }

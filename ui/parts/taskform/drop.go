@@ -1,6 +1,7 @@
 package taskform
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"quay/panels/api"
+	"quay/panels/git"
 	"quay/panels/paths"
 	"quay/ui/picture"
 	"quay/ui/shell"
@@ -61,8 +63,8 @@ func nameFile(user *api.User, project, file string) (word string, err error) {
 		if path, err = user.Hosts.Upload(project, file); err != nil {
 			return "", err
 		}
-	} else if inside, err := filepath.Rel(project, file); err == nil && filepath.IsLocal(inside) {
-		path = inside // so that an agent in a worktree works on its own copy
+	} else if inside, err := filepath.Rel(project, file); err == nil && filepath.IsLocal(inside) && (inside == "." || !git.IsUncommitted(context.Background(), file)) {
+		path = inside // so that an agent in a worktree works on its own copy, which only a committed file has
 	}
 	if !utf8.ValidString(path) || strings.ContainsFunc(path, func(r rune) bool { return r == '"' || unicode.IsControl(r) }) {
 		return "", errors.New("an @ cannot name a path that has a double quote or a control character, or is not UTF-8")
