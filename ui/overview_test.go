@@ -1,7 +1,10 @@
 package ui
 
 import (
+	"image"
 	"testing"
+
+	"gioui.org/io/pointer"
 
 	"quay/panels/api"
 	"quay/panels/panelstest"
@@ -17,7 +20,7 @@ func TestTheOverviewLeadsToTheChangesOfAnotherProjectsAgent(t *testing.T) {
 	w.User.View.ShowProject(w.Project)
 	o := uitest.OnWith(t, w, features)
 	o.RunCommand("overview")
-	o.Press("C", 0)
+	o.Click(image.Pt(o.Size.X-135, 22), pointer.ButtonPrimary) // Changes, in the agent's header
 	o.DrawUntil(func() bool { return o.View() == nil })
 	if p := o.FocusedPanel(); p.Kind != api.ChangesKind || p.Opener != asking.ID {
 		t.Errorf("the keyboard is in %s, beside %q", p.Name, p.Opener)

@@ -34,17 +34,15 @@ func (o *overview) agentHeader(p *api.Panel) layout.Widget {
 	parts := []layout.FlexChild{kit.Grow(kit.Row(6,
 		kit.Fit(k.Mark(look.Mark, look.Color)), kit.Fit(k.Label(p.Name).Bold().Layout), kit.Fit(kit.Pad(2, 0, k.Label(about).Muted().Layout))))}
 	button := func(a *kit.Action, text string) {
-		if !a.Available() {
-			return
-		}
-		parts = append(parts, kit.Fit(func(gtx layout.Context) layout.Dimensions {
-			b := o.buttons.Get(text)
-			if b.Clicked(gtx) {
-				a.Run(gtx)
+		if a.Available() {
+			// Anywhere but in the list, the letter would be typed.
+			label := kit.Row(6, kit.Fit(k.Label(text).Small().Layout), kit.Fit(k.Label(a.KeyName).Small().Muted().Layout))
+			if o.zone != inList {
+				label = k.Label(text).Small().Layout
 			}
-			outlined := k.Boxed(kit.Box{Edge: k.Outline, Radius: 6}, kit.Height(22, kit.Pad(9, 0, k.Label(text).Small().Layout)))
-			return k.Tip(b, a.Text, a.KeyName, k.Item(b, false, outlined))(gtx)
-		}))
+			outlined := k.Boxed(kit.Box{Edge: k.Outline, Radius: 6}, kit.Height(22, kit.Pad(9, 0, label)))
+			parts = append(parts, kit.Fit(k.Item(&a.Button, false, outlined)))
+		}
 	}
 	button(o.keys.changes, "Changes")
 	button(o.keys.finish, "Finish…")

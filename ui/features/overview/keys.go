@@ -10,8 +10,9 @@ import (
 
 // listKeys work while the list has the keyboard. None answers an approval: a letter that was meant for the reply box must not.
 type listKeys struct {
-	hinted                        []*kit.Action
-	filter, changes, undo, finish *kit.Action
+	// hinted are named below the list. The others are named on their buttons.
+	hinted                  []*kit.Action
+	filter, changes, finish *kit.Action
 }
 
 func (o *overview) makeKeys() {
@@ -27,13 +28,13 @@ func (o *overview) makeKeys() {
 		}
 	}
 	keys := &o.keys
-	keys.changes, keys.undo, keys.finish = command("Changes", "C", "changes"), command("Undo turn", "U", "undo_turn"), command("Finish", "F", "finish")
+	keys.changes, keys.finish = command("Changes", "C", "changes"), command("Finish", "F", "finish")
 	keys.filter = &kit.Action{Keys: []key.Filter{{Name: "/", Optional: key.ModShift}}, Run: to(inFilter)}
 	keys.hinted = []*kit.Action{
 		{Text: "Go", KeyName: "Enter", Keys: kit.AnyOf(0, key.NameReturn, key.NameEnter), When: chosen, Run: shell.Act(func() { shell.ShowPanel(w, o.chosen.panel) })},
 		{Text: "Reply", KeyName: "R", Keys: kit.AnyOf(0, "R"), When: func() bool { return chosen() && w.FocusedPanel().IsLiveAgent() }, Run: to(inReply)},
 		{Text: "Terminal", KeyName: "Tab", Keys: kit.AnyOf(0, key.NameTab, key.NameRightArrow), When: chosen, Run: to(inTerminal)},
-		keys.changes, keys.undo, keys.finish,
+		command("Undo turn", "U", "undo_turn"),
 	}
 }
 
@@ -70,5 +71,5 @@ func (o *overview) takeInput(gtx layout.Context) {
 		o.enter(gtx, inList)
 	}
 	kit.TakeActions(gtx, o, o.keys.hinted...)
-	kit.TakeActions(gtx, o, o.keys.filter)
+	kit.TakeActions(gtx, o, o.keys.filter, o.keys.changes, o.keys.finish)
 }
