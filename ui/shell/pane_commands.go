@@ -10,7 +10,6 @@ import (
 	"quay/agents/status"
 	"quay/panels/api"
 	splits "quay/panels/layout"
-	"quay/ui/kit"
 )
 
 // numberedPanels is how many of the rail's panels have a key of their own.
@@ -134,25 +133,7 @@ func openShowBeside(w Host) {
 	w.OpenMenu("Show which panel?", choices)
 }
 
-type renameDialog struct {
-	w     Host
-	modal kit.Modal
-	panel string
-	name  kit.Field
-}
-
 func openRename(w Host, p *api.Panel) {
-	d := &renameDialog{w: w, panel: p.ID}
-	d.modal = kit.Modal{Title: "Rename panel", Confirm: "Rename", Width: 420, Focus: d.name.Tag()}
-	d.name.SetSelected(p.Name)
-	w.OpenDialog(d)
-}
-
-func (d *renameDialog) Layout(gtx layout.Context) {
-	w, k := d.w, d.w.Kit()
-	if w.Form(gtx, d, &d.modal, k.Labelled("Agents and scripts can call it by this name", k.Field(&d.name, "Name"))) {
-		if d.modal.Err = w.User().Panels.Rename(d.panel, d.name.Text()); d.modal.Err == nil {
-			w.CloseDialog(d)
-		}
-	}
+	Ask(w, TextQuestion{Title: "Rename panel", Verb: "Rename", Width: 420, Caption: "Agents and scripts can call it by this name", Hint: "Name", Text: p.Name},
+		func(name string) error { return w.User().Panels.Rename(p.ID, name) })
 }

@@ -59,9 +59,9 @@ func platformTool() clipboardTool {
 	}
 }
 
-// toolComesFirst reports whether to leave Gio out of a paste. On X11 it starts
+// ClipboardToolReadsText reports whether to leave Gio out of a paste. On X11 it starts
 // the transfer of a long text and never finishes it, which can hang the clipboard's owner.
-func toolComesFirst() bool {
+func ClipboardToolReadsText() bool {
 	if !onX11() {
 		return false
 	}
@@ -72,23 +72,24 @@ func toolComesFirst() bool {
 // askClipboardTool returns the clipboard's text, or else the path of a new file
 // holding its image, which Claude Code and Codex attach when it is pasted.
 func askClipboardTool(imageDir string) clipping {
-	tool := platformTool()
-	text, image, err := tool.read()
+	text, image, err := ReadClipboard()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		err = fmt.Errorf("the clipboard is empty, or holds an image or a very long text; to paste those, install %s", tool.install)
+		err = fmt.Errorf("the clipboard is empty, or holds an image or a very long text; to paste those, install %s", platformTool().install)
 	case err != nil:
 		err = fmt.Errorf("the clipboard could not be read: %w", err)
-	case bytes.HasPrefix(image, []byte(pngSignature)):
+	case image != nil:
 		if text, err = saveImage(imageDir, image); err != nil {
 			err = fmt.Errorf("the clipboard's image could not be saved for the program to read: %w", err)
 		}
 	}
-	return clipping{text, err, err == nil && bytes.HasPrefix(image, []byte(pngSignature))}
+	return clipping{text, err, err == nil && image != nil}
 }
 
-// read prefers text: a spreadsheet offers its cells as a picture too.
-func (t clipboardTool) read() (text string, image []byte, err error) {
+// ReadClipboard asks the platform's tool for the clipboard's text, where the tool reads text, and failing that for its
+// image as a PNG. Text comes first because a spreadsheet offers its cells as a picture too. It blocks.
+func ReadClipboard() (text string, image []byte, err error) {
+	t := platformTool()
 	if t.text != nil {
 		// Some owners answer every request with what they have, whatever was asked for.
 		if data, err := t.run(t.text); err != nil || len(data) > 0 && utf8.Valid(data) {
@@ -97,6 +98,9 @@ func (t clipboardTool) read() (text string, image []byte, err error) {
 	}
 	if image, err = t.run(t.image); err == nil && t.decode != nil {
 		image, err = t.decode(string(image))
+	}
+	if !bytes.HasPrefix(image, []byte(pngSignature)) {
+		image = nil
 	}
 	return "", image, err
 }

@@ -77,7 +77,7 @@ func (v *View) Paste(gtx layout.Context) {
 		return
 	}
 	v.paste.request = &pasteRequest{deadline: gtx.Now}
-	if !toolComesFirst() {
+	if !ClipboardToolReadsText() {
 		v.paste.request.deadline = gtx.Now.Add(gioAnswerTime)
 		gtx.Execute(clipboard.ReadCmd{Tag: v.paste.request})
 	}

@@ -11,7 +11,6 @@ import (
 
 	"quay/assets"
 	"quay/cmd/quay/e2e/rig"
-	"quay/cmd/quay/e2e/rig/model"
 )
 
 // dragSource is a GTK program that offers files.
@@ -143,19 +142,11 @@ func TestFilesAreDroppedOnNewTaskOnWestonAtScaleTwo(t *testing.T) {
 func TestDroppedImagesReachARealAgentsModel(t *testing.T) {
 	rig.Slow(t)
 	t.Parallel()
-	for kind, imagePart := range map[string]string{"claude": `"media_type":"image/png"`, "codex": "data:image/png;base64"} {
-		t.Run(kind, func(t *testing.T) {
-			t.Parallel()
-			q := rig.New(t).Real(kind)
-			w := q.Window()
-			agent := q.Open(kind, "agent").WaitStatus("idle")
-			w.Key("alt+1")
-			first, second := filepath.Join(q.Root, "Screenshot (1) $a.png"), filepath.Join(q.Root, "b.png")
-			q.WriteFile(first, smallPNG(t))
-			q.WriteFile(second, smallPNG(t))
-			openDragSource(t, q, w, first, second).dropAt(middleOfThePane)
-			agent.WaitText("[Image #1]").WaitText("[Image #2]").Submit("what are these")
-			q.WaitRequest("a request with both images", func(r model.Request) bool { return strings.Count(r.Body, imagePart) == 2 })
-		})
-	}
+	giveImages(t, 2, func(t *testing.T, q *rig.Quay, w *rig.Window, agent *rig.Panel) {
+		first, second := filepath.Join(q.Root, "Screenshot (1) $a.png"), filepath.Join(q.Root, "b.png")
+		q.WriteFile(first, smallPNG(t))
+		q.WriteFile(second, smallPNG(t))
+		openDragSource(t, q, w, first, second).dropAt(middleOfThePane)
+		agent.WaitText("[Image #1]").WaitText("[Image #2]").Submit("what are these")
+	})
 }

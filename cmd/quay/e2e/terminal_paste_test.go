@@ -73,8 +73,8 @@ func TestPastingLinesIntoAPlainProgramAsksFirst(t *testing.T) {
 	r.want("make clean\rmake test\r")
 }
 
-func TestAPastedImageReachesARealAgentsModel(t *testing.T) {
-	t.Parallel()
+// giveImages has give put so many images into each real agent's prompt and send it, and waits for its model to get them.
+func giveImages(t *testing.T, count int, give func(t *testing.T, q *rig.Quay, w *rig.Window, agent *rig.Panel)) {
 	for kind, imagePart := range map[string]string{"claude": `"media_type":"image/png"`, "codex": "data:image/png;base64"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
@@ -82,16 +82,23 @@ func TestAPastedImageReachesARealAgentsModel(t *testing.T) {
 			w := q.Window()
 			agent := q.Open(kind, "agent").WaitStatus("idle")
 			w.Key("alt+1")
-			setClipboard(t, q, "image/png", smallPNG(t))
-			w.Key("ctrl+shift+v")
-			agent.WaitText("[Image #1]")
-			w.Type("what is this")
-			agent.WaitText("what is this")
-			w.Screenshot("attached")
-			agent.Submit("?")
-			q.WaitRequest("a request with the image", func(r model.Request) bool { return strings.Contains(r.Body, imagePart) })
+			give(t, q, w, agent)
+			q.WaitRequest("a request with each image", func(r model.Request) bool { return strings.Count(r.Body, imagePart) == count })
 		})
 	}
+}
+
+func TestAPastedImageReachesARealAgentsModel(t *testing.T) {
+	t.Parallel()
+	giveImages(t, 1, func(t *testing.T, q *rig.Quay, w *rig.Window, agent *rig.Panel) {
+		setClipboard(t, q, "image/png", smallPNG(t))
+		w.Key("ctrl+shift+v")
+		agent.WaitText("[Image #1]")
+		w.Type("what is this")
+		agent.WaitText("what is this")
+		w.Screenshot("attached")
+		agent.Submit("?")
+	})
 }
 
 func TestNoRequestForTheClipboardHangsAProgramOrEndsQuay(t *testing.T) {

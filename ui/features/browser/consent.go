@@ -92,26 +92,9 @@ func openIdentities(w shell.Host, p *api.Panel) {
 	})
 }
 
-type identityDialog struct {
-	w     shell.Host
-	modal kit.Modal
-	page  *browser.Panel
-	name  kit.Field
-}
-
 func openNewIdentity(w shell.Host, page *browser.Panel) {
-	d := &identityDialog{w: w, page: page}
-	d.modal = kit.Modal{Title: "New identity", Confirm: "Create and switch", Width: 420, Focus: d.name.Tag()}
-	w.OpenDialog(d)
-}
-
-func (d *identityDialog) Layout(gtx layout.Context) {
-	w, k := d.w, d.w.Kit()
-	if w.Form(gtx, d, &d.modal, k.Labelled("It starts signed out of everything, and keeps its own sign-ins", k.Field(&d.name, "Work"))) {
-		if d.modal.Err = d.page.SwitchIdentity(strings.TrimSpace(d.name.Text())); d.modal.Err == nil {
-			w.CloseDialog(d)
-		}
-	}
+	shell.Ask(w, shell.TextQuestion{Title: "New identity", Verb: "Create and switch", Width: 420, Caption: "It starts signed out of everything, and keeps its own sign-ins", Hint: "Work"},
+		func(name string) error { return page.SwitchIdentity(strings.TrimSpace(name)) })
 }
 
 // drivingCLIs names the CLIs that have the browser's tools: "A, B or C".

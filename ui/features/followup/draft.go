@@ -8,7 +8,7 @@ func (b *bar) load() {
 		text, err = b.w.User().Tasks.FollowUp(b.panel)
 		return err
 	}, func(err error) {
-		if b.loaded, b.stored = err == nil, text; text != "" {
+		if b.stored.Loaded, b.stored.Text = err == nil, text; text != "" {
 			if typed := b.field.Text(); typed != "" {
 				text += "\n\n" + typed
 			}
@@ -20,16 +20,6 @@ func (b *bar) load() {
 	})
 }
 
-// store brings the file up to date. One write runs at a time, so fast typing never queues any.
 func (b *bar) store() {
-	text := b.field.Text()
-	if b.storing || !b.loaded || text == b.stored {
-		return
-	}
-	b.storing = true
-	b.w.DoThen(func() error { return b.w.User().Tasks.KeepFollowUp(b.panel, text) }, func(err error) {
-		b.storing, b.stored = false, text
-		b.w.Report(err)
-		b.store()
-	})
+	b.stored.Store(b.w, b.field.Text, func(text string) error { return b.w.User().Tasks.KeepFollowUp(b.panel, text) })
 }

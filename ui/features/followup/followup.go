@@ -41,9 +41,7 @@ type bar struct {
 	// listing is set from when a follow-up has to wait until none is queued. A bar that
 	// came or went while a message was being typed would resize the terminal under it.
 	listing bool
-	// stored is what the project's file has of the field, once loaded is set.
-	stored          string
-	loaded, storing bool
+	stored  shell.StoredText
 
 	err           error
 	queue, cancel kit.Button

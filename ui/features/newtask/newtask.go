@@ -79,8 +79,8 @@ func (n *newTask) open() {
 	form := d.form
 	form.Open(func(stored string) {
 		// Once this window has had the draft, the file holds nothing newer. It may hold a task that is starting.
-		if !d.loaded {
-			d.loaded, d.stored = true, stored
+		if !d.stored.Loaded {
+			d.stored.Loaded, d.stored.Text = true, stored
 			form.SetText(stored)
 		}
 	})
