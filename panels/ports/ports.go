@@ -27,6 +27,8 @@ type Program struct {
 	PID   int
 	// Hidden is a port that Quay itself had it open, or 0.
 	Hidden int
+	// Agent is set for an agent's CLI. What its own process listens on, as Codex's does, is no page for the user.
+	Agent bool
 }
 
 // Finder is safe for concurrent use. Its lock is a leaf.

@@ -62,12 +62,23 @@ func (s *system) findOwners(sockets map[string]int, programs []Program) {
 	}
 	// The tag also finds a server that an agent has left in the background, whose parent and session have gone.
 	for pid, panel := range s.tagged(tags) {
-		dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
-		descriptors, _ := os.ReadDir(dir) // The process may have ended.
-		for _, descriptor := range descriptors {
-			if link, _ := os.Readlink(dir + descriptor.Name()); sockets[link] != 0 {
-				s.owners[link] = panel
-			}
+		s.assign(sockets, pid, panel)
+	}
+	// This comes last, since a child holds its parent's sockets until it has started its own program.
+	for _, program := range programs {
+		if program.Agent {
+			s.assign(sockets, program.PID, "")
+		}
+	}
+}
+
+// assign gives a panel those of the sockets that a process holds.
+func (s *system) assign(sockets map[string]int, pid int, panel string) {
+	dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
+	descriptors, _ := os.ReadDir(dir) // The process may have ended.
+	for _, descriptor := range descriptors {
+		if link, _ := os.Readlink(dir + descriptor.Name()); sockets[link] != 0 {
+			s.owners[link] = panel
 		}
 	}
 }

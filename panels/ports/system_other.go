@@ -31,7 +31,7 @@ func (s *system) look(programs []Program) map[string][]int {
 		}
 		found := listener{connection.Pid, int(connection.Laddr.Port)}
 		panel, known := s.owners[found]
-		if !known {
+		if !known && !slices.ContainsFunc(programs, func(p Program) bool { return p.Agent && p.PID == int(found.pid) }) {
 			panel = panelAbove(found.pid, programs)
 		}
 		owners[found], ports[panel] = panel, append(ports[panel], found.port)

@@ -121,7 +121,8 @@ func (p *panel) begin(r *run) {
 		p.beginAgent(r)
 	}
 	r.follow(p.checkout)
-	p.terminals.parts.Ports.Follow(r.alive, ports.Program{Panel: p.id, PID: r.process.Pid(), Hidden: r.link.ServerPort}, r.terminal.Watch)
+	program := ports.Program{Panel: p.id, PID: r.process.Pid(), Hidden: r.link.ServerPort, Agent: p.cli.IsAgent()}
+	p.terminals.parts.Ports.Follow(r.alive, program, r.terminal.Watch)
 	p.observe()
 	if r.options.Prompt != "" && r.command.UnsentPrompt == "" && p.cli.IsAgent() {
 		p.submitted(transcript.Prompt{At: r.started, Text: r.options.Prompt})
