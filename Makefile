@@ -30,12 +30,12 @@ TEST_PACKAGES := $(PORTABLE_PACKAGES) $(WINDOW_PACKAGES) npm=npm libatomic1 chro
 run: setup-run program
 	bin/quay $(ARGS)
 
-# The practice project and the mock model of docs/getting-started.md.
+# The practice project and the mock model of docs/getting-started.md. The first folder of PATH is the throwaway home's own.
 DEMO := cmd/quay/e2e/tour/testdata/demo
 demo: setup-run program
 	@.ci/packages npm=npm libatomic1
 	XAUTHORITY="$${XAUTHORITY:-$$HOME/.Xauthority}" go run -tags $(TAGS) ./cmd/quay/e2e/rig/byhand -script $(DEMO)/model.json \
-		sh -ec '. "$$0/$(DEMO)/project.sh"; exec "$$0/bin/quay"' "$$PWD"
+		sh -ec '. "$$0/$(DEMO)/project.sh"; ln -s "$$0/bin/quay" "$${PATH%%:*}"; exec "$$0/bin/quay"' "$$PWD"
 
 # The builds for hosts take minutes, so Quay runs bin/hosts/make for one when it first needs it.
 program: setup-build
