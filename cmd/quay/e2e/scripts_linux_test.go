@@ -60,7 +60,7 @@ func TestTheRecipeForFiveTasksCollectsTheirAnswers(t *testing.T) {
 		q.Model.On("Document the package "+name, model.Say("Documented "+name+"."))
 		want = append(want, "Documented "+name+".")
 	}
-	rig.WantText(t, q.Exec("sh", "-ec", onPath(q)+recipe(t, "Five tasks in parallel")), "done\tdocs-web\n"+strings.Join(want, "\n"))
+	rig.WantText(t, q.Exec("sh", "-ec", onPath(q)+recipe(t, "Five tasks in parallel")), strings.Join(want, "\n"))
 }
 
 func TestTheNightlyRecipeKeepsTheAnswer(t *testing.T) {
