@@ -40,6 +40,8 @@ type Program struct {
 	// These are the options that it was started with.
 	SkipPermissions, ApprovalHook bool
 	Form                          Form
+	// Args is its command line, unless an earlier Quay started it.
+	Args []string
 	// PID is the terminal's own process, which may be a wrapper. Started is when this Quay began to follow it.
 	PID     int
 	Started time.Time

@@ -40,8 +40,8 @@ func TestClaudeCodeStartsWithWhatAPolicyAllows(t *testing.T) {
 func TestOpenCode2GetsAServerOfItsOwn(t *testing.T) {
 	retry, refused := lookup(t, "opencode").Refused("Unrecognizedflag:--portincommandopencode", "")
 	command := start(t, "opencode", agents.Options{Form: retry.Form, Model: "a/b", Flags: "--standalone --x", Prompt: "go"}, agentstest.Complete("linux"))
-	if got := strings.Join(command.Args, " "); !refused || got != "/opt/Quay/quay quay-opencode 4096 /bin/opencode --server http://127.0.0.1:4096 --x --prompt go" {
-		t.Errorf("the command line is %s", got)
+	if got := strings.Join(command.Args, " "); !refused || got != "/opt/Quay/quay quay-opencode 4096 /bin/opencode --server http://127.0.0.1:4096 --x" || command.UnsentPrompt != "go" {
+		t.Errorf("the command line is %s, and the message %q", got, command.UnsentPrompt)
 	}
 	if config := agentstest.Variables(command.Env)["OPENCODE_CONFIG_CONTENT"]; !strings.Contains(config, `"model":"a/b"`) || !strings.Contains(config, `{"mcp":{"servers":{"quay":`) {
 		t.Errorf("the configuration is %s", config)

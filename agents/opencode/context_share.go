@@ -11,8 +11,8 @@ import (
 	"quay/agents/status"
 )
 
-// OpenCode stores no model's limit, and its server gives it only in listings that also hold the user's
-// API keys. So the share of context is the figure that OpenCode itself shows under its input box.
+// OpenCode stores no model's limit, and its server gives it only in a listing of every
+// model. So the share of context is the figure that OpenCode itself shows under its input box.
 
 const (
 	footerRows = 3

@@ -18,15 +18,21 @@ type driver struct {
 	serverIsFirst bool
 	// connected is set while the server's events are the source of the status. OSC 7501 tells neither an error nor an interrupt from a turn's end.
 	connected, reportedReady bool
+	// modelUnchecked is set until a screen that chooses its own model is seen to have the right one.
+	modelUnchecked bool
+	// drawn has a value once that screen can be looked at.
+	drawn chan struct{}
 	// dialogs holds the ids of those that are open.
 	dialogs map[string]bool
 }
 
 func newDriver(program agents.Program) agents.Driver {
 	server := apiServer{program.Link.ServerPort, program.Link.ServerPassword}
-	d := &driver{panel: program, server: version1{server}, dialogs: map[string]bool{}}
+	d := &driver{panel: program, server: version1{server}, dialogs: map[string]bool{}, drawn: make(chan struct{}, 1)}
 	if program.Form == secondVersion {
 		d.server, d.serverIsFirst = version2{server}, true
+		// A conversation that is reopened has its own model.
+		d.modelUnchecked = !agents.Flags(program.Args).On(pickers...)
 	}
 	return d
 }
@@ -36,14 +42,45 @@ func (d *driver) Report(t *status.Tracker, report status.Report) {
 	switch d.reportedReady = true; {
 	case t.Misses(status.ApprovesInQuay) || report.State == "clear":
 		t.Report(report)
-	case d.connected && t.Unready() && report.State == "idle":
+	case t.Unready() && report.State == "idle":
+		d.becomeReady(t)
+	}
+}
+
+// becomeReady is called as the screen and the server each say that they are.
+func (d *driver) becomeReady(t *status.Tracker) {
+	switch {
+	case d.modelUnchecked && t.State().Turns == 0:
+		t.Prepare("loading its model")
+		select {
+		case d.drawn <- struct{}{}:
+		default:
+		}
+	case d.connected:
 		t.Rest(false)
 	}
+}
+
+func (d *driver) checkModel(ctx context.Context, ask func(context.Context) (modelChoice, error)) {
+	select {
+	case <-d.drawn:
+	case <-ctx.Done():
+		return
+	}
+	d.awaitConfiguredModel(ctx, ask)
+	d.panel.Update(func(t *status.Tracker) {
+		if d.modelUnchecked = false; ctx.Err() == nil && t.State().Turns == 0 {
+			d.becomeReady(t)
+		}
+	})
 }
 
 // Run follows the server's events.
 func (d *driver) Run(ctx context.Context) {
 	go followContextShare(ctx, d.panel)
+	if server, isSecond := d.server.(version2); isSecond {
+		go d.checkModel(ctx, server.modelChoice)
+	}
 	busy := ""
 	d.panel.Update(func(t *status.Tracker) {
 		if t.InTurn() {
@@ -128,7 +165,7 @@ func (d *driver) track(t *status.Tracker, event streamEvent) {
 		d.connected = true
 		t.Has(status.ApprovesInQuay)
 		if (t.Unready() || t.State().Status == status.Error && !t.Usage().LimitReached) && (d.reportedReady || !d.serverIsFirst) {
-			t.Rest(false)
+			d.becomeReady(t)
 		}
 	case permissionAsked:
 		d.openDialog(t, about.ID, "asks to use "+about.Permission)

@@ -17,6 +17,9 @@ const serverUser = "opencode"
 // Kind is the name of the CLI in commands and settings.
 const Kind agents.Kind = "opencode"
 
+// pickers are the flags that reopen a conversation.
+var pickers = []string{"-c", "--continue", "-s", "--session", "--fork"}
+
 // CLI describes it.
 func CLI() agents.CLI {
 	return agents.CLI{
@@ -28,7 +31,7 @@ func CLI() agents.CLI {
 		Program:         "opencode",
 		Locate:          locate,
 		Prompt:          agents.Flagged("--prompt", "--prompt"),
-		Resume:          agents.Resumption{Reopen: []string{"--session", agents.IDMark}, Pickers: []string{"-c", "--continue", "-s", "--session", "--fork"}, DropsPrompt: true, ForksLive: true, Store: conversations},
+		Resume:          agents.Resumption{Reopen: []string{"--session", agents.IDMark}, Pickers: pickers, DropsPrompt: true, ForksLive: true, Store: conversations},
 		Archive:         archive{},
 		Arguments:       arguments,
 		Environment:     environment,

@@ -65,10 +65,11 @@ func clientArguments(l *agents.Launch) []string {
 		}
 	}
 	server := l.Wiring("<its own server>", fmt.Sprintf("http://127.0.0.1:%d", l.Link.ServerPort))
-	if l.Form == secondVersion {
-		return slices.Concat([]string{"--server"}, server, l.SkipFlag(), kept, l.SessionArguments(), l.PromptArguments())
+	// The prompt goes as a message. `attach` takes none, and version 2 may submit it before it knows which model to use.
+	if l.Prompt = ""; l.Form == secondVersion {
+		return slices.Concat([]string{"--server"}, server, l.SkipFlag(), kept, l.SessionArguments())
 	}
-	if l.Prompt = ""; l.SkipPermissions { // The prompt then goes as a message.
+	if l.SkipPermissions {
 		l.SkipPermissions, l.Notice = false, "This version of OpenCode cannot be started with Skip Permissions. Update it."
 	}
 	return slices.Concat([]string{"attach"}, server, kept, l.SessionArguments())

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,6 +23,8 @@ const (
 	callTime = 30 * time.Second
 	maxBody  = 64 << 20
 )
+
+var errUnavailable = errors.New("OpenCode's server is not ready")
 
 // client has no proxy: the password must stay on this machine.
 var client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
@@ -80,7 +83,9 @@ func (s apiServer) open(ctx context.Context, method, path, payload string) (io.R
 		return nil, err
 	}
 	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNoContent {
-		response.Body.Close()
+		if response.Body.Close(); response.StatusCode == http.StatusServiceUnavailable {
+			return nil, errUnavailable
+		}
 		return nil, fmt.Errorf("OpenCode's server answered %s", response.Status)
 	}
 	return response.Body, nil

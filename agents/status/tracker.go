@@ -37,6 +37,8 @@ type Tracker struct {
 	usageOf string
 	lacks   []Lack
 	launch  launchPrompt
+	// preparing is set from Prepare until the next status.
+	preparing bool
 	// reported is the status of the latest OSC 7501 report, or "" before one.
 	reported Status
 }
@@ -155,7 +157,7 @@ func (t *Tracker) Silent(atDialog bool) {
 
 // IsSilent reports whether the CLI has yet to say anything of its status.
 func (t *Tracker) IsSilent() bool {
-	return !t.launch.holdsRest && (t.state.Status == Starting || t.state.IsGuessed())
+	return !t.launch.holdsRest && !t.preparing && (t.state.Status == Starting || t.state.IsGuessed())
 }
 
 // LostSignals says that no more signals are to be expected.
@@ -197,7 +199,7 @@ func (t *Tracker) set(status Status, reason string) {
 		return
 	}
 	t.state.Status, t.state.Reason = status, MaskedHeadline(reason, t.Mask)
-	t.state.Presumed, t.state.Finished = false, false
+	t.state.Presumed, t.state.Finished, t.preparing = false, false, false
 	if status != Working && status != Waiting {
 		t.state.Tool, t.state.Doing = "", ""
 		t.Pending.Stale = true
@@ -226,6 +228,12 @@ func (t *Tracker) Work() {
 	}
 	t.launch.holdsRest = false
 	t.set(Working, "")
+}
+
+// Prepare says that the agent shows its input box and must not be given a prompt yet, however long it is quiet.
+func (t *Tracker) Prepare(reason string) {
+	t.set(Starting, reason)
+	t.preparing = true
 }
 
 // Rest says that the agent takes prompts. finished is set if it has just completed a turn.

@@ -22,7 +22,7 @@ func (p *panel) program(r *run) agents.Program {
 	return agents.Program{
 		Panel: driverPanel{p, r}, Link: r.link, SkipPermissions: r.options.SkipPermissions, ApprovalHook: r.options.ApprovalHook,
 		Form: r.options.Form, PID: r.process.Pid(), Started: r.started, Store: r.conversation.Store, Stirred: r.stirred,
-		Screen: r.terminal.Screen,
+		Screen: r.terminal.Screen, Args: r.command.Args,
 	}
 }
 

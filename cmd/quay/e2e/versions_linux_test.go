@@ -64,8 +64,9 @@ func TestTheMainJobOnEveryVersion(t *testing.T) {
 		q.Agent(otherPeer(kind), "peer")
 
 		agent := q.Open(kind, "agent", "--prompt=the launch prompt", "--env=CLAUDE_CODE_MAX_RETRIES=0")
+		asMessage := kind == "opencode" && set == rig.Old || strings.HasSuffix(t.Name(), rig.OpenCode2)
 		q.Wait("the launch prompt to reach the model", func() bool {
-			if agent.Info().Status == "idle" && (kind != "opencode" || set != rig.Old) { // which gets it as a message
+			if agent.Info().Status == "idle" && !asMessage {
 				t.Fatal("it is idle with its launch prompt pending")
 			}
 			return turnsAbout(q, "the launch prompt") > 0
