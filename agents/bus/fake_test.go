@@ -27,6 +27,8 @@ type cli struct {
 	approvals int
 	dialog    bool
 	lag       time.Duration
+	// loading is how long a prompt that has left the box takes to begin its turn.
+	loading time.Duration
 	// enterIsNewline makes a CLI that never submits.
 	enterIsNewline bool
 	// lineBreaks is how many Enters only make the box taller. Such a box has a footer.
@@ -119,6 +121,7 @@ func (c *cli) read(data string) {
 		c.mu.Unlock()
 		c.ScreenChanged()
 		if submitted && c.state.Status != status.Unknown {
+			time.Sleep(c.loading)
 			c.become(status.Working)
 			if c.onPrompt != nil {
 				c.onPrompt(c, c.lastPrompt())

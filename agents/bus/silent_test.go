@@ -54,3 +54,13 @@ func TestAnEnterThatALoadingCLIIgnoredIsPressedAgain(t *testing.T) {
 		}
 	})
 }
+
+func TestALoadingCLIThatTookAMessageHasAMinuteToBeginOnIt(t *testing.T) {
+	for loading, want := range map[time.Duration]Stage{45 * time.Second: Answered, 2 * time.Minute: Failed} {
+		withBus(t, func(r rig) {
+			c := r.agent("loading", echoing, func(c *cli, p *Peer) { c.loading, p.DropsEarlyEnter = loading, true })
+			r.wantSentence(<-r.ask(User, c, "hello"), want, "#1")
+			pass()
+		})
+	}
+}

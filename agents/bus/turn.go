@@ -66,6 +66,10 @@ func (m *Mailbox) followTurn() {
 	for again := 0; !began && again < maxDroppedEnters && m.droppedEnter(t); again++ {
 		began = m.send(t.message, []byte{'\r'}) && m.awaitBeginning(t)
 	}
+	if !began && m.peer.DropsEarlyEnter {
+		// Such a CLI may also take the message, and go on loading before it begins on it.
+		began = m.await(loadingStalls*m.bus.timing.Stall, func() bool { return t.began || t.message.isSettled() })
+	}
 	if !began {
 		// The text is probably still in the box, perhaps with the cursor on a fresh line below
 		// it, where the next message would look alone and be sent with it. A late turn clears
@@ -91,7 +95,10 @@ func (m *Mailbox) followTurn() {
 	}
 }
 
-const maxDroppedEnters = 3
+const (
+	maxDroppedEnters = 3
+	loadingStalls    = 5
+)
 
 // droppedEnter reports whether a CLI that is known to do so has ignored an Enter: it is
 // still idle, the user has pressed nothing, and the message stands in its box as it did.
