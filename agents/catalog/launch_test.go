@@ -245,6 +245,7 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"claude", agentstest.Having("linux"), agents.Options{}, "no \"claude\" on this terminal's PATH. Install it with `npm install -g @anthropic-ai/claude-code`."},
 		{"claude", agentstest.Having("linux", "./claude", "bin/claude", "/claude"), agents.Options{Variables: map[string]string{"PATH": ".:bin::"}}, "not installed"},
+		{"aider", agentstest.Having("linux"), agents.Options{}, "--python 3.12 aider-chat"}, // It does not install on 3.13.
 		{agents.PowerShell, agentstest.Having("windows", `C:\bin\powershell.exe`), agents.Options{}, "install PowerShell 7"},
 		{"pi", agentstest.Having("windows", `C:\npm\pi.cmd`, `C:\npm\pi.ps1`), agents.Options{Prompt: prompt}, "needs pwsh.exe"},
 		{"claude", agentstest.Having("windows", `C:\npm\claude.cmd`), agents.Options{}, "is a batch file"},
