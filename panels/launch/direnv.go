@@ -17,8 +17,8 @@ import (
 )
 
 // withDirenv is for a shell that has no hook for direnv, or whose hooks Quay cannot run, such as tcsh or Nushell.
-// Where the hook has run, direnv has nothing to add. Only direnv reads an .envrc, and it refuses one that the
-// user has not allowed. notice says why the variables are missing, if they are.
+// Only direnv reads an .envrc, and it refuses one that the user has not allowed.
+// notice says why the variables are missing, if they are.
 func withDirenv(host agents.Host, dir string) (_ agents.Host, notice string) {
 	direnv, installed := host.FindOnPath("direnv")
 	if !installed {
@@ -56,6 +56,13 @@ func withDirenv(host agents.Host, dir string) (_ agents.Host, notice string) {
 		}
 	}
 	return host, notice
+}
+
+// direnvRan reports whether a shell's hook has run direnv between two environments. It notes the files that it read.
+func direnvRan(before, after []string) bool {
+	return slices.ContainsFunc(after, func(entry string) bool {
+		return strings.HasPrefix(entry, "DIRENV_WATCHES=") && !slices.Contains(before, entry)
+	})
 }
 
 func nearestEnvrc(dir string) string {

@@ -73,6 +73,9 @@ func (l *Launcher) hostIn(dir string) (_ agents.Host, notice string) {
 	case login.Complaint != "":
 		notice = fmt.Sprintf("In %s your shell says: %s", dir, status.Headline(login.Complaint))
 	}
+	if direnvRan(l.login().Env, login.Env) {
+		return host, notice
+	}
 	host, fromDirenv := withDirenv(host, dir)
 	return host, cmp.Or(notice, fromDirenv)
 }

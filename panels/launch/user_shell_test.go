@@ -38,7 +38,11 @@ func TestAFoldersOwnCLIIsListedAndStartedAsTheShellHasItNow(t *testing.T) {
 	}
 	w.WaitText(w.Start(api.Spec{Kind: "codex", Dir: w.Project}), "started with shop and")
 	allow("staging")
+	w.Install("direnv", `[ "$2" != json ] || : > "$HOME/asked again"; PATH=/usr/bin:/bin exec direnv "$@"`)
 	w.WaitText(w.Start(api.Spec{Kind: "codex", Dir: w.Project}), "started with staging and")
+	if _, err := os.Stat(filepath.Join(w.Home, "asked again")); err == nil {
+		t.Error("direnv was run again after the shell's hook")
+	}
 	gittest.Write(t, w.Home, ".bashrc", hook+`codex() { ACCOUNT=work command codex "$@"; }`+"\n")
 	w.WaitText(w.Start(api.Spec{Kind: "codex", Dir: w.Project}), "started with staging and work")
 }
