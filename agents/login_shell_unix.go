@@ -54,6 +54,8 @@ type shellStart struct {
 	onInput bool
 	// forFolder has it wait to be told a folder.
 	forFolder bool
+	// grace is how long it may take to end once it is closed.
+	grace time.Duration
 }
 
 // askedShell is one run of the user's shell. It implements FolderShell.
@@ -62,6 +64,7 @@ type askedShell struct {
 	mark           string
 	process        *os.Process
 	output, folder *os.File
+	ended          chan struct{}
 }
 
 func (s shellStart) start() (*askedShell, error) {
@@ -75,17 +78,19 @@ func (s shellStart) start() (*askedShell, error) {
 		return nil, errors.Join(err, output.Close())
 	}
 	defer told.Close()
-	shell := &askedShell{shellStart: s, mark: rand.Text(), output: output, folder: folder}
+	shell := &askedShell{shellStart: s, mark: rand.Text(), output: output, folder: folder, ended: make(chan struct{})}
 	cmd := s.command(shell.mark, told)
 	if cmd.Stdout = printed; s.forFolder {
 		cmd.Stderr = printed // Fish's event handlers write there, however their caller is redirected.
 	}
 	if err := cmd.Start(); err != nil {
-		shell.Close()
-		return nil, err
+		return nil, errors.Join(err, folder.Close(), output.Close())
 	}
 	shell.process = cmd.Process
-	go cmd.Wait() //nolint:errcheck // Only the output counts.
+	go func() {
+		_ = cmd.Wait() // Only the output counts.
+		close(shell.ended)
+	}()
 	return shell, nil
 }
 
@@ -120,10 +125,18 @@ func (s shellStart) command(mark string, told *os.File) *exec.Cmd {
 	return cmd
 }
 
-// Close implements FolderShell. A shell that waits for a folder ends when it gets none.
+// Close implements FolderShell. A shell that waits for a folder ends when it gets none, but one that hangs
+// in a start-up file never comes to ask.
 func (s *askedShell) Close() {
 	s.folder.Close()
 	s.output.Close()
+	go func() {
+		select {
+		case <-s.ended:
+		case <-time.After(s.grace):
+			_ = syscall.Kill(-s.process.Pid, syscall.SIGKILL)
+		}
+	}()
 }
 
 // Enter implements FolderShell.

@@ -27,7 +27,7 @@ func readLoginShell(own, programs []string, timeout time.Duration) (Login, error
 		}
 		env.Set("SHELL", shell)
 	}
-	how := shellStart{path: shell, env: env.list(), programs: programs, login: true}
+	how := shellStart{path: shell, env: env.list(), programs: programs, login: true, grace: FolderTimeout}
 	login, err := how.ask(timeout)
 	if errors.Is(err, errNoVariables) {
 		// A start-up file that ends in `exec fish` drops the command, and the new shell reads its input.
