@@ -200,7 +200,8 @@ func TestAShellIsWaitedForUntilItsCommandEndsOrItShowsTheText(t *testing.T) {
 	id := w.Start(api.Spec{Kind: agents.Shell})
 	send := func(keys string) { Must(w.Script.Terminals.Type(id, []byte(keys)))(t) }
 	matched := begin(t, w, api.Wait{Panels: []string{id}, Match: `^port \d+$`})
-	send("sh -c 'echo port $((40+2)); seq 500; head -n 1; echo all$((1))done'\r")
+	// Keys that come before the shell is up are echoed before its prompt, which then begins the output's first line.
+	send("sh -c 'echo; echo port $((40+2)); seq 500; head -n 1; echo all$((1))done'\r")
 	if o := matched.want(t, api.ResultMatched)[0]; o.Text != "port 42" {
 		t.Errorf("what matched is %q", o.Text)
 	}
