@@ -131,7 +131,7 @@ func TestEveryKindOfChangeIsDrawnAndADragOnTheNumbersComments(t *testing.T) {
 	screen := w.WaitFor("syntax colour", func(screen image.Image) bool { return rig.CountPixels(screen, screen.Bounds(), keyword) > 0 })
 	w.Screenshot("changes-unified")
 
-	removed := rig.ExtentOf(screen, rig.DarkUI.RemovedFill).Min.Add(image.Pt(20, 5))
+	removed := rig.AreaOf(screen, rig.DarkUI.RemovedFill).Min.Add(image.Pt(20, 5))
 	w.Drag(removed, removed.Add(image.Pt(0, 20)))
 	w.Type("Shorter")
 	w.Key("ctrl+Return", "s")

@@ -32,7 +32,7 @@ func (b *bands) print(row int) color.NRGBA {
 }
 
 func (b *bands) wait(band color.NRGBA, shown bool) image.Image {
-	return b.WaitFor(fmt.Sprint("a row in ", band, " to come or go"), func(screen image.Image) bool { return rig.ExtentOf(screen, band).Empty() != shown })
+	return b.WaitFor(fmt.Sprint("a row in ", band, " to come or go"), func(screen image.Image) bool { return rig.AreaOf(screen, band).Empty() != shown })
 }
 
 // check changes some rows, and wants nothing else drawn for that, and the same pixels as a whole frame gives.
@@ -43,7 +43,7 @@ func (b *bands) check(when string) {
 	// The display may yet ask for a whole frame of its own.
 	b.q.Wait("rows to be drawn alone "+when, func() bool {
 		first := b.print(2)
-		rows = rig.ExtentOf(b.wait(first, true), first)
+		rows = rig.AreaOf(b.wait(first, true), first)
 		spot := rows.Min.Add(image.Pt(40, 4))
 		b.Smudge(spot.X, spot.Y, rig.CellMark)
 		b.print(9)
@@ -85,11 +85,11 @@ func TestOnX11OnlyWhatChangedIsDrawnAndNothingIsStale(t *testing.T) {
 	q.Wait("the row to be printed", func() bool { return q.Find(q.Panels()[0].ID).Shows(fmt.Sprintf("200;%d;90", unseen.G)) })
 	q.Exec("xdotool", "windowactivate", id)
 	b.wait(unseen, true)
-	wide := rig.ExtentOf(b.wait(kept, true), kept).Dx()
+	wide := rig.AreaOf(b.wait(kept, true), kept).Dx()
 	b.check("after the window was minimised")
 
 	q.Exec("xdotool", "windowsize", id, "1201", "731")
-	b.WaitFor("a narrower pane", func(screen image.Image) bool { return rig.ExtentOf(screen, kept).Dx() < wide-100 })
+	b.WaitFor("a narrower pane", func(screen image.Image) bool { return rig.AreaOf(screen, kept).Dx() < wide-100 })
 	b.check("after a resize")
 }
 

@@ -130,7 +130,7 @@ func TestFilesAreDroppedOnNewTaskOnWestonAtScaleTwo(t *testing.T) {
 	w.Type("Read")
 	var form image.Rectangle
 	w.WaitFor("the form", func(screen image.Image) bool {
-		form = areaIn(screen, assets.ThemeNamed("dark").UI.Raised)
+		form = rig.BoundsOf(screen, assets.ThemeNamed("dark").UI.Raised)
 		return form.Dx() > 1400
 	})
 	openDragSource(t, q, w, file).dropAt(form.Min.Add(form.Max).Div(2))

@@ -14,20 +14,8 @@ import (
 // firstCellMarked colours the cell under the cursor, so that a test can find it on the screen.
 const firstCellMarked = "\x1b[48;2;255;0;255m \x1b[m"
 
-// areaIn returns the bounds of the pixels of one colour.
-func areaIn(screen image.Image, c color.NRGBA) (area image.Rectangle) {
-	for y := range screen.Bounds().Dy() {
-		for x := range screen.Bounds().Dx() {
-			if color.NRGBAModel.Convert(screen.At(x, y)) == c {
-				area = area.Union(image.Rect(x, y, x+1, y+1))
-			}
-		}
-	}
-	return area
-}
-
 func waitForColour(w *rig.Window, what string, c color.NRGBA) (area image.Rectangle) {
-	w.WaitFor(what, func(screen image.Image) bool { area = areaIn(screen, c); return !area.Empty() })
+	w.WaitFor(what, func(screen image.Image) bool { area = rig.BoundsOf(screen, c); return !area.Empty() })
 	return area
 }
 
@@ -110,7 +98,7 @@ func TestFindAndTheWheelReachTheHistory(t *testing.T) {
 	r.Screenshot("find")
 	r.Key("Escape", "x")
 	r.want("x")
-	r.WaitFor("typing to return to the bottom", func(screen image.Image) bool { return areaIn(screen, rig.CellMark).Empty() })
+	r.WaitFor("typing to return to the bottom", func(screen image.Image) bool { return rig.BoundsOf(screen, rig.CellMark).Empty() })
 	r.Pointer(cell(5, 5).X, cell(5, 5).Y, "click", "--repeat", "100", "--delay", "1", "4")
 	waitForColour(r.Window, "the wheel to reach the top", rig.CellMark)
 }
@@ -130,7 +118,7 @@ func TestKeysJumpBetweenPrompts(t *testing.T) {
 	r.Key("ctrl+shift+Next")
 	waitForColour(r.Window, "the second prompt again", secondMark)
 	r.Key("ctrl+shift+Next")
-	r.WaitFor("the bottom", func(screen image.Image) bool { return areaIn(screen, secondMark).Empty() })
+	r.WaitFor("the bottom", func(screen image.Image) bool { return rig.BoundsOf(screen, secondMark).Empty() })
 	r.Key("x")
 	r.want("x")
 }

@@ -66,7 +66,7 @@ func TestPastingLinesIntoAPlainProgramAsksFirst(t *testing.T) {
 	r.Screenshot("question")
 	r.Key("Escape", "x")
 	r.want("x")
-	r.WaitFor("the question to go", func(screen image.Image) bool { return areaIn(screen, warning).Empty() })
+	r.WaitFor("the question to go", func(screen image.Image) bool { return rig.BoundsOf(screen, warning).Empty() })
 	r.Key("ctrl+shift+v")
 	question := waitForColour(r.Window, "the question", warning)
 	r.Click(question.Max.X-40, question.Max.Y-26) // its Paste button

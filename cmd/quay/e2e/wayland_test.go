@@ -20,7 +20,7 @@ func waitWaylandWindow(w *rig.Window, what string, wanted func(image.Rectangle) 
 	dark := assets.ThemeNamed("dark").UI
 	w.WaitFor(what, func(screen image.Image) bool {
 		// The title bar and the status bar have the rail's colour.
-		place = areaIn(screen, dark.Rail)
+		place = rig.BoundsOf(screen, dark.Rail)
 		return !place.Empty() && wanted(place)
 	})
 	return place
@@ -118,9 +118,9 @@ func TestOnWaylandTheTitleBarWorksAndAgentsOutliveTheCompositor(t *testing.T) {
 	back := waitWaylandWindow(w, "the window to have its size back", func(place image.Rectangle) bool { return place.Size() == moved.Size() })
 
 	w.Click(back.Max.X-closeButton, back.Min.Y+15)
-	w.WaitFor("the question to dim the rest", func(screen image.Image) bool { return areaIn(screen, rig.CellMark).Empty() })
+	w.WaitFor("the question to dim the rest", func(screen image.Image) bool { return rig.BoundsOf(screen, rig.CellMark).Empty() })
 	w.Key("Return")
-	w.WaitFor("the window to close", func(screen image.Image) bool { return areaIn(screen, assets.ThemeNamed("dark").UI.Rail).Empty() })
+	w.WaitFor("the window to close", func(screen image.Image) bool { return rig.BoundsOf(screen, assets.ThemeNamed("dark").UI.Rail).Empty() })
 
 	quay := q.QuayPID()
 	q.Run()

@@ -126,8 +126,8 @@ func TestDividersAndZoomResizeTheTerminals(t *testing.T) {
 	half := right.waitColumns("half the width", func(columns int) bool { return columns < 80 })
 	left.waitColumns("the other half", func(columns int) bool { return columns == half })
 
-	pane := rig.ExtentOf(w.WaitFor("the focused pane's frame", func(screen image.Image) bool {
-		frame := rig.ExtentOf(screen, rig.DarkUI.Accent)
+	pane := rig.AreaOf(w.WaitFor("the focused pane's frame", func(screen image.Image) bool {
+		frame := rig.AreaOf(screen, rig.DarkUI.Accent)
 		return !frame.Empty() && frame.Max.X < rig.ScreenWidth*2/3
 	}), rig.DarkUI.Accent)
 	// The frame's straight edge ends at its rounded corner, 7 pixels short of the 6-pixel gap.

@@ -66,7 +66,7 @@ func TestAPastedEnvFileAndDefaultFlagsReachTheNextAgent(t *testing.T) {
 	rig.FromPalette(w, "workspace settings")
 	before := rig.WaitColour(w, "the dialog", rig.DarkUI.Outline, true)
 	w.Key("ctrl+v")
-	w.WaitFor("rows for the variables", func(screen image.Image) bool { return rig.ExtentOf(screen, rig.DarkUI.Outline).Dy() > before.Dy()+40 })
+	w.WaitFor("rows for the variables", func(screen image.Image) bool { return rig.AreaOf(screen, rig.DarkUI.Outline).Dy() > before.Dy()+40 })
 	w.Type("TYPED=yes\n\t--for-all\tcod\t \t--for-codex\t\t\tmake tools")
 	w.Screenshot("workspace-settings")
 	w.Key("ctrl+Return")

@@ -88,7 +88,7 @@ func BenchmarkSpinner(b *testing.B) {
 			}
 			q.WriteFile("spinner", spinner)
 			w := q.Window("-e", "bash", "spinner")
-			w.WaitFor("the window", func(screen image.Image) bool { return !rig.ExtentOf(screen, rig.DarkUI.Rail).Empty() })
+			w.WaitFor("the window", func(screen image.Image) bool { return !rig.AreaOf(screen, rig.DarkUI.Rail).Empty() })
 			for n := 1; n < c.panes; n++ {
 				q.Open("command", fmt.Sprint("t", n), "--command=bash spinner").WaitText("Working")
 			}

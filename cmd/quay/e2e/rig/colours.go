@@ -10,24 +10,45 @@ import (
 // AreaOf is the smallest rectangle that holds every run of 12 pixels of exactly this colour.
 // A run, because the edge of a letter can have any colour.
 func AreaOf(screen image.Image, want color.Color) image.Rectangle {
-	return areaOf(screen.(*image.RGBA), color.RGBAModel.Convert(want).(color.RGBA), 1)
+	_, area := runsOf(screen, want, 12)
+	return area
 }
 
-// areaOf reads every step'th row. The race detector would make it take seconds.
+// BoundsOf is the smallest rectangle that holds every pixel of exactly this colour.
+func BoundsOf(screen image.Image, want color.Color) image.Rectangle {
+	_, area := runsOf(screen, want, 1)
+	return area
+}
+
+// CountPixels counts the pixels within area that have exactly this colour.
+func CountPixels(screen image.Image, area image.Rectangle, want color.Color) int {
+	count, _ := runsOf(Crop(screen, area), want, 1)
+	return count
+}
+
+// runsOf counts and bounds the pixels in each run of a colour that is at least so long.
+// The race detector would make it take seconds.
 //
 //go:norace
-func areaOf(screen *image.RGBA, want color.RGBA, step int) (area image.Rectangle) {
-	for y := screen.Rect.Min.Y; y < screen.Rect.Max.Y; y += step {
-		row := screen.Pix[screen.PixOffset(screen.Rect.Min.X, y):]
-		for x, run := screen.Rect.Min.X, 0; x < screen.Rect.Max.X; x, row = x+1, row[4:] {
-			if (color.RGBA{R: row[0], G: row[1], B: row[2], A: row[3]}) != want {
-				run = 0
-			} else if run++; run >= 12 {
-				area = area.Union(image.Rect(x-11, y, x+1, y+1))
+func runsOf(shot image.Image, colour color.Color, length int) (count int, area image.Rectangle) {
+	screen, want := shot.(*image.RGBA), color.RGBAModel.Convert(colour).(color.RGBA)
+	for y := screen.Rect.Min.Y; y < screen.Rect.Max.Y; y++ {
+		row, run := screen.Pix[screen.PixOffset(screen.Rect.Min.X, y):], 0
+		for x := screen.Rect.Min.X; x <= screen.Rect.Max.X; x++ {
+			if x < screen.Rect.Max.X {
+				pixel := color.RGBA{R: row[0], G: row[1], B: row[2], A: row[3]}
+				if row = row[4:]; pixel == want {
+					run++
+					continue
+				}
 			}
+			if run >= length {
+				count, area = count+run, area.Union(image.Rect(x-run, y, x, y+1))
+			}
+			run = 0
 		}
 	}
-	return area
+	return count, area
 }
 
 // Crop is a part of a screen, with its coordinates unchanged.
@@ -66,11 +87,6 @@ var CellMark = color.NRGBA{R: 0xff, B: 0xff, A: 0xff}
 
 var DarkUI = assets.ThemeNamed("dark").UI
 
-// ExtentOf is AreaOf for every second row.
-func ExtentOf(screen image.Image, c color.NRGBA) image.Rectangle {
-	return areaOf(screen.(*image.RGBA), color.RGBAModel.Convert(c).(color.RGBA), 2)
-}
-
 func WaitColour(w *Window, what string, c color.NRGBA, shown bool) image.Rectangle {
-	return ExtentOf(w.WaitFor(what, func(screen image.Image) bool { return ExtentOf(screen, c).Empty() != shown }), c)
+	return AreaOf(w.WaitFor(what, func(screen image.Image) bool { return AreaOf(screen, c).Empty() != shown }), c)
 }

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"image/color"
-	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +32,7 @@ const openboxConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc">
 type Window struct {
 	q      *Quay
 	server *exec.Cmd
+	size   image.Point
 }
 
 // Display starts Xvfb and a window manager, at a scale of 1 or 2, and adds DISPLAY to Env.
@@ -52,8 +51,8 @@ func (q *Quay) Unmaximised() *Quay {
 // DisplayOf is Display for a screen that has another size at scale 1.
 func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
 	q.t.Helper()
-	w := &Window{q: q}
-	for tries := 0; !w.startServer(screen.Mul(scale)); tries++ {
+	w := &Window{q: q, size: screen.Mul(scale)}
+	for tries := 0; !w.startServer(); tries++ {
 		if tries == 20 {
 			q.t.Fatal("Xvfb does not start")
 		}
@@ -75,14 +74,14 @@ func (q *Quay) DisplayOf(screen image.Point, scale int) *Window {
 var displays atomic.Int32
 
 // startServer reports false if Xvfb exits, as when another program has that display.
-func (w *Window) startServer(size image.Point) bool {
+func (w *Window) startServer() bool {
 	q := w.q
 	q.t.Helper()
 	ready, readyOut, err := os.Pipe()
 	q.check(err)
 	defer ready.Close()
 	q.Env["DISPLAY"] = fmt.Sprint(":", 100+displays.Add(1))
-	w.server = q.Command("Xvfb", q.Env["DISPLAY"], "-displayfd", "3", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y), "-nolisten", "tcp", "-noreset", "-fbdir", q.Root)
+	w.server = q.Command("Xvfb", q.Env["DISPLAY"], "-displayfd", "3", "-screen", "0", fmt.Sprintf("%dx%dx24", w.size.X, w.size.Y), "-nolisten", "tcp", "-noreset", "-fbdir", q.Root)
 	w.server.ExtraFiles = []*os.File{readyOut}
 	q.check(w.server.Start())
 	readyOut.Close()
@@ -165,10 +164,13 @@ func (w *Window) Close() {
 // Image is what the screen shows now.
 func (w *Window) Image() image.Image {
 	w.q.t.Helper()
-	// Compressing would take ten times as long as the rest.
-	data := w.q.Exec("import", "-silent", "-window", "root", "-define", "png:compression-level=0", "-define", "png:compression-filter=0", "png24:-")
-	screen, err := png.Decode(strings.NewReader(data))
-	w.q.check(err)
+	screen := image.NewRGBA(image.Rectangle{Max: w.size})
+	// Bare pixels, because the race detector makes any decoding slow.
+	pixels := w.q.Exec("import", "-silent", "-window", "root", "-depth", "8", "rgba:-")
+	if len(pixels) != len(screen.Pix) {
+		w.q.t.Fatalf("a screen of %v came as %d bytes", w.size, len(pixels))
+	}
+	copy(screen.Pix, pixels)
 	return screen
 }
 
@@ -180,18 +182,6 @@ func (w *Window) WaitFor(what string, done func(image.Image) bool) (screen image
 		return done(screen)
 	})
 	return screen
-}
-
-// CountPixels counts the pixels within area that have exactly this colour.
-func CountPixels(screen image.Image, area image.Rectangle, want color.NRGBA) (count int) {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			if color.NRGBAModel.Convert(screen.At(x, y)) == want {
-				count++
-			}
-		}
-	}
-	return count
 }
 
 // Screenshot saves the screen for a person to look at, under bin/e2e/screenshots or $QUAY_SCREENSHOTS.

@@ -160,9 +160,9 @@ func TestTheTourByMouse(t *testing.T) {
 	s.click(settingsIcon)
 	s.dialog("settings")
 	// The theme's button has the keyboard, and so the colour of the list's selected row.
-	s.changes("the themes", func() { s.click(rig.ExtentOf(s.Image(), s.ui.Selected).Min.Add(image.Pt(100, 12))) })
+	s.changes("the themes", func() { s.click(rig.AreaOf(s.Image(), s.ui.Selected).Min.Add(image.Pt(100, 12))) })
 	rig.WaitColour(s.Window, "the preview", s.ui.AddedFill, true)
-	s.click(rig.ExtentOf(s.Image(), s.ui.Selected).Min.Add(image.Pt(100, 45)))
+	s.click(rig.AreaOf(s.Image(), s.ui.Selected).Min.Add(image.Pt(100, 45)))
 	rig.WaitColour(s.Window, "the dark preview to go", s.ui.AddedFill, false)
 	s.shot("themes")
 	s.click(s.filled("Choose", s.ui.Accent))
