@@ -25,9 +25,17 @@ func TestWhatAnAgentIsToldOfItsPage(t *testing.T) {
 	d := driver{t.Name(), t.TempDir()}
 
 	t.Run("the requests since the arming, each once", func(t *testing.T) {
-		d.gets(t, "network_requests", params{"static": false}, broken+"2 => [502]")
+		var text string
+		// The page can have its response before Playwright has heard of it.
+		lists := func(answered string) {
+			eventually(t, "the list has "+answered, func() bool {
+				text = d.gets(t, "network_requests", params{"static": false}, "")
+				return strings.Contains(text, answered)
+			})
+		}
+		lists(broken + "2 => [502]")
 		save("3")
-		text := d.gets(t, "network_requests", params{"static": false}, broken+"3 => [502]")
+		lists(broken + "3 => [502]")
 		if strings.Count(text, broken) != 2 {
 			t.Errorf("the list is %q", text)
 		}
