@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Index is a checkout's index at one moment.
@@ -50,24 +51,13 @@ func ReadIndex(ctx context.Context, dir string) (Index, error) {
 func (index Index) Verbatim(ctx context.Context) ([]bool, error) {
 	git := inspecting(ctx, index.dir)
 	git.env = append(git.env, "GIT_FLUSH=0", "GIT_NO_REPLACE_OBJECTS=1")
-	var names strings.Builder
-	for _, e := range index.Entries {
-		names.WriteString(e.Path)
-		names.WriteByte(0)
-	}
-	attributes, err := git.given(names.String()).output("check-attr", "--all", "-z", "--stdin")
+	names, err := git.list("ls-files", "-z", "--", ":(exclude,attr:!filter !ident !working-tree-encoding)")
 	if err != nil {
 		return nil, err
 	}
-	converted := map[string]bool{}
-	for set := range slices.Chunk(strings.Split(attributes, "\x00"), 3) { // the path, the attribute and its value
-		if len(set) < 3 || set[2] == "unset" {
-			continue
-		}
-		switch set[1] {
-		case "filter", "ident", "working-tree-encoding":
-			converted[set[0]] = true
-		}
+	converted := make(map[string]bool, len(names))
+	for _, name := range names {
+		converted[name] = true
 	}
 	// What git wrote itself, before Quay marked a new worktree, has one kind of line ending.
 	var checkedOut int64
@@ -106,7 +96,7 @@ func AsCheckedOut(blob string, size int) (data string, found bool) {
 	return blob, len(blob) == size
 }
 
-// Pin makes a bare repository in a new folder, out of hard links to all the objects of the index's own. That copies
+// Pin makes a bare repository in a new folder, out of hard links to the files that hold the index's blobs. That copies
 // nothing, and keeps them whatever becomes of the repository. It fails on another file system, or if some objects are elsewhere.
 func (index Index) Pin(folder string) error {
 	if isPresent(index.objects, "info", "alternates") {
@@ -118,10 +108,23 @@ func (index Index) Pin(folder string) error {
 		return err
 	}
 	parts, err := os.ReadDir(index.objects)
+	// Most loose objects are of earlier commits, and a link to each would be most of the work.
+	indexed := sync.OnceValue(func() map[string]bool {
+		ids := make(map[string]bool, len(index.Entries))
+		for _, e := range index.Entries {
+			ids[e.Object] = true
+		}
+		return ids
+	})
 	// "pack" sorts last. A running gc moves objects that way, so it can fail a link but cannot hide one.
 	for _, part := range parts {
 		if err == nil && (len(part.Name()) == 2 || part.Name() == "pack") {
-			err = linkObjects(filepath.Join(index.objects, part.Name()), filepath.Join(folder, "objects", part.Name()))
+			err = linkFiles(filepath.Join(index.objects, part.Name()), filepath.Join(folder, "objects", part.Name()), func(name string) bool {
+				if id, err := hex.DecodeString(part.Name() + name); err == nil {
+					return indexed()[string(id)]
+				}
+				return !strings.Contains(name, "tmp") && (filepath.Ext(name) == ".pack" || filepath.Ext(name) == ".idx")
+			})
 		}
 	}
 	return err
@@ -136,16 +139,14 @@ func writeSynced(name, text string) error {
 	return errors.Join(err, file.Close())
 }
 
-func linkObjects(from, to string) error {
+func linkFiles(from, to string, wanted func(name string) bool) error {
 	files, err := os.ReadDir(from)
-	if err != nil {
-		return err
+	if files = slices.DeleteFunc(files, func(file os.DirEntry) bool { return !wanted(file.Name()) }); err == nil && len(files) > 0 {
+		err = os.Mkdir(to, 0o700)
 	}
-	err = os.Mkdir(to, 0o700)
 	for _, file := range files {
-		name := file.Name()
-		if kind := filepath.Ext(name); err == nil && !strings.Contains(name, "tmp") && (kind == "" || kind == ".pack" || kind == ".idx") {
-			err = os.Link(filepath.Join(from, name), filepath.Join(to, name))
+		if err == nil {
+			err = os.Link(filepath.Join(from, file.Name()), filepath.Join(to, file.Name()))
 		}
 	}
 	return err
