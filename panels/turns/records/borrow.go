@@ -159,14 +159,16 @@ func (c *Checkout) CopyBorrowed(ctx context.Context) (more bool, err error) {
 	defer d.top.Close()
 	var entries []*entry
 	err = c.view(func(b *bbolt.Bucket) error {
-		cursor := b.Bucket(filesBucket).Cursor()
-		name, data := cursor.Seek([]byte(summary.Borrowed))
-		for weight := 0; name != nil && weight < copyWeight; name, data = cursor.Next() {
-			if k := decodeKnown(data); k.isOpen() {
-				entries, weight = append(entries, &entry{path: string(name), before: k, listed: true}), weight+int(k.size)+fileWeight
+		from, weight := summary.Borrowed, 0
+		summary.Borrowed = ""
+		for name, k := range knownFrom(b, from) {
+			if weight >= copyWeight {
+				summary.Borrowed = name
+				break
+			} else if k.isOpen() {
+				entries, weight = append(entries, &entry{path: name, before: k, listed: true}), weight+int(k.size)+fileWeight
 			}
 		}
-		summary.Borrowed = string(name)
 		return nil
 	})
 	if err != nil {

@@ -34,12 +34,12 @@ func (f fixture) copyBorrowed() {
 func (f fixture) borrowed() (names []string) {
 	f.use(func(c *Checkout) error {
 		return c.view(func(b *bbolt.Bucket) error {
-			return b.Bucket(filesBucket).ForEach(func(name, data []byte) error {
-				if decodeKnown(data).isOpen() {
-					names = append(names, string(name))
+			for name, k := range knownFrom(b, "") {
+				if k.isOpen() {
+					names = append(names, name)
 				}
-				return nil
-			})
+			}
+			return nil
 		})
 	})
 	return names
@@ -186,6 +186,8 @@ func BenchmarkFirstRecord(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	f.dir = worktree.Checkout
-	measure("text=auto in a new worktree", f)
+	measure("text=auto in a new worktree", fixture{t: b, dir: worktree.Checkout})
+	// Git packs a repository by itself once it has about 6,700 loose objects.
+	f.shell("for n in $(seq 25); do sed -i s/^/x/ d0/e1?/*; git -c gc.auto=0 commit -qam more; done")
+	measure("5,000 loose objects", f)
 }

@@ -107,7 +107,9 @@ func (p *pruning) run(tx *bbolt.Tx) error {
 			err = all.DeleteBucket(key)
 		} else if err == nil {
 			p.checkouts, p.borrowers[pinsName(key)] = append(p.checkouts, b), summary.Borrowed != ""
-			err = b.Bucket(filesBucket).ForEach(func(_, data []byte) error { p.keep(decodeKnown(data).Version); return nil })
+			for _, k := range knownFrom(b, "") {
+				p.keep(k.Version)
+			}
 		}
 		if err != nil {
 			return err

@@ -129,24 +129,15 @@ func (r *reading) movedFromIgnored(last Summary, touched []*entry) map[*entry]bo
 	return moved
 }
 
-// commit makes the entries the checkout's known files, and adds the record if it has changes.
+// commit makes the entries, which are in order, the checkout's known files, and adds the record if it has changes.
 func (c *Checkout) commit(summary Summary, record Record, entries []*entry, contents map[Hash][]byte) (int, error) {
 	if len(record.Changes) > 0 {
 		summary.Latest++
 		record.Number = summary.Latest
 	}
-	return summary.Latest, c.update(contents, func(b *bbolt.Bucket) (err error) {
-		files := b.Bucket(filesBucket)
-		files.FillPercent = 0.9
-		for _, e := range entries {
-			if e.now.Kind == Absent || !e.listed && e.now.Kind != Folder {
-				err = files.Delete([]byte(e.path))
-			} else {
-				err = files.Put([]byte(e.path), e.now.encode())
-			}
-			if err != nil {
-				return err
-			}
+	return summary.Latest, c.update(contents, func(b *bbolt.Bucket) error {
+		if err := putKnown(b, entries); err != nil {
+			return err
 		}
 		if record.Number > 0 {
 			if err := put(b.Bucket(recordsBucket), numberKey(record.Number), record); err != nil {
@@ -169,12 +160,11 @@ func (r *reading) findPaths(ctx context.Context, c *Checkout, first bool) error 
 		listing.Go(func() { listed, r.ignored, listErr = r.list(ctx, "") })
 	}
 	err := c.view(func(b *bbolt.Bucket) error {
-		files := b.Bucket(filesBucket)
-		r.entries = make([]entry, 0, files.Stats().KeyN+256)
-		return files.ForEach(func(name, data []byte) error {
-			r.entries = append(r.entries, entry{path: string(name), before: decodeKnown(data), listed: !hasRepository})
-			return nil
-		})
+		r.entries = make([]entry, 0, b.Bucket(knownBucket).Stats().KeyN*maxBatch+256)
+		for name, k := range knownFrom(b, "") {
+			r.entries = append(r.entries, entry{path: name, before: k, listed: !hasRepository})
+		}
+		return nil
 	})
 	r.statAll(r.entries)
 	if first && hasRepository {

@@ -24,7 +24,7 @@ const format = 1
 // The file has three buckets. In checkouts, each checkout has one with the three of its own, and its summary.
 var (
 	aboutBucket, contentsBucket, checkoutsBucket = []byte("about"), []byte("contents"), []byte("checkouts")
-	filesBucket, recordsBucket, turnsBucket      = []byte("files"), []byte("records"), []byte("turns")
+	knownBucket, recordsBucket, turnsBucket      = []byte("known"), []byte("records"), []byte("turns")
 	formatKey, summaryKey                        = []byte("format"), []byte("summary")
 )
 
@@ -133,7 +133,7 @@ func (c *Checkout) update(contents map[Hash][]byte, write func(*bbolt.Bucket) er
 		if err != nil {
 			return err
 		}
-		for _, name := range [][]byte{filesBucket, recordsBucket, turnsBucket} {
+		for _, name := range [][]byte{knownBucket, recordsBucket, turnsBucket} {
 			bucket(own.CreateBucketIfNotExists(name))
 		}
 		// Keys that come in order are appended, where others would each move all those behind them.
@@ -271,34 +271,4 @@ func (c *Checkout) has(hash Hash) (found bool) {
 		return nil
 	})
 	return found
-}
-
-// A known path is its version at the last record, and the stamp that it had on the disk then.
-type known struct {
-	Version
-	// stamp is 0 if the file has to be read again.
-	stamp uint64
-	// While a loan is open, the version has no hash.
-	loan
-}
-
-// wholeKnown is the length of a known file that has a hash. One that has a loan is shorter or longer.
-const wholeKnown = 13 + len(Hash{})
-
-func (k known) encode() []byte {
-	data := binary.BigEndian.AppendUint32(append(make([]byte, 0, wholeKnown), byte(k.Kind)), uint32(k.Mode))
-	if data = binary.BigEndian.AppendUint64(data, k.stamp); k.isOpen() {
-		return append(binary.BigEndian.AppendUint32(data, k.size), k.object...)
-	}
-	return append(data, k.Hash[:]...)
-}
-
-func decodeKnown(data []byte) known {
-	k := known{Version: Version{Kind: Kind(data[0]), Mode: fs.FileMode(binary.BigEndian.Uint32(data[1:]))}, stamp: binary.BigEndian.Uint64(data[5:])}
-	if len(data) == wholeKnown {
-		k.Hash = Hash(data[13:])
-	} else {
-		k.loan = loan{string(data[17:]), binary.BigEndian.Uint32(data[13:])}
-	}
-	return k
 }
