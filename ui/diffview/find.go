@@ -147,5 +147,5 @@ func (v *View) Finding() bool { return v.finder.open }
 
 // FindKeys are the keys of an action that calls Find.
 func FindKeys() []key.Filter {
-	return append(kit.AnyOf(0, "/"), key.Filter{Name: "F", Required: key.ModShortcut, Optional: key.ModShift})
+	return []key.Filter{{Name: "/", Optional: key.ModShift}, {Name: "F", Required: key.ModShortcut, Optional: key.ModShift}}
 }

@@ -43,7 +43,13 @@ func TakeActions(gtx layout.Context, focus event.Tag, actions ...*Action) {
 		pressed := false
 		for _, filter := range a.Keys {
 			filter.Focus = focus
-			pressed = LastPress(gtx, filter).Name != "" || pressed
+			if LastPress(gtx, filter).Name == "" {
+				continue
+			}
+			if pressed = true; focus != nil && len(filter.Name) == 1 && filter.Required&^key.ModShift == 0 {
+				// The key's character is taken too, or it would be typed into a field that the action focuses.
+				LastPress(gtx, key.FocusFilter{Target: focus})
+			}
 		}
 		if a.Button.Clicked(gtx) || pressed {
 			a.Run(gtx)

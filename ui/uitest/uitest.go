@@ -34,6 +34,13 @@ func (o *Window) Press(name key.Name, modifiers key.Modifiers) {
 	o.Draw()
 }
 
+// PressCharacter sends a key and its text at once, as the window does.
+func (o *Window) PressCharacter(name key.Name, text string) {
+	o.Draw()
+	o.Router.Queue(key.Event{Name: name}, key.EditEvent{Text: text})
+	o.Draw()
+}
+
 // TypeText types as a keyboard does, with Tab and Enter as keys.
 func (o *Window) TypeText(text string) {
 	for _, r := range text {

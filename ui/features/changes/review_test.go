@@ -167,7 +167,7 @@ func TestAViewedFileStaysFoldedUntilItChanges(t *testing.T) {
 	}
 	d.Press("X", 0)
 	d.DrawUntil(func() bool { return c.review.Files[1].Hunks[0].Len() == 8+30 })
-	d.Press("/", 0)
+	d.PressCharacter("/", "/")
 	d.TypeText("CHANGED")
 	d.DrawUntil(func() bool { _, _, line := c.diff.Cursor(); return line == 30 })
 	d.Press(key.NameEscape, 0)
