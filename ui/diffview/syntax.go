@@ -38,10 +38,9 @@ type token struct {
 
 // A passage is some lines of a hunk that are lexed together.
 type passage struct {
-	// The language is found from path, unless it is named.
-	path, language string
-	first          int // its index in the hunk
-	lines          []diff.Line
+	path  string
+	first int // its index in the hunk
+	lines []diff.Line
 	// tokens has an entry for each line, once they have been lexed.
 	tokens atomic.Pointer[[][]token]
 }
@@ -121,7 +120,7 @@ func (h *highlighter) want(passages []*passage, lexed func()) {
 	h.running = true
 	go func() {
 		for p := h.next(); p != nil; p = h.next() {
-			p.lex()
+			p.lex(lexers.Match(p.path))
 			lexed()
 		}
 	}()
@@ -138,7 +137,7 @@ func (h *highlighter) next() *passage {
 }
 
 // lex reads each side as a text of its own, since a mix of the two is in no language.
-func (p *passage) lex() {
+func (p *passage) lex(lexer chroma.Lexer) {
 	tokens := make([][]token, len(p.lines))
 	defer p.tokens.Store(&tokens)
 	defer func() {
@@ -147,10 +146,6 @@ func (p *passage) lex() {
 			slog.Warn("a file is shown without syntax colour", "path", p.path, "fault", fault)
 		}
 	}()
-	lexer := lexers.Match(p.path)
-	if p.language != "" {
-		lexer = lexers.Get(p.language)
-	}
 	if lexer == nil {
 		return
 	}

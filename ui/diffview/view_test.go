@@ -11,6 +11,7 @@ import (
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/unit"
+	"github.com/alecthomas/chroma/v3/lexers"
 
 	"quay/assets"
 	"quay/panels/git"
@@ -120,7 +121,7 @@ func TestNoSequenceOfKeysAndReloadsLosesAComment(t *testing.T) {
 
 func TestEachSideIsLexedAsItsOwnText(t *testing.T) {
 	p := parse(t, patch).syntax.passageOf(row{}, 0)
-	p.lex()
+	p.lex(lexers.Match(p.path))
 	for _, want := range []struct {
 		line, offset int
 		class        class

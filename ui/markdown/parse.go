@@ -130,12 +130,13 @@ type parser struct {
 	lineStarts []int
 	line       int
 	figures    []block
+	languages  diffview.Languages
 }
 
 // Parse reads CommonMark with GitHub's tables, task lists and strikethrough. HTML is shown as
 // the code that it is, so nothing in the text is hidden. It is too slow for the frame loop.
 func Parse(source []byte) *Page {
-	p := &parser{source: source}
+	p := &parser{source: source, languages: diffview.Languages{}}
 	offset := 0
 	for line := range strings.Lines(string(source)) {
 		p.lineStarts, offset = append(p.lineStarts, offset), offset+len(line)
@@ -221,7 +222,7 @@ func (p *parser) code(start int, segments []text.Segment, language string, in *n
 	for _, s := range segments {
 		lines = append(lines, strings.ReplaceAll(strings.TrimRight(string(s.Value(p.source)), "\r\n"), "\t", "    "))
 	}
-	tokens := diffview.Highlight(language, lines)
+	tokens := p.languages.Highlight(language, lines)
 	for from := 0; from < len(lines); from += codeLines {
 		b := block{kind: code, joinsAbove: from > 0, joinsBelow: from+codeLines < len(lines)}
 		for _, line := range tokens[from:min(from+codeLines, len(lines))] {
@@ -257,6 +258,8 @@ func (p *parser) table(n *gfm.Table, in *nesting) {
 	}
 }
 
+var onOneLine = strings.NewReplacer("\r", "", "\n", " ", "\t", " ")
+
 // inline appends the text inside a node, in the style that it inherits.
 func (p *parser) inline(parent ast.Node, style span, spans []span) []span {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
@@ -267,7 +270,7 @@ func (p *parser) inline(parent ast.Node, style span, spans []span) []span {
 			if !n.IsRaw() {
 				value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))
 			}
-			if s.text = strings.NewReplacer("\r", "", "\n", " ", "\t", " ").Replace(string(value)); n.HardLineBreak() {
+			if s.text = onOneLine.Replace(string(value)); n.HardLineBreak() {
 				s.text += "\n"
 			} else if n.SoftLineBreak() {
 				s.text += " "
