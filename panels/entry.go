@@ -66,7 +66,7 @@ func (e *entry) StatusChanged(state status.State, kindTitle string) {
 	}
 	switch {
 	case state.Status == status.Working:
-		e.publish(api.EventWorking, state.Task)
+		e.publish(api.EventWorking, "") // Most CLIs name the prompt later, so Task may be the last turn's.
 	case state.Status == status.Exited:
 		e.publish(api.EventExited, state.Reason)
 	case state.Status == status.Waiting:

@@ -230,8 +230,12 @@ func TestEventsBeginAtATimeAndAReaderThatStallsIsDropped(t *testing.T) {
 	go func() {
 		ended <- w.Script.Waits.Events(t.Context(), since, func(event api.Event) error { events <- event; return nil })
 	}()
-	if opened, working := Receive(t, events), Receive(t, events); opened.Type != api.EventOpened || working.Type != api.EventWorking || strings.Contains(working.Text, "hunter2") {
+	if opened, working := Receive(t, events), Receive(t, events); opened.Type != api.EventOpened || working.Type != api.EventWorking || working.Text != "" {
 		t.Fatalf("the events are %+v and %+v", opened, working)
+	}
+	a.Answer("used")
+	if done := Receive(t, events); done.Type != api.EventDone || !strings.HasPrefix(done.Text, "use DB_PASSWORD") || strings.Contains(done.Text, "hunter2") {
+		t.Fatalf("the event is %+v", done)
 	}
 	a.Print(strings.Repeat("\x1b]7501;state=done\a\x1b]7501;state=working\a", api.MaxUnreadEvents) + "caught up")
 	w.WaitText(a.ID, "caught up")
