@@ -26,7 +26,7 @@ func (e *Editor) Fill(saved settings.Project) {
 }
 
 func (e *Editor) Widget(k *kit.Kit) layout.Widget {
-	return k.Labelled("Checks that a work order must pass, one command a line", kit.Column(8,
+	return k.Labelled("Checks that a task or a work order must pass, one command a line", kit.Column(8,
 		k.Field(&e.commands, "npm test"),
 		kit.Row(8, kit.Fit(k.Label("Stop each after").Muted().Layout), kit.Fit(kit.Width(70, k.Field(&e.seconds, ""))), kit.Grow(k.Label("seconds").Muted().Layout))))
 }
