@@ -12,7 +12,7 @@ import (
 func (w *Workspace) Shared() feature.Workspace { return w.shared }
 
 // TerminalOptions are those of a new terminal.
-func (w *Workspace) TerminalOptions() term.Options { return w.features.terminals.MirrorOptions() }
+func (w *Workspace) TerminalOptions() term.Options { return w.features.terminals.Options() }
 
 // HostPages makes the browser panels of a host.
 func (w *Workspace) HostPages(host string, user *api.User, chromeFlags []string) *hostpages.Pages {

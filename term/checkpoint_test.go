@@ -85,7 +85,7 @@ func TestRetiringLeavesTheTextAndNothingElse(t *testing.T) {
 	terminal.Retire()
 	feed(terminal, "new")
 	expect(t, "the rows", allRows(terminal), "a|b|c|new")
-	expect(t, "the style", terminal.CursorRow()[0].Style, cell.Style{})
+	expect(t, "the style", terminal.cursorRow()[0].Style, cell.Style{})
 	expect(t, "the modes", terminal.Modes(), New(Options{}).Modes())
 	expect(t, "the title", terminal.Title(), "")
 	_, ok := terminal.LastStatus()

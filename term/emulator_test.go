@@ -139,7 +139,7 @@ func TestStyles(t *testing.T) {
 	} {
 		terminal := fed(8, 1, escaped(output)+"x")
 		for range 2 { // from the queue, then from vt10x
-			expect(t, "on screen, "+output, terminal.CursorRow()[0].Style, want)
+			expect(t, "on screen, "+output, terminal.cursorRow()[0].Style, want)
 		}
 		feed(terminal, "\n")
 		terminal.ScrollBy(-1)
@@ -183,4 +183,12 @@ func TestCursorStyle(t *testing.T) {
 	} {
 		expect(t, "the cursor after "+output, fed(8, 4, escaped(output)).Cursor(), want)
 	}
+}
+
+func (t *Terminal) cursorRow() []Cell {
+	t.mu.Lock()
+	defer t.unlock()
+	cells := make([]Cell, t.e.cols)
+	t.e.screen.Read(t.e.y, cells)
+	return cells
 }

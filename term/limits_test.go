@@ -131,7 +131,7 @@ func TestOverlongThingsAreDropped(t *testing.T) {
 	feed(terminal, "\x1b]52;c;"+strings.Repeat("QUFB", token.MaxStringBytes/4)+"\a")
 	feed(terminal, "\x1b]8;;http://"+strings.Repeat("a", cell.MaxLinkBytes)+"\ae"+strings.Repeat("\u0301", 100))
 	expect(t, "the number of events", len(*events), 0)
-	expect(t, "the cell", terminal.CursorRow()[0], Cell{Rune: 'e', Width: 1, Cluster: "e" + strings.Repeat("\u0301", 31)})
+	expect(t, "the cell", terminal.cursorRow()[0], Cell{Rune: 'e', Width: 1, Cluster: "e" + strings.Repeat("\u0301", 31)})
 }
 
 func TestSizesAreKeptWithinLimits(t *testing.T) {

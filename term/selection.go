@@ -102,9 +102,6 @@ func (t *Terminal) HasSelection() (has bool) {
 	return has
 }
 
-// ClearSelection selects nothing.
-func (t *Terminal) ClearSelection() { t.update(func() { t.viewport().selection = selection{} }) }
-
 func (t *Terminal) unitAt(p Point, unit Unit) span {
 	e, at := t.e, t.placeOf(p)
 	switch unit {

@@ -78,15 +78,6 @@ func (t *Terminal) Cursor() Cursor {
 	return t.e.publicCursor()
 }
 
-// CursorRow returns the cells of the row that the cursor is in.
-func (t *Terminal) CursorRow() []Cell {
-	t.mu.Lock()
-	defer t.unlock()
-	cells := make([]Cell, t.e.cols)
-	t.e.screen.Read(t.e.y, cells)
-	return cells
-}
-
 // Modes returns what the program has asked for.
 func (t *Terminal) Modes() Modes {
 	t.mu.Lock()

@@ -97,7 +97,7 @@ func (p *panel) newRun() *run {
 	r := &run{started: time.Now(), driver: agents.DefaultDriver{}, stirred: make(chan struct{}, 1)}
 	r.alive, r.stop = context.WithCancel(context.Background())
 	r.tracker = p.cli.NewTracker()
-	options := p.terminals.terminalOptions()
+	options := p.terminals.Options()
 	options.OnEvent = func(event term.Event) { p.terminalEvent(r, event) }
 	r.terminal = term.New(options)
 	return r

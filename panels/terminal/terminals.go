@@ -183,7 +183,8 @@ func (t *Terminals) Start(entry feature.Entry, request feature.Request) (feature
 	return p, nil
 }
 
-func (t *Terminals) terminalOptions() term.Options {
+// Options are those of every terminal, and of the mirror of a host's.
+func (t *Terminals) Options() term.Options {
 	current := t.workspace.Settings.Current()
 	colors := t.workspace.Settings.Theme().Terminal
 	own := term.Palette{Foreground: colors.Foreground, Background: colors.Background, Cursor: colors.Cursor, ANSI: colors.ANSI}
@@ -196,7 +197,7 @@ func (t *Terminals) terminalOptions() term.Options {
 
 // ApplySettings gives the present settings to the terminals that there are.
 func (t *Terminals) ApplySettings() {
-	options := t.terminalOptions()
+	options := t.Options()
 	for _, p := range t.all() {
 		if r := p.currentRun(); r != nil {
 			r.terminal.SetPalette(options.Palette)
