@@ -79,10 +79,11 @@ func BenchmarkTask(b *testing.B) {
 				verb("redo")()
 				s.time(b, "window-changes", func() { w.Key("ctrl+shift+g") }, func() bool { return rig.BandsOf(w.Image(), rig.DarkUI.RemovedFill) > 0 })
 				q.Run("wait", name)
+				q.Exec("sync") // Files that have not reached the disk are far quicker to delete.
 				s.time(b, "window-finish", func() { w.Key("ctrl+alt+shift+f", "ctrl+Return") }, func() bool { return !q.Exists(dir) })
 
 				s.time(b, "git-start", func() { gittest.Git(b, q.Project, "worktree", "add", "--quiet", "-b", "peer", q.Dir+"/peer") }, nil)
-				q.Exec("sh", "-c", "cd ~/peer && git status && "+edit)
+				q.Exec("sh", "-c", "cd ~/peer && git status && "+edit+" && sync")
 				s.time(b, "git-finish", func() {
 					q.Exec("sh", "-c", "git -C ~/peer commit -qam Peer && git merge -q peer && git worktree remove ~/peer && git branch -d peer")
 				}, nil)
