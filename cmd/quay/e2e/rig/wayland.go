@@ -2,6 +2,7 @@ package rig
 
 import (
 	"fmt"
+	"image/color"
 	"os"
 	"path/filepath"
 )
@@ -42,7 +43,13 @@ func (q *Quay) Wayland(scale, repeatDelay int) *Compositor {
 	go func() { _ = weston.Wait() }()
 	q.Wait("Weston (make setup installs it)", func() bool { return q.window.Title() != "" && q.Exists(filepath.Join(runtime, socket)) })
 	// Weston adds up the pointer's movements, so the two pointers agree only once both have been stopped by a corner.
-	q.window.Pointer(ScreenWidth*scale-1, ScreenHeight*scale-1, "mousemove", "0", "0")
+	// It can miss them as it starts, and the first that it hears puts its pointer at 0,0.
+	q.Wait("Weston's pointer to follow", func() bool {
+		q.window.Pointer(ScreenWidth*scale-1, ScreenHeight*scale-1, "mousemove", "0", "0", "mousemove", "40", "40")
+		screen, background := q.window.Image(), color.RGBA{R: 0x80, B: 0x80, A: 0xff}
+		return screen.At(20, 20) == background && screen.At(42, 48) != background
+	})
+	q.window.Pointer(0, 0)
 	return &Compositor{q, weston.Process.Pid}
 }
 
