@@ -215,6 +215,11 @@ func show(t testing.TB, p *Panel, size image.Point, scale float64) *atomic.Int64
 	t.Helper()
 	redraws := new(atomic.Int64)
 	p.Show(View{Size: size, Scale: scale, Redraw: func() { redraws.Add(1) }})
+	defer func() {
+		if frame := p.Frame(); frame != nil && frame.Rect.Size() != size {
+			t.Logf("the last picture is %v, not %v", frame.Rect.Size(), size)
+		}
+	}()
 	eventually(t, "a picture fills the view", func() bool { return p.Frame() != nil && p.Frame().Rect.Size() == size })
 	return redraws
 }

@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	_ "image/jpeg" // the two formats of a screencast
 	_ "image/png"
+	"log/slog"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,6 +23,8 @@ const (
 	jpegQuality        = 85
 	// settle is the pause after which a page counts as still.
 	settle = 200 * time.Millisecond
+	// firstPatience is how long a picture that has been asked for may take. It doubles with each asking.
+	firstPatience = 2 * time.Second
 )
 
 // screencast is the stream of a page's pictures.
@@ -36,6 +39,8 @@ type screencast struct {
 	// still fires when a burst ends, to fetch one exact picture: the last may
 	// have been lossy, and Chrome drops frames while earlier ones are unanswered.
 	still *time.Timer
+	// overdue runs from a start of the stream until a picture of the view's size has come.
+	overdue *time.Timer
 }
 
 func (d *display) setCasting(on bool) {
@@ -57,6 +62,30 @@ func (d *display) startCast(lossy bool) {
 	}
 	chrome.Post(d.page.session, cdppage.StopScreencast, cdp.Empty{})
 	chrome.Post(d.page.session, cdppage.StartScreencast, params)
+	d.awaitPicture(firstPatience)
+}
+
+// awaitPicture asks again if no picture of the view's size comes. Chrome sends pictures only
+// of changes, so one that it fails to send would leave a still page blank for good.
+func (d *display) awaitPicture(patience time.Duration) {
+	if d.cast.overdue != nil {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(patience, func() {
+		d.page.m.mu.Lock()
+		defer d.page.m.mu.Unlock()
+		if d.cast.overdue != timer {
+			return
+		}
+		if d.cast.overdue = nil; d.page.live() && d.cast.on && d.cast.screenshots == 0 {
+			slog.Info("asking again for a page's picture", "after", patience)
+			d.awaitPicture(2 * patience)
+			d.sizePicture()
+			d.startCast(false)
+		}
+	})
+	d.cast.overdue = timer
 }
 
 func (d *display) watchFrames() {
@@ -146,6 +175,11 @@ func (d *display) decodeFrames() {
 		picture := decodeFrame(frame.Data)
 		d.page.m.mu.Lock()
 		d.acknowledge(frame)
+		if picture != nil && picture.Rect.Size() == d.sizeInUnits().Mul(d.page.instance.scale) {
+			d.cast.overdue = nil
+		} else {
+			d.awaitPicture(firstPatience)
+		}
 		if redraw := d.page.panel.view.Redraw; picture != nil && redraw != nil && !d.page.ended {
 			d.page.panel.frame.Store(picture)
 			go redraw()

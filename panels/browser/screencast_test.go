@@ -39,3 +39,13 @@ func TestPicturesStartAfterTheCommitDuringWhichChromeRefusedThem(t *testing.T) {
 	must(t, panel.Navigate(sites.Page(`<body style="background: #0f0">`)))
 	eventually(t, "the second page shows", func() bool { return panel.Frame().RGBAAt(50, 50).R == 0 })
 }
+
+func TestAPictureThatChromeNeverSentIsAskedForAgain(t *testing.T) {
+	panel, size := shared.open(t, sites.Page("still")), image.Pt(400, 300)
+	panel.with(func(page *page) {
+		panel.view = View{Size: size, Scale: 1, Redraw: func() {}}
+		page.display.sync()
+		chrome.Post(page.session, cdppage.StopScreencast, cdp.Empty{})
+	})
+	eventually(t, "a picture fills the view", func() bool { return panel.Frame() != nil && panel.Frame().Rect.Size() == size })
+}
