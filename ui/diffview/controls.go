@@ -29,7 +29,9 @@ type controls struct {
 
 func (v *View) controlsOf(k *kit.Kit, file, hunk int) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		if v.Controls == nil {
+		// With less room they would crowd out the file's name. Their keys still work.
+		const leastRoom = 240
+		if v.Controls == nil || gtx.Constraints.Max.X < gtx.Dp(leastRoom) {
 			return layout.Dimensions{}
 		}
 		var row []layout.FlexChild
