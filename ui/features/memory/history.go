@@ -44,6 +44,7 @@ func (o *historyOffer) addOrStop() {
 		return
 	}
 	if o.adding = o.stands(); !o.adding {
+		o.w.Kit().Toast("Quay has found no conversation to add.")
 		return
 	}
 	var outcome string
