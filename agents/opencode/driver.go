@@ -62,6 +62,13 @@ func (d *driver) becomeReady(t *status.Tracker) {
 }
 
 func (d *driver) checkModel(ctx context.Context, ask func(context.Context) (modelChoice, error)) {
+	d.panel.Update(func(t *status.Tracker) {
+		// After a restart of Quay, the screen does not say again that it is ready.
+		if t.Preparing() {
+			d.reportedReady = true
+			d.becomeReady(t)
+		}
+	})
 	select {
 	case <-d.drawn:
 	case <-ctx.Done():

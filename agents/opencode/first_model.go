@@ -23,6 +23,8 @@ const (
 	otherModelLimit = 10 * time.Second
 	// unreadableLimit keeps a later version, whose screen or server Quay cannot read, from starting for good.
 	unreadableLimit = 30 * time.Second
+	// loadingLimit is how long the server may be busy with its plugins before the user is told.
+	loadingLimit = 2 * time.Minute
 )
 
 type modelRef struct{ ProviderID, ID string }
@@ -73,7 +75,8 @@ func (s version2) modelChoice(ctx context.Context) (choice modelChoice, err erro
 }
 
 // shown is the name of the model in the last row of the input box, as in "Build · Big Model Maker · high", or "".
-// One name can begin another, so the longest counts. A narrow box cuts it short with an ellipsis.
+// One name can begin another, so the longest counts. A narrow box cuts it short with an ellipsis, and
+// what is left tells nothing if it fits the models of several providers.
 func (c modelChoice) shown(rows []string) (name string, configured bool) {
 	var footer string
 	for _, row := range rows {
@@ -84,10 +87,11 @@ func (c modelChoice) shown(rows []string) (name string, configured bool) {
 	for label := range strings.SplitSeq(footer, " · ") {
 		label = strings.TrimSpace(label)
 		start, cut := strings.CutSuffix(label, "…")
+		providers := map[string]bool{}
 		for _, model := range c.listed {
 			match := model.Name
 			if cut && strings.HasPrefix(model.Name, start) {
-				match = label
+				match, providers[model.ProviderID] = label, true
 			} else if !strings.HasPrefix(label+" ", model.Name+" ") {
 				continue
 			}
@@ -95,6 +99,9 @@ func (c modelChoice) shown(rows []string) (name string, configured bool) {
 				name, configured = match, false
 			}
 			configured = configured || match == name && (c.configured == nil || slices.Contains(c.configured, model.modelRef))
+		}
+		if configured && len(providers) > 1 && c.configured != nil {
+			return "", false
 		}
 	}
 	return name, configured
@@ -111,7 +118,8 @@ func (d *driver) awaitConfiguredModel(ctx context.Context, ask func(context.Cont
 	var asked time.Time
 	// other stays set, as a dialog may come to cover the model's name.
 	var other, prompted bool
-	for began := time.Now(); !prompted && ctx.Err() == nil; time.Sleep(retryPause) {
+	first := time.Now()
+	for began := first; !prompted && ctx.Err() == nil; time.Sleep(retryPause) {
 		// A provider may list its models late. The longer the wait, the less often the server is asked.
 		if time.Since(asked) > time.Since(began)/2 {
 			switch answer, err := ask(ctx); {
@@ -125,12 +133,17 @@ func (d *driver) awaitConfiguredModel(ctx context.Context, ask func(context.Cont
 			asked = time.Now()
 		}
 		name, configured := choice.shown(d.panel.Screen())
-		if other = other || name != "" || choice.lacksConfigured(); configured || !other && time.Since(began) > unreadableLimit {
+		if other = other || name != "" || choice.lacksConfigured(); configured {
+			return
+		} else if !other && time.Since(began) > unreadableLimit {
+			d.panel.Notice("Quay cannot read which model " + d.panel.Name() + " uses, and sends its messages all the same.")
 			return
 		}
 		d.panel.Update(func(t *status.Tracker) {
 			if prompted = t.State().Turns > 0; other && !prompted && time.Since(began) > otherModelLimit {
 				t.Fail(fmt.Sprintf("OpenCode would use another model than %s. Correct that name or its key, or type a first prompt in its terminal.", cmp.Or(choice.configured...)))
+			} else if !other && !prompted && time.Since(first) > loadingLimit {
+				t.Fail("OpenCode has not finished loading its plugins. Check them, or type a first prompt in its terminal.")
 			}
 		})
 	}

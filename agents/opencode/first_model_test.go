@@ -20,11 +20,13 @@ var (
 )
 
 func TestTheModelThatTheInputBoxNames(t *testing.T) {
-	choice := modelChoice{bothModels, []modelRef{mine}}
+	small := listedModel{modelRef{"mine", "small"}, "Small Model"}
+	choice := modelChoice{append([]listedModel{small}, bothModels...), []modelRef{mine, small.modelRef}}
 	for footer, want := range map[string]bool{
 		"Build · Big Model 2 Mine · high":   true,
 		"Big Model 2":                       true,
-		"Plan auto · Big Model…":            true,
+		"Plan auto · Big Model…":            false,
+		"Plan auto · Small M…":              true,
 		"Build · Big Model 2 Free OpenCode": false,
 		"Build · Big Model 2 F…":            false,
 		"Build · Big Model 25 Mine":         false,
@@ -55,16 +57,19 @@ func TestVersion2IsReadyOnlyWithAConfiguredModel(t *testing.T) {
 		choice modelChoice
 		err    error
 		flags  []string
+		// restarted hands the agent to a new driver, as soon as its screen is drawn.
+		restarted bool
 		// footers show in turn, for 8 seconds each. want has the status at the end of each.
 		footers []string
 		want    string
 	}{
 		"late settings":         {choice: configured, footers: []string{"", other, own}, want: "starting error idle"},
+		"a restart of Quay":     {choice: configured, restarted: true, footers: []string{"", other, own}, want: "starting error idle"},
+		"a plugin that hangs":   {err: errUnavailable, footers: make([]string, 16), want: strings.Repeat("starting ", 15) + "error"},
 		"a covered name":        {choice: configured, footers: []string{other, "", "", "", ""}, want: "starting error error error error"},
 		"a missing model":       {choice: modelChoice{bothModels[:1], []modelRef{mine}}, footers: []string{"", "", "", "", ""}, want: "starting error error error error"},
 		"none is configured":    {choice: modelChoice{listed: bothModels}, footers: []string{"", other}, want: "starting idle"},
 		"a reopened session":    {choice: configured, flags: []string{"-c"}, footers: []string{other}, want: "idle"},
-		"slow plugins":          {err: errUnavailable, footers: []string{"", "", "", "", ""}, want: "starting starting starting starting starting"},
 		"an unreadable version": {err: errors.New("404"), footers: []string{"", "", "", ""}, want: "starting starting starting idle"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -76,6 +81,11 @@ func TestVersion2IsReadyOnlyWithAConfiguredModel(t *testing.T) {
 			d := newDriver(agents.Program{Panel: panel, Form: secondVersion, Args: c.flags, Screen: screen}).(*driver)
 			d.track(panel.Tracker, streamEvent{Type: serverConnected})
 			d.Report(panel.Tracker, status.Report{State: "idle"})
+			if c.restarted {
+				panel.Tracker = panel.Tracker.Save().Tracker()
+				d = newDriver(agents.Program{Panel: panel, Form: secondVersion, Screen: screen}).(*driver)
+				d.track(panel.Tracker, streamEvent{Type: serverConnected})
+			}
 			ctx, cancel := context.WithCancel(t.Context())
 			var checking sync.WaitGroup
 			checking.Go(func() { d.checkModel(ctx, func(context.Context) (modelChoice, error) { return c.choice, c.err }) })

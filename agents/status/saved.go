@@ -16,6 +16,7 @@ type Saved struct {
 	Lacks        []Lack
 	// ExpectsPrompt and HoldsRest are about the launch prompt.
 	ExpectsPrompt, HoldsRest bool
+	Preparing                bool
 }
 
 // Save returns the tracker's state.
@@ -23,7 +24,7 @@ func (t *Tracker) Save() Saved {
 	return Saved{
 		State: t.state, Session: t.Session(), Reported: t.reported, Owner: t.Owner, Approvals: t.Approvals,
 		Prompts: slices.Clone(t.Pending.Prompts), PromptsStale: t.Pending.Stale, TurnID: t.Pending.TurnID,
-		Usage: t.usage, Lacks: t.lacks, ExpectsPrompt: t.launch.pending, HoldsRest: t.launch.holdsRest,
+		Usage: t.usage, Lacks: t.lacks, ExpectsPrompt: t.launch.pending, HoldsRest: t.launch.holdsRest, Preparing: t.preparing,
 	}
 }
 
@@ -31,7 +32,7 @@ func (t *Tracker) Save() Saved {
 func (s Saved) Tracker() *Tracker {
 	return &Tracker{
 		state: s.State, session: s.Session, reported: s.Reported, Owner: s.Owner, Approvals: s.Approvals,
-		Pending: Pending{s.Prompts, s.TurnID, s.PromptsStale},
-		usage:   s.Usage, usageOf: s.Session.ID, lacks: s.Lacks, launch: launchPrompt{pending: s.ExpectsPrompt, holdsRest: s.HoldsRest},
+		Pending: Pending{s.Prompts, s.TurnID, s.PromptsStale}, preparing: s.Preparing,
+		usage: s.Usage, usageOf: s.Session.ID, lacks: s.Lacks, launch: launchPrompt{pending: s.ExpectsPrompt, holdsRest: s.HoldsRest},
 	}
 }

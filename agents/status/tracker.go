@@ -37,7 +37,7 @@ type Tracker struct {
 	usageOf string
 	lacks   []Lack
 	launch  launchPrompt
-	// preparing is set from Prepare until the next status.
+	// preparing is set from Prepare until the next status that is no error.
 	preparing bool
 	// reported is the status of the latest OSC 7501 report, or "" before one.
 	reported Status
@@ -199,7 +199,7 @@ func (t *Tracker) set(status Status, reason string) {
 		return
 	}
 	t.state.Status, t.state.Reason = status, MaskedHeadline(reason, t.Mask)
-	t.state.Presumed, t.state.Finished, t.preparing = false, false, false
+	t.state.Presumed, t.state.Finished, t.preparing = false, false, t.preparing && status == Error
 	if status != Working && status != Waiting {
 		t.state.Tool, t.state.Doing = "", ""
 		t.Pending.Stale = true
@@ -235,6 +235,9 @@ func (t *Tracker) Prepare(reason string) {
 	t.set(Starting, reason)
 	t.preparing = true
 }
+
+// Preparing reports whether what Prepare began has yet to end, perhaps under an earlier Quay.
+func (t *Tracker) Preparing() bool { return t.preparing }
 
 // Rest says that the agent takes prompts. finished is set if it has just completed a turn.
 func (t *Tracker) Rest(finished bool) {

@@ -18,6 +18,12 @@ import (
 func TestNothingIsSentToOpenCode2BeforeItHasTheConfiguredModel(t *testing.T) {
 	for name, start := range map[string]func(*rig.Quay) *rig.Panel{
 		"a launch prompt": func(q *rig.Quay) *rig.Panel { return q.Open("opencode", "agent", "--prompt=my secret") },
+		"across a restart": func(q *rig.Quay) *rig.Panel {
+			agent := q.Open("opencode", "agent", "--prompt=my secret")
+			q.Wait("its screen", func() bool { return strings.Contains(entryOf(q, agent).Reason, "model") })
+			q.Run("restart")
+			return agent
+		},
 		"a message": func(q *rig.Quay) *rig.Panel {
 			agent := q.Open("opencode", "agent")
 			q.Run("send", "agent", "my secret")
