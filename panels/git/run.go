@@ -34,7 +34,7 @@ type runner struct {
 // start nothing that the repository's configuration names: no file-system
 // monitor, and no transport to fetch a missing object.
 func inspecting(ctx context.Context, dir string) runner {
-	r := runner{ctx: ctx, dir: dir, env: append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")}
+	r := runner{ctx: ctx, dir: dir, env: append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=", "GIT_LITERAL_PATHSPECS=0", "LC_ALL=C")}
 	return r.withConfig("core.fsmonitor", "")
 }
 
