@@ -77,7 +77,10 @@ func putKnown(checkout *bbolt.Bucket, entries []*entry) error {
 		cursor, count := batches.Cursor(), len(entries)
 		key, batch := cursor.Seek([]byte(entries[0].path))
 		if key == nil {
-			key, batch = cursor.Last()
+			// Last never returns if this transaction has emptied a bucket of several pages.
+			if first, _ := cursor.First(); first != nil {
+				key, batch = cursor.Last()
+			}
 		} else if past := slices.IndexFunc(entries, func(e *entry) bool { return e.path > string(key) }); past >= 0 {
 			count = past
 		}

@@ -67,3 +67,14 @@ func TestKnownPathsReadBackAsTheyWereStored(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveOfEveryFileToALaterNameIsRecorded(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.shell("git rm -rqf .; mkdir app; cd app; touch $(seq 1500)")
+	from := f.record()
+	f.shell("mv app web")
+	if changes := f.changes(from, f.record()); len(changes) != 2*1501 {
+		t.Errorf("got %d changes", len(changes))
+	}
+}

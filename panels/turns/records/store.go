@@ -19,7 +19,7 @@ import (
 	"quay/term/exactjson"
 )
 
-const format = 1
+const format = 2
 
 // The file has three buckets. In checkouts, each checkout has one with the three of its own, and its summary.
 var (
