@@ -277,6 +277,16 @@ func TestStallIsReported(t *testing.T) {
 	})
 }
 
+func TestATurnTooQuickToShowIsKnownByItsAnswer(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", func(c *cli, p *Peer) {
+			c.enterIsNewline = true // The bus sees no turn.
+			p.FindAnswer = func(prefix string, _ time.Time) (string, bool) { return "found for " + prefix, true }
+		})
+		r.wantSentence(<-r.ask(User, b, "hello"), Answered, "found for [from the user #1]")
+	})
+}
+
 func TestEnterIsPressedAgainOnlyAfterItBrokeALine(t *testing.T) {
 	for lineBreaks, want := range map[int]Stage{1: Answered, 2: Answered, 3: Failed} {
 		withBus(t, func(r rig) {

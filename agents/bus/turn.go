@@ -70,6 +70,14 @@ func (m *Mailbox) followTurn() {
 		// Such a CLI may also take the message, and go on loading before it begins on it.
 		began = m.await(loadingStalls*m.bus.timing.Stall, func() bool { return t.began || t.message.isSettled() })
 	}
+	if !began && !m.left && !t.message.isSettled() && m.peer.FindAnswer != nil {
+		// A turn can be over before the CLI has shown it in its title.
+		if text, found := m.findAnswer(t); found {
+			t.answer = &status.Answer{Text: text}
+			m.finishTurn()
+			return
+		}
+	}
 	if !began {
 		// The text is probably still in the box, perhaps with the cursor on a fresh line below
 		// it, where the next message would look alone and be sent with it. A late turn clears
