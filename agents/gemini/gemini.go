@@ -55,6 +55,8 @@ type driver struct {
 }
 
 func (d driver) Run(ctx context.Context) {
+	dir, _ := d.program.Folders()
+	go keepUnanswered(ctx, d.program.Store.Root, dir, d.program.Started)
 	agents.FollowUsage(ctx, d.program, func() agents.UsageRecord { return record{} })
 }
 

@@ -259,3 +259,16 @@ func TestAConversationFromOutsideQuayIsNotResumed(t *testing.T) {
 		t.Errorf("it was resumed with %q", args)
 	}
 }
+
+// A Gemini that starts deletes the file of one that has had no turn.
+func TestAGeminiKeepsItsConversationBesideLaterOnes(t *testing.T) {
+	eachKind(t, []string{"gemini"}, func(t *testing.T, kind string) {
+		q := rig.New(t).Real(kind).Serve()
+		one := q.Open(kind, "one").WaitStatus("idle")
+		converse(q, q.Open(kind, "two"), "heron")
+		converse(q, one, "walrus")
+		converse(q, q.Open(kind, "three"), "otter")
+		restartAfterQuit(q)
+		wantMemory(t, q, one, []string{"walrus", "heron", "otter"}, "walrus")
+	})
+}
