@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -93,6 +94,9 @@ func (h *host) reach() (*net.UnixConn, identity, error) {
 		running.Warning = fmt.Sprintf("Quay on %s could not be upgraded: %v", h.name, err)
 		return connection, running, nil
 	}
+	// The old Quay greets links after it has stopped taking commands. It hangs up only as it is replaced.
+	_ = connection.SetReadDeadline(time.Now().Add(startPatience)) // It fails only when closed.
+	_, _ = io.Copy(io.Discard, connection)                        // Any end will do.
 	connection.Close()
 	return h.await()
 }
