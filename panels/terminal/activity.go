@@ -19,6 +19,8 @@ type activity struct {
 	since time.Time
 	// answerWasOld is AnswerIsOld as it was before the latest turn.
 	answerWasOld bool
+	// answerIsEarly is set if the hooks of a short turn have come before the report that it began.
+	answerIsEarly bool
 }
 
 func (a *activity) describe(view *api.Panel, headline func(string) string) {
@@ -44,8 +46,8 @@ func (a *activity) restore(saved store.Panel) {
 	}
 }
 
-func (a *activity) noteAnswer(text string, now status.State, mask func(string) string) {
-	if now.IsNotified() {
+func (a *activity) noteAnswer(text string, t *status.Tracker, mask func(string) string) {
+	if t.State().IsNotified() {
 		a.AnswerIsOld = a.answerWasOld
 		return
 	}
@@ -57,7 +59,8 @@ func (a *activity) noteAnswer(text string, now status.State, mask func(string) s
 	if len(text) > api.MaxAnswerBytes {
 		text = strings.ToValidUTF8(text[:api.MaxAnswerBytes], "") + "…"
 	}
-	a.Answer, a.AnswerIsOld = text, false
+	awaited := a.Completed && (a.Answer == "" || a.AnswerIsOld)
+	a.Answer, a.AnswerIsOld, a.answerIsEarly = text, false, !t.InTurn() && !t.Pending.Stale && !awaited
 }
 
 // noteExitCode needs the lock.
@@ -73,7 +76,8 @@ func (p *panel) noteExitCode(code int) {
 // follow is called when the state has changed.
 func (a *activity) follow(before, now status.State) {
 	if now.Turns > before.Turns {
-		a.answerWasOld, a.AnswerIsOld, a.Completed = a.AnswerIsOld, a.Answer != "", false
+		a.answerWasOld, a.AnswerIsOld, a.Completed = a.AnswerIsOld, a.Answer != "" && !a.answerIsEarly, false
+		a.answerIsEarly = false
 	}
 	if a.Completed = a.Completed || now.Finished; now.Status == status.Exited {
 		a.Running = ""

@@ -6,6 +6,7 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
+	"quay/cmd/quay/e2e/rig/peer"
 	"quay/panels/api"
 	"quay/panels/panelstest"
 )
@@ -55,4 +56,25 @@ func TestAShellShowsItsCommandAndItsFailure(t *testing.T) {
 	})
 	send("cat\r")
 	w.WaitPanel(id, "the next command", func(p *api.Panel) bool { return p.Running == "cat" && p.Failure.Code == 0 })
+}
+
+func TestAnAnswerThatOvertakesItsTurnIsThatTurns(t *testing.T) {
+	w := panelstest.Open(t)
+	a := w.Agent("builder")
+	for turn, answer := range []string{"First.", "Second."} {
+		for _, hook := range []peer.Hook{{Event: "UserPromptSubmit", Prompt: "go on"}, {Event: "Stop", LastMessage: answer}} {
+			hook.SessionID = a.Panel().SessionID
+			_, err := a.Peer().Post(t.Context(), hook)
+			panelstest.Check(t, err)
+		}
+		a.Report("working", "")
+		a.Report("done", "")
+		w.WaitPanel(a.ID, "the turn's end", func(p *api.Panel) bool { return p.Turns == turn+1 && p.Finished })
+		if got := a.Panel().LatestAnswer(); got != answer {
+			t.Errorf("the latest answer is %q, want %q", got, answer)
+		}
+	}
+	if a.Begin("a third"); a.Panel().LatestAnswer() != "" {
+		t.Error("a new turn has an answer")
+	}
 }

@@ -49,7 +49,7 @@ func (p *panel) beginAgent(r *run) {
 	r.mailbox = t.parts.Bus.Join(peer, busTerminal{r.terminal}, r.tracker.State())
 	r.tracker.Mask = t.workspace.Mask
 	r.tracker.OnAnswer = func(answer status.Answer) {
-		p.activity.noteAnswer(answer.Text, r.tracker.State(), p.terminals.workspace.Mask)
+		p.activity.noteAnswer(answer.Text, r.tracker, p.terminals.workspace.Mask)
 		r.mailbox.Answered(answer)
 		p.changed() // It can come after its turn's end, and the session's record must have it.
 	}
