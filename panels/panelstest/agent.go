@@ -98,6 +98,12 @@ func (a *Agent) Answer(text string) {
 	a.w.WaitPanel(a.ID, "the turn's end", func(p *api.Panel) bool { return p.Status == status.Idle || p.Turns > turn })
 }
 
+// PostTurn posts the hooks of a whole turn, and reports nothing of it.
+func (a *Agent) PostTurn(prompt, answer string) {
+	a.hook(peer.Hook{Event: "UserPromptSubmit", Prompt: prompt})
+	a.hook(peer.Hook{Event: "Stop", LastMessage: answer})
+}
+
 // Fail ends the turn with an error.
 func (a *Agent) Fail(reason string) {
 	a.w.t.Helper()

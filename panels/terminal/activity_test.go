@@ -6,7 +6,6 @@ import (
 
 	"quay/agents"
 	"quay/agents/status"
-	"quay/cmd/quay/e2e/rig/peer"
 	"quay/panels/api"
 	"quay/panels/panelstest"
 )
@@ -62,11 +61,7 @@ func TestAnAnswerThatOvertakesItsTurnIsThatTurns(t *testing.T) {
 	w := panelstest.Open(t)
 	a := w.Agent("builder")
 	for turn, answer := range []string{"First.", "Second."} {
-		for _, hook := range []peer.Hook{{Event: "UserPromptSubmit", Prompt: "go on"}, {Event: "Stop", LastMessage: answer}} {
-			hook.SessionID = a.Panel().SessionID
-			_, err := a.Peer().Post(t.Context(), hook)
-			panelstest.Check(t, err)
-		}
+		a.PostTurn("go on", answer)
 		a.Report("working", "")
 		a.Report("done", "")
 		w.WaitPanel(a.ID, "the turn's end", func(p *api.Panel) bool { return p.Turns == turn+1 && p.Finished })
