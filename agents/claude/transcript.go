@@ -39,7 +39,8 @@ func (t *storedText) UnmarshalJSON(data []byte) error {
 // storedAnswer is a status.AnswerReader. A Stop hook is lost with a Quay that dies as it
 // reads it, and the user's settings can turn hooks off.
 func storedAnswer(conversation []byte, marker string, since time.Time) (string, bool) {
-	var asked bool
+	// unsure is set for a message that was stored before its stop reason came, as the last one can be.
+	var asked, unsure bool
 	var answer, messageID string
 	for data := range bytes.Lines(conversation) {
 		var line storedLine
@@ -49,15 +50,20 @@ func storedAnswer(conversation []byte, marker string, since time.Time) (string, 
 		text := string(line.Message.Content)
 		prompts := line.Type == "user" && text != "" && !strings.HasPrefix(text, taskNotification)
 		if prompts && asked {
-			break // An interrupt is stored as a prompt too.
+			if unsure && strings.HasPrefix(text, "[Request interrupted") { // An interrupt is stored as a prompt too.
+				answer = ""
+			}
+			break
 		} else if prompts {
 			asked = line.Timestamp.After(since) && strings.Contains(text, marker)
 		} else if asked && line.Type == "assistant" {
 			if line.Message.ID != messageID {
 				answer, messageID = "", line.Message.ID
 			}
-			if line.Message.StopReason == "end_turn" {
+			if unsure = line.Message.StopReason == ""; line.Message.StopReason == "end_turn" || unsure && text != "" {
 				answer += text
+			} else {
+				answer = "" // The message goes on to a tool.
 			}
 		}
 	}

@@ -72,3 +72,19 @@ func FuzzStoredAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAnswerMayBeStoredBeforeItsStopReason(t *testing.T) {
+	const (
+		asked = `{"type":"user","timestamp":"2027-01-04T06:00:00Z","message":{"content":"#1 go"}}
+{"type":"assistant","message":{"id":"a","stop_reason":null,"content":[{"type":"text","text":"Done."}]}}
+`
+		tool      = `{"type":"assistant","message":{"id":"a","stop_reason":null,"content":[{"type":"tool_use"}]}}`
+		interrupt = `{"type":"user","message":{"content":[{"type":"text","text":"[Request interrupted by user]"}]}}`
+		next      = `{"type":"user","message":{"content":"more"}}`
+	)
+	for after, want := range map[string]string{"": "Done.", next: "Done.", tool: "", interrupt: ""} {
+		if got, _ := storedAnswer([]byte(asked+after), "#1", time.Time{}); got != want {
+			t.Errorf("before %s the answer is %q", after, got)
+		}
+	}
+}
