@@ -83,7 +83,10 @@ func newFeatures(w feature.Workspace, config Config, origin func(project string)
 		f.checkouts.RefreshAll()
 		return f.orders.Merged(merged)
 	})
-	f.finisher = finish.New(w, finish.Parts{Launcher: f.launcher, Checkouts: f.checkouts, Messages: f.messages, Checks: f.orders.Checks, Merged: f.orders.Merged})
+	f.finisher = finish.New(w, finish.Parts{
+		Launcher: f.launcher, Checkouts: f.checkouts, Messages: f.messages,
+		Checks: f.orders.Checks, Merged: f.orders.Merged, UnsentComments: f.changes.CountUnsent,
+	})
 	f.swarms = swarms.New(w, f.launcher, f.checkouts)
 	f.reviews = changes.NewReviews(f.changes, f.turns)
 	f.reader = reader.New(w)

@@ -78,7 +78,7 @@ type Changes interface {
 	// Merge merges the commit that the user reviewed into the branch that it was compared with,
 	// and closes the order that it was made for. A *git.Obstacle means that nothing changed.
 	Merge(seen Review) error
-	// Comments returns the comments on a checkout that have not been sent.
+	// Comments returns the comments on a checkout, or on a file that was read whole.
 	Comments(checkout string) ([]diff.Comment, error)
 	// KeepComments replaces them, unless their file cannot be read.
 	KeepComments(checkout string, comments []diff.Comment) error

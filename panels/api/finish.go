@@ -85,6 +85,8 @@ type FinishPlan struct {
 	// Message is drafted from the task and its agent's answer.
 	Message string
 	Checks  []string
+	// UnsentComments counts those that the user wrote in Changes or the reader, and has not sent.
+	UnsentComments int
 	// Landings are those that are possible, and Landing is the one to offer.
 	Landings []Landing
 	Landing  Landing

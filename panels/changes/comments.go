@@ -1,12 +1,14 @@
 package changes
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"quay/panels/api"
 	"quay/panels/folder"
+	"quay/panels/git"
 	"quay/panels/git/diff"
 	"quay/panels/identity"
 	"quay/panels/settings"
@@ -37,6 +39,23 @@ func (c *Changes) Comments(checkout string) ([]diff.Comment, error) {
 // KeepComments implements api.Changes.
 func (c *Changes) KeepComments(checkout string, comments []diff.Comment) error {
 	return c.change(checkout, func(file *commentsFile) { file.Comments = comments })
+}
+
+// CountUnsent counts the comments that no agent has had yet: those on a checkout's changes, and on its files.
+func (c *Changes) CountUnsent(ctx context.Context, checkout string) (count int) {
+	for _, path := range folder.List(c.commentsFolder(), ".json") {
+		stored, _ := settings.LoadJSON[commentsFile](path, commentsFormat) // A damaged one names no checkout.
+		unsent := len(diff.Unsent(stored.Comments))
+		if inside, err := filepath.Rel(checkout, stored.Checkout); unsent == 0 || err != nil || !filepath.IsLocal(inside) {
+			continue
+		}
+		// A checkout's folder can hold other worktrees.
+		if info, err := os.Stat(stored.Checkout); stored.Checkout == checkout ||
+			err == nil && !info.IsDir() && git.Identify(ctx, filepath.Dir(stored.Checkout)).Checkout == checkout {
+			count += unsent
+		}
+	}
+	return count
 }
 
 // Drafts implements api.Changes.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"quay/panels/api"
+	"quay/panels/git/diff"
 	"quay/panels/git/gittest"
 	"quay/panels/github/githubtest"
 	. "quay/panels/panelstest"
@@ -53,6 +54,25 @@ func wantText(t *testing.T, text string, parts ...string) {
 func exists(path ...string) bool {
 	_, err := os.Stat(filepath.Join(path...))
 	return err == nil
+}
+
+func TestThePlanCountsTheUnsentCommentsOnItsOwnCheckout(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	a := task(t, w, "first", "one\n")
+	nested := filepath.Join(w.Project, "nested")
+	gittest.Git(t, w.Project, "worktree", "add", "-b", "nested", nested)
+	gittest.Write(t, nested, "a.txt", "two\n")
+	for _, path := range []string{a.Dir, filepath.Join(a.Dir, "a.txt"), w.Project, nested, filepath.Join(nested, "a.txt")} {
+		if err := w.User.Changes.KeepComments(path, []diff.Comment{{Text: "old", Sent: true}, {Text: "new"}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for dir, want := range map[string]int{a.Dir: 2, w.Project: 1, nested: 2} {
+		if got := Must(w.User.Finisher.PlanFinish(w.Project, dir))(t).UnsentComments; got != want {
+			t.Errorf("%s has %d, want %d", dir, got, want)
+		}
+	}
 }
 
 func TestAConflictShowsUnaskedAndGoesToItsAgent(t *testing.T) {

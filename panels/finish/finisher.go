@@ -35,6 +35,8 @@ type Parts struct {
 	// Checks are a project's, and Merged closes the order that a merged worktree was made for.
 	Checks func(project string) orders.Checks
 	Merged func(api.Review) error
+	// UnsentComments counts a checkout's.
+	UnsentComments func(ctx context.Context, checkout string) int
 }
 
 // Finisher implements api.Finisher.

@@ -22,7 +22,7 @@ func (f *Finisher) PlanFinish(project, dir string) (plan api.FinishPlan, err err
 	for _, file := range plan.Files {
 		plan.FileCount, plan.Added, plan.Removed = plan.FileCount+1, plan.Added+file.Added, plan.Removed+file.Removed
 	}
-	plan.Files, plan.Branches = nil, nil
+	plan.Files, plan.Branches, plan.UnsentComments = nil, nil, f.parts.UnsentComments(f.open, dir)
 	account, err := git.ReadAccount(f.open, dir)
 	if err != nil {
 		return plan, err

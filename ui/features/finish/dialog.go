@@ -147,6 +147,7 @@ func (d *dialog) form(tree *api.Worktree) layout.Widget {
 	}
 	return kit.Column(14,
 		kit.Column(4, k.Label(d.summary()).Layout, kit.If(tree.Base != "", stands.Wrap().Layout), note(overlaps(tree))),
+		kit.If(p.UnsentComments > 0, k.Label("You have not sent "+kit.Counted(p.UnsentComments, "comment")+" on this work.").In(k.Warning).Wrap().Layout),
 		kit.If(len(d.report.Done) > 0, k.Label(strings.Join(d.report.Done, " ")).In(k.Success).Wrap().Layout),
 		kit.If(d.report.Output != "", k.Code(lastLines(d.report.Output, 10))),
 		kit.If(d.usesMessage(), kit.Column(4,
