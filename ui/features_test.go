@@ -7,9 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/op"
 
+	"quay/panels/api"
 	"quay/ui/keys"
 	"quay/ui/uitest"
 )
@@ -89,4 +91,13 @@ func TestAnIdleWindowAsksForNoFrame(t *testing.T) {
 	if at, wanted := o.Router.WakeupTime(); wanted {
 		t.Errorf("a frame is wanted at %v", at)
 	}
+}
+
+func TestAPanesMenuLeadsWithItsChanges(t *testing.T) {
+	o := uitest.NewWith(t, features)
+	o.OpenCat(t)
+	o.RunCommand("panel_menu")
+	o.Draw()
+	o.Press(key.NameReturn, 0)
+	o.DrawUntil(func() bool { return o.FocusedPanel().Kind == api.ChangesKind })
 }

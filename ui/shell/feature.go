@@ -66,8 +66,8 @@ type Command struct {
 	// When says whether the command makes sense now; nil is always.
 	When func() bool
 	Run  func(gtx layout.Context)
-	// OfPanel also lists the command in a pane's own menu.
-	OfPanel bool
+	// OfPanel also lists the command in a pane's own menu. A Foremost one is at its top, where it needs no scrolling.
+	OfPanel, Foremost bool
 	// SharesKey leaves the key to a terminal's program, which has its own use for it.
 	SharesKey bool
 }

@@ -62,5 +62,8 @@ func openPalette(w *Window) {
 }
 
 func openPanelMenu(w Host) {
-	w.OpenMenu(w.FocusedPanel().Name, CommandChoices(w, func(c *Command) bool { return c.OfPanel }))
+	choices := func(foremost bool) []Choice {
+		return CommandChoices(w, func(c *Command) bool { return c.OfPanel && c.Foremost == foremost })
+	}
+	w.OpenMenu(w.FocusedPanel().Name, append(choices(true), choices(false)...))
 }

@@ -29,8 +29,8 @@ func (c *Changes) Feature() shell.Feature {
 	w := c.w
 	hasAgent := func() bool { return c.focusedAgent() != nil }
 	commands := []shell.Command{
-		{ID: "changes", Title: "Changes", Key: "Ctrl+Shift+G", When: w.HasProject, OfPanel: true, Run: shell.Act(c.toggle)},
-		{ID: "undo_turn", Title: "Undo this agent's last turn…", Key: "Ctrl+Alt+Shift+Z", When: hasAgent, OfPanel: true, Run: shell.Act(func() { c.undo(false) })},
+		{ID: "changes", Title: "Changes", Key: "Ctrl+Shift+G", When: w.HasProject, OfPanel: true, Foremost: true, Run: shell.Act(c.toggle)},
+		{ID: "undo_turn", Title: "Undo this agent's last turn…", Key: "Ctrl+Alt+Shift+Z", When: hasAgent, OfPanel: true, Foremost: true, Run: shell.Act(func() { c.undo(false) })},
 		{ID: "redo_turn", Title: "Redo the turn that was undone…", When: hasAgent, OfPanel: true, Run: shell.Act(func() { c.undo(true) })},
 	}
 	for i, named := range new(View).commands() {

@@ -30,7 +30,7 @@ func (c *Commands) Feature() shell.Feature {
 	inWorktree := func() bool { return task() != nil && task().Worktree != "" }
 	hasPull := func() bool { return inWorktree() && worktreeOf(w, task()).PullRequest.Number != 0 }
 	return shell.Feature{Describe: c.describe, Commands: []shell.Command{
-		{ID: "finish", Title: "Finish this task…", Key: "Ctrl+Alt+Shift+F", When: inCheckout, OfPanel: true, Run: shell.Act(func() {
+		{ID: "finish", Title: "Finish this task…", Key: "Ctrl+Alt+Shift+F", When: inCheckout, OfPanel: true, Foremost: true, Run: shell.Act(func() {
 			c.Open(task().Project, task().Checkout)
 		})},
 		{ID: "update_task", Title: "Bring this task up to date", Key: "Ctrl+Alt+Shift+U", When: inWorktree, OfPanel: true, Run: shell.Act(func() {
