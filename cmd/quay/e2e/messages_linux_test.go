@@ -42,17 +42,23 @@ func TestRealClaudeCodeAttachesNoFileThroughALink(t *testing.T) {
 	}
 }
 
+// holdBack keeps a CLI from starting in a terminal until release is called. On a busy machine
+// it could otherwise be up before the test has typed.
+func holdBack(q *rig.Quay, kind string) (release func()) {
+	q.Exec("sed", "-i", `1a [ -t 0 ] && until [ -e "$HOME/released" ]; do sleep 0.05; done`, filepath.Join(q.Bin, kind))
+	return func() { q.WriteFile(filepath.Join(q.Dir, "released"), "") }
+}
+
 func TestAPromptTypedWhileRealClaudeCodeStartsWaitsForTheTrustDialog(t *testing.T) {
 	t.Parallel()
 	q := rig.New(t).Real("claude")
 	folder := filepath.Join(q.Dir, "downloaded")
 	q.Exec("git", "init", "-q", folder)
-	// The CLI is held back until the keys are in, or a busy machine would show the dialog first.
-	q.Exec("sed", "-i", `1a until [ -e "$HOME/typed" ]; do sleep 0.05; done`, filepath.Join(q.Bin, "claude"))
+	release := holdBack(q, "claude")
 	w := q.Window(folder)
 	target := q.Open("claude", "target", "--project", folder)
 	target.Type("explain this\r")
-	q.WriteFile(filepath.Join(q.Dir, "typed"), "")
+	release()
 	q.Wait("the dialog or the exit", func() bool { return target.Info().Status != "starting" })
 	waitDialog(target, "Yes, I trust this folder")
 	if status := target.Info().Status; status != "waiting" {
@@ -123,8 +129,10 @@ func TestAProposalWaitsAcrossAQuit(t *testing.T) {
 
 func TestAPromptTypedAsARealCLIStartsIsSubmittedAsTyped(t *testing.T) {
 	eachKind(t, []string{"codex", "opencode", "gemini", "pi", "copilot"}, func(t *testing.T, kind string) {
-		q := rig.New(t).Real(kind).Serve()
-		q.Open(kind, "target").Type("explain this\r")
+		q := rig.New(t).Real(kind)
+		release := holdBack(q, kind)
+		q.Serve().Open(kind, "target").Type("explain this\r")
+		release()
 		if prompt := q.WaitPrompt(kind, "explain this").Prompt; strings.Contains(prompt, "[from") {
 			t.Errorf("the prompt was %q", prompt)
 		}
