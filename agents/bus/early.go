@@ -155,6 +155,12 @@ func (m *Mailbox) watchStartup(limit time.Duration) {
 // isProbe is true of an entry that is no message: only its prefix is pasted, to see whether an input box listens.
 func (msg *queuedMessage) isProbe() bool { return msg.Number == 0 }
 
+func newProbe(text string) *queuedMessage {
+	probe := &queuedMessage{Message: Message{From: User, Text: text}, settled: make(chan struct{})}
+	close(probe.settled)
+	return probe
+}
+
 // typeEarly gives the input box what was typed early, a line at a time.
 func (m *Mailbox) typeEarly() {
 	s := &m.startup
@@ -170,8 +176,7 @@ func (m *Mailbox) typeEarly() {
 
 // boxListens pastes a prefix until it shows, and takes it back.
 func (m *Mailbox) boxListens() bool {
-	probe := &queuedMessage{Message: Message{From: User}, settled: make(chan struct{})}
-	close(probe.settled)
+	probe := newProbe("")
 	// A key that went to a dialog may be about to close it.
 	for !m.left && m.startup.early.Text != "" {
 		if quiet := time.Until(m.draft.lastKey.Add(m.bus.timing.Quiet)); m.obstacle(probe) != "" {
@@ -213,16 +218,23 @@ func (m *Mailbox) pasteEarly(text string) {
 // enterEarly submits a line once it shows in the box of an agent that is ready for it. Failing that, the line is left as a draft.
 func (m *Mailbox) enterEarly(line, before string) {
 	s, timing := &m.startup, m.bus.timing
-	ending := (&queuedMessage{Message: Message{Text: line}}).ending()
+	ending := newProbe(line).ending()
+	shown := func() bool { return strings.Count(m.screen(), ending) > strings.Count(before, ending) }
 	ready := func() bool {
 		if m.state.Status == status.Idle || m.state.Status == status.Error {
 			return m.screen() != before // A long line may show only as a placeholder.
 		}
-		return (m.state.Status == status.Unknown || m.state.Presumed) && !m.looksBusy() && strings.Count(m.screen(), ending) > strings.Count(before, ending)
+		return (m.state.Status == status.Unknown || m.state.Presumed) && !m.looksBusy() && shown()
 	}
 	over := func() bool { return !s.entering }
-	m.await(timing.Stall, func() bool { return over() || ready() })
-	m.awaitStill(timing.Settle, timing.Echo, over)
+	// A starting CLI draws other things too, and may take an Enter that it reads with the paste for a line break.
+	m.await(timing.Echo, func() bool { return over() || shown() })
+	// Codex is idle, then works for a moment as it connects its tools.
+	for limit := time.Now().Add(timing.Stall); m.await(time.Until(limit), func() bool { return over() || ready() }); {
+		if m.awaitStill(timing.Settle, timing.Echo, over); over() || ready() {
+			break
+		}
+	}
 	if over() || m.left {
 		return
 	}
@@ -232,13 +244,25 @@ func (m *Mailbox) enterEarly(line, before string) {
 		}
 		return
 	}
-	turns := m.state.Turns
+	m.submitEarly(line)
+}
+
+func (m *Mailbox) submitEarly(line string) {
+	s, turns, rows := &m.startup, m.state.Turns, m.terminal.Screen()
 	m.userSubmits()
 	m.draft.take(Keystroke{Effect: Submit}, status.State{}, false)
 	_ = m.terminal.Send([]byte{'\r'})
 	s.entering = false
 	m.bus.onChange()
-	m.await(timing.Quiet, func() bool { return s.early.Text == "" || m.state.Turns > turns })
+	first, _, _ := strings.Cut(strings.TrimSpace(line), "\n")
+	if first == "" || first[0] == '/' || first[0] == '!' { // A command need not begin a turn.
+		m.await(m.bus.timing.Quiet, func() bool { return s.early.Text == "" || m.state.Turns > turns })
+		return
+	}
+	e := &sentEnter{newProbe(line), cutAt(first, endingBytes), rows, m.draft.lastKey}
+	m.followEnter(e, func() bool {
+		return m.state.Turns > turns || m.state.Status == status.Waiting && !m.state.Presumed || !m.draft.lastKey.Equal(e.lastKey)
+	})
 }
 
 // saveEarly makes a message of early text that never reached the box, so that the trail has it.

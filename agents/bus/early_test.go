@@ -12,6 +12,9 @@ func launching(s status.Status) func(*cli, *Peer) {
 	return func(c *cli, p *Peer) { c.state.Status, c.label, p.Starting = s, "", true }
 }
 
+// dropping is a CLI that ignores Enter until enterIsNewline is cleared.
+func dropping(c *cli, p *Peer) { c.enterIsNewline, p.DropsEarlyEnter = true, true }
+
 func (c *cli) typeLine(text string) {
 	for _, r := range text {
 		c.press(Insert, string(r))
@@ -64,6 +67,61 @@ func TestALineThatWasBegunEarlyKeepsItsOrder(t *testing.T) {
 		pass()
 		r.wantPrompts(b, "/model the large one")
 	})
+}
+
+func TestAnEarlyLineIsSubmittedAfterTheCLIHasConnectedItsTools(t *testing.T) {
+	withBus(t, func(r rig) {
+		b := r.agent("b", launching(status.Starting))
+		b.typeLine("explain this")
+		b.draw(func() { b.label, b.state.Status = "> ", status.Idle })
+		after(DefaultTiming.Settle / 2)
+		b.become(status.Working)
+		after(3 * time.Second)
+		r.wantPrompts(b)
+		b.done()
+		pass()
+		r.wantPrompts(b, "explain this")
+	})
+}
+
+func TestTheEnterOfAnEarlyLineWaitsUntilASlowCLIHasReadTheLine(t *testing.T) {
+	withBus(t, func(r rig) {
+		const lag = time.Second
+		b := r.agent("b", launching(status.Starting), func(c *cli, _ *Peer) { c.lag = lag })
+		b.typeLine("explain this")
+		b.draw(func() { b.label, b.state.Status = "> ", status.Idle })
+		after(2*lag + lag/10) // The prefix has come and gone, and the line is on its way.
+		b.draw(func() { b.footer = "\nA tip" })
+		if after(lag / 2); len(b.input) > 0 {
+			t.Errorf("%q would be read together with the paste", <-b.input)
+		}
+		pass()
+		r.wantPrompts(b, "explain this")
+	})
+}
+
+func TestTheEnterOfAnEarlyLineIsPressedAgainIfItWasMissed(t *testing.T) {
+	for name, test := range map[string]struct {
+		cli  func(*cli, *Peer)
+		then func(*cli)
+		want []string
+	}{
+		"taken for a line break": {func(c *cli, _ *Peer) { c.lineBreaks, c.footer = 1, "\nhelp" }, func(*cli) {}, []string{"see @a\n"}},
+		"dropped":                {dropping, func(c *cli) { c.enterIsNewline, c.box = false, "see @a" }, []string{"see @a"}},
+		"taken by a completion":  {dropping, func(c *cli) { c.enterIsNewline, c.box = false, "see @a.txt" }, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withBus(t, func(r rig) {
+				b := r.agent("b", launching(status.Starting), test.cli)
+				b.typeLine("see @a")
+				b.draw(func() { b.label, b.state.Status = "> ", status.Idle })
+				after(time.Second)
+				b.draw(func() { test.then(b) })
+				pass()
+				r.wantPrompts(b, test.want...)
+			})
+		})
+	}
 }
 
 func TestAnEarlyLineWithUnknownEditsIsLeftAsADraft(t *testing.T) {

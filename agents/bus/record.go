@@ -143,7 +143,7 @@ func (m *Mailbox) claim() {
 			m.claimAnew(msg)
 			m.queue = append(m.queue, msg)
 		case msg.step >= stepEnter:
-			m.turn = &turn{message: msg, submitted: msg.Sent, turnsBefore: m.state.Turns, recovered: true}
+			m.turn = &turn{message: msg, submitted: msg.Sent, turnsBefore: m.state.Turns, enter: sentEnter{message: msg}, recovered: true}
 		default:
 			m.queue = append(m.queue, msg)
 		}

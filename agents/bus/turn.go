@@ -14,8 +14,7 @@ type turn struct {
 	message     *queuedMessage
 	submitted   time.Time
 	turnsBefore int
-	// rowsBefore is the screen as Enter was pressed.
-	rowsBefore []string
+	enter       sentEnter
 
 	// recovered is set if an earlier bus submitted the message.
 	recovered bool
@@ -62,13 +61,11 @@ func (t *turn) isAnsweredBy(answer status.Answer) bool {
 func (m *Mailbox) followTurn() {
 	t, name := m.turn, m.peer.Name
 	defer func() { m.turn = nil }()
-	began := m.awaitBeginning(t)
-	for again := 0; !began && again < maxDroppedEnters && m.droppedEnter(t); again++ {
-		began = m.send(t.message, []byte{'\r'}) && m.awaitBeginning(t)
-	}
+	begun := func() bool { return t.began || t.message.isSettled() }
+	began := m.followEnter(&t.enter, begun)
 	if !began && m.peer.DropsEarlyEnter {
 		// Such a CLI may also take the message, and go on loading before it begins on it.
-		began = m.await(loadingStalls*m.bus.timing.Stall, func() bool { return t.began || t.message.isSettled() })
+		began = m.await(loadingStalls*m.bus.timing.Stall, begun)
 	}
 	if !began && !m.left && !t.message.isSettled() && m.peer.FindAnswer != nil {
 		// A turn can be over before the CLI has shown it in its title.
@@ -103,21 +100,7 @@ func (m *Mailbox) followTurn() {
 	}
 }
 
-const (
-	maxDroppedEnters = 3
-	loadingStalls    = 5
-)
-
-// droppedEnter reports whether a CLI that is known to do so has ignored an Enter: it is
-// still idle, the user has pressed nothing, and the message stands in its box as it did.
-func (m *Mailbox) droppedEnter(t *turn) bool {
-	rows, prefix := m.terminal.Screen(), t.message.prefix()
-	row := func(rows []string) int {
-		return slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, strings.TrimSpace(prefix)) })
-	}
-	return m.peer.DropsEarlyEnter && !m.left && m.state.Status == status.Idle && m.draft.lastKey.Before(t.submitted) &&
-		row(rows) >= 0 && row(rows) == row(t.rowsBefore) && m.obstacle(t.message) == ""
-}
+const loadingStalls = 5
 
 // followSilentTurn is for a CLI that can answer but says nothing of its status. Its turn is over once
 // its screen has rested. The message is left unsettled if the CLI begins to signal after all.
@@ -140,46 +123,6 @@ func (m *Mailbox) followSilentTurn(t *turn) {
 	default:
 		m.bus.settle(t.message, Delivered, m.peer.Name+" has the message, but its CLI gives no signals, so no reply will come")
 	}
-}
-
-// awaitBeginning reports whether Enter began a turn. A busy Gemini takes an Enter
-// for a line break long after a paste, so Enter is pressed again, but only on
-// seeing the very text that it was safe to press it on, one line taller.
-func (m *Mailbox) awaitBeginning(t *turn) bool {
-	const maxEnters, bytesPerStall = 3, 16 << 10 // Claude Code reads a long message slowly.
-	silent, before, lastKey := m.state.IsGuessed(), withoutSpacing(t.rowsBefore), m.draft.lastKey
-	begun := func() bool { return t.began || t.message.isSettled() || silent && m.screen() != before }
-	brokeLine := func() bool {
-		was, is := t.message.fromPrefixDown(t.rowsBefore), t.message.fromPrefixDown(m.terminal.Screen())
-		return withoutSpacing(is) == withoutSpacing(was) && filledSpan(is) > filledSpan(was) &&
-			m.draft.lastKey.Equal(lastKey) && m.obstacle(t.message) == ""
-	}
-	limit := m.bus.timing.Stall * time.Duration(1+len(t.message.Text)/bytesPerStall)
-	for enters := 1; m.await(limit, func() bool { return begun() || enters < maxEnters && brokeLine() }); {
-		if m.await(m.bus.timing.Quiet, begun) {
-			return true
-		}
-		if brokeLine() {
-			t.rowsBefore, enters = m.terminal.Screen(), enters+1
-			m.send(t.message, []byte{'\r'})
-		}
-	}
-	return false
-}
-
-// fromPrefixDown leaves out the rows above the lowest copy of the marker, where a CLI may still be drawing.
-func (msg *queuedMessage) fromPrefixDown(rows []string) []string {
-	for i, row := range slices.Backward(rows) {
-		if strings.Contains(row, msg.marker()) {
-			return rows[i:]
-		}
-	}
-	return rows
-}
-
-// filledSpan counts the rows from the first with anything on it to the last.
-func filledSpan(rows []string) int {
-	return strings.Count(strings.TrimSpace(strings.Join(rows, "\n")), "\n")
 }
 
 // awaitLastWord gives an ended turn time to report its answer or to go on, and

@@ -204,7 +204,7 @@ func (m *Mailbox) submit(t *typing) {
 		return
 	}
 	m.queue = without(m.queue, msg)
-	m.turn = &turn{message: msg, submitted: time.Now(), turnsBefore: m.state.Turns, rowsBefore: rows}
+	m.turn = &turn{message: msg, submitted: time.Now(), turnsBefore: m.state.Turns, enter: sentEnter{msg, msg.marker(), rows, m.draft.lastKey}}
 	m.draft.clear()
 	m.explainHolds()
 	m.bus.onChange()
